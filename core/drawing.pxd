@@ -1,0 +1,109 @@
+"""What a pass hands to a renderer.
+
+View space has x to the right, y up and depth ahead. Colours are four bytes, red lowest.
+"""
+from libc.stdint cimport int32_t
+
+from pyengine.core.linear cimport Box
+
+cdef enum:
+    CLUSTER_VERTICES = 128
+    CLUSTER_TRIANGLES = 256
+    CORNER_BITS = 10  # a triangle is three vertex numbers in one word
+    CORNER_MASK = (1 << 10) - 1
+    WHITE = -1
+    NO_TEXTURE = -1
+
+cdef enum:  # LookData.flags
+    LIT = 1
+    FOGGED = 2
+    TWO_SIDED = 4
+    CUT_OUT = 8
+    BLEND_ALPHA = 16
+    BLEND_ADD = 32
+    BLENDED = 16 | 32
+
+ctypedef struct Boxes:  # one padded array for each part; `half` is all NULL for points
+    float* centre[3]
+    float* half[3]
+
+ctypedef struct Planes:  # a point is inside when a x + b y + c z + d >= 0 for all six
+    float abcd[6][4]
+
+ctypedef struct Cluster:
+    int32_t first_vertex, vertices, first_triangle, triangles
+
+ctypedef struct MeshData:
+    # Positions are whole steps of `grid` from the middle of `bounds`. Subtracting a point near the
+    # camera is then exact, so precision is best where it shows and clusters meet without cracks.
+    const int32_t* position[3]
+    const float* normal[3]
+    const float* uv[2]
+    const int32_t* color
+    const int32_t* corners
+    const Cluster* clusters
+    Boxes cluster_boxes  # from the middle of `bounds`
+    Box bounds
+    double grid
+    int cluster_count, triangles
+    bint colored
+
+ctypedef struct LookData:
+    void* owner  # the Look
+    const MeshData* mesh  # NULL for billboards
+    int mesh_handle, texture, flags
+    int32_t color
+    int serial
+
+ctypedef union Rows:
+    float real[12]
+    int32_t fixed[12]
+
+ctypedef struct Placement:  # view position = to_view x ((position - anchor) >> shift)
+    Rows to_view
+    int32_t anchor[3]
+    int32_t shifts  # one byte an axis; zero unless the rows are 16.16
+    float normal_to_view[9]
+
+ctypedef struct Run:
+    int32_t first, count
+
+ctypedef struct Draw:
+    const LookData* look
+    Run parts  # runs of clusters (none: the whole mesh), or billboards
+    bint mirrored, fixed
+    Placement placement
+
+ctypedef struct Billboard:
+    float x, y, depth
+    float right_x, right_y  # from the middle to the right edge
+    int32_t color
+
+ctypedef struct Quad:  # in pixels, y down
+    float left, top, right, bottom
+    float u0, v0, u1, v1
+    int32_t color, texture
+
+ctypedef struct Lens:
+    float focal, near, far  # focal is in pixels
+
+ctypedef struct Atmosphere:
+    int32_t background, fog_color
+    bint foggy
+    float fog_start, fog_rate  # the share of fog is (depth - start) x rate
+    float to_sun[3]  # in view space
+    float sunlight[3]
+    float ambient[3]
+
+ctypedef struct PassData:
+    int width, height
+    bint has_world  # if not, the quads go over what is there
+    Lens lens
+    Atmosphere air
+    Draw* draws
+    const Draw** ordered  # opaque by state, then blended from far to near
+    Run* batches  # stretches of `ordered` that are one instanced draw
+    Run* runs
+    Billboard* billboards
+    Quad* quads
+    int draw_count, batch_count, run_count, billboard_count, quad_count

@@ -1,0 +1,73 @@
+# The rasteriser's working state.
+#
+# Vertices go from a mesh to `view`, a cluster at a time, and from there to `screen` and `surface`.
+# Triangles that may cover a pixel wait in `queue`, across clusters and objects, so that set-up always
+# works on full vectors. Opaque triangles store only a texel's address; `resolve` fetches it once.
+from libc.stdint cimport int32_t
+
+from pyengine.core.canvas cimport Canvas, TextureData
+from pyengine.core.drawing cimport Atmosphere, Lens
+from pyengine.core.wide cimport *
+
+cdef enum:
+    MESH_SLOTS = 384
+    CLIP_SLOTS = 128  # for the corners that clipping makes
+    POLYGON = 8  # a triangle cut by five planes has at most this many corners
+    QUEUE_LENGTH = 1024
+    QUEUE_FULL = 512  # leaves room for a cluster, and for the fans of all the clip slots
+
+    # Screen positions have 4 fractional bits. Within GUARD pixels of the middle, an edge function is
+    # at most (2 x 4000)^2 x 16 < 2^30, so only what reaches further needs clipping at the sides.
+    SUBPIXELS = 16
+    GUARD = 4000
+
+cdef enum:  # what a pixel loop does
+    TEXTURED = 1
+    MIPMAPPED = 2
+    BILINEAR = 4
+    FLAT = 8  # one colour for the triangle
+    SMOOTH = 16  # a colour for each corner
+    MASKED = 32
+    MIXED = 64
+    ADDED = 128
+    HAZED = 256  # blended, with fog; opaque pixels get theirs in `resolve`
+    FETCHED = 4 | 32 | 64 | 128  # these cannot wait for their texel
+
+cdef enum:  # the top bits of an address
+    TINTED = -0x7FFFFFFF - 1  # multiply the texel by the colour buffer
+    UNFOGGED = 1 << 30
+    ADDRESS = (1 << 30) - 1
+
+cdef enum:  # a vertex's code
+    NEEDS_CLIP = -0x7FFFFFFF - 1
+    BEHIND = 1 << 30
+
+ctypedef struct ViewVertices:
+    float x[128]
+    float y[128]
+    float depth[128]
+    float u[128]
+    float v[128]
+    int32_t color[128]
+
+ctypedef struct Painter:
+    ViewVertices view
+    ViewVertices cut
+    int32_t screen[4 * (MESH_SLOTS + CLIP_SLOTS)]  # x, y, 1 / depth, code
+    int32_t surface[4 * (MESH_SLOTS + CLIP_SLOTS)]  # u, v, colour, unused
+    int32_t queue[QUEUE_LENGTH]
+    int mesh_slots_used, clip_slots_used, queued
+    Canvas* canvas
+    Lens lens
+    Atmosphere air
+    TextureData texture
+    int mode
+    int32_t address_flags
+
+
+cdef inline vf lanef(const vf* values, int lane) noexcept nogil:
+    return splat((<const float*>values)[lane])
+
+
+cdef inline int32_t lanei(const vi* values, int lane) noexcept nogil:
+    return (<const int32_t*>values)[lane]

@@ -1,0 +1,144 @@
+# Walks a pass: meshes, billboards and quads.
+from libc.math cimport floor
+from libc.stdint cimport int32_t
+
+from pyengine.core.canvas cimport Canvas
+from pyengine.core.drawing cimport (BLEND_ADD, BLEND_ALPHA, BLENDED, Billboard, CORNER_BITS,
+                                    CUT_OUT, Cluster, Draw, FOGGED, LIT, LookData, NO_TEXTURE, PassData, Quad,
+                                    Run, TWO_SIDED, WHITE)
+from pyengine.core.wide cimport *
+
+cdef enum:
+    QUADS_AT_ONCE = 32
+
+cdef float IN_FRONT = 2.0 ** 60  # the 1 / depth of a 2D quad
+cdef int32_t quad_corners[2 * QUADS_AT_ONCE]  # each quad: top left, bottom left, bottom right, top right
+
+
+cdef void number_quad_corners() noexcept nogil:
+    cdef int i
+    for i in range(QUADS_AT_ONCE):
+        quad_corners[2 * i] = each_corner(4 * i) + (1 << CORNER_BITS | 2 << 2 * CORNER_BITS)
+        quad_corners[2 * i + 1] = each_corner(4 * i) + (2 << CORNER_BITS | 3 << 2 * CORNER_BITS)
+
+
+number_quad_corners()
+
+
+cdef void use_surface(Painter* p, int texture, int flags, bint tinted) noexcept nogil:
+    paint_queue(p)
+    p.mode = ((MASKED if flags & CUT_OUT else 0) | (MIXED if flags & BLEND_ALPHA else 0)
+              | (ADDED if flags & BLEND_ADD else 0))
+    if flags & BLENDED and flags & FOGGED and p.air.foggy:
+        p.mode |= HAZED
+    if texture != NO_TEXTURE:
+        p.texture = p.canvas.textures[texture]
+        p.mode |= TEXTURED | (MIPMAPPED if p.texture.levels > 1 else 0) | (BILINEAR if p.texture.bilinear else 0)
+    if tinted or p.mode & FETCHED or texture == NO_TEXTURE:
+        p.mode |= FLAT
+    p.address_flags = (TINTED if p.mode & FLAT else 0) | (0 if flags & FOGGED else UNFOGGED)
+
+
+cdef void queue_clusters(Painter* p, const Draw* draw, Run run) noexcept nogil:
+    cdef int i, faces = FRONT | BACK if draw.look.flags & TWO_SIDED else BACK if draw.mirrored else FRONT
+    cdef const Cluster* cluster
+    for i in range(run.first, run.first + run.count):
+        cluster = &draw.look.mesh.clusters[i]
+        view_cluster(p, draw, cluster)
+        queue_view(p, cluster.vertices, draw.look.mesh.corners + cluster.first_triangle, cluster.triangles, faces)
+
+
+cdef void queue_billboards(Painter* p, const Billboard* billboards, int count) noexcept nogil:
+    cdef const Billboard* b
+    cdef int i, k, vertex = 0
+    cdef float right, up
+    for i in range(count):
+        b = &billboards[i]
+        for k in range(4):
+            p.view.u[vertex], p.view.v[vertex] = k >> 1, (k ^ k >> 1) & 1
+            right, up = 2 * (k >> 1) - 1, 1 - 2 * ((k ^ k >> 1) & 1)
+            p.view.x[vertex] = b.x + right * b.right_x - up * b.right_y
+            p.view.y[vertex] = b.y + right * b.right_y + up * b.right_x
+            p.view.depth[vertex], p.view.color[vertex] = b.depth, b.color
+            vertex += 1
+        if vertex == 4 * QUADS_AT_ONCE or i == count - 1:
+            queue_view(p, vertex, quad_corners, vertex // 2, FRONT | BACK)
+            vertex = 0
+
+
+cdef void queue_draws(Painter* p, const PassData* scene, int first, int end) noexcept nogil:
+    cdef const LookData* look = NULL
+    cdef const Draw* draw
+    cdef int i, k
+    for i in range(first, end):
+        draw = scene.ordered[i]
+        if draw.look != look:
+            look = draw.look
+            use_surface(p, look.texture, look.flags,
+                        look.mesh == NULL or look.mesh.colored or look.flags & LIT or look.color != WHITE)
+        if look.mesh == NULL:
+            queue_billboards(p, scene.billboards + draw.parts.first, draw.parts.count)
+        elif draw.parts.count == 0:
+            queue_clusters(p, draw, Run(0, look.mesh.cluster_count))
+        else:
+            for k in range(draw.parts.count):
+                queue_clusters(p, draw, scene.runs[draw.parts.first + k])
+    paint_queue(p)
+
+
+cdef void queue_quad(Painter* p, const Quad* quad) noexcept nogil:
+    """The pass has already cut it to the screen."""
+    cdef int k, first_slot = claim_slots(p, 4)
+    cdef int32_t* screen
+    cdef float* surface
+    cdef bint right, bottom
+    for k in range(4):
+        screen, surface = p.screen + 4 * (first_slot + k), <float*>p.surface + 4 * (first_slot + k)
+        right, bottom = k >> 1, (k ^ k >> 1) & 1
+        screen[0] = <int32_t>floor((quad.right if right else quad.left) * SUBPIXELS + 0.5) - SUBPIXELS // 2
+        screen[1] = <int32_t>floor((quad.bottom if bottom else quad.top) * SUBPIXELS + 0.5) - SUBPIXELS // 2
+        (<float*>screen)[2] = IN_FRONT
+        surface[0], surface[1] = quad.u1 if right else quad.u0, quad.v1 if bottom else quad.v0
+        (<int32_t*>surface)[2] = quad.color
+    queue_whole(p, quad_corners, 2, first_slot, FRONT)
+
+
+cdef Painter* start_painting(Canvas* canvas, const PassData* scene) noexcept nogil:
+    cdef Painter* p = <Painter*>canvas.scratch
+    p.canvas, p.lens, p.air = canvas, scene.lens, scene.air
+    p.mesh_slots_used = p.clip_slots_used = p.queued = 0
+    return p
+
+
+cdef void paint_pass(Canvas* canvas, const PassData* scene) noexcept nogil:
+    cdef Painter* p = start_painting(canvas, scene)
+    cdef int i, opaque = 0
+    if scene.has_world:
+        while opaque < scene.draw_count and not scene.ordered[opaque].look.flags & BLENDED:
+            opaque += 1
+        clear_depth(canvas, scene.lens.far)
+        queue_draws(p, scene, 0, opaque)
+        resolve(p)
+        queue_draws(p, scene, opaque, scene.draw_count)
+    for i in range(scene.quad_count):
+        if i == 0 or scene.quads[i].texture != scene.quads[i - 1].texture:
+            use_surface(p, scene.quads[i].texture, BLEND_ALPHA, True)
+        queue_quad(p, &scene.quads[i])
+    paint_queue(p)
+
+
+cdef void project_draw(Canvas* canvas, const PassData* scene, const Draw* draw, float* out) noexcept nogil:
+    """Where each of a mesh's vertices lands, as x and y in pixels and depth."""
+    cdef Painter* p = start_painting(canvas, scene)
+    cdef const Cluster* cluster
+    cdef float* vertex
+    cdef int i, k
+    for i in range(draw.look.mesh.cluster_count):
+        cluster = &draw.look.mesh.clusters[i]
+        view_cluster(p, draw, cluster)
+        project(p, &p.view, cluster.vertices, 0)
+        for k in range(cluster.vertices):
+            vertex = out + 3 * (cluster.first_vertex + k)
+            vertex[0] = <float>p.screen[4 * k] / SUBPIXELS + 0.5
+            vertex[1] = <float>p.screen[4 * k + 1] / SUBPIXELS + 0.5
+            vertex[2] = p.view.depth[k]

@@ -1,0 +1,53 @@
+cimport cython
+
+from pyengine.core.drawing cimport Boxes
+from pyengine.core.linear cimport Affine, Pose, V3
+from pyengine.core.looks cimport ShapeData
+from pyengine.core.passes cimport Pass
+
+cdef enum:
+    NOBODY = -1
+
+cdef enum Movement:  # in this tick
+    STILL, MOVED, JUMPED
+
+ctypedef struct Record:
+    Pose pose
+    Movement movement
+    bint dirty  # `world`, `shown` and the box are out of date, here and in every descendant
+    bint visible, shown  # shown: so are all its ancestors
+    int parent, first_child, next_sibling, previous_sibling
+    const ShapeData* shape
+    Affine world
+    Pose before  # at the start of the tick, if it has moved
+    V3 angles  # as the script set them, so that `yaw += 1` never wraps or drifts
+    double draw_distance
+
+
+cdef class Node:
+    cdef Nodes nodes  # None unless it is in a game
+    cdef int slot
+    cdef bint was_spawned
+
+    cdef Record* record(self) except NULL
+    cdef Record* changing(self) except NULL
+    cdef const Affine* world(self) except NULL
+
+
+@cython.final
+cdef class Nodes:
+    cdef Record* records
+    cdef Boxes boxes
+    cdef int* dirty
+    cdef int* moved
+    cdef int count, room, dirty_count, moved_count, drawable
+    cdef list handles, shapes, free_slots
+
+    cdef int _grow(self) except -1
+    cdef void _link(self, int slot, int parent) noexcept nogil
+    cdef void _recompute(self, int slot, double between) noexcept nogil
+    cdef void mark_dirty(self, int slot) noexcept nogil
+    cdef void begin_tick(self) noexcept nogil
+    cdef void refresh(self, double between) noexcept nogil
+    cdef bint jumped(self, int slot) noexcept nogil
+    cdef int collect(self, Pass scene) except -1 nogil

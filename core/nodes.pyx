@@ -1,0 +1,432 @@
+"""The transform hierarchy: dense records, and the handles that scripts hold.
+
+A write only marks a record. World transforms are brought up to date when something asks for one, so a
+frame costs what moved in it.
+"""
+cimport cython
+from libc.math cimport INFINITY
+from libc.stdint cimport int32_t
+from libc.stdlib cimport free
+from libc.string cimport memset
+
+from pyengine.core.drawing cimport Planes
+from pyengine.core.frustum cimport frustum_planes
+from pyengine.core.linear cimport (Affine, Box, Pose, Q, V3, absolute, apply, compose, largest, lerp, moved_box,
+                                   no_turn, norm, posed, q_angles, q_from_angles, q_looking, q_slerp, scaled,
+                                   sub, unapply, unit, upper, v3)
+from pyengine.core.looks cimport Shape
+from pyengine.core.matrices cimport new_mat4
+from pyengine.core.memory cimport padded, reserve
+from pyengine.core.passes cimport Pass
+from pyengine.core.quaternions cimport Quat, new_quat
+from pyengine.core.simd cimport active_kernels
+from pyengine.core.vectors cimport finite, new_vec3, read_scale, vec3_of
+
+from pyengine.errors import BadValueError, StateError
+
+cdef float NOWHERE = -1e30  # a half size that no frustum holds
+
+
+@cython.final
+cdef class Nodes:
+    def __cinit__(self):
+        self.handles, self.shapes, self.free_slots = [], [], []
+
+    def __dealloc__(self):
+        cdef int k
+        free(self.records)
+        free(self.dirty)
+        free(self.moved)
+        for k in range(3):
+            free(self.boxes.centre[k])
+            free(self.boxes.half[k])
+
+    cdef int _grow(self) except -1:
+        cdef int k, room, needed = padded(self.count + 1)
+        for k in range(6):
+            room = self.room
+            reserve(&self.boxes.centre[k] if k < 3 else &self.boxes.half[k - 3], &room, needed, sizeof(float))
+        for k in range(2):
+            room = self.room
+            reserve(&self.dirty if k else &self.moved, &room, needed, sizeof(int))
+        reserve(&self.records, &self.room, needed, sizeof(Record))
+        memset(&self.records[self.count], 0, sizeof(Record))
+        self.handles.append(None)
+        self.shapes.append(None)
+        self.free_slots.append(self.count)
+        self.count += 1
+        return 0
+
+    def attach(self, Node node not None):
+        if node.was_spawned:
+            raise StateError("an object can be spawned only once")
+        if not self.free_slots:
+            self._grow()
+        node.nodes, node.slot, node.was_spawned = self, self.free_slots.pop(), True
+        self.handles[node.slot] = node
+        cdef Record* record = &self.records[node.slot]
+        record.pose = Pose(v3(0.0, 0.0, 0.0), no_turn(), v3(1.0, 1.0, 1.0))
+        record.angles, record.visible, record.draw_distance = v3(0.0, 0.0, 0.0), True, INFINITY
+        record.parent = record.first_child = record.next_sibling = record.previous_sibling = NOBODY
+        node.changing().movement = JUMPED
+
+    def detach(self, Node node not None):
+        self.set_shape(node, None)
+        cdef Record* record = node.changing()
+        while record.first_child != NOBODY:
+            self._link(record.first_child, NOBODY)
+        self._link(node.slot, NOBODY)
+        node.nodes = None
+        self.free_slots.append(node.slot)
+        self.handles[node.slot] = None
+
+    def set_shape(self, Node node not None, Shape shape):
+        cdef Record* record = node.record()
+        if node.nodes is not self:
+            raise BadValueError("the object belongs to another game")
+        self.drawable += (shape is not None) - (record.shape != NULL)
+        record.shape = NULL if shape is None else &shape.data
+        self.mark_dirty(node.slot)
+        self.shapes[node.slot] = shape
+
+    def state(self):
+        cdef int slot
+        return b"".join([(<char*>&self.records[slot].pose)[:sizeof(Pose)]
+                         + (<char*>&self.records[slot].parent)[:sizeof(int)] + bytes([self.records[slot].visible])
+                         for slot in range(self.count) if self.handles[slot] is not None])
+
+    cdef void _link(self, int slot, int parent) noexcept nogil:
+        cdef Record* record = &self.records[slot]
+        if record.next_sibling != NOBODY:
+            self.records[record.next_sibling].previous_sibling = record.previous_sibling
+        if record.previous_sibling != NOBODY:
+            self.records[record.previous_sibling].next_sibling = record.next_sibling
+        elif record.parent != NOBODY:
+            self.records[record.parent].first_child = record.next_sibling
+        record.parent, record.previous_sibling, record.next_sibling = parent, NOBODY, NOBODY
+        if parent != NOBODY:
+            record.next_sibling, self.records[parent].first_child = self.records[parent].first_child, slot
+            if record.next_sibling != NOBODY:
+                self.records[record.next_sibling].previous_sibling = slot
+        self.mark_dirty(slot)
+
+    cdef void mark_dirty(self, int slot) noexcept nogil:
+        if not self.records[slot].dirty:
+            self.records[slot].dirty, self.dirty[self.dirty_count] = True, slot
+            self.dirty_count += 1
+
+    cdef void begin_tick(self) noexcept nogil:
+        cdef int slot
+        for slot in self.moved[:self.moved_count]:
+            self.records[slot].movement = STILL
+        self.moved_count = 0
+
+    cdef bint jumped(self, int slot) noexcept nogil:
+        while slot != NOBODY and self.records[slot].movement != JUMPED:
+            slot = self.records[slot].parent
+        return slot != NOBODY
+
+    cdef void _recompute(self, int slot, double between) noexcept nogil:
+        cdef Record* record = &self.records[slot]
+        cdef Pose pose = record.pose
+        cdef Box box = Box(v3(0.0, 0.0, 0.0), v3(NOWHERE, NOWHERE, NOWHERE))
+        cdef double rounding = 0.0
+        cdef int k
+        if between < 1.0 and record.movement == MOVED:
+            pose = Pose(lerp(record.before.position, pose.position, between),
+                        q_slerp(record.before.rotation, pose.rotation, between),
+                        lerp(record.before.scale, pose.scale, between))
+        record.world, record.shown, record.dirty = posed(&pose), record.visible, False
+        if record.parent != NOBODY:
+            record.world = compose(&self.records[record.parent].world, &record.world)
+            record.shown &= self.records[record.parent].shown
+        if record.shown and record.shape:
+            box = moved_box(&record.world, &record.shape.bounds)
+            rounding = 1e-6 * (largest(box.centre) + largest(box.half))
+        for k in range(3):
+            self.boxes.centre[k][slot], self.boxes.half[k][slot] = (&box.centre.x)[k], (&box.half.x)[k] + rounding
+
+    cdef void refresh(self, double between) noexcept nogil:
+        """With `between` under 1, what moved is put that far through its move, until the next refresh."""
+        cdef int slot, top, ancestor
+        for slot in self.moved[:self.moved_count if between < 1.0 else 0]:
+            self.mark_dirty(slot)
+        for top in self.dirty[:self.dirty_count]:
+            if not self.records[top].dirty:
+                continue
+            ancestor = self.records[top].parent
+            while ancestor != NOBODY:
+                if self.records[ancestor].dirty:
+                    top = ancestor
+                ancestor = self.records[ancestor].parent
+            slot = top
+            while slot != NOBODY:
+                self._recompute(slot, between)
+                slot = _next_below(self.records, slot, top)
+        self.dirty_count = 0
+        for slot in self.moved[:self.moved_count if between < 1.0 else 0]:
+            self.mark_dirty(slot)
+
+    cdef int collect(self, Pass scene) except -1 nogil:
+        cdef int32_t* survivors = scene.room_to_cull(self.count)
+        cdef const Record* record
+        cdef Planes planes
+        cdef Affine to_view
+        cdef Box box
+        cdef V3 gap
+        cdef int slot, seen = 0
+        frustum_planes(&scene.frustum, &scene.world_to_view, 0.0, &planes)
+        cdef int kept = active_kernels().cull_boxes(&planes, &self.boxes, self.count, survivors)
+        for slot in survivors[:kept]:
+            record = &self.records[slot]
+            if not (record.shown and record.shape):
+                continue
+            if record.draw_distance < INFINITY:
+                box = moved_box(&record.world, &record.shape.bounds)
+                gap = upper(sub(absolute(sub(scene.eye, box.centre)), box.half), v3(0.0, 0.0, 0.0))
+                if norm(gap) > record.draw_distance:
+                    continue
+            to_view = scene.to_view(&record.world)
+            seen += scene.add_shape(record.shape, &to_view)
+        scene.visible += seen
+        scene.culled += self.drawable - seen
+        return 0
+
+
+cdef inline int _next_below(const Record* records, int slot, int top) noexcept nogil:
+    """Depth first, with no stack, so a hierarchy may be as deep as it likes."""
+    if records[slot].first_child != NOBODY:
+        return records[slot].first_child
+    while slot != top and records[slot].next_sibling == NOBODY:
+        slot = records[slot].parent
+    return NOBODY if slot == top else records[slot].next_sibling
+
+
+cdef void _set_rotation(Record* record, Q rotation) noexcept nogil:
+    record.pose.rotation, record.angles = rotation, q_angles(rotation)
+
+
+cdef void _set_angle(Record* record, int axis, double angle) noexcept nogil:
+    (&record.angles.x)[axis] = angle
+    record.pose.rotation = q_from_angles(record.angles)
+
+
+cdef V3 _undo(const Affine* transform, V3 point) except *:
+    cdef V3 result
+    if not unapply(transform, point, &result):
+        raise BadValueError("a scale of 0 has flattened this space, so a point has no place in it")
+    return result
+
+
+cdef V3 _in_parent_space(Node node, V3 point) except *:
+    parent = node.parent
+    return point if parent is None else _undo((<Node>parent).world(), point)
+
+
+# Each setter reads its value before it takes the record: converting a value can run a script's code.
+cdef class Node:
+    cdef Record* record(self) except NULL:
+        if self.nodes is None:
+            raise StateError(f"{self!r} has been destroyed" if self.was_spawned
+                             else "this object is in no game; make it with game.spawn(..., cls=...)")
+        return &self.nodes.records[self.slot]
+
+    cdef Record* changing(self) except NULL:
+        cdef Record* record = Node.record(self)
+        if record.movement == STILL:
+            record.movement, record.before = MOVED, record.pose
+            self.nodes.moved[self.nodes.moved_count] = self.slot
+            self.nodes.moved_count += 1
+        self.nodes.mark_dirty(self.slot)
+        return record
+
+    cdef const Affine* world(self) except NULL:
+        cdef Record* record = self.record()
+        self.nodes.refresh(1.0)
+        return &record.world
+
+    @property
+    def exists(self):
+        return self.nodes is not None
+
+    @property
+    def x(self):
+        return self.record().pose.position.x
+
+    @x.setter
+    def x(self, double value):
+        finite(value, "x")
+        self.changing().pose.position.x = value
+
+    @property
+    def y(self):
+        return self.record().pose.position.y
+
+    @y.setter
+    def y(self, double value):
+        finite(value, "y")
+        self.changing().pose.position.y = value
+
+    @property
+    def z(self):
+        return self.record().pose.position.z
+
+    @z.setter
+    def z(self, double value):
+        finite(value, "z")
+        self.changing().pose.position.z = value
+
+    @property
+    def position(self):
+        return new_vec3(self.record().pose.position)
+
+    @position.setter
+    def position(self, value):
+        cdef V3 position = vec3_of(value, "position")
+        self.changing().pose.position = position
+
+    @property
+    def pitch(self):
+        return self.record().angles.x
+
+    @pitch.setter
+    def pitch(self, double value):
+        finite(value, "pitch")
+        _set_angle(self.changing(), 0, value)
+
+    @property
+    def yaw(self):
+        return self.record().angles.y
+
+    @yaw.setter
+    def yaw(self, double value):
+        finite(value, "yaw")
+        _set_angle(self.changing(), 1, value)
+
+    @property
+    def roll(self):
+        return self.record().angles.z
+
+    @roll.setter
+    def roll(self, double value):
+        finite(value, "roll")
+        _set_angle(self.changing(), 2, value)
+
+    @property
+    def rotation(self):
+        return new_quat(self.record().pose.rotation)
+
+    @rotation.setter
+    def rotation(self, value):
+        if type(value) is not Quat:
+            raise TypeError(f"rotation must be a Quat, got {value!r}; for angles set yaw, pitch and roll")
+        _set_rotation(self.changing(), (<Quat>value).q)
+
+    @property
+    def scale(self):
+        return new_vec3(self.record().pose.scale)
+
+    @scale.setter
+    def scale(self, value):
+        cdef V3 scale
+        read_scale(value, &scale)
+        self.changing().pose.scale = scale
+
+    @property
+    def visible(self):
+        return self.record().visible
+
+    @visible.setter
+    def visible(self, bint value):
+        self.record().visible = value
+        self.nodes.mark_dirty(self.slot)
+
+    @property
+    def draw_distance(self):
+        cdef double distance = self.record().draw_distance
+        return distance if distance < INFINITY else None
+
+    @draw_distance.setter
+    def draw_distance(self, value):
+        cdef double distance = INFINITY if value is None else finite(value, "draw_distance")
+        if distance < 0.0:
+            raise BadValueError(f"draw_distance must be 0 or more, got {distance}")
+        self.record().draw_distance = distance
+
+    @property
+    def parent(self):
+        cdef int parent = self.record().parent
+        return None if parent == NOBODY else self.nodes.handles[parent]
+
+    @parent.setter
+    def parent(self, Node parent):
+        cdef int ancestor = NOBODY
+        cdef bint has_children = self.record().first_child != NOBODY
+        if parent is not None:
+            parent.record()
+            if parent.nodes is not self.nodes:
+                raise BadValueError("the parent belongs to another game")
+            ancestor = parent.slot
+        while has_children and ancestor != NOBODY and ancestor != self.slot:
+            ancestor = self.nodes.records[ancestor].parent
+        if ancestor == self.slot:
+            raise BadValueError(f"{self!r} cannot be its own ancestor")
+        self.changing().movement = JUMPED
+        self.nodes._link(self.slot, NOBODY if parent is None else parent.slot)
+
+    @property
+    def children(self):
+        found = []
+        cdef int child = self.record().first_child
+        while child != NOBODY:
+            found.append(self.nodes.handles[child])
+            child = self.nodes.records[child].next_sibling
+        return tuple(reversed(found))
+
+    @property
+    def world_position(self):
+        return new_vec3(self.world().origin)
+
+    @world_position.setter
+    def world_position(self, value):
+        cdef V3 position = _in_parent_space(self, vec3_of(value, "world_position"))
+        self.changing().pose.position = position
+
+    @property
+    def world_matrix(self):
+        cdef Affine world = self.world()[0]
+        return new_mat4(&world)
+
+    @property
+    def forward(self):
+        return new_vec3(unit(sub(v3(0.0, 0.0, 0.0), self.world().z)))
+
+    @property
+    def right(self):
+        return new_vec3(unit(self.world().x))
+
+    @property
+    def up(self):
+        return new_vec3(unit(self.world().y))
+
+    def to_world(self, point):
+        cdef V3 local = vec3_of(point, "point")
+        return new_vec3(apply(self.world(), local))
+
+    def to_local(self, point):
+        cdef V3 world = vec3_of(point, "point")
+        return new_vec3(_undo(self.world(), world))
+
+    def look_at(self, target, up=(0.0, 1.0, 0.0)):
+        cdef V3 point = (<Node>target).world().origin if isinstance(target, Node) else vec3_of(target, "target")
+        cdef V3 above = vec3_of(up, "up")
+        above = sub(_in_parent_space(self, above), _in_parent_space(self, v3(0.0, 0.0, 0.0)))
+        point = _in_parent_space(self, point)
+        cdef V3 direction = sub(scaled(point, 0.5), scaled(self.record().pose.position, 0.5))  # cannot overflow
+        if largest(direction):
+            _set_rotation(self.changing(), q_looking(direction, above))
+
+    def teleport(self, position=None):
+        if position is not None:
+            self.position = position
+        self.changing().movement = JUMPED

@@ -1,0 +1,203 @@
+"""A pass: what one camera sees on one screen, culled, sorted and batched, then 2D quads."""
+cimport cython
+from libc.math cimport fabs
+from libc.stdint cimport int32_t, uint32_t
+from libc.stdlib cimport free
+
+from pyengine.core.canvas cimport LONGEST_SIDE
+from pyengine.core.drawing cimport BLENDED, Billboard, Draw, LIT, Lens, LookData, MeshData, Planes, Quad, Run
+from pyengine.core.elementary cimport sincos_degrees
+from pyengine.core.frustum cimport Frustum, frustum_planes
+from pyengine.core.linear cimport Affine, V3, apply, cross, determinant, scaled, sub, turn, unit, v3
+from pyengine.core.looks cimport ShapeData
+from pyengine.core.memory cimport padded, reserve
+from pyengine.core.placement cimport place, place_normals
+from pyengine.core.quads cimport Quads
+from pyengine.core.simd cimport active_kernels
+from pyengine.core.sorting cimport Keyed, depth_key, sort_keyed
+from pyengine.core.vectors cimport vec3_of
+
+from pyengine.errors import BadValueError
+
+
+cdef inline uint32_t _sort_key(const Draw* draw, double depth) noexcept nogil:
+    """Opaque draws by look and then roughly near to far; after them, blended ones far to near."""
+    if draw.look.flags & BLENDED:
+        return ~depth_key(depth)
+    return ((draw.look.serial & 0xFFFFF) << 11 | (draw.parts.count > 0) << 10 | draw.mirrored << 9
+            | depth_key(depth) >> 22)
+
+
+cdef inline bint _can_share_call(const Draw* a, const Draw* b) noexcept nogil:
+    return (a.look == b.look and a.parts.count == 0 and b.parts.count == 0 and a.mirrored == b.mirrored
+            and a.fixed == b.fixed)
+
+
+cdef inline bint _trim(float* low, float* high, float* uv_low, float* uv_high, float limit) noexcept nogil:
+    """Cuts one axis of a quad to the screen; false if nothing is left."""
+    if not (low[0] < high[0] and low[0] < limit and high[0] > 0.0 and fabs(high[0] - low[0]) < 1e30):
+        return False
+    cdef double slope = (<double>uv_high[0] - uv_low[0]) / (<double>high[0] - low[0])
+    if low[0] < 0.0:
+        uv_low[0], low[0] = uv_low[0] - low[0] * slope, 0.0
+    if high[0] > limit:
+        uv_high[0], high[0] = uv_high[0] - (high[0] - limit) * slope, limit
+    return True
+
+
+@cython.final
+@cython.no_gc_clear
+cdef class Pass:
+    def __cinit__(self, int width, int height, *, bint fixed=False, bint counted=True):
+        if not (0 < width <= LONGEST_SIDE and 0 < height <= LONGEST_SIDE):
+            raise BadValueError(f"each side of a screen is 1 to {<int>LONGEST_SIDE}, got {width} x {height}")
+        self.data.width, self.data.height, self.fixed, self.counted = width, height, fixed, counted
+        self.looks_in_use = []
+
+    def __dealloc__(self):
+        free(self.data.draws)
+        free(self.data.ordered)
+        free(self.data.batches)
+        free(self.data.runs)
+        free(self.data.billboards)
+        free(self.data.quads)
+        free(self.keys)
+        free(self.survivors)
+        free(self.cluster_survivors)
+
+    @property
+    def draw_calls(self):
+        return self.world_draw_calls + self.quad_draw_calls
+
+    def set_background(self, uint32_t color):
+        self.data.air.background = <int32_t>color
+
+    def set_fog(self, uint32_t color, double start, double end):
+        self.data.air.foggy = end > start
+        self.data.air.fog_color, self.data.air.fog_start = <int32_t>color, start
+        self.data.air.fog_rate = 1.0 / (end - start) if end > start else 0.0
+
+    def set_sun(self, direction, sunlight, ambient):
+        cdef V3 direct = vec3_of(sunlight, "sunlight"), indirect = vec3_of(ambient, "ambient")
+        self.to_sun = unit(scaled(vec3_of(direction, "direction"), -1.0))
+        self.data.air.sunlight[:] = [direct.x, direct.y, direct.z]
+        self.data.air.ambient[:] = [indirect.x, indirect.y, indirect.z]
+
+    def set_quads(self, Quads quads not None):
+        cdef Quad* out
+        cdef int i
+        reserve(&self.data.quads, &self.quad_room, quads.count, sizeof(Quad))
+        self.data.quad_count = self.quad_draw_calls = 0
+        for i in range(quads.count):
+            out = &self.data.quads[self.data.quad_count]
+            out[0] = quads.items[i]
+            if (_trim(&out.left, &out.right, &out.u0, &out.u1, self.data.width)
+                    and _trim(&out.top, &out.bottom, &out.v0, &out.v1, self.data.height)):
+                self.quad_draw_calls += self.data.quad_count == 0 or out.texture != (out - 1).texture
+                self.data.quad_count += 1
+
+    cdef void begin(self, const Affine* camera, double fov, double near, double far) noexcept nogil:
+        """The camera's scale, which a parent may give it, is ignored."""
+        cdef V3 ahead = unit(scaled(camera.z, -1.0)), right = unit(cross(ahead, camera.y))
+        cdef V3 up = cross(right, ahead), sun
+        cdef double sine, cosine
+        sincos_degrees(fov / 2.0, &sine, &cosine)
+        self.eye = camera.origin
+        self.world_to_view = Affine(v3(right.x, up.x, ahead.x), v3(right.y, up.y, ahead.y),
+                                    v3(right.z, up.z, ahead.z), v3(0.0, 0.0, 0.0))
+        self.world_to_view.origin = turn(&self.world_to_view, scaled(self.eye, -1.0))
+        self.frustum = Frustum(sine / cosine * self.data.width / self.data.height, sine / cosine, near, far)
+        self.data.lens = Lens(self.data.height / 2.0 * cosine / sine, near, far)
+        sun = turn(&self.world_to_view, self.to_sun)
+        self.data.air.to_sun[:] = [sun.x, sun.y, sun.z]
+        self.data.has_world = False  # until it is finished
+        self.data.draw_count = self.data.batch_count = self.data.run_count = self.data.billboard_count = 0
+        self.triangles = self.visible = self.culled = self.particles = self.world_draw_calls = 0
+
+    cdef int32_t* room_to_cull(self, Py_ssize_t count) except NULL nogil:
+        reserve(&self.survivors, &self.survivor_room, padded(count) + 1, sizeof(int32_t))
+        return self.survivors
+
+    cdef Affine to_view(self, const Affine* world) noexcept nogil:
+        cdef const Affine* view = &self.world_to_view
+        return Affine(turn(view, world.x), turn(view, world.y), turn(view, world.z),
+                      turn(view, sub(world.origin, self.eye)))
+
+    cdef Draw* _new_draw(self, const LookData* look, double depth) except NULL nogil:
+        reserve(&self.data.draws, &self.draw_room, self.data.draw_count + 1, sizeof(Draw))
+        reserve(&self.keys, &self.key_room, 2 * (self.data.draw_count + 1), sizeof(Keyed))
+        cdef Draw* draw = &self.data.draws[self.data.draw_count]
+        draw.look, draw.parts, draw.mirrored, draw.fixed = look, Run(0, 0), False, False
+        self.keys[self.data.draw_count] = Keyed(_sort_key(draw, depth), self.data.draw_count)
+        self.data.draw_count += 1
+        return draw
+
+    cdef int _add_mesh(self, const LookData* look, Affine to_view) except -1 nogil:
+        cdef const MeshData* mesh = look.mesh
+        cdef int i, cluster, kept = mesh.cluster_count, first_run = self.data.run_count
+        cdef Planes planes
+        to_view.origin = apply(&to_view, mesh.bounds.centre)
+        if mesh.cluster_count > 1:
+            reserve(&self.cluster_survivors, &self.cluster_room, padded(kept) + 1, sizeof(int32_t))
+            frustum_planes(&self.frustum, &to_view, 0.0, &planes)
+            kept = active_kernels().cull_boxes(&planes, &mesh.cluster_boxes, kept, self.cluster_survivors)
+        if kept == 0:
+            return 0
+        if kept == mesh.cluster_count:
+            self.triangles += mesh.triangles
+        else:
+            reserve(&self.data.runs, &self.run_room, first_run + kept, sizeof(Run))
+            for i in range(kept):
+                cluster = self.cluster_survivors[i]
+                self.triangles += mesh.clusters[cluster].triangles
+                if i == 0 or cluster != self.cluster_survivors[i - 1] + 1:
+                    self.data.runs[self.data.run_count] = Run(cluster, 0)
+                    self.data.run_count += 1
+                self.data.runs[self.data.run_count - 1].count += 1
+
+        cdef Draw* draw = self._new_draw(look, to_view.origin.z)
+        draw.parts = Run(first_run, self.data.run_count - first_run)
+        draw.mirrored = determinant(&to_view) > 0.0  # view space is itself left-handed
+        draw.fixed = place(mesh, &to_view, self.fixed, &draw.placement)
+        if look.flags & LIT:
+            place_normals(&to_view, &draw.placement)
+        self.keys[self.data.draw_count - 1].key = _sort_key(draw, to_view.origin.z)
+        return 1
+
+    cdef int add_shape(self, const ShapeData* shape, const Affine* to_view) except -1 nogil:
+        """Returns whether any of it may be visible."""
+        cdef int i, seen = 0
+        for i in range(shape.count):
+            seen |= self._add_mesh(shape.looks[i], to_view[0])
+        return seen
+
+    cdef Billboard* add_billboards(self, const LookData* look, int count, double depth) except NULL nogil:
+        """Returns `count` billboards, which must be at least one, for the caller to fill."""
+        cdef int first = self.data.billboard_count
+        reserve(&self.data.billboards, &self.billboard_room, <Py_ssize_t>first + count, sizeof(Billboard))
+        self._new_draw(look, depth).parts = Run(first, count)
+        self.data.billboard_count += count
+        self.triangles += 2 * count
+        return self.data.billboards + first
+
+    cdef int finish(self) except -1:
+        cdef int i, count = self.data.draw_count
+        cdef const Draw* draw
+        reserve(&self.data.ordered, &self.order_room, count, sizeof(Draw*))
+        reserve(&self.data.batches, &self.batch_room, count, sizeof(Run))
+        sort_keyed(self.keys, self.keys + count, count)
+        for i in range(count):
+            draw = self.data.ordered[i] = &self.data.draws[self.keys[i].item]
+            if i == 0 or not _can_share_call(draw, self.data.ordered[i - 1]):
+                # Holding the look keeps its data alive for the renderer, whatever is destroyed meanwhile.
+                if self.data.batch_count == len(self.looks_in_use):
+                    self.looks_in_use.append(None)
+                self.looks_in_use[self.data.batch_count] = <object>draw.look.owner
+                self.data.batches[self.data.batch_count] = Run(i, 0)
+                self.data.batch_count += 1
+                self.world_draw_calls += max(draw.parts.count, 1) if draw.look.mesh else 1
+            self.data.batches[self.data.batch_count - 1].count += 1
+        if len(self.looks_in_use) > self.data.batch_count:
+            del self.looks_in_use[self.data.batch_count:]
+        self.data.has_world = True
+        return 0

@@ -1,0 +1,193 @@
+/* Wide types: vf holds LANES floats and vi LANES 32-bit integers. wide.pxd documents each function.
+ *
+ * Arithmetic uses the compiler's own vector operators, so a kernel reads like scalar code and, with
+ * PE_SCALAR, is scalar code. Every body gives the same bits for finite inputs.
+ */
+#include <math.h>
+#include <stdint.h>
+#include <string.h>
+
+#if defined(__GNUC__)
+/* Kernels pass constant flags to `cdef inline` functions to get one loop for each mix of features. */
+#undef CYTHON_INLINE
+#define CYTHON_INLINE inline __attribute__((always_inline))
+#endif
+#define WIDE static CYTHON_INLINE
+
+#if defined(PE_AVX2)
+enum { LANES = 8, BLOCK_W = 4, BLOCK_H = 2 };
+#elif defined(PE_SCALAR)
+enum { LANES = 1, BLOCK_W = 1, BLOCK_H = 1 };
+#else
+enum { LANES = 4, BLOCK_W = 4, BLOCK_H = 1 };
+#endif
+
+#if defined(PE_SCALAR)
+typedef float vf;
+typedef int32_t vi;
+#else
+typedef float vf __attribute__((vector_size(4 * LANES)));
+typedef int32_t vi __attribute__((vector_size(4 * LANES)));
+#endif
+
+WIDE vf loadf(const void *p) { vf v; memcpy(&v, p, sizeof v); return v; }
+WIDE vi loadi(const void *p) { vi v; memcpy(&v, p, sizeof v); return v; }
+WIDE void storef(void *p, vf v) { memcpy(p, &v, sizeof v); }
+WIDE void storei(void *p, vi v) { memcpy(p, &v, sizeof v); }
+WIDE vi as_int(vf v) { return loadi(&v); }
+WIDE vf as_float(vi v) { return loadf(&v); }
+WIDE vf splat(float x) { return x - (vf){0}; }
+WIDE vi splati(int32_t x) { return x - (vi){0}; }
+WIDE vi lane_numbers(void) { static const int32_t n[8] = {0, 1, 2, 3, 4, 5, 6, 7}; return loadi(n); }
+
+#if defined(PE_SCALAR)
+
+#define LO(v) ((uint32_t)(v) & 0xFFFF)
+#define HI(v) ((uint32_t)(v) >> 16)
+WIDE vf to_float(vi v) { return (float)v; }
+WIDE vi truncated(vf v) { return fabsf(v) < 2147483648.0f ? (vi)v : INT32_MIN; }
+WIDE vi rounded(vf v) { return truncated(rintf(v)); }
+WIDE vi less(vf a, vf b) { return -(a < b); }
+WIDE vi lessi(vi a, vi b) { return -(a < b); }
+WIDE vi equali(vi a, vi b) { return -(a == b); }
+WIDE int signs(vi v) { return v < 0; }
+WIDE vi pick(vi sign, vi a, vi b) { return sign < 0 ? a : b; }
+WIDE vf minf(vf a, vf b) { return a < b ? a : b; }
+WIDE vf maxf(vf a, vf b) { return a > b ? a : b; }
+WIDE vf root(vf v) { return sqrtf(v); }
+WIDE vi join16(vi lo, vi hi) { return (vi)(LO(lo) | LO(hi) << 16); }
+WIDE vi mullo16(vi a, vi b) { return join16(LO(a) * LO(b), HI(a) * HI(b)); }
+WIDE vi mulhi16(vi a, vi b) { return join16(LO(a) * LO(b) >> 16, HI(a) * HI(b) >> 16); }
+WIDE vi dot16(vi a, vi b) { return (vi)(LO(a) * LO(b) + HI(a) * HI(b)); }
+WIDE vi high_bytes(vi v) { return v >> 8 & 0x00FF00FF; }
+WIDE vi add_bytes(vi a, vi b) {
+    uint32_t sum = 0;
+    for (int k = 0; k < 32; k += 8) {
+        uint32_t byte = (a >> k & 255) + (b >> k & 255);
+        sum |= (byte > 255 ? 255 : byte) << k;
+    }
+    return (vi)sum;
+}
+WIDE vi gather(const int32_t *p, vi index) { return p[index]; }
+WIDE void load_quads(const void *p, vi index, vi *q) { memcpy(q, (const int32_t *)p + index, 16); }
+WIDE void store_quads(void *p, vi a, vi b, vi c, vi d) { vi q[4] = {a, b, c, d}; memcpy(p, q, 16); }
+
+#else
+
+WIDE vf to_float(vi v) { return __builtin_convertvector(v, vf); }
+WIDE vi less(vf a, vf b) { return a < b; }
+WIDE vi lessi(vi a, vi b) { return a < b; }
+WIDE vi equali(vi a, vi b) { return a == b; }
+typedef uint16_t v16 __attribute__((vector_size(4 * LANES)));
+WIDE vi mullo16(vi a, vi b) { return (vi)((v16)a * (v16)b); }
+WIDE vi high_bytes(vi v) { return (vi)((v16)v >> 8); }
+
+#endif
+#if defined(PE_AVX2) || defined(PE_SSE2)
+
+#include <immintrin.h>
+#if defined(PE_AVX2)
+#define X86(name) _mm256_##name
+typedef __m256i xi;
+#else
+#define X86(name) _mm_##name
+typedef __m128i xi;
+#endif
+WIDE vi truncated(vf v) { return (vi)X86(cvttps_epi32)(v); }
+WIDE vi rounded(vf v) { return (vi)X86(cvtps_epi32)(v); }
+WIDE int signs(vi v) { return X86(movemask_ps)((vf)v); }
+WIDE vf minf(vf a, vf b) { return X86(min_ps)(a, b); }
+WIDE vf maxf(vf a, vf b) { return X86(max_ps)(a, b); }
+WIDE vf root(vf v) { return X86(sqrt_ps)(v); }
+WIDE vi mulhi16(vi a, vi b) { return (vi)X86(mulhi_epu16)((xi)a, (xi)b); }
+WIDE vi dot16(vi a, vi b) { return (vi)X86(madd_epi16)((xi)a, (xi)b); }
+WIDE vi add_bytes(vi a, vi b) { return (vi)X86(adds_epu8)((xi)a, (xi)b); }
+WIDE void transpose(vi *q) {
+    xi a = X86(unpacklo_epi32)((xi)q[0], (xi)q[1]), b = X86(unpackhi_epi32)((xi)q[0], (xi)q[1]);
+    xi c = X86(unpacklo_epi32)((xi)q[2], (xi)q[3]), d = X86(unpackhi_epi32)((xi)q[2], (xi)q[3]);
+    q[0] = (vi)X86(unpacklo_epi64)(a, c), q[1] = (vi)X86(unpackhi_epi64)(a, c);
+    q[2] = (vi)X86(unpacklo_epi64)(b, d), q[3] = (vi)X86(unpackhi_epi64)(b, d);
+}
+
+#elif defined(PE_NEON)
+
+#include <arm_neon.h>
+WIDE vi truncated(vf v) { return (vi)vcvtq_s32_f32(v); }
+WIDE vi rounded(vf v) { return (vi)vcvtnq_s32_f32(v); }
+WIDE int signs(vi v) { return vaddvq_s32(v >> 31 & (vi){1, 2, 4, 8}); }
+WIDE vf minf(vf a, vf b) { return vminnmq_f32(a, b); }
+WIDE vf maxf(vf a, vf b) { return vmaxnmq_f32(a, b); }
+WIDE vf root(vf v) { return vsqrtq_f32(v); }
+#define LOW_PRODUCTS(a, b) vmull_u16(vget_low_u16((uint16x8_t)(a)), vget_low_u16((uint16x8_t)(b)))
+#define HIGH_PRODUCTS(a, b) vmull_high_u16((uint16x8_t)(a), (uint16x8_t)(b))
+WIDE vi mulhi16(vi a, vi b) {
+    return (vi)vuzp2q_u16((uint16x8_t)LOW_PRODUCTS(a, b), (uint16x8_t)HIGH_PRODUCTS(a, b));
+}
+WIDE vi dot16(vi a, vi b) { return (vi)vpaddq_u32(LOW_PRODUCTS(a, b), HIGH_PRODUCTS(a, b)); }
+WIDE vi add_bytes(vi a, vi b) { return (vi)vqaddq_u8((uint8x16_t)a, (uint8x16_t)b); }
+WIDE void transpose(vi *q) {
+    vi a = vzip1q_s32(q[0], q[2]), b = vzip2q_s32(q[0], q[2]);
+    vi c = vzip1q_s32(q[1], q[3]), d = vzip2q_s32(q[1], q[3]);
+    q[0] = vzip1q_s32(a, c), q[1] = vzip2q_s32(a, c), q[2] = vzip1q_s32(b, d), q[3] = vzip2q_s32(b, d);
+}
+
+#endif
+#if defined(PE_AVX2)
+
+WIDE vi pick(vi sign, vi a, vi b) { return (vi)_mm256_blendv_ps((vf)b, (vf)a, (vf)sign); }
+WIDE vi mini(vi a, vi b) { return (vi)_mm256_min_epi32((xi)a, (xi)b); }
+WIDE vi maxi(vi a, vi b) { return (vi)_mm256_max_epi32((xi)a, (xi)b); }
+WIDE vi join16(vi lo, vi hi) { return (vi)_mm256_blend_epi16((xi)lo, (xi)(hi << 16), 0xAA); }
+WIDE vi gather(const int32_t *p, vi index) { return (vi)_mm256_i32gather_epi32(p, (xi)index, 4); }
+WIDE vi load_halves(const int32_t *lo, const int32_t *hi) {
+    return (vi)_mm256_loadu2_m128i((const __m128i *)hi, (const __m128i *)lo);
+}
+WIDE void store_halves(int32_t *lo, int32_t *hi, vi v) {
+    _mm256_storeu2_m128i((__m128i *)hi, (__m128i *)lo, (xi)v);
+}
+WIDE vi load_block(const int32_t *p, int stride) { return load_halves(p, p + stride); }
+WIDE void store_block(int32_t *p, int stride, vi v) { store_halves(p, p + stride, v); }
+WIDE void load_quads(const void *p, vi index, vi *q) {
+    const int32_t *words = p;
+    for (int k = 0; k < 4; k++) q[k] = load_halves(words + index[k], words + index[k + 4]);
+    transpose(q);
+}
+WIDE void store_quads(void *p, vi a, vi b, vi c, vi d) {
+    vi q[4] = {a, b, c, d};
+    transpose(q);
+    for (int k = 0; k < 4; k++) store_halves((int32_t *)p + 4 * k, (int32_t *)p + 4 * k + 16, q[k]);
+}
+WIDE vi pack_bytes(vi r, vi g, vi b, vi a) {
+    xi planar = _mm256_packus_epi16(_mm256_packs_epi32((xi)r, (xi)g), _mm256_packs_epi32((xi)b, (xi)a));
+    return (vi)_mm256_shuffle_epi8(planar, (xi)(0x0C080400 + (lane_numbers() & 3) * 0x01010101));
+}
+
+#else
+
+#if !defined(PE_SCALAR)
+WIDE vi pick(vi sign, vi a, vi b) { vi mask = sign >> 31; return (a & mask) | (b & ~mask); }
+WIDE vi join16(vi lo, vi hi) { return (lo & 0xFFFF) | hi << 16; }
+WIDE vi gather(const int32_t *p, vi i) { return (vi){p[i[0]], p[i[1]], p[i[2]], p[i[3]]}; }
+WIDE void load_quads(const void *p, vi index, vi *q) {
+    for (int k = 0; k < 4; k++) q[k] = loadi((const int32_t *)p + index[k]);
+    transpose(q);
+}
+WIDE void store_quads(void *p, vi a, vi b, vi c, vi d) {
+    vi q[4] = {a, b, c, d};
+    transpose(q);
+    memcpy(p, q, sizeof q);
+}
+#endif
+WIDE vi mini(vi a, vi b) { return pick(lessi(a, b), a, b); }
+WIDE vi maxi(vi a, vi b) { return pick(lessi(a, b), b, a); }
+WIDE vi load_block(const int32_t *p, int stride) { (void)stride; return loadi(p); }
+WIDE void store_block(int32_t *p, int stride, vi v) { (void)stride; storei(p, v); }
+WIDE vi byte_range(vi v) { return mini(v & ~(v >> 31), splati(255)); }
+WIDE vi pack_bytes(vi r, vi g, vi b, vi a) {
+    return byte_range(r) | byte_range(g) << 8 | byte_range(b) << 16 | byte_range(a) << 24;
+}
+
+#endif
+
+WIDE vf pickf(vi sign, vf a, vf b) { return as_float(pick(sign, as_int(a), as_int(b))); }
+WIDE vf absf(vf v) { return as_float(as_int(v) & 0x7FFFFFFF); }

@@ -1,0 +1,64 @@
+"""Everything in a scene that is stepped or drawn, so that Python makes one call for each stage."""
+cimport cython
+
+from pyengine.core.members cimport Members
+from pyengine.core.nodes cimport Node, Nodes
+from pyengine.core.particles cimport Pool
+from pyengine.core.passes cimport Pass
+
+from pyengine.errors import BadValueError
+
+
+@cython.final
+cdef class World:
+    cdef readonly Nodes nodes
+    cdef list crowds, pools
+
+    def __cinit__(self):
+        self.nodes, self.crowds, self.pools = Nodes(), [], []
+
+    def add_crowd(self, Members members not None):
+        self.crowds.append(members)
+
+    def remove_crowd(self, Members members):
+        self.crowds.remove(members)
+
+    def add_pool(self, Pool pool not None):
+        self.pools.append(pool)
+
+    def remove_pool(self, Pool pool):
+        self.pools.remove(pool)
+
+    def begin_tick(self, bint interpolated):
+        cdef Members members
+        self.nodes.begin_tick()
+        if interpolated:
+            for members in self.crowds:
+                if not members.static:
+                    members.remember()
+
+    def check_crowds(self):
+        cdef Members members
+        for members in self.crowds:
+            if not members.static:
+                members.check()
+
+    def step_particles(self):
+        cdef Pool pool
+        for pool in self.pools:
+            pool.step()
+
+    def fill(self, Pass scene not None, Node camera not None, double fov, double near, double far,
+             double between, double particles_between):
+        cdef Members members
+        cdef Pool pool
+        if not 0.0 < near < far:
+            raise BadValueError(f"the camera's near ({near}) must be less than its far ({far})")
+        self.nodes.refresh(between)
+        scene.begin(&camera.record().world, fov, near, far)
+        self.nodes.collect(scene)
+        for members in self.crowds:
+            members.collect(scene, between)
+        for pool in self.pools:
+            pool.collect(scene, particles_between)
+        scene.finish()

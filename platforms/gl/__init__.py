@@ -1,0 +1,19 @@
+"""The OpenGL 3.3 and GLES 3.0 renderer."""
+
+from pyengine.device.backends import Renderer, Window
+from pyengine.errors import PlatformError
+
+from ..context import open_context
+
+
+def open_renderer(size: tuple[int, int], window: Window | None) -> Renderer:
+    """It draws in the window's context, or else in a hidden one of its own."""
+    shared = getattr(window, "context", None)
+    surface, api = shared or open_context(None, (1, 1))
+    if api == "legacy":
+        if shared is None:
+            surface.close()
+        raise PlatformError("the GL renderer needs OpenGL 3.3 or GLES 3.0; use the software renderer")
+    from .renderer import GlRenderer  # pyglet.gl can be imported only now
+
+    return GlRenderer(size, surface, api, owns_surface=shared is None)

@@ -1,0 +1,131 @@
+"""Keeps meshes and textures in GL. core/glsubmit.pyx draws them."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from pyglet import gl
+
+from pyengine.core.geometry import Geometry
+from pyengine.core.glsubmit import FUNCTIONS, Submitter
+from pyengine.device.backends import Frame
+
+from ..context import make_current
+from .objects import delete_name, function_address, new_name, new_screen
+from .programs import build_program
+
+_VERTEX_BYTES = 36  # Geometry.columns, interleaved
+_MESH_ATTRIBUTES, _ALL_ATTRIBUTES, _SPRITE_ATTRIBUTES = 4, 11, 3
+
+
+def _upload(target: int, values: NDArray[Any]) -> int:
+    buffer = new_name(gl.glGenBuffers)
+    gl.glBindBuffer(target, buffer)
+    gl.glBufferData(target, values.nbytes, values.ctypes.data, gl.GL_STATIC_DRAW)
+    return buffer
+
+
+def _new_vertex_array(attributes: int, first_per_instance: int) -> int:
+    array = new_name(gl.glGenVertexArrays)
+    gl.glBindVertexArray(array)
+    for location in range(attributes):
+        gl.glEnableVertexAttribArray(location)
+        gl.glVertexAttribDivisor(location, location >= first_per_instance)
+    return array
+
+
+class GlRenderer:
+    """Draws into a framebuffer of the game's size, which a window then scales."""
+
+    name = "gl"
+
+    def __init__(self, size: tuple[int, int], surface: Any, api: str, *, owns_surface: bool) -> None:
+        self._size, self._surface, self._api, self._owns_surface = size, surface, api, owns_surface
+        make_current(surface)
+        self.framebuffer, self._color = new_screen(size)
+        self._depth = new_name(gl.glGenRenderbuffers)
+        gl.glBindRenderbuffer(gl.GL_RENDERBUFFER, self._depth)
+        gl.glRenderbufferStorage(gl.GL_RENDERBUFFER, gl.GL_DEPTH_COMPONENT24, *size)
+        gl.glFramebufferRenderbuffer(gl.GL_FRAMEBUFFER, gl.GL_DEPTH_ATTACHMENT, gl.GL_RENDERBUFFER, self._depth)
+        gl.glDisable(gl.GL_DITHER)
+        self._stream, self._programs = new_name(gl.glGenBuffers), list[int]()
+        self._buffers: dict[int, tuple[int, int]] = {}  # of each mesh
+        addresses = [function_address(name) for name in FUNCTIONS]
+        sprites = _new_vertex_array(_SPRITE_ATTRIBUTES, 0)
+        self._submitter = Submitter(addresses, self._build_program, self._stream, sprites)
+
+    def _build_program(self, features: int) -> tuple[int, int]:
+        program, settings = build_program(self._api, features)
+        self._programs.append(program)
+        return program, settings
+
+    def load_mesh(self, geometry: Geometry) -> int:
+        make_current(self._surface)
+        array = _new_vertex_array(_ALL_ATTRIBUTES, _MESH_ATTRIBUTES)
+        vertices = _upload(gl.GL_ARRAY_BUFFER, np.ascontiguousarray(geometry.columns.T))
+        self._buffers[array] = vertices, _upload(gl.GL_ELEMENT_ARRAY_BUFFER, geometry.indices())
+        gl.glVertexAttribIPointer(0, 3, gl.GL_INT, _VERTEX_BYTES, 0)
+        gl.glVertexAttribPointer(1, 3, gl.GL_FLOAT, False, _VERTEX_BYTES, 12)
+        gl.glVertexAttribPointer(2, 2, gl.GL_FLOAT, False, _VERTEX_BYTES, 24)
+        gl.glVertexAttribPointer(3, 4, gl.GL_UNSIGNED_BYTE, True, _VERTEX_BYTES, 32)
+        return array
+
+    def unload_mesh(self, handle: int) -> None:
+        make_current(self._surface)
+        delete_name(gl.glDeleteVertexArrays, handle)
+        for buffer in self._buffers.pop(handle):
+            delete_name(gl.glDeleteBuffers, buffer)
+
+    def load_texture(self, levels: list[NDArray[np.uint8]], bilinear: bool) -> int:
+        make_current(self._surface)
+        texture, target = new_name(gl.glGenTextures), gl.GL_TEXTURE_2D
+        gl.glBindTexture(target, texture)
+        for number, level in enumerate(levels):
+            height, width, _ = level.shape
+            gl.glTexImage2D(target, number, gl.GL_RGBA8, width, height, 0, gl.GL_RGBA, gl.GL_UNSIGNED_BYTE,
+                            level.ctypes.data)  # fmt: skip
+        near = far = gl.GL_LINEAR if bilinear else gl.GL_NEAREST
+        if len(levels) > 1:
+            far = gl.GL_LINEAR_MIPMAP_NEAREST if bilinear else gl.GL_NEAREST_MIPMAP_NEAREST
+            self._submitter.mipmapped.add(texture)
+        gl.glTexParameteri(target, gl.GL_TEXTURE_MAG_FILTER, near)
+        gl.glTexParameteri(target, gl.GL_TEXTURE_MIN_FILTER, far)
+        gl.glTexParameteri(target, gl.GL_TEXTURE_MAX_LEVEL, len(levels) - 1)
+        return texture
+
+    def unload_texture(self, handle: int) -> None:
+        make_current(self._surface)
+        self._submitter.mipmapped.discard(handle)
+        delete_name(gl.glDeleteTextures, handle)
+
+    def _bind(self) -> None:
+        make_current(self._surface)
+        gl.glBindFramebuffer(gl.GL_FRAMEBUFFER, self.framebuffer)
+
+    def draw(self, frame: Frame) -> None:
+        self._bind()
+        gl.glViewport(0, 0, *self._size)
+        for each in frame:
+            self._submitter.submit(each)
+
+    def finish(self) -> None:
+        gl.glFinish()
+
+    def read(self) -> NDArray[np.uint8]:
+        self._bind()
+        pixels = np.empty((self._size[1], self._size[0], 4), np.uint8)
+        gl.glReadPixels(0, 0, *self._size, gl.GL_RGBA, gl.GL_UNSIGNED_BYTE, pixels.ctypes.data)
+        return pixels
+
+    def close(self) -> None:
+        """pyglet's contexts share their objects, so these would outlive this one."""
+        make_current(self._surface)
+        for program in self._programs:
+            gl.glDeleteProgram(program)
+        delete_name(gl.glDeleteBuffers, self._stream)
+        delete_name(gl.glDeleteFramebuffers, self.framebuffer)
+        delete_name(gl.glDeleteRenderbuffers, self._depth)
+        delete_name(gl.glDeleteTextures, self._color)
+        del self._submitter
+        if self._owns_surface:
+            self._surface.close()

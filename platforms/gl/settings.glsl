@@ -1,0 +1,16 @@
+// The Uniforms struct of core/glsubmit.pyx.
+uniform vec4 settings[6];
+#define SCALE settings[0].xy
+#define DEPTH_SCALE settings[0].z
+#define DEPTH_OFFSET settings[0].w
+#define TO_SUN settings[1].xyz
+#define FOG_START settings[1].w
+#define SUNLIGHT settings[2].rgb
+#define FOG_RATE settings[2].w
+#define AMBIENT settings[3].rgb
+#define FOG_COLOR settings[4].rgb
+#define COLOR settings[5]
+
+#if defined(BILLBOARDS) || defined(QUADS) || defined(LIGHTING) || defined(COLORS)
+#define SHADED
+#endif

@@ -1,0 +1,3 @@
+from pyengine.cli.main import main
+
+main()

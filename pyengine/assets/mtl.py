@@ -1,0 +1,81 @@
+"""Reads Wavefront material libraries: colour, opacity and the colour texture."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from pyengine.assets.files import find_beside, warn
+from pyengine.assets.material import Material
+from pyengine.assets.statements import numbers, statements
+from pyengine.assets.texture import Texture
+from pyengine.errors import AssetError
+
+_OPTION = re.compile(r"-(?:(?P<name>[ost]|mm)(?P<numbers>(?:\s+[-+.\d][-+.\deE]*(?=\s)){1,3})|[a-z]\w*\s+\S+)\s+")
+
+
+@dataclass
+class Definition:
+    """A material as written. Its texture is read only if a face uses it."""
+
+    library: Path
+    color: tuple[float, ...] = (1.0, 1.0, 1.0)
+    opacity: float | None = None
+    transparency: float = 0.0
+    texture: str | None = None
+    texture_line: int = 0
+    uv_scale: tuple[float, ...] = (1.0, 1.0)
+    uv_offset: tuple[float, ...] = (0.0, 0.0)
+
+    def material(self, textures: dict[Path, Texture]) -> Material:
+        """`textures` holds those already read."""
+        texture = None
+        if self.texture is not None:
+            found = find_beside(self.library, self.texture)
+            if found is None:
+                warn(self.library, f"the texture {self.texture!r} is missing; using the colour", self.texture_line)
+            else:
+                if found not in textures:
+                    textures[found] = Texture(found, filter="bilinear", mipmaps=True)
+                texture = textures[found]
+        opacity = self.opacity
+        if opacity is None:  # some exporters write "Tr 1" for solid, and nobody models the invisible
+            opacity = 1.0 - self.transparency if self.transparency < 1 else 1.0
+        color = [255 * min(max(part, 0.0), 1.0) for part in (*self.color, opacity)]
+        holes = texture is not None and opacity >= 1 and bool(texture.pixels[..., 3].min() < 128)
+        return Material(color=color, texture=texture, cutout=holes)
+
+
+def read_library(path: Path) -> dict[str, Definition]:
+    definitions: dict[str, Definition] = {}
+    current = None
+    for line, keyword, rest in statements(path):
+        if keyword == "newmtl":
+            current = definitions[rest] = Definition(path)
+        elif keyword not in ("kd", "d", "tr", "map_kd"):
+            continue
+        elif current is None:
+            raise AssetError(path, f"'{keyword}' comes before any 'newmtl'", line)
+        elif keyword == "kd":
+            parts = numbers(path, line, "Kd", rest, 1)
+            if len(parts) not in (1, 3, 4):
+                raise AssetError(path, f"'Kd' needs 1 or 3 numbers, got {len(parts)}", line)
+            current.color = tuple(parts * 3)[:3]
+        elif keyword == "d":
+            current.opacity = numbers(path, line, "d", rest.removeprefix("-halo"), 1)[0]
+        elif keyword == "tr":
+            current.transparency = numbers(path, line, "Tr", rest, 1)[0]
+        else:
+            _read_map(current, rest, line)
+    return definitions
+
+
+def _read_map(definition: Definition, text: str, line: int) -> None:
+    while option := _OPTION.match(text):
+        if option["name"] in ("s", "o"):
+            values = numbers(definition.library, line, "map_Kd", option["numbers"], 1)
+            if option["name"] == "s":
+                definition.uv_scale = (*values, 1.0)[:2]
+            else:
+                definition.uv_offset = (*values, 0.0)[:2]
+        text = text[option.end() :]
+    definition.texture, definition.texture_line = text or None, line

@@ -1,0 +1,136 @@
+"""Images to draw with."""
+
+import io
+import os
+import warnings
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from pyengine import checks
+from pyengine.assets.texture_formats import FORMATS
+from pyengine.errors import AssetError, BadValueError
+from pyengine.storage import FilePath, read_bytes
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+LONGEST_SIDE = 4096
+
+
+class Texture:
+    """An image that repeats. UV (0, 0) is its top left.
+
+    `source` is an image file, a Pillow image, or an array of shape (height, width) or (height, width, 3 or 4)
+    that holds integers from 0 to 255 or floats from 0 to 1.
+    """
+
+    __slots__ = ("_filter", "_format", "_mipmaps", "_name", "_pixels")
+
+    def __init__(
+        self,
+        source: "FilePath | Image | ArrayLike",
+        *,
+        name: str | None = None,
+        format: str | None = None,
+        filter: str = "nearest",
+        mipmaps: bool = False,
+    ) -> None:
+        self._format = None if format is None else checks.choice("texture format", format, FORMATS)
+        self._filter = checks.choice("filter", filter, ("nearest", "bilinear"))
+        self._mipmaps = bool(mipmaps)
+        self._name = None if name is None else checks.instance("name", name, str)
+        if isinstance(source, (str, os.PathLike)):
+            pixels = _read_image(source)
+            self._name = name or Path(source).name
+        elif hasattr(source, "getbands"):
+            pixels = _from_image(source)  # type: ignore[arg-type]
+        else:
+            pixels = _from_array(source)
+        self._pixels = checks.frozen(pixels)
+
+    @property
+    def pixels(self) -> NDArray[np.uint8]:
+        """Read-only RGBA, (height, width, 4), as given: before any platform's format."""
+        return self._pixels
+
+    @property
+    def size(self) -> tuple[int, int]:
+        return self._pixels.shape[1], self._pixels.shape[0]
+
+    @property
+    def name(self) -> str | None:
+        return self._name
+
+    @property
+    def format(self) -> str | None:
+        return self._format
+
+    @property
+    def filter(self) -> str:
+        return self._filter
+
+    @property
+    def mipmaps(self) -> bool:
+        return self._mipmaps
+
+    def __repr__(self) -> str:
+        return f"<Texture {self._name or 'unnamed'} {self.size[0]}x{self.size[1]}>"
+
+
+def color_bytes(name: str, values: ArrayLike) -> NDArray[np.uint8]:
+    """Integers from 0 to 255, or floats from 0 to 1, with alpha added to a last axis of three."""
+    given = checks.numeric(name, values)
+    top = 1 if given.dtype.kind == "f" else 255
+    if given.size and not (given.min() >= 0 and given.max() <= top):
+        raise BadValueError(
+            f"{name} must be integers from 0 to 255 or floats from 0 to 1; "
+            f"these are {given.dtype} from {given.min()} to {given.max()}"
+        )
+    if given.ndim < 2 or given.shape[-1] not in (3, 4):
+        raise BadValueError(f"the last axis of {name} must be RGB or RGBA, got the shape {given.shape}")
+    result = np.full((*given.shape[:-1], 4), 255, np.uint8)
+    result[..., : given.shape[-1]] = np.rint(given * 255) if top == 1 else given
+    return result
+
+
+def _size_fault(width: int, height: int) -> str | None:
+    if 0 < width <= LONGEST_SIDE and 0 < height <= LONGEST_SIDE:
+        return None
+    return f"each side of a texture must be from 1 to {LONGEST_SIDE}, got {width} x {height}"
+
+
+def _from_array(source: ArrayLike) -> NDArray[np.uint8]:
+    given = checks.numeric("a texture's pixels", source)
+    if given.ndim not in (2, 3):
+        raise BadValueError(f"a texture needs the shape (height, width[, 3 or 4]), got {given.shape}")
+    if fault := _size_fault(given.shape[1], given.shape[0]):
+        raise BadValueError(fault)
+    return color_bytes("a texture's pixels", np.dstack([given] * 3) if given.ndim == 2 else given)
+
+
+def _from_image(image: "Image") -> NDArray[np.uint8]:
+    if image.mode.startswith("I"):  # 16-bit grey, which Pillow's conversion would clip
+        return _from_array(np.clip(np.asarray(image) / 65535, 0, 1))
+    return _from_array(np.asarray(image.convert("RGBA")))
+
+
+def _read_image(path: FilePath) -> NDArray[np.uint8]:
+    from PIL import Image, UnidentifiedImageError
+
+    data = read_bytes(path)
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore", Image.DecompressionBombWarning)  # the limit here is lower
+            image = Image.open(io.BytesIO(data))
+        if image.format == "EPS":  # Pillow would run it as a program, in Ghostscript
+            raise UnidentifiedImageError
+        if fault := _size_fault(*image.size):
+            raise AssetError(path, fault)
+        return _from_image(image)
+    except UnidentifiedImageError:
+        raise AssetError(path, "is not an image in a known format, such as PNG or JPEG") from None
+    except (OSError, ValueError, SyntaxError, EOFError, Image.DecompressionBombError) as error:
+        raise AssetError(path, f"is a damaged image: {error}") from None

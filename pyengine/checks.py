@@ -1,0 +1,104 @@
+"""Checks of arguments. Each returns the value in its plain type, or raises an error that names it."""
+
+import math
+import operator
+from collections.abc import Callable, Collection
+from difflib import get_close_matches
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from pyengine.errors import BadValueError
+
+T = TypeVar("T")
+Scalar = TypeVar("Scalar", bound=np.generic)
+Function = TypeVar("Function", bound=Callable[..., object])
+
+
+def number(name: str, value: float, low: float = -math.inf, high: float = math.inf) -> float:
+    try:
+        finite = math.isfinite(value)
+    except TypeError:
+        raise TypeError(f"{name} must be a number, got {value!r}") from None
+    if not finite:
+        raise BadValueError(f"{name} must be a finite number, got {value}")
+    if not low <= value <= high:
+        span = f"at least {low:,}" if high == math.inf else f"from {low:,} to {high:,}"
+        raise BadValueError(f"{name} must be {span}, got {value}")
+    return float(value)
+
+
+def positive(name: str, value: float) -> float:
+    if number(name, value) <= 0:
+        raise BadValueError(f"{name} must be more than 0, got {value}")
+    return float(value)
+
+
+def integer(name: str, value: int, low: float = -math.inf, high: float = math.inf) -> int:
+    try:
+        whole = operator.index(value)
+    except TypeError:
+        raise TypeError(f"{name} must be a whole number, got {value!r}") from None
+    number(name, whole, low, high)
+    return whole
+
+
+def suggestion(word: object, known: Collection[str]) -> str:
+    """The end of a message about an unknown word."""
+    close = get_close_matches(str(word).lower(), list(known), 1)
+    if close:
+        return f"did you mean {close[0]!r}?"
+    return f"choose from {', '.join(known)}" if len(known) <= 24 else "the manual lists the choices"
+
+
+def choice(name: str, value: str, known: Collection[str]) -> str:
+    if not isinstance(value, str) or value not in known:
+        raise BadValueError(f"unknown {name} {value!r}; {suggestion(value, known)}")
+    return value
+
+
+def instance(name: str, value: T, kind: type) -> T:
+    if not isinstance(value, kind):
+        raise TypeError(f"{name} must be a {kind.__name__}, got {type(value).__name__}")
+    return value
+
+
+def function(name: str, value: Function) -> Function:
+    if not callable(value):
+        raise TypeError(f"{name} must be a function, got {value!r}")
+    return value
+
+
+def numeric(name: str, values: ArrayLike) -> NDArray[Any]:
+    try:
+        given = np.asarray(values)
+    except ValueError:
+        raise BadValueError(f"the rows of {name} differ in length") from None
+    if given.dtype.kind not in "iuf":
+        raise TypeError(f"{name} must hold numbers, got {given.dtype}")
+    return given
+
+
+def array(name: str, values: ArrayLike, dtype: type[Scalar], *shape: int | None) -> NDArray[Scalar]:
+    """A finite, contiguous copy. None in `shape` stands for any length."""
+    given = numeric(name, values)
+    if given.shape == (0,) and len(shape) == 2:
+        given = np.empty((0, shape[1] or 0), dtype)
+    if given.ndim != len(shape) or any(want not in (None, got) for want, got in zip(shape, given.shape)):  # noqa: B905
+        wanted = ", ".join("n" if side is None else str(side) for side in shape)
+        raise BadValueError(f"{name} must have the shape ({wanted}), got {given.shape}")
+    with np.errstate(over="ignore", invalid="ignore"):
+        result = np.array(given, dtype, order="C")
+    whole = result.dtype.kind != "f"
+    good = result == given if whole else np.isfinite(result)
+    if not good.all():
+        row = int(np.argwhere(~good)[0, 0])
+        kind = "whole numbers" if whole else "finite numbers"
+        raise BadValueError(f"{name} must hold {kind} that fit {result.dtype}; row {row} is {given[row]}")
+    return result
+
+
+def frozen(values: NDArray[Scalar]) -> NDArray[Scalar]:
+    values.flags.writeable = False
+    return values

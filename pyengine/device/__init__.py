@@ -1,0 +1,1 @@
+"""What a platform is: its profile, memory, input and clock, and what its back ends must do."""

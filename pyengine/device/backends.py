@@ -1,0 +1,71 @@
+"""What a renderer and a window must do, and how one is found. They live in `pyengine.platforms`."""
+
+from collections.abc import Sequence
+from importlib import import_module
+from typing import Protocol, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pyengine.core.geometry import Geometry
+from pyengine.core.passes import Pass
+from pyengine.errors import PlatformError
+
+Frame: TypeAlias = Sequence[Pass]  # drawn in order
+
+RENDERERS = ("gl", "software")
+
+
+class Renderer(Protocol):
+    """Draws frames on a screen of its own. Handles are the renderer's, and go into the looks it is given."""
+
+    name: str
+
+    def load_mesh(self, geometry: Geometry) -> int: ...
+    def unload_mesh(self, handle: int) -> None: ...
+    def load_texture(self, levels: list[NDArray[np.uint8]], bilinear: bool) -> int: ...
+    def unload_texture(self, handle: int) -> None: ...
+    def draw(self, frame: Frame) -> None: ...
+    def finish(self) -> None:
+        """Returns when all that was asked for is drawn."""
+
+    def read(self) -> NDArray[np.uint8]:
+        """(height, width, 4), top row first; alpha means nothing. Valid until the next draw."""
+
+    def close(self) -> None: ...
+
+
+class Listener(Protocol):
+    """What a window tells the game."""
+
+    def control(self, name: str, down: bool) -> None:
+        """`name` is one of input.CONTROLS."""
+
+    def stick(self, x: float, y: float) -> None: ...
+    def pointer(self, at: tuple[float, float] | None) -> None:
+        """In the screen's pixels while the left button is down; else None."""
+
+    def close_requested(self) -> None: ...
+
+
+class Window(Protocol):
+    def poll(self) -> None:
+        """Passes what has happened to the listener."""
+
+    def present(self, renderer: Renderer) -> None: ...
+    def close(self) -> None: ...
+
+
+def open_window(title: str, size: tuple[int, int], scale: int, listener: Listener) -> Window:
+    window: Window = import_module("pyengine.platforms.window").open_window(title, size, scale, listener)
+    return window
+
+
+def open_renderer(name: str, size: tuple[int, int], window: Window | None, *, or_software: bool) -> Renderer:
+    try:
+        renderer: Renderer = import_module(f"pyengine.platforms.{name}").open_renderer(size, window)
+    except PlatformError:
+        if not or_software:
+            raise
+        return open_renderer("software", size, window, or_software=False)
+    return renderer

@@ -1,0 +1,136 @@
+"""Counts the memory that the device would hold, block by block."""
+
+import warnings
+from bisect import bisect
+from dataclasses import dataclass
+
+from pyengine.device import profile as profiles
+from pyengine.errors import BudgetError, BudgetWarning
+
+_WAYS_OUT = {
+    "texture": "Make it smaller, give it a smaller format, or destroy what uses other textures.",
+    "mesh": "Use fewer vertices, or destroy what uses other meshes.",
+    "target": "Use a smaller screen.",
+    "display": "Use a smaller screen.",
+}
+
+
+def format_bytes(count: int) -> str:
+    for unit, size in (("GiB", 2**30), ("MiB", 2**20), ("KiB", 2**10)):
+        if abs(count) >= size:
+            return f"{count / size:.1f} {unit}"
+    return f"{count} B"
+
+
+@dataclass(frozen=True, eq=False)
+class Asset:
+    """One block. `address` is None for one that did not fit, under `budget="warn"`."""
+
+    name: str
+    pool: str
+    bytes: int
+    kind: str  # a field of the profile's Placement
+    detail: str
+    address: int | None
+
+
+class Pool:
+    """First fit within banks."""
+
+    __slots__ = ("_alignment", "_bank", "_holes", "limit", "name", "peak", "used")
+
+    def __init__(self, name: str, shape: profiles.Pool) -> None:
+        self.name, self.limit, self.used, self.peak = name, shape.size, 0, 0
+        self._alignment, self._bank = shape.alignment, shape.size // shape.banks
+        self._holes = [(bank * self._bank, self._bank) for bank in range(shape.banks)]  # (address, size), in order
+
+    @property
+    def largest_free(self) -> int:
+        return max((size for _, size in self._holes), default=0)
+
+    def _rounded(self, size: int) -> int:
+        return -(-size // self._alignment) * self._alignment
+
+    def _take(self, size: int) -> int | None:
+        for index, (address, room) in enumerate(self._holes):
+            if size <= room:
+                self._holes[index : index + 1] = [(address + size, room - size)] if room > size else []
+                return address
+        return None
+
+    def _give_back(self, address: int, size: int) -> None:
+        first = end = bisect(self._holes, (address, 0))
+        if end < len(self._holes) and self._holes[end][0] == address + size and (address + size) % self._bank:
+            size += self._holes[end][1]
+            end += 1
+        if first and sum(self._holes[first - 1]) == address and address % self._bank:
+            first -= 1
+            address, size = self._holes[first][0], size + self._holes[first][1]
+        self._holes[first:end] = [(address, size)]
+
+
+class Ledger:
+    """`assets` and `pools` are public; only the engine charges and frees."""
+
+    __slots__ = ("_at_peak", "_live", "_peak", "_profile", "_strict", "overflows", "pools")
+
+    def __init__(self, profile: profiles.Profile, *, strict: bool) -> None:
+        self.pools = {name: Pool(name, shape) for name, shape in profile.memory.pools.items()}
+        self.overflows: dict[str, str] = {}  # a message for each asset that ever failed to fit
+        self._profile, self._strict = profile, strict
+        self._live: dict[Asset, None] = {}
+        self._peak = 0
+        self._at_peak: tuple[Asset, ...] | None = None  # None: the peak is now
+
+    @property
+    def assets(self) -> tuple[Asset, ...]:
+        return tuple(self._live)
+
+    @property
+    def assets_at_peak(self) -> tuple[Asset, ...]:
+        return self.assets if self._at_peak is None else self._at_peak
+
+    @property
+    def fits(self) -> bool:
+        """Whether everything has fitted so far."""
+        return not self.overflows
+
+    def charge(self, name: str, kind: str, size: int, detail: str = "") -> Asset:
+        """Raises BudgetError, and changes nothing, if the ledger is strict and it does not fit."""
+        pools = [self.pools[pool] for pool in getattr(self._profile.memory.placement, kind)]
+        for pool in pools:
+            block = pool._rounded(max(size, 1))
+            if (address := pool._take(block)) is not None:
+                break
+        else:
+            self._overflow(name, kind, size, pools)
+        asset = Asset(name, pool.name, block, kind, detail, address)
+        self._live[asset] = None
+        pool.used += block
+        pool.peak = max(pool.peak, pool.used)
+        if (total := sum(each.used for each in self.pools.values())) >= self._peak:
+            self._peak, self._at_peak = total, None
+        return asset
+
+    def free(self, asset: Asset) -> None:
+        if self._at_peak is None:
+            self._at_peak = self.assets
+        del self._live[asset]
+        pool = self.pools[asset.pool]
+        pool.used -= asset.bytes
+        if asset.address is not None:
+            pool._give_back(asset.address, asset.bytes)
+
+    def _overflow(self, name: str, kind: str, size: int, pools: list[Pool]) -> None:
+        free = " and ".join(
+            f"{format_bytes(max(pool.limit - pool.used, 0))} free in {pool.name} "
+            f"(largest block {format_bytes(pool.largest_free)})"
+            for pool in pools
+        )
+        way_out = _WAYS_OUT.get(kind, "Ask for less, or destroy what is no longer needed.")
+        message = f"{name!r} needs {size:,} bytes ({format_bytes(size)}); {self._profile.name} has {free}. {way_out}"
+        if self._strict:
+            raise BudgetError(f'{message} With budget="warn" the game goes on.')
+        if not self.overflows:
+            warnings.warn(message, BudgetWarning, stacklevel=2)
+        self.overflows.setdefault(name, message)

@@ -1,0 +1,121 @@
+"""The order of a tick and of a frame, and the loop that plays them in real time."""
+
+import time
+from collections.abc import Callable
+
+from pyengine.device.input import Input
+from pyengine.device.recording import Recording
+from pyengine.device.timing import CULL, DRAW, INPUT, PARTICLES, PHYSICS, PRESENT, SCRIPTS, Pacer, Stopwatch
+from pyengine.display import Display
+from pyengine.errors import StateError
+from pyengine.physics.triggers import Triggers
+from pyengine.profiling.overlay import Overlay
+from pyengine.scene.scene import Scene
+
+_SHORTEST_FRAME = 1 / 240  # where nothing waits for the monitor, this keeps a core from spinning
+
+
+class Loop:
+    def __init__(
+        self, scene: Scene, display: Display, controls: Input, overlay: Overlay, stopwatch: Stopwatch, dt: float
+    ) -> None:
+        self.scene, self.display, self.input, self.overlay = scene, display, controls, overlay
+        self.stopwatch, self.dt, self.physics = stopwatch, dt, Triggers()
+        self.recording: Recording | None = None
+        self.replay: Recording | None = None
+        self.ticks = self.unpaused_ticks = 0
+        self.paused = self.autopilot = self.quitting = self.closing = self.in_tick = False
+        self.after_tick: list[Callable[[], None]] = []  # what must not happen in the middle of one
+
+    def step(self, ticks: int, draw: bool) -> None:
+        window = self.display.window
+        for _ in range(ticks):
+            if window is not None:
+                window.poll()
+            self.tick(live=False)
+            if self.display.closed:
+                return
+            if draw:
+                self.draw(1.0, live=False)
+            self.stopwatch.end_frame()
+
+    def play(self, ticks: int | None) -> None:
+        """In real time, until the game quits or `ticks` have passed."""
+        end = None if ticks is None else self.ticks + ticks
+        pacer, window = Pacer(self.dt, time.perf_counter()), self.display.window
+        while not self.quitting and self.ticks != end:
+            started = time.perf_counter()
+            if window is not None:
+                window.poll()
+            for _ in range(pacer.ticks_due(started)):
+                if not self.quitting and self.ticks != end:
+                    self.tick(live=True)
+            if self.display.closed:
+                return
+            self.draw(pacer.between, live=True)
+            self.stopwatch.end_frame()
+            time.sleep(max(started + _SHORTEST_FRAME - time.perf_counter(), 0))
+
+    def tick(self, *, live: bool) -> None:
+        if self.in_tick:
+            raise StateError("a game cannot be stepped from inside its own tick")
+        scene, lap = self.scene, self.stopwatch.lap
+        self.stopwatch.start()
+        self.in_tick = True
+        try:
+            scene.world.begin_tick(live)
+            self._take_input()
+            lap(INPUT)
+            if not self.paused:
+                self.unpaused_ticks += 1
+                scene.schedule.run_tick()
+                lap(SCRIPTS)
+                self.physics.step()
+                lap(PHYSICS)
+                scene.world.step_particles()
+                lap(PARTICLES)
+            scene.world.check_crowds()
+            lap(CULL)
+        finally:
+            self.in_tick = False
+        self.display.after_tick()
+        while self.after_tick:  # loading a scene is not a frame's work, so it is not timed
+            self.after_tick.pop(0)()
+
+    def _take_input(self) -> None:
+        controls, schedule, tick = self.input, self.scene.schedule, self.ticks
+        self.ticks += 1
+        if self.replay is not None:
+            controls._restore(self.replay.play(tick))
+            if tick == self.replay.ticks:
+                self.replay = None
+        elif self.autopilot and schedule.autopilot is not None:
+            schedule.autopilot()
+        if self.recording is not None:
+            self.recording.append(controls._snapshot())
+        if pressed := controls._begin_tick():
+            self.scene.hud._react(pressed, controls.touch)
+            schedule.run_presses(pressed)
+
+    def draw(self, between: float, *, live: bool) -> None:
+        stopwatch, renderer, window = self.stopwatch, self.display.renderer, self.display.window
+        stopwatch.start()
+        frame = (self.scene.fill(between, 1.0 if self.paused else between),)
+        stopwatch.lap(CULL)
+        renderer.draw(frame)
+        renderer.finish()
+        stopwatch.lap(DRAW)
+        if self.overlay.visible:
+            renderer.draw((self.overlay._fill(live=live),))
+        if window is not None:
+            stopwatch.start()
+            window.present(renderer)
+            stopwatch.lap(PRESENT)
+
+    def redraw(self) -> None:
+        """The present state, untimed and unshown."""
+        self.scene.world.check_crowds()
+        frame = [self.scene.fill(1.0, 1.0)]
+        if self.overlay.visible:
+            frame.append(self.overlay._fill(live=False))
+        self.display.renderer.draw(frame)

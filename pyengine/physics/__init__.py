@@ -1,0 +1,1 @@
+"""Bodies, and what happens when they meet."""

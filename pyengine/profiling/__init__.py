@@ -1,0 +1,1 @@
+"""Shows and reports where the time and the memory go."""

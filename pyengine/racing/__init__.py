@@ -1,0 +1,1 @@
+"""What racing games share."""

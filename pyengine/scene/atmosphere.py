@@ -1,0 +1,48 @@
+"""The light and the air."""
+
+from dataclasses import dataclass
+
+from pyengine import checks
+from pyengine.assets.color import Color, packed, rgba
+from pyengine.core.passes import Pass
+from pyengine.core.vectors import as_vec3
+from pyengine.errors import BadValueError
+from pyengine.math.points import Point
+
+
+@dataclass(frozen=True)
+class Sun:
+    """A lit surface gets `ambient`, plus `color` times the cosine to the sun. The light goes along `direction`."""
+
+    direction: Point = (-0.4, -0.8, -0.45)
+    color: Color = (160, 160, 160)
+    ambient: Color = (120, 120, 120)
+
+    def __post_init__(self) -> None:
+        direction = as_vec3(self.direction, "direction")
+        if not any(direction):
+            raise BadValueError("the sun's direction must not be zero")
+        object.__setattr__(self, "direction", direction)
+        object.__setattr__(self, "color", rgba(self.color))
+        object.__setattr__(self, "ambient", rgba(self.ambient, "ambient"))
+
+
+@dataclass(frozen=True)
+class Fog:
+    """Grows evenly with depth, from none at `start` to all at `end`."""
+
+    color: Color
+    start: float
+    end: float
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "color", rgba(self.color))
+        if checks.number("end", self.end) <= checks.number("start", self.start):
+            raise BadValueError(f"the fog's end ({self.end}) must be beyond its start ({self.start})")
+
+
+def set_atmosphere(target: Pass, background: Color, sun: Sun, fog: Fog | None) -> None:
+    sunlight, ambient = ([part / 255 for part in rgba(color)[:3]] for color in (sun.color, sun.ambient))
+    target.set_background(packed(rgba(background)))
+    target.set_sun(sun.direction, sunlight, ambient)
+    target.set_fog(*((0, 0.0, 0.0) if fog is None else (packed(rgba(fog.color)), fog.start, fog.end)))

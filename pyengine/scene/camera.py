@@ -1,0 +1,64 @@
+"""The point of view."""
+
+from math import degrees, radians
+
+from pyengine import checks
+from pyengine.core.nodes import Node
+from pyengine.core.quaternions import Quat
+from pyengine.core.scalars import atan2, cos, sin
+
+
+def _scaled_angle(angle: float, factor: float) -> float:
+    """The field of view of a screen that is `factor` times as long."""
+    half = radians(angle) / 2
+    return 2 * degrees(atan2(sin(half) * factor, cos(half)))
+
+
+class Camera(Node):
+    """Moves, turns and takes a parent like any object. It looks down its own -Z."""
+
+    __slots__ = ("_aspect", "_far", "_fov", "_near")
+
+    def __init__(self, aspect: float) -> None:
+        self._aspect = aspect
+
+    def _reset(self) -> None:
+        self.parent, self.rotation, self.scale = None, Quat(), 1.0
+        self.teleport((0, 0, 0))
+        self._fov, self._near, self._far = 60.0, 0.1, 1000.0
+
+    @property
+    def fov(self) -> float:
+        """From the bottom of the screen to the top."""
+        return self._fov
+
+    @fov.setter
+    def fov(self, angle: float) -> None:
+        self._fov = checks.number("fov", angle, 0.1, 179)
+
+    @property
+    def horizontal_fov(self) -> float:
+        return _scaled_angle(self._fov, self._aspect)
+
+    @horizontal_fov.setter
+    def horizontal_fov(self, angle: float) -> None:
+        self.fov = _scaled_angle(checks.number("horizontal_fov", angle, 0.1, 179), 1 / self._aspect)
+
+    @property
+    def near(self) -> float:
+        return self._near
+
+    @near.setter
+    def near(self, distance: float) -> None:
+        self._near = checks.number("near", distance, 1e-6, 1e12)
+
+    @property
+    def far(self) -> float:
+        return self._far
+
+    @far.setter
+    def far(self, distance: float) -> None:
+        self._far = checks.number("far", distance, 1e-6, 1e12)
+
+    def __repr__(self) -> str:
+        return "<Camera>"

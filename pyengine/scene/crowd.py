@@ -1,0 +1,132 @@
+"""Many copies of one mesh or model."""
+
+import math
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from pyengine import checks
+from pyengine.core.members import Members
+from pyengine.errors import StateError
+from pyengine.scene.holdings import Holdings
+from pyengine.scene.residency import Parts
+
+if TYPE_CHECKING:
+    from pyengine.scene.scene import Scene
+
+
+def _for_each(name: str, values: ArrayLike | None, count: int) -> NDArray[np.float32] | None:
+    if values is None:
+        return None
+    given = checks.numeric(name, values)
+    return checks.array(name, np.full(count, given) if given.ndim == 0 else given, np.float32, count)
+
+
+class Crowd:
+    """Made by `game.spawn_many`. Move its members by writing to its arrays, which are read-only if it is static."""
+
+    __slots__ = ("_holdings", "_members", "_positions", "_scales", "_yaws", "name")
+
+    def __init__(
+        self,
+        scene: "Scene",
+        parts: Parts,
+        positions: ArrayLike,
+        yaws: ArrayLike | None,
+        scales: ArrayLike | None,
+        static: bool,
+        name: str,
+    ) -> None:
+        self.name = name
+        self._positions = checks.array("positions", positions, np.float32, None, 3)
+        self._yaws, self._scales = _for_each("yaws", yaws, len(self)), _for_each("scales", scales, len(self))
+        for values in self._arrays():
+            values.flags.writeable = not static
+        with Holdings() as self._holdings:
+            size = sum(values.nbytes for values in self._arrays())
+            scene.residency.charge(self._holdings, f"{name} places", "data", size, f"{len(self):,} members")
+            shape = scene.residency.shape(self._holdings, parts, name)
+            members = Members(shape, self._positions, self._yaws, self._scales, static, name)
+        self._members: Members | None = members
+        scene.world.add_crowd(members)
+        scene.crowds[self] = None
+        self._holdings.add(scene.world.remove_crowd, members)
+        self._holdings.add(scene.crowds.pop, self)
+
+    def __len__(self) -> int:
+        return len(self._positions)
+
+    @property
+    def positions(self) -> NDArray[np.float32]:
+        """(n, 3), in the world."""
+        return self._positions[:]  # a view, which cannot be resized under the core
+
+    @positions.setter
+    def positions(self, values: ArrayLike) -> None:
+        self._write("positions", self._positions, values)
+
+    @property
+    def yaws(self) -> NDArray[np.float32] | None:
+        return None if self._yaws is None else self._yaws[:]
+
+    @yaws.setter
+    def yaws(self, values: ArrayLike) -> None:
+        self._write("yaws", self._yaws, values)
+
+    @property
+    def scales(self) -> NDArray[np.float32] | None:
+        return None if self._scales is None else self._scales[:]
+
+    @scales.setter
+    def scales(self, values: ArrayLike) -> None:
+        self._write("scales", self._scales, values)
+
+    @property
+    def exists(self) -> bool:
+        return self._members is not None
+
+    @property
+    def visible(self) -> bool:
+        return self._live().visible
+
+    @visible.setter
+    def visible(self, value: bool) -> None:
+        self._live().visible = value
+
+    @property
+    def draw_distance(self) -> float | None:
+        """Members further than this from the camera are not drawn."""
+        distance = self._live().draw_distance
+        return None if math.isinf(distance) else distance
+
+    @draw_distance.setter
+    def draw_distance(self, distance: float | None) -> None:
+        self._live().draw_distance = math.inf if distance is None else checks.number("draw_distance", distance, 0)
+
+    def teleport(self) -> None:
+        """Shows this tick's moves at once, where a live window would glide."""
+        self._live().teleport()
+
+    def destroy(self) -> None:
+        """Arrays taken from it stay valid, and no longer move anything."""
+        self._members = None
+        self._holdings.release()
+
+    def _arrays(self) -> list[NDArray[np.float32]]:
+        return [values for values in (self._positions, self._yaws, self._scales) if values is not None]
+
+    def _live(self) -> Members:
+        if self._members is None:
+            raise StateError(f"{self!r} has been destroyed")
+        return self._members
+
+    def _write(self, name: str, target: NDArray[np.float32] | None, values: ArrayLike) -> None:
+        if self._live().static:
+            raise StateError(f"{self!r} is static; spawn it with static=False to move it")
+        if target is None:
+            raise StateError(f"{self!r} has no {name}; pass {name}= to spawn_many")
+        target[:] = checks.array(name, values, np.float32, *target.shape)
+
+    def __repr__(self) -> str:
+        return f"<Crowd {self.name!r} of {len(self):,}>"

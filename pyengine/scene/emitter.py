@@ -1,0 +1,131 @@
+"""Particles."""
+
+from collections.abc import Callable
+from typing import Any, TypedDict
+
+from pyengine import checks
+from pyengine.assets.color import Color, rgba
+from pyengine.assets.material import Material
+from pyengine.assets.texture import Texture
+from pyengine.core.particles import Pool
+from pyengine.core.vectors import as_vec3
+from pyengine.device.footprint import BILLBOARD_BYTES, PARTICLE_BYTES
+from pyengine.errors import BadValueError, StateError
+from pyengine.math.points import Point
+from pyengine.scene.objects import Entity
+
+MOST_PARTICLES = 2**24
+_LARGE = 1e9
+
+
+class ParticleOptions(TypedDict, total=False):
+    """A `_spread` of 0.2 gives each particle from 0.8 to 1.2 times the value. An `end_` is reached at death."""
+
+    life: float
+    speed: float
+    direction: Point
+    cone: float
+    radius: float
+    inherit: float
+    gravity: Point
+    drag: float
+    size: float
+    end_size: float
+    color: Color
+    end_color: Color
+    spin: float
+    end_spin: float
+    life_spread: float
+    speed_spread: float
+    gravity_spread: float
+    drag_spread: float
+    size_spread: float
+    color_spread: float
+    spin_spread: float
+    texture: Texture | None
+    blend: str
+
+
+_NUMBERS = {  # the default, the lowest and the highest
+    "life": (1.0, 1e-6, _LARGE),
+    "speed": (1.0, -_LARGE, _LARGE),
+    "cone": (180.0, 0, 180),
+    "radius": (0.0, 0, _LARGE),
+    "inherit": (0.0, -_LARGE, _LARGE),
+    "drag": (0.0, 0, _LARGE),
+    "size": (0.2, 0, _LARGE),
+    "spin": (0.0, -_LARGE, _LARGE),
+    **{name: (0.0, 0, 1) for name in ParticleOptions.__annotations__ if name.endswith("_spread")},
+}
+
+
+def _style(options: dict[str, Any]) -> dict[str, Any]:
+    """As the core's Style."""
+    for name in sorted(options.keys() - ParticleOptions.__annotations__.keys()):
+        raise TypeError(f"emit() has no option {name!r}; {checks.suggestion(name, ParticleOptions.__annotations__)}")
+    style: dict[str, Any] = {
+        name: checks.number(name, options.get(name, default), *span) for name, (default, *span) in _NUMBERS.items()
+    }
+    for name in ("size", "spin"):
+        style[f"end_{name}"] = checks.number(f"end_{name}", options.get(f"end_{name}", style[name]), *_NUMBERS[name][1:])
+    style["color"] = rgba(options.get("color", "white"))
+    style["end_color"] = rgba(options.get("end_color", style["color"]), "end_color")
+    style["gravity"] = tuple(as_vec3(options.get("gravity", (0, 0, 0)), "gravity"))
+    style["direction"] = tuple(as_vec3(options.get("direction", (0, 1, 0)), "direction"))
+    if not any(style["direction"]):
+        raise BadValueError("an emitter's direction must not be zero")
+    return style
+
+
+class Emitter(Entity):
+    """Made by `game.emit`. It moves like an object; particles stay in the world where it left them."""
+
+    __slots__ = ("_pool",)
+
+    _pool: Pool | None
+
+    def _start(self, capacity: int, rate: float, dt: float, new_seed: Callable[[], int], options: ParticleOptions) -> None:
+        self._pool = None
+        checks.number("rate", rate, 0)
+        capacity, style = checks.integer("capacity", capacity, 1, MOST_PARTICLES), _style(dict(options))
+        blend = checks.choice("blend", options.get("blend", "alpha"), ("alpha", "add"))
+        material = Material(texture=options.get("texture"), lit=False, blend=blend)
+        residency, world, detail = self._scene.residency, self._scene.world, f"{capacity:,} particles"
+        residency.charge(self._holdings, self.name, "data", capacity * PARTICLE_BYTES, detail)
+        residency.charge(self._holdings, f"{self.name} billboards", "mesh", capacity * BILLBOARD_BYTES, detail)
+        look = residency.look(self._holdings, None, material, self.name)
+        self._pool = Pool(self, look, capacity, dt, new_seed(), style)
+        world.add_pool(self._pool)
+        self._holdings.add(world.remove_pool, self._pool)
+        self._holdings.add(Emitter._drop_pool, self)
+        self.rate = rate
+
+    @property
+    def alive(self) -> int:
+        """How many particles there are."""
+        return self._live().alive
+
+    @property
+    def capacity(self) -> int:
+        return self._live().capacity
+
+    @property
+    def rate(self) -> float:
+        """Particles a second, while the pool has room."""
+        return self._live().rate
+
+    @rate.setter
+    def rate(self, rate: float) -> None:
+        self._live().rate = checks.number("rate", rate, 0)
+
+    def burst(self, count: int) -> int:
+        """Emits at once as many of `count` as the pool has room for, and returns how many."""
+        return self._live().burst(checks.integer("count", count, 0))
+
+    def _drop_pool(self) -> None:
+        self._pool = None
+
+    def _live(self) -> Pool:
+        if self._pool is None:
+            raise StateError(f"{self!r} has been destroyed")
+        return self._pool

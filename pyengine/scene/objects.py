@@ -1,0 +1,122 @@
+"""The things that stand in a scene's hierarchy."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from pyengine.assets.material import Material
+from pyengine.core.nodes import Node
+from pyengine.core.vectors import Vec3
+from pyengine.errors import StateError
+from pyengine.scene.holdings import Holdings
+from pyengine.scene.residency import Parts, Visual, parts_of
+
+if TYPE_CHECKING:
+    from pyengine.game import Game
+    from pyengine.scene.scene import Scene
+
+
+class Entity(Node):
+    """A node that its scene owns, and that can be destroyed."""
+
+    __slots__ = ("__weakref__", "_doomed", "_holdings", "_scene", "name")
+
+    name: str
+    _scene: "Scene"
+    _holdings: Holdings
+    _doomed: bool
+
+    def destroy(self) -> None:
+        """Removes it and its children, and frees what only they used. Doing so twice is harmless."""
+        if self.exists:
+            self._scene.destroy(self)
+
+    def _before_destroy(self) -> None:
+        pass
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} {getattr(self, 'name', 'unspawned')!r}>"
+
+
+@dataclass(frozen=True, slots=True)
+class Contact:
+    """The start of a touch. `normal` points from `other` towards the object that is told."""
+
+    other: "GameObject"
+    point: Vec3
+    normal: Vec3
+
+
+class GameObject(Entity):
+    """Something in the world. Subclass it, override the hooks you need, and pass the class to `game.spawn`.
+
+    A subclass's `__init__` takes no arguments, and runs once the object is in the game.
+    """
+
+    __slots__ = ("_game", "_look_holdings", "_parts")
+
+    _game: "Game"
+    _look_holdings: Holdings
+    _parts: Parts
+
+    def on_spawn(self) -> None:
+        """Runs when it has been spawned and placed."""
+
+    def update(self, dt: float) -> None:
+        """Runs each tick. An object that does not override it costs no Python time."""
+
+    def on_collision(self, contact: Contact) -> None:
+        """Runs when its body begins to touch another."""
+
+    def on_destroy(self) -> None:
+        """Runs just before it goes, while it can still be read."""
+
+    @property
+    def game(self) -> "Game":
+        return self._game
+
+    @property
+    def material(self) -> Material | None:
+        """That of its first part. Setting it changes every part."""
+        self._check_exists()
+        return self._parts[0][1] if self._parts else None
+
+    @material.setter
+    def material(self, material: Material) -> None:
+        self._check_exists()
+        self._wear(tuple(parts_of(mesh, material)[0][0] for mesh, _ in self._parts))
+
+    def show(self, visual: Visual | None, material: Material | None = None) -> None:
+        """Gives it another mesh or model, or none."""
+        self._check_exists()
+        self._wear(() if visual is None else parts_of(visual, material)[0])
+
+    def _enter(self, game: "Game", parts: Parts) -> None:
+        self._game, self._look_holdings = game, Holdings()
+        self._holdings.add(GameObject._take_off, self)
+        self._wear(parts)
+
+    def _start(self) -> None:
+        kind, schedule = type(self), self._scene.schedule
+        if kind.update is not GameObject.update:
+            self._holdings.add(schedule.remove_update, schedule.add_update(self.update))
+        kind.__init__(self)
+        self.on_spawn()
+
+    def _wear(self, parts: Parts) -> None:
+        """The new look is loaded before the old one goes, so what they share stays."""
+        with Holdings() as holdings:
+            shape = self._scene.residency.shape(holdings, parts, self.name) if parts else None
+        self._scene.world.nodes.set_shape(self, shape)
+        self._look_holdings.release()
+        self._look_holdings, self._parts = holdings, parts
+
+    def _take_off(self) -> None:
+        self._look_holdings.release()
+        self._parts = ()
+
+    def _before_destroy(self) -> None:
+        self.on_destroy()
+
+    def _check_exists(self) -> None:
+        if not self.exists:
+            raise StateError(f"{self!r} has been destroyed")

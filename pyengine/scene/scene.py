@@ -1,0 +1,130 @@
+"""Owns everything that a game has spawned, and turns it into a pass."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TypeVar
+
+from pyengine import checks
+from pyengine.assets.color import Rgba
+from pyengine.core.nodes import Node
+from pyengine.core.passes import Pass
+from pyengine.core.world import World
+from pyengine.device.footprint import OBJECT_BYTES
+from pyengine.scene.atmosphere import Fog, Sun, set_atmosphere
+from pyengine.scene.camera import Camera
+from pyengine.scene.crowd import Crowd
+from pyengine.scene.emitter import Emitter
+from pyengine.scene.holdings import Holdings
+from pyengine.scene.hud import Hud
+from pyengine.scene.objects import Entity
+from pyengine.scene.residency import Residency
+from pyengine.scene.schedule import Schedule
+
+Kind = TypeVar("Kind", bound=Entity)
+
+_OBJECTS_A_BLOCK = 256
+_DEFAULT_SUN = Sun()
+
+
+class Scene:
+    def __init__(self, residency: Residency, size: tuple[int, int], dt: float, *, fixed: bool) -> None:
+        self.residency, self.world, self.schedule = residency, World(), Schedule(dt)
+        self.camera, self.hud = Camera(size[0] / size[1]), Hud(residency, size)
+        self.entities: dict[Entity, None] = {}
+        self.crowds: dict[Crowd, None] = {}
+        self.view = Pass(*size, fixed=fixed)
+        self._object_blocks: list[Holdings] = []
+        self.world.nodes.attach(self.camera)
+        self._reset_view()
+
+    def _reset_view(self) -> None:
+        self.camera._reset()
+        self.set_atmosphere((0, 0, 0, 255), _DEFAULT_SUN, None)
+
+    def set_atmosphere(self, background: Rgba, sun: Sun, fog: Fog | None) -> None:
+        self.background, self.sun, self.fog = background, sun, fog
+        set_atmosphere(self.view, background, sun, fog)
+
+    @contextmanager
+    def entering(self, kind: type[Kind], name: str) -> Iterator[Kind]:
+        """A new entity, whose `__init__` has not run. If the block raises, it goes again without a trace."""
+        checks.instance("name", name, str)
+        entity = kind.__new__(kind)
+        if len(self.entities) == len(self._object_blocks) * _OBJECTS_A_BLOCK:
+            block, detail = Holdings(), f"room for {_OBJECTS_A_BLOCK}"
+            self.residency.charge(block, "objects", "data", _OBJECTS_A_BLOCK * OBJECT_BYTES, detail)
+            self._object_blocks.append(block)
+        self.world.nodes.attach(entity)
+        entity.name, entity._scene, entity._holdings, entity._doomed = name, self, Holdings(), False
+        self.entities[entity] = None
+        try:
+            yield entity
+        except BaseException:
+            self.destroy(entity, hooks=False)
+            raise
+
+    def destroy(self, root: Entity, *, hooks: bool = True) -> None:
+        """Every hook runs, parents first, before anything goes. All of it goes even if a hook raises."""
+        if root._doomed:
+            return
+        try:
+            for entity in _family(root):
+                if entity.exists and not entity._doomed:
+                    entity._doomed = True
+                    if hooks:
+                        entity._before_destroy()
+        finally:
+            for entity in reversed(list(_family(root))):
+                self._remove(entity)
+
+    def _remove(self, entity: Entity) -> None:
+        self.world.nodes.detach(entity)
+        del self.entities[entity]
+        entity._holdings.release()
+        if len(self.entities) == (len(self._object_blocks) - 1) * _OBJECTS_A_BLOCK:
+            self._object_blocks.pop().release()
+
+    def clear(self) -> None:
+        """What the hooks spawn meanwhile goes too, without its own hooks."""
+        try:
+            for entity in tuple(self.entities):
+                entity.destroy()
+        finally:
+            for entity in tuple(self.entities):
+                if entity.exists:
+                    self._remove(entity)
+            for crowd in tuple(self.crowds):
+                crowd.destroy()
+            self.hud.clear()
+            self.schedule.clear()
+            self._reset_view()
+
+    def close(self) -> None:
+        self.world.nodes.detach(self.camera)
+        self.hud._closed = True
+
+    def fill(self, between: float, particles_between: float) -> Pass:
+        camera = self.camera
+        self.world.fill(self.view, camera, camera._fov, camera._near, camera._far, between, particles_between)
+        self.hud._fill(self.view)
+        return self.view
+
+    def state(self) -> Iterator[bytes]:
+        """All that ticks change, in an order that depends only on what the game did."""
+        yield self.world.nodes.state()
+        for crowd in self.crowds:
+            yield from (values.tobytes() for values in crowd._arrays())
+        for entity in self.entities:
+            if isinstance(entity, Emitter):
+                yield entity._live().columns[:, : entity.alive].tobytes()
+
+
+def _family(root: Node) -> Iterator[Entity]:
+    """Parents before their children. The camera and what it carries are not part of a family."""
+    waiting = [root]
+    while waiting:
+        node = waiting.pop()
+        if isinstance(node, Entity) and node.exists:
+            yield node
+            if node.exists:
+                waiting.extend(reversed(node.children))

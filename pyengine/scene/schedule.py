@@ -1,0 +1,97 @@
+"""The script's functions that run each tick, after a time, or on a key press."""
+
+import heapq
+from collections.abc import Callable
+from itertools import count
+from math import ceil
+from typing import TypeAlias
+
+from pyengine import checks
+
+Update: TypeAlias = Callable[[float], object]
+Action: TypeAlias = Callable[[], object]
+
+
+class Timer:
+    """Made by `game.after` and `game.every`."""
+
+    __slots__ = ("_action", "_due", "_period")
+
+    def __init__(self, action: Action, due: float, period: float | None) -> None:
+        self._action: Action | None = action
+        self._due, self._period = due, period  # in ticks, with their fractions, so that a period never drifts
+
+    @property
+    def active(self) -> bool:
+        return self._action is not None
+
+    def cancel(self) -> None:
+        self._action = None
+
+
+class Schedule:
+    """What is added during a tick first runs in the next; what is removed does not run again."""
+
+    __slots__ = ("_dt", "_numbers", "_order", "_presses", "_tick", "_timers", "_updates", "autopilot")
+
+    def __init__(self, dt: float) -> None:
+        self._dt, self._tick, self._numbers = dt, 0, count()
+        self._timers: list[tuple[int, int, Timer]] = []  # a heap
+        self._updates: dict[int, Update] = {}
+        self._order: tuple[tuple[int, Update], ...] | None = ()
+        self._presses: list[tuple[int, Action]] = []
+        self.autopilot: Action | None = None
+
+    def add_update(self, update: Update) -> int:
+        ticket = next(self._numbers)
+        self._updates[ticket], self._order = checks.function("the callback", update), None
+        return ticket
+
+    def remove_update(self, ticket: int) -> None:
+        self._updates.pop(ticket, None)
+        self._order = None
+
+    def add_press(self, keys: int, action: Action) -> None:
+        self._presses.append((keys, checks.function("the callback", action)))
+
+    def add_timer(self, seconds: float, action: Action, *, repeat: bool) -> Timer:
+        ticks = checks.number("seconds", seconds, 1e-3 if repeat else 0, 1e12) / self._dt
+        timer = Timer(checks.function("the callback", action), self._tick + ticks, ticks if repeat else None)
+        self._queue(timer, self._tick + 1)
+        return timer
+
+    def _queue(self, timer: Timer, earliest: int) -> None:
+        heapq.heappush(self._timers, (max(ceil(timer._due - 1e-6), earliest), next(self._numbers), timer))
+
+    def run_presses(self, pressed: int) -> None:
+        for keys, action in tuple(self._presses):
+            if keys & pressed:
+                action()
+
+    def run_tick(self) -> None:
+        order = self._order
+        if order is None:
+            order = self._order = tuple(self._updates.items())
+        self._tick += 1
+        while self._timers and self._timers[0][0] <= self._tick:
+            timer = heapq.heappop(self._timers)[2]
+            if (action := timer._action) is None:
+                continue
+            if timer._period is None:
+                timer.cancel()
+            else:
+                timer._due += timer._period
+                self._queue(timer, self._tick)
+            action()
+        dt, updates = self._dt, self._updates
+        for ticket, update in order:
+            if ticket in updates:
+                update(dt)
+
+    def clear(self) -> None:
+        for _, _, timer in self._timers:
+            timer.cancel()
+        self._timers.clear()
+        self._updates.clear()
+        self._presses.clear()
+        self._order, self.autopilot = (), None
