@@ -13,11 +13,13 @@ ROOT = Path(__file__).resolve().parent
 
 class CMakeBuild(build_ext):
     def run(self) -> None:
-        tree = Path(self.build_temp).resolve()
+        in_place = self.inplace or self.editable_mode
+        # pip gives each editable install a new temporary folder, which would compile everything again.
+        tree = ROOT / "build" / "in-place" if in_place else Path(self.build_temp).resolve()
         options = [f"-DPython_EXECUTABLE={sys.executable}", "-DCMAKE_BUILD_TYPE=Release"]
         if os.name != "nt":
             options += ["-GNinja", "-UCMAKE_MAKE_PROGRAM"]  # the cached one may be gone
-        prefix = ROOT if self.inplace or self.editable_mode else Path(self.build_lib).resolve()
+        prefix = ROOT if in_place else Path(self.build_lib).resolve()
         subprocess.check_call(["cmake", "-S", ROOT, "-B", tree, *options])
         subprocess.check_call(["cmake", "--build", tree, "--config", "Release"])
         subprocess.check_call(["cmake", "--install", tree, "--config", "Release", "--prefix", prefix])

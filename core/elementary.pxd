@@ -40,8 +40,8 @@ cdef inline void sincos_radians(double angle, double* sine, double* cosine) noex
 cdef inline double atan2_radians(double y, double x) noexcept nogil:
     cdef double small = min(fabs(x), fabs(y)), large = max(fabs(x), fabs(y))
     cdef double t = small / large if large > 0.0 else 0.0, angle = 0.0
-    cdef int n
-    for n in range(2):  # halve the angle twice, so that the series is short
+    cdef int n, _
+    for _ in range(2):  # halve the angle twice, so that the series is short
         t /= 1.0 + sqrt(1.0 + t * t)
     for n in range(23, 0, -2):
         angle = 1.0 / n - angle * t * t

@@ -130,14 +130,6 @@ cdef class Geometry:
         for array in (self.columns, self.corners, self.clusters, self.sources):
             array.flags.writeable = False
 
-    @property
-    def vertex_count(self):
-        return int(self.clusters[:, 1].sum())
-
-    @property
-    def triangle_count(self):
-        return self.data.triangles
-
     def indices(self):
         result = np.empty((self.data.triangles, 3), np.uint32)
         cdef uint32_t[:, ::1] out = result

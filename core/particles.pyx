@@ -92,17 +92,17 @@ cdef class Pool:
 
     cdef int _emit(self, const Affine* world, double wanted, V3 trail) noexcept nogil:
         """They start anywhere along `trail` behind the emitter, so a fast one leaves no gaps."""
-        cdef int i, k, life, count = <int>min(wanted, self.capacity - self.swarm.count) if wanted > 0.0 else 0
-        cdef double sine, cone_cosine, speed, distance
+        cdef int _, i, k, life, count = <int>min(wanted, self.capacity - self.swarm.count) if wanted > 0.0 else 0
+        cdef double sine, cone_cosine, speed, distance, drawn
         cdef V3 position, velocity
         sincos_degrees(self.style.cone, &sine, &cone_cosine)
         for i in range(self.swarm.count, self.swarm.count + count):
             position = sub(world.origin, scaled(trail, self._random()))
             if self.style.radius > 0.0:  # the largest of three draws is even over a ball's volume
-                distance = self._random()
-                for k in range(2):
-                    speed = self._random()
-                    distance = max(distance, speed)
+                distance = 0.0
+                for _ in range(3):
+                    drawn = self._random()
+                    distance = max(distance, drawn)
                 position = add(position, scaled(self._random_direction(-1.0), distance * self.style.radius))
             speed = self.style.speed * (1.0 + self.style.speed_spread * (2.0 * self._random() - 1.0))
             velocity = unit(turn(world, turn(&self.cone_axes, self._random_direction(cone_cosine))))

@@ -116,7 +116,7 @@ cdef class Spline:
     def nearest(self, point, double around, double window):
         cdef V3 target = vec3_of(point, "point"), start, end, here
         cdef double share, gap, least = INFINITY, best = 0.0, step, low, high
-        cdef int i, piece, first = 0, count = self.pieces
+        cdef int _, i, piece, first = 0, count = self.pieces
         if 2.0 * finite(window, "window") < self.length:
             first = self._piece_at(self._wrapped(finite(around, "around") - window))
             count = (self._piece_at(self._wrapped(around + window)) - first + self.pieces) % self.pieces + 1
@@ -130,7 +130,7 @@ cdef class Spline:
                 least, low, high = gap, self.distances[piece], self.distances[piece + 1]
                 best = low + share * (high - low)
         step, here = (high - low) / 2.0, self._point(best)
-        for i in range(6):  # from the chord to the curve
+        for _ in range(6):  # from the chord to the curve
             share = dot(sub(target, here), self._direction(best, 1e-6 * self.length))
             share = min(max(share, -step), step)
             end = self._point(best + share)

@@ -5,7 +5,7 @@ import os
 import sys
 from typing import Any
 
-from pyengine.errors import PlatformError
+from pyengine.errors import NoWindowError, PlatformError
 
 _APIS: dict[str, dict[str, Any]] = {
     "gl": {"major_version": 3, "minor_version": 3, "forward_compatible": True},
@@ -34,14 +34,14 @@ def display_fault() -> str | None:
 def _window_class(*, visible: bool) -> Any:
     fault = display_fault()
     if visible and fault:
-        raise PlatformError(f"{fault}; run headless")
+        raise NoWindowError(fault)
     import pyglet
 
     if "pyglet.gl" not in sys.modules:
         pyglet.options.shadow_window = pyglet.options.debug_gl = False
         pyglet.options.headless = fault is not None  # through EGL
     elif visible and pyglet.options.headless:
-        raise PlatformError("this process has drawn with OpenGL while it had no display, so it cannot open a window")
+        raise NoWindowError("this process began to use OpenGL while it had no display")
     import pyglet.window
 
     class BareWindow(pyglet.window.Window):  # type: ignore[misc]
@@ -73,7 +73,8 @@ def open_context(title: str | None, size: tuple[int, int]) -> tuple[Any, str]:
             failure = failure or error
         else:
             return window, api
-    raise PlatformError(f"OpenGL is not available ({failure or type(failure).__name__})") from failure
+    refusal = PlatformError if title is None else NoWindowError
+    raise refusal(f"OpenGL is not available ({type(failure).__name__}: {failure})") from failure
 
 
 def make_current(window: Any) -> None:

@@ -11,7 +11,7 @@ from pyengine.assets.material import Material
 from pyengine.assets.mesh import Mesh
 from pyengine.assets.model import Model
 from pyengine.assets.texture import Texture
-from pyengine.device.input import Key
+from pyengine.device.input import Input, Key
 from pyengine.errors import (
     AssetError,
     AssetWarning,
@@ -27,9 +27,13 @@ from pyengine.math import Mat3, Mat4, Quat, Vec2, Vec3
 from pyengine.physics.body import Body
 from pyengine.racing.track import Track
 from pyengine.scene.atmosphere import Fog, Sun
+from pyengine.scene.camera import Camera
 from pyengine.scene.crowd import Crowd
 from pyengine.scene.emitter import Emitter
+from pyengine.scene.hud import Hud
 from pyengine.scene.objects import Contact, GameObject
+from pyengine.scene.schedule import Timer
+from pyengine.scene.widgets import Widget
 
 __all__ = [
     "AssetError",
@@ -38,6 +42,7 @@ __all__ = [
     "Body",
     "BudgetError",
     "BudgetWarning",
+    "Camera",
     "Contact",
     "Crowd",
     "Emitter",
@@ -45,6 +50,8 @@ __all__ = [
     "Fog",
     "Game",
     "GameObject",
+    "Hud",
+    "Input",
     "Key",
     "Mat3",
     "Mat4",
@@ -56,9 +63,11 @@ __all__ = [
     "StateError",
     "Sun",
     "Texture",
+    "Timer",
     "Track",
     "Vec2",
     "Vec3",
+    "Widget",
     "load_model",
     "math",
     "run",

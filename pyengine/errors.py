@@ -19,6 +19,15 @@ class PlatformError(EngineError):
     """This machine lacks what was asked for, such as a display or OpenGL."""
 
 
+class NoWindowError(PlatformError):
+    def __init__(self, cause: str) -> None:
+        super().__init__(cause)
+        self.cause = cause
+
+    def __str__(self) -> str:
+        return f"no window can open: {self.cause}. Run headless instead."
+
+
 class BudgetError(EngineError):
     """Something does not fit the platform's memory."""
 

@@ -79,8 +79,10 @@ class Game:
         self._size = (profile.screen.width, profile.screen.height) if size is None else _screen_size(size)
         fixed = checks.choice("transform", transform or profile.drawing.transform, ("float", "fixed")) == "fixed"
         played = None if replay is None else Recording.load(replay)
-        self._seed = checks.integer("seed", _setting("seed", seed, played and played.seed, 0))
-        tick_rate = checks.integer("tick_rate", _setting("tick_rate", tick_rate, played and played.tick_rate, 60), 1, 1000)
+        self._seed = checks.integer("seed", _setting("seed", seed, played.seed if played else None, 0))
+        tick_rate = checks.integer(
+            "tick_rate", _setting("tick_rate", tick_rate, played.tick_rate if played else None, 60), 1, 1000
+        )
         self._record_path = record
         if record is not None:
             check_writable(record)
@@ -106,7 +108,7 @@ class Game:
         self._loop = Loop(self._scene, display, controls, overlay, stopwatch, 1 / tick_rate)
         self._loop.replay = played
         self._loop.recording = None if record is None else Recording(self._seed, tick_rate)
-        self._random, self._particle_seeds = random.Random(self._seed), random.Random(f"particles {self._seed}")
+        self._random, self._particle_seeds = _generators(self._seed)
         self._on_close: list[Action] = []
         self._state: Literal["initialise", "loop", "close"] = "initialise"
 
@@ -157,6 +159,19 @@ class Game:
             with ExitStack() as steps:  # last first, and each even if another fails
                 for step in (self._free, self._scene.clear, *self._on_close[::-1], self._save_recording):
                     steps.callback(step)
+
+    def _reset(self) -> None:
+        """As if just opened, in the same window."""
+        loop = self._loop
+        loop.after_tick.clear()
+        self._on_close.clear()
+        loop.ticks = loop.unpaused_ticks = 0
+        loop.paused = loop.quitting = False
+        self._state = "initialise"
+        try:
+            self._scene.clear()
+        finally:
+            self._random, self._particle_seeds = _generators(self._seed)
 
     def _save_recording(self) -> None:
         if self._loop.recording is not None and self._record_path is not None:
@@ -424,6 +439,11 @@ def run(setup: Setup, *, ticks: int | None = None, **options: Any) -> None:
     with Game(**options) as game, suppress(KeyboardInterrupt):
         setup(game)
         game.run(ticks)
+
+
+def _generators(seed: int) -> tuple[random.Random, random.Random]:
+    """The script's and the emitters'. They are apart so that adding an effect does not change a game."""
+    return random.Random(seed), random.Random(f"particles {seed}")
 
 
 def _screen_size(size: tuple[int, int]) -> tuple[int, int]:

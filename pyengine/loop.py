@@ -17,7 +17,13 @@ _SHORTEST_FRAME = 1 / 240  # where nothing waits for the monitor, this keeps a c
 
 class Loop:
     def __init__(
-        self, scene: Scene, display: Display, controls: Input, overlay: Overlay, stopwatch: Stopwatch, dt: float
+        self,
+        scene: Scene,
+        display: Display,
+        controls: Input,
+        overlay: Overlay,
+        stopwatch: Stopwatch,
+        dt: float,
     ) -> None:
         self.scene, self.display, self.input, self.overlay = scene, display, controls, overlay
         self.stopwatch, self.dt, self.physics = stopwatch, dt, Triggers()
@@ -25,6 +31,7 @@ class Loop:
         self.replay: Recording | None = None
         self.ticks = self.unpaused_ticks = 0
         self.paused = self.autopilot = self.quitting = self.closing = self.in_tick = False
+        self.before_frame: Callable[[], None] = lambda: None  # of `play`
         self.after_tick: list[Callable[[], None]] = []  # what must not happen in the middle of one
 
     def step(self, ticks: int, draw: bool) -> None:
@@ -45,6 +52,7 @@ class Loop:
         pacer, window = Pacer(self.dt, time.perf_counter()), self.display.window
         while not self.quitting and self.ticks != end:
             started = time.perf_counter()
+            self.before_frame()
             if window is not None:
                 window.poll()
             for _ in range(pacer.ticks_due(started)):

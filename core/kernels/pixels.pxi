@@ -184,6 +184,8 @@ cdef void paint_triangles(const Painter* p, const Setup* s, int count, int mode)
         paint_lanes(p, s, count, TEXTURED | MIPMAPPED | SMOOTH)
     elif mode == TEXTURED | FLAT | MIXED:
         paint_lanes(p, s, count, TEXTURED | FLAT | MIXED)
+    elif mode == TEXTURED | BILINEAR | MIPMAPPED | FLAT:
+        paint_lanes(p, s, count, TEXTURED | BILINEAR | MIPMAPPED | FLAT)
     else:
         paint_lanes(p, s, count, mode)
 

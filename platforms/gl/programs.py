@@ -8,7 +8,10 @@ from pyglet import gl
 from pyengine.core.glsubmit import FEATURES
 from pyengine.errors import PlatformError
 
-_HEADERS = {"gl": "#version 330 core\n", "gles": "#version 300 es\nprecision highp float;\nprecision highp int;\n"}
+_HEADERS = {
+    "gl": "#version 330 core\n",
+    "gles": "#version 300 es\nprecision highp float;\nprecision highp int;\n",
+}
 _STAGES = (("vertex.glsl", gl.GL_VERTEX_SHADER), ("fragment.glsl", gl.GL_FRAGMENT_SHADER))
 
 

@@ -132,7 +132,10 @@ class Mesh:
             uvs = np.concatenate([np.zeros((len(p.positions), 2)) if p.uvs is None else p.uvs for p in parts])
         if any(part.colors is not None for part in parts):
             colors = np.concatenate([p._colors_or_white() for p in parts])
-        positions, normals = np.concatenate([p.positions for p in parts]), np.concatenate([p.normals for p in parts])
+        positions, normals = (
+            np.concatenate([p.positions for p in parts]),
+            np.concatenate([p.normals for p in parts]),
+        )
         triangles = np.concatenate([p.triangles + start for p, start in zip(parts, starts, strict=True)])
         return Mesh(positions, triangles, uvs, normals, colors, name=name)
 

@@ -19,7 +19,10 @@ class Model:
 
     def __init__(self, parts: Iterable[tuple[Mesh, Material]], *, name: str | None = None) -> None:
         self._parts = tuple(
-            (checks.instance("a part's mesh", mesh, Mesh), checks.instance("a part's material", material, Material))
+            (
+                checks.instance("a part's mesh", mesh, Mesh),
+                checks.instance("a part's material", material, Material),
+            )
             for mesh, material in parts
         )
         if not self._parts:

@@ -32,7 +32,11 @@ class Definition:
         if self.texture is not None:
             found = find_beside(self.library, self.texture)
             if found is None:
-                warn(self.library, f"the texture {self.texture!r} is missing; using the colour", self.texture_line)
+                warn(
+                    self.library,
+                    f"the texture {self.texture!r} is missing; using the colour",
+                    self.texture_line,
+                )
             else:
                 if found not in textures:
                     textures[found] = Texture(found, filter="bilinear", mipmaps=True)

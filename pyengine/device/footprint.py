@@ -59,7 +59,9 @@ def store_texture(texture: Texture, profile: Profile) -> StoredTexture:
     if size != texture.size:
         detail += f", resampled from {texture.size[0]}x{texture.size[1]}"
     texels = sum(level.shape[0] * level.shape[1] for level in levels)
-    return StoredTexture([FORMATS[name].stored(level) for level in levels], -(-texels * FORMATS[name].bits // 8), detail)
+    return StoredTexture(
+        [FORMATS[name].stored(level) for level in levels], -(-texels * FORMATS[name].bits // 8), detail
+    )
 
 
 def mesh_bytes(mesh: Mesh, profile: Profile) -> int:

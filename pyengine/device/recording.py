@@ -32,7 +32,12 @@ class Recording:
         return self._current
 
     def save(self, path: FilePath) -> None:
-        header = {"seed": self.seed, "tick_rate": self.tick_rate, "ticks": self.ticks, "state_hash": self.state_hash}
+        header = {
+            "seed": self.seed,
+            "tick_rate": self.tick_rate,
+            "ticks": self.ticks,
+            "state_hash": self.state_hash,
+        }
         rows = [[tick, *snapshot] for tick, snapshot in self.changes.items()]
         save_document(path, KIND, FORMAT, {**header, "changes": rows})
 

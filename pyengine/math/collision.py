@@ -21,13 +21,14 @@ def sphere_box(centre: Point, radius: float, corner: Point, opposite: Point) -> 
 
 def slide(velocity: Point, normal: Point) -> Vector:
     """The part of a velocity that lies along a surface."""
-    return reflect(velocity, normal, 0.0)
+    unit = vector(normal, "normal").normalized()
+    return unit * -unit.dot(velocity) + velocity
 
 
 def reflect(velocity: Point, normal: Point, restitution: float = 1.0) -> Vector:
-    """A bounce: the part along the normal is reversed and multiplied by `restitution`."""
+    """A bounce: the velocity is mirrored in the surface, and all of it multiplied by `restitution`."""
     unit = vector(normal, "normal").normalized()
-    return unit * (-(1.0 + checks.number("restitution", restitution, 0)) * unit.dot(velocity)) + velocity
+    return (unit * (-2 * unit.dot(velocity)) + velocity) * checks.number("restitution", restitution, 0)
 
 
 def in_field_of_view(facing: Point, to_target: Point, half_angle: float) -> bool:

@@ -53,12 +53,22 @@ class Overlay:
         ]
         hud, pools = self._hud, self._ledger.pools.values()
         old = tuple(hud._widgets)  # kept until the new ones hold the font
-        hud.sprite(None, (0, 0), size=(_WIDTH, (len(lines) + len(pools)) * _LINE + 2 * _MARGIN), color=(8, 10, 18, 150))
+        hud.sprite(
+            None,
+            (0, 0),
+            size=(_WIDTH, (len(lines) + len(pools)) * _LINE + 2 * _MARGIN),
+            color=(8, 10, 18, 150),
+        )
         for pool in pools:
             place, room = (_MARGIN - 1, _MARGIN + len(lines) * _LINE + 1), _WIDTH - 2 * _MARGIN + 2
             share = pool.used / max(pool.limit, 1)
             hud.sprite(None, place, size=(room, _LINE - 1), color=(255, 255, 255, 28))
-            hud.sprite(None, place, size=(room * min(share, 1), _LINE - 1), color="#c83232" if share > 1 else "#2c8c50")
+            hud.sprite(
+                None,
+                place,
+                size=(room * min(share, 1), _LINE - 1),
+                color="#c83232" if share > 1 else "#2c8c50",
+            )
             lines.append(f"{pool.name:<7}{pool.used / 2**20:.1f}/{pool.limit / 2**20:.0f} MiB")
         hud.text("\n".join(lines), (_MARGIN, _MARGIN), shadow=False)
         for widget in old:

@@ -21,4 +21,4 @@ def road_texture() -> Texture:
     pixels[: _SIDE * 3 // 8, from_edge == _SIDE // 2 - 1] = 225
     red_rows = (np.arange(_SIDE) // (_SIDE // 4) % 2 == 0)[:, None, None]
     pixels[:, from_edge < 7] = np.where(red_rows, (214, 48, 44), (238, 238, 232))
-    return Texture(pixels, name="road", filter="bilinear", mipmaps=True)
+    return Texture(pixels, name="asphalt", filter="bilinear", mipmaps=True)

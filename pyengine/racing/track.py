@@ -9,8 +9,8 @@ from pyengine import checks
 from pyengine.assets.material import Material
 from pyengine.assets.mesh import Mesh
 from pyengine.assets.model import Model
-from pyengine.core.splines import Spline
 from pyengine.core.meshing import grid_triangles
+from pyengine.core.splines import Spline
 from pyengine.core.vectors import Vec3
 from pyengine.errors import AssetError, BadValueError
 from pyengine.math.points import Point
@@ -37,7 +37,12 @@ class Track:
 
     @classmethod
     def from_svg(
-        cls, path: FilePath, *, length: float | None = None, width: float | None = None, path_id: str | None = None
+        cls,
+        path: FilePath,
+        *,
+        length: float | None = None,
+        width: float | None = None,
+        path_id: str | None = None,
     ) -> "Track":
         """The road is the path with the id or label `path_id`, or "road", or else the longest stroked one.
 

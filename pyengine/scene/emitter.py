@@ -67,7 +67,9 @@ def _style(options: dict[str, Any]) -> dict[str, Any]:
         name: checks.number(name, options.get(name, default), *span) for name, (default, *span) in _NUMBERS.items()
     }
     for name in ("size", "spin"):
-        style[f"end_{name}"] = checks.number(f"end_{name}", options.get(f"end_{name}", style[name]), *_NUMBERS[name][1:])
+        style[f"end_{name}"] = checks.number(
+            f"end_{name}", options.get(f"end_{name}", style[name]), *_NUMBERS[name][1:]
+        )
     style["color"] = rgba(options.get("color", "white"))
     style["end_color"] = rgba(options.get("end_color", style["color"]), "end_color")
     style["gravity"] = tuple(as_vec3(options.get("gravity", (0, 0, 0)), "gravity"))
@@ -84,7 +86,9 @@ class Emitter(Entity):
 
     _pool: Pool | None
 
-    def _start(self, capacity: int, rate: float, dt: float, new_seed: Callable[[], int], options: ParticleOptions) -> None:
+    def _start(
+        self, capacity: int, rate: float, dt: float, new_seed: Callable[[], int], options: ParticleOptions
+    ) -> None:
         self._pool = None
         checks.number("rate", rate, 0)
         capacity, style = checks.integer("capacity", capacity, 1, MOST_PARTICLES), _style(dict(options))

@@ -38,7 +38,7 @@ class Shown(Generic[Given, Held]):
         self._name = name
 
     def __get__(self, widget: "Widget", owner: type | None = None) -> Held:
-        value: Held = self if widget is None else widget._values[self._name]  # type: ignore[assignment]
+        value: Held = self if widget is None else widget._values[self._name]
         return value
 
     def __set__(self, widget: "Widget", given: Given) -> None:

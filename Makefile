@@ -1,0 +1,44 @@
+PYTHON ?= python3
+VENV ?= .venv
+export PATH := $(abspath $(VENV))/bin:$(PATH)
+BIN := $(VENV)/bin
+CORE := $(wildcard core/*.* core/kernels/*) CMakeLists.txt
+
+.PHONY: demo test lint bench build clean
+
+demo: build
+	$(BIN)/pyengine demo racer --platform handheld
+
+test: $(VENV)/.test build
+	$(BIN)/pytest
+
+lint: $(VENV)/.lint build
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/cython-lint $(filter-out %.h %.txt,$(CORE))
+	$(BIN)/mypy pyengine platforms
+	$(BIN)/python -m mypy.stubtest --mypy-config-file pyproject.toml --allowlist .ci/stubtest.txt --ignore-unused-allowlist pyengine.core
+	$(BIN)/lint-imports
+
+bench: $(VENV)/.test build
+	$(BIN)/pytest tests/benchmarks --benchmark-enable --benchmark-columns=median,iqr --benchmark-sort=name
+
+build: $(VENV)/.built
+
+# After an edit, only what changed is compiled again.
+$(VENV)/.built: $(VENV)/.installed $(CORE)
+	$(BIN)/python setup.py --quiet build_ext --inplace
+	touch $@
+
+$(VENV)/.installed: pyproject.toml setup.py
+	$(PYTHON) -m venv $(VENV)
+	$(BIN)/pip install --quiet "setuptools>=77" "cython>=3.3,<3.4" "cmake>=3.25" ninja
+	$(BIN)/pip install --no-build-isolation --editable .
+	touch $@
+
+$(VENV)/.test $(VENV)/.lint: $(VENV)/.installed
+	$(BIN)/pip install --quiet --no-build-isolation --editable ".[$(subst .,,$(@F))]"
+	touch $@
+
+clean:
+	rm -rf build $(VENV) pyengine/core/*.so

@@ -1,0 +1,35 @@
+"""`pyengine demo`."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import click
+
+from pyengine.cli.games import load_example
+from pyengine.cli.options import Settings, play_options, racer_options
+from pyengine.cli.playing import play, save_screenshot
+from pyengine.cli.profile import profile_game
+from pyengine.errors import NoWindowError
+
+
+@click.command()
+@click.argument("name", default="racer")
+@racer_options
+@play_options
+def demo(name: str, track: Path | None, car: Path | None, length: float | None, **options: Any) -> None:
+    """Play an example: racer (the default) or cube."""
+    setup, settings = load_example(name, track=track, car=car, length=length), Settings(**options)
+    try:
+        game = settings.open(f"pyengine {name}")
+    except NoWindowError as error:
+        click.echo(f"No window can open: {error.cause}. The demo plays itself instead.\n")
+        settings, picture = replace(settings, headless=True), settings.screenshot or Path(f"{name}.png")
+        with settings.open(name, "warn") as game:
+            profile_game(game, setup, settings)
+            game.overlay.visible = True
+            save_screenshot(game, picture)
+        click.echo(f"\nSaved the last frame as {picture}")
+    else:
+        game.overlay.visible = True
+        play(game, lambda: setup, settings)

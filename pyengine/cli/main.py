@@ -1,0 +1,65 @@
+"""Turns whatever happens into an exit status."""
+
+import sys
+import traceback
+import warnings
+from enum import IntEnum
+from typing import NoReturn
+
+import click
+
+from pyengine.cli.demo import demo
+from pyengine.cli.profile import profile
+from pyengine.cli.run import run
+from pyengine.errors import AssetError, AssetWarning, BudgetError, BudgetWarning, PlatformError
+
+
+class Status(IntEnum):
+    FINE = 0
+    OVER_BUDGET = 1
+    BAD_INPUT = 2
+    SCRIPT_FAILED = 3
+    INTERRUPTED = 130
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="pyengine-handheld")
+def commands() -> None:
+    """A fast 3D game engine for small machines.
+
+    Exit status: 0 fine, 1 over budget or too slow, 2 bad input, 3 the game's script failed.
+    """
+
+
+for command in (demo, run, profile):
+    commands.add_command(command)
+
+
+def _status() -> int:
+    try:
+        return commands.main(prog_name="pyengine", standalone_mode=False) or Status.FINE
+    except click.ClickException as error:
+        error.show()
+        return Status.BAD_INPUT
+    except click.Abort:
+        return Status.INTERRUPTED
+    except (BudgetError, AssetError, PlatformError) as error:
+        click.echo(f"Error: {error}", err=True)
+        return Status.OVER_BUDGET if isinstance(error, BudgetError) else Status.BAD_INPUT
+    except Exception:
+        traceback.print_exc()
+        return Status.SCRIPT_FAILED
+
+
+def main() -> NoReturn:
+    usual_format = warnings.formatwarning
+
+    def plain_format(
+        message: Warning | str, category: type[Warning], filename: str, lineno: int, line: str | None = None
+    ) -> str:
+        if issubclass(category, (AssetWarning, BudgetWarning)):
+            return f"Warning: {message}\n"
+        return usual_format(message, category, filename, lineno, line)
+
+    warnings.formatwarning = plain_format
+    sys.exit(int(_status()))

@@ -1,0 +1,100 @@
+"""The options that several commands share."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal, TypeVar
+
+import click
+
+from pyengine.cli.games import as_bad_input
+from pyengine.device.backends import RENDERERS
+from pyengine.game import Game
+from pyengine.storage import check_writable
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+
+UNATTENDED_TICKS = 600
+FILE = click.Path(path_type=Path)
+
+
+def output_option(*names: str, help: str) -> Callable[[Command], Command]:
+    """Refuses a file that cannot be written before the game runs, not after."""
+
+    def check(context: click.Context, parameter: click.Parameter, path: Path | None) -> Path | None:
+        if path is not None:
+            check_writable(path)
+        return path
+
+    return click.option(*names, type=FILE, metavar="FILE", callback=check, help=help)
+
+
+def _together(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:
+    def decorate(command: Command) -> Command:
+        for option in reversed(options):
+            command = option(command)
+        return command
+
+    return decorate
+
+
+game_options = _together(
+    click.option("--platform", default="desktop", show_default=True, help="A profile's name, or a TOML file."),
+    click.option("--renderer", type=click.Choice(RENDERERS), help="Instead of the platform's own."),
+    click.option(
+        "--frames",
+        type=click.IntRange(1, 10**8),
+        metavar="N",
+        help=f"Stop after N ticks. Without a window: {UNATTENDED_TICKS}, or the replay's length.",
+    ),
+    click.option("--seed", type=int, help="For game.random and particles.  [default: 0]"),
+    click.option("--replay", type=FILE, metavar="FILE", help="Take the input from a recording."),
+)
+play_options = _together(
+    game_options,
+    click.option("--headless", is_flag=True, help="No window: run at full speed, on autopilot."),
+    output_option("--screenshot", help="Save the last frame as a PNG."),
+    output_option("--record", help="Save the input, to replay it."),
+    click.option("--watch", is_flag=True, help="Restart when the script or an asset changes."),
+)
+racer_options = _together(
+    click.option("--track", type=FILE, metavar="SVG", help="The racer's circuit."),
+    click.option("--car", type=FILE, metavar="MODEL", help="The racer's car."),
+    click.option("--length", type=float, metavar="M", help="The racer's lap, in metres."),
+)
+
+
+@dataclass(frozen=True)
+class Settings:
+    platform: str
+    renderer: Literal["gl", "software"] | None
+    frames: int | None
+    seed: int | None
+    replay: Path | None
+    headless: bool = True
+    screenshot: Path | None = None
+    record: Path | None = None
+    watch: bool = False
+
+    def open(self, title: str, budget: Literal["raise", "warn"] = "raise") -> Game:
+        with as_bad_input():
+            game = Game(
+                self.platform,
+                headless=self.headless,
+                renderer=self.renderer,
+                budget=budget,
+                seed=self.seed,
+                title=title,
+                record=self.record,
+                replay=self.replay,
+            )
+        game.autopilot = self.headless and self.replay is None
+        return game
+
+    def ticks(self, game: Game) -> int | None:
+        """How long a game that was just opened should run; None for as long as the player likes."""
+        if self.frames is not None:
+            return self.frames
+        if game._loop.replay is not None:
+            return game._loop.replay.ticks
+        return UNATTENDED_TICKS if self.headless else None

@@ -1,0 +1,1 @@
+# Cython's shared memoryview code. It has no Python interface.

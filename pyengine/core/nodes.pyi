@@ -1,0 +1,70 @@
+from typing import final
+
+from typing_extensions import disjoint_base
+
+from pyengine.core.looks import Shape
+from pyengine.core.matrices import Mat4
+from pyengine.core.quaternions import Quat
+from pyengine.core.vectors import Vec3, _Numbers
+
+@disjoint_base
+class Node:
+    """A place in the hierarchy. Position, angles and scale are relative to the parent."""
+
+    x: float
+    y: float
+    z: float
+    yaw: float
+    pitch: float
+    roll: float
+    rotation: Quat
+    visible: bool
+    """False also hides its descendants."""
+    draw_distance: float | None
+    """It is not drawn when its bounds are further than this from the camera."""
+    parent: Node | None
+    """Changing it keeps the local transform."""
+    @property
+    def position(self) -> Vec3: ...
+    @position.setter
+    def position(self, value: _Numbers) -> None: ...
+    @property
+    def scale(self) -> Vec3: ...
+    @scale.setter
+    def scale(self, value: float | _Numbers) -> None: ...
+    @property
+    def world_position(self) -> Vec3: ...
+    @world_position.setter
+    def world_position(self, value: _Numbers) -> None: ...
+    @property
+    def exists(self) -> bool:
+        """False once it is destroyed, when any other use raises StateError."""
+
+    @property
+    def children(self) -> tuple[Node, ...]: ...
+    @property
+    def world_matrix(self) -> Mat4: ...
+    @property
+    def forward(self) -> Vec3:
+        """Its -Z in the world, of length 1."""
+
+    @property
+    def right(self) -> Vec3: ...
+    @property
+    def up(self) -> Vec3: ...
+    def to_world(self, point: _Numbers) -> Vec3: ...
+    def to_local(self, point: _Numbers) -> Vec3: ...
+    def look_at(self, target: Node | _Numbers, up: _Numbers = ...) -> None:
+        """Turns its -Z towards a point in the world, or another object."""
+
+    def teleport(self, position: _Numbers | None = None) -> None:
+        """Shows this tick's move at once, where a live window would glide."""
+
+@final
+class Nodes:
+    def attach(self, node: Node) -> None: ...
+    def detach(self, node: Node) -> None:
+        """Its children lose their parent."""
+
+    def set_shape(self, node: Node, shape: Shape | None) -> None: ...
+    def state(self) -> bytes: ...

@@ -1,0 +1,8 @@
+import numpy as np
+from numpy.typing import NDArray
+
+def halve(image: NDArray[np.uint8]) -> NDArray[np.uint8]:
+    """The next mipmap."""
+
+def quantize(image: NDArray[np.uint8], bits: tuple[int, int, int, int], grey: bool) -> NDArray[np.uint8]:
+    """Rounds each channel to its bits and back. A channel with none becomes 255."""

@@ -1,0 +1,33 @@
+from typing import final
+
+from pyengine.core.members import Members
+from pyengine.core.nodes import Node, Nodes
+from pyengine.core.particles import Pool
+from pyengine.core.passes import Pass
+
+@final
+class World:
+    nodes: Nodes
+
+    def add_crowd(self, members: Members) -> None: ...
+    def remove_crowd(self, members: Members) -> None: ...
+    def add_pool(self, pool: Pool) -> None: ...
+    def remove_pool(self, pool: Pool) -> None: ...
+    def begin_tick(self, interpolated: bool) -> None:
+        """Crowds remember where they were only if the tick will be interpolated."""
+
+    def check_crowds(self) -> None:
+        """Raises for a number that is not finite. Call it before `fill` whenever a script has run."""
+
+    def step_particles(self) -> None: ...
+    def fill(
+        self,
+        scene: Pass,
+        camera: Node,
+        fov: float,
+        near: float,
+        far: float,
+        between: float,
+        particles_between: float,
+    ) -> None:
+        """Culls and sorts into the pass. `between` is from 0, the last tick's start, to 1, its end."""

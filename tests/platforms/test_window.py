@@ -1,0 +1,109 @@
+"""The real window, on an X server of the test's own, with real key presses."""
+
+import json
+import os
+import shutil
+import subprocess
+from contextlib import contextmanager
+
+import numpy as np
+import pytest
+from helpers import PYENGINE, command, wait_for
+from PIL import ImageGrab
+from pyengine.platforms.window.fitting import fit
+from pyengine.platforms.window.pads import PadEvents
+
+import pyengine as pe
+
+
+@pytest.fixture(scope="module")
+def server():
+    if not (shutil.which("Xvfb") and shutil.which("xdotool")):
+        pytest.skip("needs Xvfb and xdotool")
+    arguments = ["Xvfb", "-displayfd", "1", "-screen", "0", "1400x900x24", "-noreset"]
+    with subprocess.Popen(arguments, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as xvfb:
+        yield f":{xvfb.stdout.readline().strip()}"
+        xvfb.terminate()
+
+
+class Player:
+    def __init__(self, display, process):
+        self.display, self.process = display, process
+        self.window = wait_for(lambda: self.do("search", "--onlyvisible", "--name", "."), "a window").split()[0]
+        self.do("windowmove", self.window, 0, 0, "windowfocus", self.window)
+
+    def do(self, *words):
+        environment = os.environ | {"DISPLAY": self.display}
+        return subprocess.run(["xdotool", *map(str, words)], env=environment, capture_output=True, text=True).stdout
+
+    def look(self):
+        return np.asarray(ImageGrab.grab((0, 0, 1200, 720), xdisplay=self.display).convert("RGB"), int)
+
+    def wait_to_see(self, color, x, y):
+        wait_for(lambda: tuple(self.look()[y, x]) == color, f"{color} at ({x}, {y})")
+
+
+@pytest.fixture
+def play(server, gl, tmp_path):
+    @contextmanager
+    def start(*arguments, **variables):
+        environment = os.environ | {"DISPLAY": server} | variables
+        with subprocess.Popen([*PYENGINE, *arguments, "--platform", "handheld"], cwd=tmp_path, env=environment) as game:
+            try:
+                yield Player(server, game)
+                assert game.wait(30) == 0
+            finally:
+                game.kill()
+
+    return start
+
+
+@pytest.mark.parametrize("renderer", ["software", "gl"])
+def test_driving_the_racer(play, tmp_path, renderer):
+    with play("demo", "--renderer", renderer, "--record", "race.json") as player:
+
+        def on_the_line():  # the chequers' black, left of the car
+            return (player.look()[600:700, 300:400].max(axis=2) < 40).mean() > 0.2
+
+        wait_for(on_the_line, "the start line")
+        player.do("keydown", "space")
+        wait_for(lambda: not on_the_line(), "the car to leave")
+        player.do("key", "Left", "keyup", "space", "key", "Return")
+        player.wait_to_see((255, 210, 63), 450, 312)  # Resume has the focus
+        still = player.look()[270:]
+        assert np.array_equal(still, still[::3, ::3].repeat(3, axis=0).repeat(3, axis=1))
+        player.do("mousemove", 600, 456, "click", 1)  # Quit
+    pressed = np.bitwise_or.reduce([row[2] for row in json.loads((tmp_path / "race.json").read_text())["changes"]])
+    assert pressed == pe.Key.A | pe.Key.LEFT | pe.Key.START | pe.Key.TOUCH
+    replayed = command("demo", "--platform", "handheld", "--headless", "--replay", tmp_path / "race.json")
+    assert "matches its recording" in replayed.stdout
+
+
+def test_watching_in_a_window_on_an_old_driver(play, tmp_path):
+    script = tmp_path / "game.py"
+    script.write_text("def setup(game):\n    game.background = 'lime'")
+    with play("run", "game.py", "--watch", MESA_GL_VERSION_OVERRIDE="2.1", MESA_GLES_VERSION_OVERRIDE="2.0") as player:
+        player.wait_to_see((0, 255, 0), 1, 1)
+        script.write_text("def setup(")
+        player.wait_to_see((64, 16, 20), 1, 1)
+        script.write_text("def setup(game):\n    game.background = 'blue'")
+        player.wait_to_see((0, 0, 255), 1, 1)
+        player.do("key", "F3")
+        wait_for(lambda: (player.look() != (0, 0, 255)).any(), "the overlay")
+        player.do("key", "Escape")
+
+
+def test_the_screen_is_scaled_by_whole_numbers_where_it_fits():
+    assert fit((400, 240), (1000, 700)) == (100, 110, 800, 480)
+    assert fit((400, 240), (200, 200)) == (0, 40, 200, 120)
+
+
+def test_a_pads_events(game):
+    events = PadEvents(game._loop.display)
+    events.on_button_press(None, "a")
+    events.on_dpad_motion(None, pe.Vec2(-1, 0))
+    events.on_trigger_motion(None, "righttrigger", 0.9)
+    events.on_stick_motion(None, "leftstick", pe.Vec2(1, 0.1))
+    assert (game.input.hold, game.input.stick) == (pe.Key.A | pe.Key.LEFT | pe.Key.ZR | pe.Key.STICK_RIGHT, (1, 0))
+    events.let_go()
+    assert game.input.hold == 0
