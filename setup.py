@@ -9,6 +9,7 @@ from setuptools import Extension, find_namespace_packages, setup
 from setuptools.command.build_ext import build_ext
 
 ROOT = Path(__file__).resolve().parent
+DATA = ["*.png", "*.wav", "*.ogg", "*.fnt", "*.html", "*.css", "*.js", "*.md"]
 
 
 class CMakeBuild(build_ext):
@@ -32,7 +33,7 @@ def packages(folder: str) -> list[str]:
 setup(
     packages=packages("pyengine") + [f"pyengine.{name}" for name in packages("platforms")],
     package_dir={"pyengine": "pyengine", "pyengine.platforms": "platforms"},
-    package_data={"": ["py.typed", "*.pyi", "*.toml", "*.glsl", "*.svg", "*.obj", "*.mtl"]},
+    package_data={"": ["py.typed", "*.pyi", "*.toml", "*.glsl", "*.svg", "*.obj", "*.mtl", *DATA]},
     include_package_data=False,
     ext_modules=[Extension("pyengine.core.simd", [], py_limited_api=True)],  # marks the wheel as binary
     cmdclass={"build_ext": CMakeBuild},

@@ -11,6 +11,7 @@ from pyengine.errors import StateError
 from pyengine.physics.triggers import Triggers
 from pyengine.profiling.overlay import Overlay
 from pyengine.scene.scene import Scene
+from pyengine.screens import Screens
 
 _SHORTEST_FRAME = 1 / 240  # where nothing waits for the monitor, this keeps a core from spinning
 
@@ -27,6 +28,7 @@ class Loop:
     ) -> None:
         self.scene, self.display, self.input, self.overlay = scene, display, controls, overlay
         self.stopwatch, self.dt, self.physics = stopwatch, dt, Triggers()
+        self.screens = Screens(scene)
         self.recording: Recording | None = None
         self.replay: Recording | None = None
         self.ticks = self.unpaused_ticks = 0
@@ -79,6 +81,9 @@ class Loop:
                 scene.schedule.run_tick()
                 lap(SCRIPTS)
                 self.physics.step()
+                for system in tuple(scene.systems):
+                    if system in scene.systems and (events := system.advance()):
+                        system.dispatch(events)
                 lap(PHYSICS)
                 scene.world.step_particles()
                 lap(PARTICLES)
@@ -108,7 +113,8 @@ class Loop:
     def draw(self, between: float, *, live: bool) -> None:
         stopwatch, renderer, window = self.stopwatch, self.display.renderer, self.display.window
         stopwatch.start()
-        frame = (self.scene.fill(between, 1.0 if self.paused else between),)
+        self.screens.prepare()
+        frame = self.screens.cull(between, 1.0 if self.paused else between)
         stopwatch.lap(CULL)
         renderer.draw(frame)
         renderer.finish()
@@ -123,7 +129,8 @@ class Loop:
     def redraw(self) -> None:
         """The present state, untimed and unshown."""
         self.scene.world.check_crowds()
-        frame = [self.scene.fill(1.0, 1.0)]
+        self.screens.prepare()
+        frame = [*self.screens.cull(1.0, 1.0)]
         if self.overlay.visible:
             frame.append(self.overlay._fill(live=False))
         self.display.renderer.draw(frame)

@@ -5,6 +5,7 @@ from bisect import bisect
 from dataclasses import dataclass
 
 from pyengine.device import profile as profiles
+from pyengine.device.origin import script_line
 from pyengine.errors import BudgetError, BudgetWarning
 
 _WAYS_OUT = {
@@ -32,6 +33,8 @@ class Asset:
     kind: str  # a field of the profile's Placement
     detail: str
     address: int | None
+    origin: str  # the script's line that caused it
+    source: object  # the Texture or the Mesh, if it is one
 
 
 class Pool:
@@ -95,7 +98,7 @@ class Ledger:
         """Whether everything has fitted so far."""
         return not self.overflows
 
-    def charge(self, name: str, kind: str, size: int, detail: str = "") -> Asset:
+    def charge(self, name: str, kind: str, size: int, detail: str = "", source: object = None) -> Asset:
         """Raises BudgetError, and changes nothing, if the ledger is strict and it does not fit."""
         pools = [self.pools[pool] for pool in getattr(self._profile.memory.placement, kind)]
         for pool in pools:
@@ -104,7 +107,7 @@ class Ledger:
                 break
         else:
             self._overflow(name, kind, size, pools)
-        asset = Asset(name, pool.name, block, kind, detail, address)
+        asset = Asset(name, pool.name, block, kind, detail, address, script_line(), source)
         self._live[asset] = None
         pool.used += block
         pool.peak = max(pool.peak, pool.used)

@@ -28,6 +28,8 @@ class Screen:
     color_bytes: Annotated[int, 1, 16]
     depth_bytes: Annotated[int, 0, 16]
     window_scale: Annotated[int, 1, 16]
+    lower_width: Annotated[int, 0, 4096] = 0  # a second screen, with touch; 0 for none
+    lower_height: Annotated[int, 0, 4096] = 0
 
 
 @dataclass(frozen=True)

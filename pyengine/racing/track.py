@@ -15,6 +15,7 @@ from pyengine.core.vectors import Vec3
 from pyengine.errors import AssetError, BadValueError
 from pyengine.math.points import Point
 from pyengine.racing.course import level_spline, read_course
+from pyengine.racing.ribbon import Obstacle, Ribbon
 from pyengine.racing.road_texture import road_texture
 from pyengine.storage import FilePath
 
@@ -105,6 +106,17 @@ class Track:
         positions, uvs = self._spline.sweep(stations, section, repeat, self._width / 4)
         # The grid's rows run along the road, towards -v; reversing the corners turns its faces up.
         return Mesh(positions, grid_triangles(len(stations), len(section))[:, ::-1], uvs, name=name or self._name)
+
+    @property
+    def obstacles(self) -> tuple[Obstacle, ...]:
+        return ()
+
+    def ribbon(self) -> Ribbon:
+        places = np.linspace(0, 1, int(self.length / 2) + 2).tolist()
+        centres, forwards = (np.array([tuple(at(t)) for t in places]) for at in (self.point, self.direction))
+        half = np.full(len(places), self._width / 2)
+        rights, walls = np.cross(forwards, (0, 1, 0)), np.column_stack([half + 3, half + 3])
+        return Ribbon(self.length, self.closed, centres, forwards, rights, half, walls, half < 0)
 
     def to_model(self) -> Model:
         """The road's surface, with lines and kerbs."""

@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from pyengine import checks
 from pyengine.core.members import Members
+from pyengine.device.origin import script_line
 from pyengine.errors import StateError
 from pyengine.scene.holdings import Holdings
 from pyengine.scene.residency import Parts
@@ -26,7 +27,7 @@ def _for_each(name: str, values: ArrayLike | None, count: int) -> NDArray[np.flo
 class Crowd:
     """Made by `game.spawn_many`. Move its members by writing to its arrays, which are read-only if it is static."""
 
-    __slots__ = ("_holdings", "_members", "_positions", "_scales", "_yaws", "name")
+    __slots__ = ("_holdings", "_members", "_origin", "_positions", "_scales", "_yaws", "name")
 
     def __init__(
         self,
@@ -38,7 +39,7 @@ class Crowd:
         static: bool,
         name: str,
     ) -> None:
-        self.name = name
+        self.name, self._origin = name, script_line()
         self._positions = checks.array("positions", positions, np.float32, None, 3)
         self._yaws, self._scales = _for_each("yaws", yaws, len(self)), _for_each("scales", scales, len(self))
         for values in self._arrays():

@@ -18,12 +18,13 @@ if TYPE_CHECKING:
 class Entity(Node):
     """A node that its scene owns, and that can be destroyed."""
 
-    __slots__ = ("__weakref__", "_doomed", "_holdings", "_scene", "name")
+    __slots__ = ("__weakref__", "_doomed", "_holdings", "_origin", "_scene", "name")
 
     name: str
     _scene: "Scene"
     _holdings: Holdings
     _doomed: bool
+    _origin: str
 
     def destroy(self) -> None:
         """Removes it and its children, and frees what only they used. Doing so twice is harmless."""

@@ -62,9 +62,11 @@ class Residency:
         self._residents: dict[Hashable, _Resident] = {}
         self._serials = count()
 
-    def charge(self, holdings: Holdings, name: str, kind: str, size: int, detail: str = "") -> None:
+    def charge(
+        self, holdings: Holdings, name: str, kind: str, size: int, detail: str = "", source: object = None
+    ) -> None:
         if self._ledger is not None:
-            holdings.add(self._ledger.free, self._ledger.charge(name, kind, size, detail))
+            holdings.add(self._ledger.free, self._ledger.charge(name, kind, size, detail, source))
 
     def texture(self, holdings: Holdings, texture: Texture | None, user: str) -> int:
         if texture is None:
@@ -72,7 +74,7 @@ class Residency:
 
         def load(own: Holdings) -> int:
             stored = store_texture(texture, self._profile)
-            self.charge(own, texture.name or f"{user} texture", "texture", stored.bytes, stored.detail)
+            self.charge(own, texture.name or f"{user} texture", "texture", stored.bytes, stored.detail, texture)
             handle = self._renderer.load_texture(stored.levels, texture.filter == "bilinear")
             own.add(self._renderer.unload_texture, handle)
             return handle
@@ -110,7 +112,7 @@ class Residency:
 
     def _mesh(self, holdings: Holdings, mesh: Mesh, label: str) -> int:
         def load(own: Holdings) -> int:
-            self.charge(own, label, "mesh", mesh_bytes(mesh, self._profile), f"{len(mesh.triangles):,} triangles")
+            self.charge(own, label, "mesh", mesh_bytes(mesh, self._profile), f"{len(mesh.triangles):,} triangles", mesh)
             handle = self._renderer.load_mesh(geometry_of(mesh))
             own.add(self._renderer.unload_mesh, handle)
             return handle

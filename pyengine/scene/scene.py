@@ -10,6 +10,7 @@ from pyengine.core.nodes import Node
 from pyengine.core.passes import Pass
 from pyengine.core.world import World
 from pyengine.device.footprint import OBJECT_BYTES
+from pyengine.device.origin import script_line
 from pyengine.scene.atmosphere import Fog, Sun, set_atmosphere
 from pyengine.scene.camera import Camera
 from pyengine.scene.crowd import Crowd
@@ -19,6 +20,7 @@ from pyengine.scene.hud import Hud
 from pyengine.scene.objects import Entity
 from pyengine.scene.residency import Residency
 from pyengine.scene.schedule import Schedule
+from pyengine.scene.systems import System
 
 Kind = TypeVar("Kind", bound=Entity)
 
@@ -32,6 +34,7 @@ class Scene:
         self.camera, self.hud = Camera(size[0] / size[1]), Hud(residency, size)
         self.entities: dict[Entity, None] = {}
         self.crowds: dict[Crowd, None] = {}
+        self.systems: dict[System, None] = {}
         self.view = Pass(*size, fixed=fixed)
         self._object_blocks: list[Holdings] = []
         self.world.nodes.attach(self.camera)
@@ -56,6 +59,7 @@ class Scene:
             self._object_blocks.append(block)
         self.world.nodes.attach(entity)
         entity.name, entity._scene, entity._holdings, entity._doomed = name, self, Holdings(), False
+        entity._origin = script_line()
         self.entities[entity] = None
         try:
             yield entity
@@ -106,12 +110,12 @@ class Scene:
     def fill(self, between: float, particles_between: float) -> Pass:
         camera = self.camera
         self.world.fill(self.view, camera, camera._fov, camera._near, camera._far, between, particles_between)
-        self.hud._fill(self.view)
         return self.view
 
     def state(self) -> Iterator[bytes]:
         """All that ticks change, in an order that depends only on what the game did."""
         yield self.world.nodes.state()
+        yield from (system.state() for system in self.systems)
         for crowd in self.crowds:
             yield from (values.tobytes() for values in crowd._arrays())
         for entity in self.entities:

@@ -1,0 +1,22 @@
+"""What is stepped in the core each tick, and only calls Python when something happens."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, Protocol
+
+
+class System(Protocol):
+    """Put one in `Scene.systems`, and take it out through the holdings of whatever owns it."""
+
+    @property
+    def advance(self) -> Callable[[], Sequence[Any]]:
+        """A compiled method, so that its time is not taken for Python's. It returns the tick's events."""
+
+    @property
+    def bodies(self) -> int:
+        """How many things it steps, for the cost model."""
+
+    def dispatch(self, events: Sequence[Any]) -> None:
+        """Called only if there are events."""
+
+    def state(self) -> bytes:
+        """What it keeps beyond its objects' transforms, for the state hash."""
