@@ -1,0 +1,108 @@
+"""The pytest plugin: a headless game, a budget assertion and a screenshot comparison."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal
+
+import numpy as np
+import pytest
+
+from pyengine import checks
+from pyengine.assets.texture import Texture
+from pyengine.game import Game
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+__all__ = ["Screenshots", "assert_fits", "headless_game", "screenshots"]
+
+_UPDATE = "--pyengine-update"
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    group = parser.getgroup("pyengine")
+    group.addoption("--pyengine-platform", metavar="P", help="The platform of headless_game, where no marker says.")
+    group.addoption(_UPDATE, action="store_true", help="Save screenshots as the new references.")
+    parser.addini("pyengine_platform", "The default of --pyengine-platform.", default="handheld")
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    config.addinivalue_line("markers", "pyengine(platform, **options): the arguments of headless_game's Game.")
+
+
+@pytest.fixture
+def headless_game(request: pytest.FixtureRequest) -> Iterator[Game]:
+    """An empty game, closed after the test. `@pytest.mark.pyengine("desktop", seed=3)` gives its arguments.
+
+    It draws in software, the same on every machine, and goes on when over budget: see `assert_fits`.
+    """
+    platform = request.config.getoption("pyengine_platform") or request.config.getini("pyengine_platform")
+    options = {"platform": platform, "headless": True, "renderer": "software", "budget": "warn"}
+    for marker in reversed(list(request.node.iter_markers("pyengine"))):  # the nearest wins
+        options |= dict(zip(["platform"], marker.args, strict=False)) | marker.kwargs
+    with Game(**options) as game:
+        yield game
+
+
+def assert_fits(game: Game, *, triangles: int | None = None, draw_calls: int | None = None) -> None:
+    """Fails if anything has ever been over the platform's memory, or the last frame drew more than is given."""
+    __tracebackhide__ = True
+    faults = list(game.memory.overflows.values())
+    for name, most in (("triangles", triangles), ("draw_calls", draw_calls)):
+        if most is not None and (count := getattr(game.stats, name)) > checks.integer(name, most, 0):
+            faults.append(f"The last frame had {count:,} {name.replace('_', ' ')}; the most allowed is {most:,}.")
+    if faults:
+        raise AssertionError("\n  ".join([f"The game does not fit {game.platform}:", *faults]))
+
+
+class Screenshots:
+    """Compares a game's picture with one kept in `screenshots/` beside the test."""
+
+    __slots__ = ("_folder", "_scratch", "_update")
+
+    def __init__(self, folder: Path, scratch: Path, *, update: bool) -> None:
+        self._folder, self._scratch, self._update = folder, scratch, update
+
+    def assert_matches(
+        self,
+        game: Game,
+        name: str,
+        *,
+        tolerance: int = 2,
+        share: float = 0.0,
+        screen: Literal["main", "lower"] = "main",
+    ) -> None:
+        """Up to `share` of the pixels may be more than `tolerance` out, of 255, in any channel."""
+        __tracebackhide__ = True
+        checks.integer("tolerance", tolerance, 0, 255)
+        checks.number("share", share, 0, 1)
+        picture = game.screenshot() if screen == "main" else game.screenshot(screen=screen)
+        reference = self._folder / f"{name}.png"
+        if self._update:
+            reference.parent.mkdir(parents=True, exist_ok=True)
+            picture.save(reference)
+        elif fault := self._compare(picture, reference, tolerance, share):
+            picture.save(actual := self._scratch / reference.name)
+            raise AssertionError(f"{fault}\n  Look at {actual}, and if it is right, run pytest {_UPDATE}.")
+
+    def _compare(self, picture: "Image", reference: Path, tolerance: int, share: float) -> str | None:
+        from PIL import Image
+
+        if not reference.exists():
+            return f"There is no {reference} yet."
+        expected = Texture(reference)
+        if expected.size != picture.size:
+            return f"The picture's size is {picture.size}, but that of {reference} is {expected.size}."
+        actual = np.asarray(picture)
+        wrong = np.abs(actual.astype(np.int16) - expected.pixels[..., :3]).max(axis=2) > tolerance
+        if wrong.mean() <= share:
+            return None
+        marked = self._scratch / f"{reference.stem}-difference.png"
+        Image.fromarray(np.where(wrong[..., None], (255, 0, 255), actual // 3).astype(np.uint8)).save(marked)
+        return f"{wrong.sum():,} pixels ({wrong.mean():.2%}) differ from {reference}; {marked} marks them."
+
+
+@pytest.fixture
+def screenshots(request: pytest.FixtureRequest, tmp_path: Path) -> Screenshots:
+    """`screenshots.assert_matches(game, "title")` compares with screenshots/title.png beside the test."""
+    return Screenshots(request.path.parent / "screenshots", tmp_path, update=request.config.getoption(_UPDATE))
