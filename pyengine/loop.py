@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable
 
+from pyengine.device.backends import Frame
 from pyengine.device.input import Input
 from pyengine.device.recording import Recording
 from pyengine.device.timing import CULL, DRAW, INPUT, PARTICLES, PHYSICS, PRESENT, SCRIPTS, Pacer, Stopwatch
@@ -11,6 +12,7 @@ from pyengine.errors import StateError
 from pyengine.physics.triggers import Triggers
 from pyengine.profiling.overlay import Overlay
 from pyengine.scene.scene import Scene
+from pyengine.scene.systems import System
 from pyengine.screens import Screens
 
 _SHORTEST_FRAME = 1 / 240  # where nothing waits for the monitor, this keeps a core from spinning
@@ -48,6 +50,13 @@ class Loop:
                 self.draw(1.0, live=False)
             self.stopwatch.end_frame()
 
+    def rehearse(self) -> None:
+        """A tick and a frame, all but the rasterising."""
+        self.tick(live=False)
+        if not self.display.closed:
+            self.cull(1.0)
+            self.stopwatch.end_frame()
+
     def play(self, ticks: int | None) -> None:
         """In real time, until the game quits or `ticks` have passed."""
         end = None if ticks is None else self.ticks + ticks
@@ -67,64 +76,85 @@ class Loop:
             time.sleep(max(started + _SHORTEST_FRAME - time.perf_counter(), 0))
 
     def tick(self, *, live: bool) -> None:
+        """Each lap ends a stretch that is all Python or all compiled: the estimate scales only the first kind."""
         if self.in_tick:
             raise StateError("a game cannot be stepped from inside its own tick")
-        scene, lap = self.scene, self.stopwatch.lap
-        self.stopwatch.start()
+        scene, world, stopwatch = self.scene, self.scene.world, self.stopwatch
         self.in_tick = True
         try:
-            scene.world.begin_tick(live)
+            stopwatch.start()
+            world.begin_tick(live)
+            stopwatch.lap_native(INPUT)
             self._take_input()
-            lap(INPUT)
+            stopwatch.lap(INPUT)
             if not self.paused:
                 self.unpaused_ticks += 1
-                scene.schedule.run_tick()
-                lap(SCRIPTS)
-                self.physics.step()
+                scene.schedule.run_tick(stopwatch.call if stopwatch.times_callbacks else None)
+                stopwatch.lap(SCRIPTS)
+                if self.physics.bodies:
+                    self._advance(self.physics)
                 for system in tuple(scene.systems):
-                    if system in scene.systems and (events := system.advance()):
-                        system.dispatch(events)
-                lap(PHYSICS)
-                scene.world.step_particles()
-                lap(PARTICLES)
-            scene.world.check_crowds()
-            lap(CULL)
+                    if system in scene.systems:
+                        self._advance(system)
+                world.step_particles()
+                stopwatch.lap_native(PARTICLES)
+            world.check_crowds()
+            stopwatch.lap_native(CULL)
         finally:
             self.in_tick = False
         self.display.after_tick()
         while self.after_tick:  # loading a scene is not a frame's work, so it is not timed
             self.after_tick.pop(0)()
 
+    def _advance(self, system: System | Triggers) -> None:
+        events = system.advance()
+        self.stopwatch.lap_native(PHYSICS)
+        if events:
+            self.stopwatch.call(system.dispatch, events)
+            self.stopwatch.lap(PHYSICS)
+
     def _take_input(self) -> None:
-        controls, schedule, tick = self.input, self.scene.schedule, self.ticks
+        controls, tick = self.input, self.ticks
         self.ticks += 1
-        if self.replay is not None:
-            controls._restore(self.replay.play(tick))
-            if tick == self.replay.ticks:
-                self.replay = None
-        elif self.autopilot and schedule.autopilot is not None:
-            schedule.autopilot()
-        if self.recording is not None:
-            self.recording.append(controls._snapshot())
+        if self.replay is not None or self.autopilot or self.recording is not None:
+            self._stand_in(tick)
+            self.stopwatch.start()  # a player's hands cost the device nothing
         if pressed := controls._begin_tick():
             self.scene.hud._react(pressed, controls.touch)
-            schedule.run_presses(pressed)
+            self.scene.schedule.run_presses(pressed, self.stopwatch.call)
+
+    def _stand_in(self, tick: int) -> None:
+        """Replays, drives and records the input."""
+        if self.replay is not None:
+            self.input._restore(self.replay.play(tick))
+            if tick == self.replay.ticks:
+                self.replay = None
+        elif self.autopilot and (drive := self.scene.schedule.autopilot) is not None:
+            drive()
+        if self.recording is not None:
+            self.recording.append(self.input._snapshot())
+
+    def cull(self, between: float) -> Frame:
+        stopwatch = self.stopwatch
+        stopwatch.start()
+        self.screens.prepare()
+        stopwatch.lap(CULL)
+        frame = self.screens.cull(between, 1.0 if self.paused else between)
+        stopwatch.lap_native(CULL)
+        return frame
 
     def draw(self, between: float, *, live: bool) -> None:
         stopwatch, renderer, window = self.stopwatch, self.display.renderer, self.display.window
-        stopwatch.start()
-        self.screens.prepare()
-        frame = self.screens.cull(between, 1.0 if self.paused else between)
-        stopwatch.lap(CULL)
+        frame = self.cull(between)
         renderer.draw(frame)
         renderer.finish()
-        stopwatch.lap(DRAW)
+        stopwatch.lap_native(DRAW)
         if self.overlay.visible:
             renderer.draw((self.overlay._fill(live=live),))
         if window is not None:
             stopwatch.start()
             window.present(renderer)
-            stopwatch.lap(PRESENT)
+            stopwatch.lap_native(PRESENT)
 
     def redraw(self) -> None:
         """The present state, untimed and unshown."""

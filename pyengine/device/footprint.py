@@ -73,14 +73,18 @@ def mesh_bytes(mesh: Mesh, profile: Profile) -> int:
     return vertices * stride + mesh.triangles.size * (2 if vertices <= 2**16 else 4)
 
 
-def fixed_charges(profile: Profile, size: tuple[int, int]) -> list[tuple[str, str, int]]:
-    """(name, kind, bytes) of what every game holds."""
-    pixels, screen, memory = size[0] * size[1], profile.screen, profile.memory
-    charges = [
-        ("runtime reserve", "data", memory.runtime_reserve),
-        ("colour buffer", "target", pixels * screen.color_bytes),
-        ("depth buffer", "target", pixels * screen.depth_bytes),
-        ("display buffers", "display", 2 * pixels * 3),  # two, of 24 bits
-        ("command buffer", "commands", memory.command_buffer),
-    ]
+def fixed_charges(profile: Profile, size: tuple[int, int], stereo: bool = False) -> list[tuple[str, str, int]]:
+    """(name, kind, bytes) of what every game holds. `size` is that of one eye."""
+    screen, memory = profile.screen, profile.memory
+    views = {"": size[0] * size[1], "second eye's ": size[0] * size[1] * stereo}
+    views["lower screen's "] = screen.lower_width * screen.lower_height
+    charges = [("runtime reserve", "data", memory.runtime_reserve)]
+    for whose, pixels in views.items():
+        flat = whose.startswith("lower")  # it shows only a HUD
+        charges += [
+            (f"{whose}colour buffer", "target", pixels * screen.color_bytes),
+            (f"{whose}depth buffer", "target", 0 if flat else pixels * screen.depth_bytes),
+            (f"{whose}display buffers", "display", 2 * pixels * 3),  # two, of 24 bits
+        ]
+    charges.append(("command buffer", "commands", memory.command_buffer))
     return [charge for charge in charges if charge[2]]

@@ -2,6 +2,7 @@
 
 import warnings
 from bisect import bisect
+from collections import Counter
 from dataclasses import dataclass
 
 from pyengine.device import profile as profiles
@@ -11,6 +12,7 @@ from pyengine.errors import BudgetError, BudgetWarning
 _WAYS_OUT = {
     "texture": "Make it smaller, give it a smaller format, or destroy what uses other textures.",
     "mesh": "Use fewer vertices, or destroy what uses other meshes.",
+    "sound": "Load it with a lower rate= or mono=True, or shorten it.",
     "target": "Use a smaller screen.",
     "display": "Use a smaller screen.",
 }
@@ -35,6 +37,7 @@ class Asset:
     address: int | None
     origin: str  # the script's line that caused it
     source: object  # the Texture or the Mesh, if it is one
+    spilled: bool = False  # the first pool for its kind had no room, and a later one had
 
 
 class Pool:
@@ -46,6 +49,15 @@ class Pool:
         self.name, self.limit, self.used, self.peak = name, shape.size, 0, 0
         self._alignment, self._bank = shape.alignment, shape.size // shape.banks
         self._holes = [(bank * self._bank, self._bank) for bank in range(shape.banks)]  # (address, size), in order
+
+    @property
+    def bank_size(self) -> int:
+        return self._bank
+
+    @property
+    def holes(self) -> tuple[tuple[int, int], ...]:
+        """(address, bytes) of each free stretch, in order."""
+        return tuple(self._holes)
 
     @property
     def largest_free(self) -> int:
@@ -75,13 +87,14 @@ class Pool:
 class Ledger:
     """`assets` and `pools` are public; only the engine charges and frees."""
 
-    __slots__ = ("_at_peak", "_live", "_peak", "_profile", "_strict", "overflows", "pools")
+    __slots__ = ("_at_peak", "_held", "_live", "_peak", "_profile", "_strict", "overflows", "pools")
 
     def __init__(self, profile: profiles.Profile, *, strict: bool) -> None:
         self.pools = {name: Pool(name, shape) for name, shape in profile.memory.pools.items()}
         self.overflows: dict[str, str] = {}  # a message for each asset that ever failed to fit
         self._profile, self._strict = profile, strict
         self._live: dict[Asset, None] = {}
+        self._held: Counter[tuple[str, str]] = Counter()
         self._peak = 0
         self._at_peak: tuple[Asset, ...] | None = None  # None: the peak is now
 
@@ -98,6 +111,11 @@ class Ledger:
         """Whether everything has fitted so far."""
         return not self.overflows
 
+    def spilled_share(self, kind: str) -> float:
+        """Of the bytes of a kind, the part that lies outside the first pool for it."""
+        total = self._held["all", kind]
+        return self._held["spilled", kind] / total if total else 0.0
+
     def charge(self, name: str, kind: str, size: int, detail: str = "", source: object = None) -> Asset:
         """Raises BudgetError, and changes nothing, if the ledger is strict and it does not fit."""
         pools = [self.pools[pool] for pool in getattr(self._profile.memory.placement, kind)]
@@ -107,9 +125,10 @@ class Ledger:
                 break
         else:
             self._overflow(name, kind, size, pools)
-        asset = Asset(name, pool.name, block, kind, detail, address, script_line(), source)
+        spilled = address is not None and pool is not pools[0]
+        asset = Asset(name, pool.name, block, kind, detail, address, script_line(), source, spilled)
         self._live[asset] = None
-        pool.used += block
+        self._count(asset, block)
         pool.peak = max(pool.peak, pool.used)
         if (total := sum(each.used for each in self.pools.values())) >= self._peak:
             self._peak, self._at_peak = total, None
@@ -120,9 +139,14 @@ class Ledger:
             self._at_peak = self.assets
         del self._live[asset]
         pool = self.pools[asset.pool]
-        pool.used -= asset.bytes
+        self._count(asset, -asset.bytes)
         if asset.address is not None:
             pool._give_back(asset.address, asset.bytes)
+
+    def _count(self, asset: Asset, change: int) -> None:
+        self.pools[asset.pool].used += change
+        self._held["all", asset.kind] += change
+        self._held["spilled", asset.kind] += change * asset.spilled
 
     def _overflow(self, name: str, kind: str, size: int, pools: list[Pool]) -> None:
         free = " and ".join(

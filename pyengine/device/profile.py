@@ -7,6 +7,7 @@ import typing
 from dataclasses import dataclass
 from importlib.resources import files
 from pathlib import Path
+from types import UnionType
 from typing import Annotated, Any, Literal
 
 from pyengine import checks
@@ -53,6 +54,7 @@ class Placement:
     display: tuple[str, ...]
     texture: tuple[str, ...]
     mesh: tuple[str, ...]
+    sound: tuple[str, ...]
     commands: tuple[str, ...]
     data: tuple[str, ...]
 
@@ -81,6 +83,35 @@ class Meshes:
 
 
 @dataclass(frozen=True)
+class Cost:
+    value: Annotated[float, 0, 1e9]
+    basis: Literal["fitted", "assumed"] = "assumed"
+
+
+@dataclass(frozen=True)
+class Costs:
+    """What the estimate multiplies a frame's work by; times are in nanoseconds."""
+
+    python_slowdown: Cost  # against the reference desktop
+    tick: Cost  # on the CPU, each tick
+    body: Cost
+    particle: Cost
+    frame: Cost  # on the CPU, each frame
+    object: Cost
+    moved: Cost
+    draw: Cost
+    gpu_draw: Cost  # on the GPU
+    vertex: Cost
+    triangle: Cost
+    pixel: Cost
+    blended_pixel: Cost  # these two come on top of `pixel`
+    spilled_pixel: Cost
+    work_spread: Annotated[float, 1, 100]  # the factor by which the counted part may be off, either way
+    python_spread: Annotated[float, 1, 100]
+    refresh_rate: Annotated[float, 1, 1000]
+
+
+@dataclass(frozen=True)
 class Profile:
     name: str
     description: str
@@ -89,6 +120,7 @@ class Profile:
     memory: Memory
     textures: Textures
     meshes: Meshes
+    costs: Costs | None = None  # without them there is no estimate
 
 
 def built_in_profiles() -> dict[str, Path]:
@@ -136,7 +168,7 @@ def _read_table(path: Path, extending: tuple[Path, ...]) -> dict[str, Any]:
 
 def _merged(base: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
     for key, value in changes.items():
-        nested = isinstance(value, dict) and isinstance(base.get(key), dict)
+        nested = isinstance(value, dict) and isinstance(base.get(key), dict) and "basis" not in base[key]
         base[key] = _merged(base[key], value) if nested else value
     return base
 
@@ -144,6 +176,8 @@ def _merged(base: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
 def _build(kind: Any, value: Any, key: str) -> Any:
     """Checks a TOML value against a type from above."""
     origin, arguments = typing.get_origin(kind), typing.get_args(kind)
+    if origin is UnionType:  # with None, which TOML cannot say
+        return _build(arguments[0], value, key)
     if origin is Annotated:
         if isinstance(value, bool):
             raise TypeError(f"{key} must be a number, got {value}")

@@ -10,6 +10,7 @@ from pyengine import checks
 
 Update: TypeAlias = Callable[[float], object]
 Action: TypeAlias = Callable[[], object]
+Caller: TypeAlias = Callable[..., object]  # called as `call(callback, *arguments)`, to time it
 
 
 class Timer:
@@ -63,12 +64,12 @@ class Schedule:
     def _queue(self, timer: Timer, earliest: int) -> None:
         heapq.heappush(self._timers, (max(ceil(timer._due - 1e-6), earliest), next(self._numbers), timer))
 
-    def run_presses(self, pressed: int) -> None:
+    def run_presses(self, pressed: int, call: Caller) -> None:
         for keys, action in tuple(self._presses):
             if keys & pressed:
-                action()
+                call(action)
 
-    def run_tick(self) -> None:
+    def run_tick(self, call: Caller | None = None) -> None:
         order = self._order
         if order is None:
             order = self._order = tuple(self._updates.items())
@@ -82,11 +83,11 @@ class Schedule:
             else:
                 timer._due += timer._period
                 self._queue(timer, self._tick)
-            action()
+            action() if call is None else call(action)
         dt, updates = self._dt, self._updates
         for ticket, update in order:
             if ticket in updates:
-                update(dt)
+                update(dt) if call is None else call(update, dt)
 
     def clear(self) -> None:
         for _, _, timer in self._timers:

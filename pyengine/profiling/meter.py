@@ -1,0 +1,99 @@
+"""Steps a game and records each frame's work, for the cost model."""
+
+from statistics import median_low
+from typing import TYPE_CHECKING
+
+from pyengine.device.timing import CULL
+from pyengine.profiling.calibration import Calibration
+from pyengine.profiling.cost import Estimate, Model, Work, mean_work
+
+if TYPE_CHECKING:
+    from pyengine.game import Game
+
+_ASSUMED_OVERDRAW = 2  # where the renderer does not count pixels
+
+
+def model_of(game: "Game") -> Model | None:
+    costs = game._profile.costs
+    return None if costs is None else Model(costs, game.dt)
+
+
+def counted_work(game: "Game") -> Work:
+    """Of the frame last drawn, with no Python."""
+    stats, loop = game.stats, game._loop
+    pixels = getattr(stats, "pixels", None)
+    if pixels is None:
+        pixels = _ASSUMED_OVERDRAW * game.size[0] * game.size[1]
+    return Work(
+        bodies=loop.physics.bodies + sum(system.bodies for system in loop.scene.systems),
+        particles=stats.particles,
+        objects=stats.visible + stats.culled,
+        moved=getattr(stats, "moved", 0),
+        draws=stats.draw_calls,
+        vertices=getattr(stats, "vertices", stats.triangles),
+        triangles=stats.triangles,
+        pixels=pixels,
+        blended_pixels=getattr(stats, "blended_pixels", 0) or 0,
+        spilled_pixels=pixels * game.memory.spilled_share("texture"),
+    )
+
+
+class Meter:
+    """Call `step` for each frame. If the game can be opened again, `rehearse` it too: that times Python better."""
+
+    def __init__(self, game: "Game") -> None:
+        self.model = model_of(game)
+        self._game, self._calibration = game, Calibration()
+        self._drawn: list[Work] = []
+        self._rehearsals: list[list[tuple[float, float]]] = []
+
+    def step(self) -> None:
+        """One tick, drawn."""
+        self._calibrate(self._game)
+        self._game.step()
+        if self._game.state != "close":
+            tick, frame = self._python(self._game)
+            self._drawn.append(counted_work(self._game)._replace(tick_python=tick, frame_python=frame))
+
+    def rehearse(self, twin: "Game") -> None:
+        """Times the Python of the same ticks in `twin`: the same game, seed and input, just set up.
+
+        Nothing is rasterised. A device draws on its GPU, while here drawing drives the interpreter out of the
+        CPU's caches, so that Python would be timed cold and the calibration loop warm.
+        """
+        readings = []
+        for _ in self._drawn:
+            self._calibrate(twin)
+            twin._start(1).rehearse()
+            if twin.state == "close":
+                break
+            readings.append(self._python(twin))
+            if twin._loop.quitting:
+                break
+        self._rehearsals.append(readings)
+
+    @property
+    def frames(self) -> list[Work]:
+        """A spike that the game causes comes in every rehearsal, and one that the host causes is outvoted."""
+        frames = []
+        for index, work in enumerate(self._drawn):
+            if readings := [each[index] for each in self._rehearsals if index < len(each)]:
+                tick, frame = map(median_low, zip(*readings, strict=True))
+                work = work._replace(tick_python=tick, frame_python=frame)
+            frames.append(work)
+        return frames
+
+    @property
+    def typical(self) -> Work:
+        return mean_work(self.frames)
+
+    def estimate(self, *, python: bool = True) -> Estimate | None:
+        return None if self.model is None or not self._drawn else self.model.estimate(self.typical, python=python)
+
+    def _calibrate(self, game: "Game") -> None:
+        self._calibration.read()
+        game._loop.stopwatch.overheads = self._calibration.overheads
+
+    def _python(self, game: "Game") -> tuple[float, float]:
+        stages, scale = game._loop.stopwatch.python[-1], self._calibration.to_reference
+        return sum(stages[:CULL]) * scale, sum(stages[CULL:]) * scale
