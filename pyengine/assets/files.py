@@ -32,13 +32,18 @@ def find_beside(file: FilePath, reference: str) -> Path | None:
     """Allows backslashes and the wrong letter case, and tries the bare name of a path from another machine."""
     folder, parts = Path(file).parent, reference.strip('"').replace("\\", "/").split("/")
     for start, steps in ((Path("/") if parts[0] == "" else folder, parts), (folder, parts[-1:])):
-        try:
-            found = _follow(start, steps)
-            if found is not None and found.is_file():
-                return found
-        except OSError:
-            continue
+        if found := find_within(start, "/".join(steps)):
+            return found
     return None
+
+
+def find_within(folder: Path, reference: str) -> Path | None:
+    """A file, allowing backslashes and the wrong letter case."""
+    try:
+        found = _follow(folder, reference.replace("\\", "/").split("/"))
+        return found if found is not None and found.is_file() else None
+    except OSError:
+        return None
 
 
 def _follow(place: Path, steps: list[str]) -> Path | None:

@@ -1,19 +1,23 @@
 """Text, sprites and buttons over the picture."""
 
 from collections.abc import Callable
+from typing import TypeVar
 
 from pyengine import checks
-from pyengine.assets.color import Color
-from pyengine.assets.font import default_font
+from pyengine.assets.color import Color, rgba
+from pyengine.assets.font import Font, default_font
+from pyengine.assets.glyphs import Sheet
 from pyengine.assets.texture import Texture
-from pyengine.core.passes import Pass
-from pyengine.core.quads import Quads
+from pyengine.core.nodes import Node
 from pyengine.core.vectors import Vec2
+from pyengine.core.widgets import Board, Button, Marker, Sprite, Text, Widget
 from pyengine.device.input import Key
-from pyengine.errors import StateError
+from pyengine.errors import BadValueError, StateError
 from pyengine.math.points import Point
+from pyengine.scene.holdings import Holdings
 from pyengine.scene.residency import Residency
-from pyengine.scene.widgets import Button, Sprite, Text, Widget
+
+Kind = TypeVar("Kind", bound=Widget)
 
 _UNITS_HIGH = 240
 _NEXT = Key.DOWN | Key.RIGHT | Key.STICK_DOWN | Key.STICK_RIGHT
@@ -27,14 +31,13 @@ class Hud:
     serves every platform.
     """
 
-    __slots__ = ("_closed", "_focus", "_quads", "_residency", "_scale", "_size", "_stale", "_widgets")
+    __slots__ = ("_board", "_closed", "_fill", "_residency", "_scale", "_size", "_widgets")
 
     def __init__(self, residency: Residency, pixels: tuple[int, int]) -> None:
         self._residency, self._scale = residency, max(pixels[1] // _UNITS_HIGH, 1)
         self._size = (pixels[0] / self._scale, pixels[1] / self._scale)
-        self._widgets: dict[Widget, None] = {}
-        self._focus: Button | None = None
-        self._quads, self._stale, self._closed = Quads(), False, False
+        self._board = Board(*self._size, self._scale, rgba)
+        self._widgets, self._fill, self._closed = self._board.widgets, self._board.fill, False
 
     @property
     def size(self) -> Vec2:
@@ -50,11 +53,14 @@ class Hud:
         color: Color = "white",
         scale: float = 1,
         shadow: bool = True,
+        font: Font | None = None,
+        align: str = "left",
     ) -> Text:
-        """Letters are 6 x 11 units at scale 1; those outside Latin-1 show as "?"."""
-        self._check_open()
-        font = default_font().texture
-        return Text(self, font, text=text, position=position, anchor=anchor, color=color, scale=scale, shadow=shadow)
+        """`align` sets the lines "left", "center" or "right". The built-in font has Latin-1, at 6 x 11 units."""
+        sheet = self._sheet(font)
+        label = Text(self._board, sheet.typeface)
+        label.text, label.scale, label.shadow, label.align = text, scale, shadow, align
+        return self._add(label, sheet.texture, position, anchor, color)
 
     def sprite(
         self,
@@ -66,12 +72,29 @@ class Hud:
         color: Color = "white",
     ) -> Sprite:
         """A texture, by default a unit to a texel. With None, a panel, by default the whole screen."""
-        self._check_open()
-        if size is None:
-            size = self._size if texture is None else checks.instance("texture", texture, Texture).size
-        elif texture is not None:
-            checks.instance("texture", texture, Texture)
-        return Sprite(self, texture, size=size, position=position, anchor=anchor, color=color)
+        sprite = Sprite(self._board)
+        sprite.size = _size_of(texture, size, self._size)
+        return self._add(sprite, texture, position, anchor, color)
+
+    def marker(
+        self,
+        target: Node,
+        on: Widget,
+        *,
+        area: tuple[Point, Point],
+        texture: Texture | None = None,
+        size: Point | None = None,
+        color: Color = "white",
+    ) -> Marker:
+        """A sprite that follows `target` on the map `on`, and stops at its edge. It hides when either does.
+
+        `area` is the world's (x, z) at the map's top left and at its bottom right.
+        """
+        if not hasattr(area, "__len__") or len(area) != 2:
+            raise BadValueError(f"area must be two corners, ((x, z), (x, z)), got {area!r}")
+        marker = Marker(self._board, checks.instance("target", target, Node), checks.instance("on", on, Widget), *area)
+        marker.size = _size_of(texture, size, (4, 4))
+        return self._add(marker, texture, (0, 0), "center", color)
 
     def button(
         self,
@@ -82,53 +105,46 @@ class Hud:
         size: Point = (110, 20),
         anchor: str = "center",
         color: Color = "white",
+        font: Font | None = None,
     ) -> Button:
         """A touch clicks it. Among the visible ones, the D-pad or the stick moves the focus, and A clicks."""
-        self._check_open()
-        checks.function("on_click", on_click)
-        font = default_font().texture
-        button = Button(self, font, text=text, size=size, position=position, anchor=anchor, color=color)
-        button._on_click = on_click
-        return button
+        sheet = self._sheet(font)
+        button = Button(self._board, sheet.typeface)
+        button.text, button.size, button.align = text, size, "center"
+        button._on_click = checks.function("on_click", on_click)
+        return self._add(button, sheet.texture, position, anchor, color)
 
     def clear(self) -> None:
         for widget in tuple(self._widgets):
             widget.destroy()
 
-    def _check_open(self) -> None:
+    def _sheet(self, font: Font | None) -> Sheet:
+        return (default_font() if font is None else checks.instance("font", font, Font))._sheet(self._scale)
+
+    def _add(self, widget: Kind, texture: Texture | None, position: Point, anchor: str, color: Color) -> Kind:
+        widget.position, widget.anchor, widget.color = position, anchor, color
         if self._closed:
             raise StateError("the game is closed")
-
-    def _buttons(self) -> list[Button]:
-        """The visible ones. The focus falls to the first when its own button goes."""
-        buttons = [widget for widget in self._widgets if isinstance(widget, Button) and widget.visible]
-        if self._focus not in buttons:
-            self._focus = buttons[0] if buttons else None
-        return buttons
+        with Holdings() as holdings:
+            self._board.add(widget, self._residency.texture(holdings, texture, "sprite"), holdings.release)
+        return widget
 
     def _react(self, pressed: int, touch: Vec2 | None) -> None:
-        buttons = self._buttons()
-        if self._focus is None:
+        if (focus := self._board.focus) is None:
             return
+        buttons = [widget for widget in self._widgets if isinstance(widget, Button) and widget.visible]
         clicked = bool(pressed & Key.A)
         step = bool(pressed & _NEXT) - bool(pressed & _PREVIOUS)
-        self._focus, self._stale = buttons[(buttons.index(self._focus) + step) % len(buttons)], True
+        focus = buttons[(buttons.index(focus) + step) % len(buttons)]
         if pressed & Key.TOUCH and touch is not None:
             for button in buttons:
-                left, top, width, height = button._box(self._size)
-                if left <= touch.x < left + width and top <= touch.y < top + height:
-                    self._focus, clicked = button, True
+                if button._covers(touch.x, touch.y):
+                    focus, clicked = button, True
+        self._board.focus = focus
         if clicked:
-            self._focus._on_click()
+            focus._on_click()
 
-    def _fill(self, target: Pass) -> None:
-        if not self._stale:
-            return
-        self._buttons()
-        self._quads.clear()
-        for widget in self._widgets:
-            if widget.visible:
-                left, top, _, _ = widget._box(self._size)
-                widget._paint(self._quads, left * self._scale, top * self._scale, self._scale, widget is self._focus)
-        target.set_quads(self._quads)
-        self._stale = False
+
+def _size_of(texture: Texture | None, size: Point | None, otherwise: Point) -> Point:
+    own = otherwise if texture is None else checks.instance("texture", texture, Texture).size
+    return own if size is None else size

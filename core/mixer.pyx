@@ -1,0 +1,231 @@
+"""Mixes voices into stereo. The audio thread runs `_mix` alone, under a lock and without the GIL.
+
+So sound neither waits for a script nor takes its time. Nothing that the thread changes can be read from a
+`Voice`, so sound cannot change a game either.
+"""
+cimport cython
+from cpython.pythread cimport (PyThread_acquire_lock, PyThread_allocate_lock, PyThread_free_lock,
+                               PyThread_release_lock, PyThread_type_lock, WAIT_LOCK)
+from libc.stdint cimport int16_t, uint32_t, uint64_t, uintptr_t
+from libc.string cimport memset
+
+from pyengine.errors import BadValueError
+
+cdef enum:
+    VOICES = 24  # as many as the 3DS has
+    OUTPUT_RATE = 44100
+    RAMP_FRAMES = 256  # a gain moves by 1 in this many, since a jump would click
+
+cdef enum Rank:  # a sound may take the voice of one that does not outrank it
+    EFFECT, LOOP, MUSIC
+
+ctypedef struct Channel:
+    const int16_t* samples  # NULL when free
+    uint64_t frames
+    uint64_t position, step  # in frames, with 32 bits of fraction
+    float gain[2]
+    float wanted[2]
+    bint stereo, held
+    Rank rank
+
+ctypedef struct Desk:
+    PyThread_type_lock lock
+    Channel channels[VOICES]
+    float volume
+    bint paused
+
+RATE = OUTPUT_RATE
+cdef size_t desk_offset = 0  # of the user's pointer within a device
+
+
+cdef void _add_channel(Channel* channel, float volume, float* out, size_t frames) noexcept nogil:
+    cdef size_t i, here, ahead
+    cdef int side, column
+    cdef float share, first, second, slew = 1.0 / <float>RAMP_FRAMES
+    for i in range(frames):
+        here = channel.position >> 32
+        ahead = here + 1 if here + 1 < channel.frames else here if channel.rank == EFFECT else 0
+        share = <float>(<uint32_t>channel.position) * <float>(1.0 / 4294967296.0)
+        for side in range(2):
+            column = side & channel.stereo
+            first = channel.samples[(here << channel.stereo) + column]
+            second = channel.samples[(ahead << channel.stereo) + column]
+            channel.gain[side] += min(max(channel.wanted[side] * volume - channel.gain[side], -slew), slew)
+            out[2 * i + side] += (first + (second - first) * share) * channel.gain[side]
+        channel.position += channel.step
+        if channel.position >> 32 >= channel.frames:
+            if channel.rank == EFFECT:
+                channel.samples = NULL
+                return
+            channel.position %= channel.frames << 32
+
+
+cdef void _mix(Desk* desk, float* out, size_t frames) noexcept nogil:
+    cdef size_t i
+    memset(out, 0, 2 * frames * sizeof(float))
+    PyThread_acquire_lock(desk.lock, WAIT_LOCK)
+    for i in range(VOICES):
+        if desk.channels[i].samples and not (desk.paused or desk.channels[i].held):
+            _add_channel(&desk.channels[i], desk.volume, out, frames)
+    PyThread_release_lock(desk.lock)
+    for i in range(2 * frames):
+        out[i] = min(max(out[i] * <float>(1.0 / 32768.0), <float>-1.0), <float>1.0)
+
+
+cdef void _serve_device(char* device, float* out, const void* _input, uint32_t frames) noexcept nogil:
+    _mix((<Desk**>(device + desk_offset))[0], out, frames)
+
+
+cdef double _within(str name, double value, double low, double high) except? -2.0:
+    if not low <= value <= high:
+        raise BadValueError(f"{name} must be from {low:g} to {high:g}, got {value}")
+    return value
+
+
+@cython.final
+cdef class Mixer:
+    cdef Desk desk
+    cdef list voices  # the last to have each channel; it keeps the samples alive
+    cdef uint64_t started
+
+    def __cinit__(self):
+        self.desk.lock, self.desk.volume, self.voices = PyThread_allocate_lock(), 1.0, [None] * VOICES
+        if self.desk.lock == NULL:
+            raise MemoryError()
+
+    def __dealloc__(self):
+        if self.desk.lock:
+            PyThread_free_lock(self.desk.lock)
+
+    cdef inline void lock(self) noexcept:
+        PyThread_acquire_lock(self.desk.lock, WAIT_LOCK)
+
+    cdef inline void unlock(self) noexcept:
+        PyThread_release_lock(self.desk.lock)
+
+    cdef int _choose_channel(self, Rank rank) noexcept:
+        """A free one, or else the oldest of the lowest rank; -1 if all outrank it."""
+        cdef int i, best = -1
+        cdef uint64_t worth, least = (<uint64_t>rank + 1) << 60
+        for i in range(VOICES):
+            if self.desk.channels[i].samples == NULL:
+                return i
+            worth = <uint64_t>self.desk.channels[i].rank << 60 | (<Voice>self.voices[i]).serial
+            if worth < least:
+                best, least = i, worth
+        return best
+
+    def start(self, const int16_t[:, ::1] samples not None, double rate, double volume, double pitch, double pan,
+              bint loop, bint music):
+        if not (0 < samples.shape[0] < 1 << 30 and 0 < samples.shape[1] <= 2):
+            raise BadValueError("samples need one or two columns, and at least one row")
+        cdef Voice voice = Voice.__new__(Voice)
+        voice.samples, voice.rate, voice.serial = samples, _within("rate", rate, 1.0, 1e6), self.started
+        voice.volume, voice.pitch, voice.pan = volume, pitch, pan
+        self.started += 1
+
+        cdef Channel channel
+        memset(&channel, 0, sizeof(Channel))
+        channel.samples, channel.frames, channel.stereo = &samples[0, 0], samples.shape[0], samples.shape[1] == 2
+        channel.rank = MUSIC if music else LOOP if loop else EFFECT
+        voice.tune(&channel)
+        channel.gain[:] = [channel.wanted[0] * self.desk.volume, channel.wanted[1] * self.desk.volume]
+        self.lock()
+        voice.slot = self._choose_channel(channel.rank)
+        if voice.slot >= 0:
+            self.desk.channels[voice.slot] = channel
+        self.unlock()
+        if voice.slot >= 0:
+            if self.voices[voice.slot] is not None:
+                (<Voice>self.voices[voice.slot]).leave()
+            voice.mixer, self.voices[voice.slot] = self, voice
+        return voice
+
+    def stop_all(self):
+        for voice in self.voices:
+            if voice is not None:
+                voice.stop()
+
+    def hold_effects(self, bint held):
+        cdef int i
+        self.lock()
+        for i in range(VOICES):
+            self.desk.channels[i].held = held and self.desk.channels[i].rank != MUSIC
+        self.unlock()
+
+    def set_output(self, double volume, bint paused):
+        _within("volume", volume, 0.0, 4.0)
+        self.lock()
+        self.desk.volume, self.desk.paused = volume, paused
+        self.unlock()
+
+    def mix(self, float[:, ::1] out not None):
+        if out.shape[0] == 0 or out.shape[1] != 2:
+            raise BadValueError("the output needs two columns, and at least one row")
+        with nogil:
+            _mix(&self.desk, &out[0, 0], out.shape[0])
+
+    def device_callback(self, size_t user_data_offset):
+        global desk_offset
+        desk_offset = user_data_offset
+        return <uintptr_t>_serve_device, <uintptr_t>&self.desk
+
+
+@cython.final
+cdef class Voice:
+    """A sound being played. Once it has ended, changing it does nothing."""
+
+    cdef Mixer mixer  # None once it has lost its channel
+    cdef object samples
+    cdef int slot
+    cdef uint64_t serial
+    cdef double rate, _volume, _pitch, _pan
+
+    cdef void tune(self, Channel* channel) noexcept:
+        channel.step = <uint64_t>(self._pitch * self.rate / <double>OUTPUT_RATE * 4294967296.0 + 0.5)
+        channel.wanted[:] = [self._volume * min(1.0 - self._pan, 1.0), self._volume * min(1.0 + self._pan, 1.0)]
+
+    cdef void retune(self) noexcept:
+        if self.mixer is not None:
+            self.mixer.lock()
+            self.tune(&self.mixer.desk.channels[self.slot])
+            self.mixer.unlock()
+
+    cdef void leave(self) noexcept:
+        self.mixer = self.samples = None
+
+    def stop(self):
+        cdef Mixer mixer = self.mixer
+        if mixer is not None:
+            mixer.lock()
+            mixer.desk.channels[self.slot].samples = NULL
+            mixer.unlock()
+            mixer.voices[self.slot] = None
+        self.leave()
+
+    @property
+    def volume(self):
+        return self._volume
+
+    @volume.setter
+    def volume(self, double value):
+        self._volume = _within("volume", value, 0.0, 4.0)
+        self.retune()
+
+    @property
+    def pitch(self):
+        return self._pitch
+
+    @pitch.setter
+    def pitch(self, double value):
+        self._pitch = _within("pitch", value, 0.01, 16.0)
+        self.retune()
+
+    @property
+    def pan(self):
+        return self._pan
+
+    @pan.setter
+    def pan(self, double value):
+        self._pan = _within("pan", value, -1.0, 1.0)
+        self.retune()

@@ -1,0 +1,59 @@
+"""The machine's default sound device, through miniaudio.
+
+miniaudio's Python classes mix in a generator, which would wait for the GIL and stutter while a world loads.
+Its C interface, used here, calls the mixer directly.
+"""
+
+import os
+import weakref
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+
+from miniaudio import Backend, SampleFormat, ffi, lib
+
+from pyengine.core.mixer import RATE, Mixer
+from pyengine.errors import PlatformError
+
+_PERIOD_MS = 10
+_AUDIBLE = tuple(backend for backend in Backend if backend.name not in ("NULL", "CUSTOM"))
+
+
+class Speaker:
+    def __init__(self, mixer: Mixer, backends: Sequence[Backend] = _AUDIBLE) -> None:
+        context, device = ffi.new("ma_context *"), ffi.new("ma_device *")
+        callback, user_data = mixer.device_callback(ffi.offsetof("ma_device", "pUserData"))
+        config = lib.ma_device_config_init(lib.ma_device_type_playback)
+        config.sampleRate, config.periodSizeInMilliseconds = RATE, _PERIOD_MS
+        config.playback.channels, config.playback.format = 2, SampleFormat.FLOAT32.value
+        config.dataCallback = ffi.cast(ffi.typeof(config.dataCallback), callback)
+        config.pUserData = ffi.cast("void *", user_data)
+        with _without_chatter(), ExitStack() as undo:
+            undo.callback(mixer.stop_all)  # which also keeps the mixer alive for as long as the thread runs
+            _check(lib.ma_context_init([backend.value for backend in backends], len(backends), ffi.NULL, context))
+            undo.callback(lib.ma_context_uninit, context)
+            _check(lib.ma_device_init(context, ffi.addressof(config), device))
+            undo.callback(lib.ma_device_uninit, device)
+            _check(lib.ma_device_start(device))
+            self._close = weakref.finalize(self, undo.pop_all().close)  # at exit too, if nobody closed the game
+
+    def close(self) -> None:
+        self._close()
+
+
+def _check(result: int) -> None:
+    if result != lib.MA_SUCCESS:
+        raise PlatformError(f"no sound device opens (miniaudio's error {result})")
+
+
+@contextmanager
+def _without_chatter() -> Iterator[None]:
+    """ALSA prints dozens of lines to the standard error stream as it looks for a card."""
+    with ExitStack() as undo:
+        with suppress(OSError):  # there may be no such stream
+            usual = os.dup(2)
+            undo.callback(os.close, usual)
+            nowhere = os.open(os.devnull, os.O_WRONLY)
+            undo.callback(os.close, nowhere)
+            os.dup2(nowhere, 2)
+            undo.callback(os.dup2, usual, 2)
+        yield

@@ -1,0 +1,150 @@
+"""Reads the letters of a font from TrueType, from BMFont's text format, or from a grid in an image."""
+
+import io
+import re
+import string
+import sys
+from collections.abc import Callable
+from itertools import product
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pyengine import checks
+from pyengine.assets.files import find_beside, read_text, warn
+from pyengine.assets.glyphs import Alphabet, Glyph, white
+from pyengine.assets.texture import Texture
+from pyengine.errors import AssetError, BadValueError
+from pyengine.storage import read_bytes
+
+_KERNED = string.ascii_letters + ".,"  # every pair is asked for, so these are few
+_NO_LETTER = "\uffff"
+_FIELD = re.compile(r'(\w+)\s*=\s*(?:"([^"]*)"|(\S+))')
+
+
+def outline_font(path: Path, size: int, letters: str) -> Callable[[int], Alphabet]:
+    """Gives a function that draws it some times as large, with lines of the same height in units."""
+    from PIL import Image, ImageDraw, ImageFont
+
+    data = read_bytes(path)
+
+    def glyph(face: ImageFont.FreeTypeFont, letter: str, baseline: int) -> Glyph:
+        left, top, right, bottom = map(int, face.getbbox(letter, anchor="ls"))
+        ink = Image.new("L", (right - left, bottom - top))
+        ImageDraw.Draw(ink).text((-left, -top), letter, fill=255, font=face, anchor="ls")
+        pixels = white(np.asarray(ink).reshape(bottom - top, right - left))
+        return Glyph(pixels, left, baseline + top, round(face.getlength(letter)))
+
+    def draw(scale: int) -> Alphabet:
+        try:
+            face = ImageFont.truetype(io.BytesIO(data), size * scale, layout_engine=ImageFont.Layout.BASIC)
+            above, below = ImageFont.truetype(io.BytesIO(data), size).getmetrics()
+            alphabet, absent = Alphabet((above + below) * scale), glyph(face, _NO_LETTER, above * scale)
+            for letter in dict.fromkeys(letters.replace("\n", "") + " ?"):
+                drawn = glyph(face, letter, above * scale)
+                if drawn[1:] != absent[1:] or not np.array_equal(drawn.pixels, absent.pixels):
+                    alphabet.glyphs[letter] = drawn
+            lengths = {letter: face.getlength(letter) for letter in _KERNED if letter in alphabet.glyphs}
+            for first, second in product(lengths, repeat=2):
+                if shift := round(face.getlength(first + second) - lengths[first] - lengths[second]):
+                    alphabet.kerning[first + second] = shift
+        except (OSError, ValueError, Image.DecompressionBombError) as error:
+            raise AssetError(path, f"is not a TrueType or OpenType font, or is damaged: {error}") from None
+        if not alphabet.glyphs:
+            raise AssetError(path, "has none of the letters asked for")
+        return alphabet
+
+    return draw
+
+
+def read_grid(image: Texture, cell: tuple[int, int], letters: str, strict: bool, proportional: bool) -> Alphabet:
+    """In an image without transparency, the colour of the top left corner is the background."""
+    if not hasattr(cell, "__len__") or len(cell) != 2:
+        raise BadValueError(f"cell must be (width, height), got {cell!r}")
+    width = checks.integer("a cell's width", cell[0], 1, image.size[0])
+    height = checks.integer("a cell's height", cell[1], 1, image.size[1])
+    columns, rows, letters = image.size[0] // width, image.size[1] // height, letters.replace("\n", "")
+    if strict and len(letters) > columns * rows:
+        raise BadValueError(f"{len(letters)} letters do not fit the image's {columns} x {rows} cells")
+    pixels, alphabet = image.pixels.copy(), Alphabet(height)
+    if pixels[..., 3].min() == 255:
+        pixels[(pixels == pixels[0, 0]).all(axis=2)] = 0
+    for letter, (row, column) in zip(letters, product(range(rows), range(columns)), strict=False):
+        glyph = Glyph(pixels[row * height :, column * width :][:height, :width], 0, 0, width).trimmed()
+        if proportional:
+            glyph = glyph._replace(left=0, advance=glyph.pixels.shape[1] + 1 if glyph.pixels.size else width // 2)
+        alphabet.glyphs.setdefault(letter, glyph)
+    if not proportional:
+        alphabet.glyphs.setdefault(" ", Glyph(pixels[:0, :0], 0, 0, width))
+    return alphabet
+
+
+class _Statement:
+    """One line of a BMFont file."""
+
+    def __init__(self, path: Path, line: int, text: str) -> None:
+        self.path, self.line, self.keyword = path, line, text.split()[0].lower()
+        self.fields = {key.lower(): quoted or bare for key, quoted, bare in _FIELD.findall(text)}
+
+    def error(self, cause: str) -> AssetError:
+        return AssetError(self.path, cause, self.line)
+
+    def number(self, key: str, default: int | None = None) -> int:
+        text = self.fields.get(key.lower())
+        if text is None and default is not None:
+            return default
+        if text is None or not re.fullmatch(r"[-+]?\d{1,7}(\.\d*)?", text):
+            raise self.error(f"'{self.keyword}' needs a number for {key}=, got {text or 'none'}")
+        return round(float(text))
+
+    def letter(self, key: str) -> str:
+        """Empty for the id -1, with which some tools store a box for missing letters."""
+        code = self.number(key)
+        return chr(code) if 0 <= code <= sys.maxunicode else ""
+
+
+def read_bmfont(path: Path, letters: str | None) -> Alphabet:
+    if read_bytes(path).startswith(b"BMF") or (text := read_text(path)).lstrip().startswith(("<", "{")):
+        raise AssetError(path, "is not in BMFont's text format; choose Text as the descriptor when you export it")
+    lines = [_Statement(path, number, line) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
+    common = next((line for line in lines if line.keyword == "common"), None)
+    if common is None:
+        raise AssetError(path, "is not a BMFont file: it has no 'common' line")
+    if common.number("packed", 0):
+        raise common.error("its letters are packed into colour channels; export it without that")
+    pages = {line.number("id"): _read_page(line) for line in lines if line.keyword == "page"}
+    alphabet, promised = Alphabet(common.number("lineHeight")), 0
+    for line in lines:
+        if line.keyword == "chars":
+            promised += line.number("count")
+        elif line.keyword == "char":
+            promised -= 1
+            if (letter := line.letter("id")) and (letters is None or letter in letters + " ?"):
+                alphabet.glyphs[letter] = _cut_out(line, pages)
+        elif line.keyword == "kerning" and len(pair := line.letter("first") + line.letter("second")) == 2:
+            alphabet.kerning[pair] = line.number("amount")
+    if not alphabet.glyphs:
+        raise AssetError(path, "has no letters: a font needs 'char' lines")
+    if promised > 1:  # some tools count one too many
+        warn(path, f"is cut short: {promised} of its letters are missing")
+    return alphabet
+
+
+def _read_page(line: _Statement) -> NDArray[np.uint8]:
+    """A page without transparency is light letters on black."""
+    name = line.fields.get("file", "")
+    if (found := find_beside(line.path, name)) is None:
+        raise line.error(f"the page {name!r} is missing")
+    pixels = Texture(found).pixels
+    return white(pixels[..., :3].max(axis=2)) if pixels[..., 3].min() == 255 else pixels
+
+
+def _cut_out(line: _Statement, pages: dict[int, NDArray[np.uint8]]) -> Glyph:
+    x, y, width, height = (line.number(key) for key in ("x", "y", "width", "height"))
+    if (page := pages.get(line.number("page", 0))) is None:
+        raise line.error(f"no 'page' line has the id {line.number('page', 0)}")
+    if min(x, y, width, height) < 0 or x + width > page.shape[1] or y + height > page.shape[0]:
+        raise line.error(f"the letter lies outside its page, which is {page.shape[1]} x {page.shape[0]}")
+    offsets = line.number("xoffset"), line.number("yoffset")
+    return Glyph(page[y : y + height, x : x + width], *offsets, line.number("xadvance"))

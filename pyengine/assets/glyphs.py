@@ -1,0 +1,90 @@
+"""The letters of a font, wherever they came from, and the texture that they are packed into."""
+
+from dataclasses import dataclass, field
+from itertools import count
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pyengine.assets.texture import LONGEST_SIDE, Texture
+from pyengine.core.typefaces import Typeface
+from pyengine.errors import BadValueError
+
+
+class Glyph(NamedTuple):
+    pixels: NDArray[np.uint8]  # RGBA
+    left: int  # from the pen
+    top: int  # from the top of the line
+    advance: float
+
+    def trimmed(self) -> "Glyph":
+        rows, columns = (np.flatnonzero(self.pixels[..., 3].any(axis=axis)) for axis in (1, 0))
+        if not len(rows):
+            return self._replace(pixels=self.pixels[:0, :0])
+        pixels = self.pixels[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1]
+        return Glyph(pixels, self.left + int(columns[0]), self.top + int(rows[0]), self.advance)
+
+
+@dataclass
+class Alphabet:
+    """All in texels."""
+
+    line_height: float
+    glyphs: dict[str, Glyph] = field(default_factory=dict)
+    kerning: dict[str, float] = field(default_factory=dict)  # by pair of letters
+
+
+class Sheet(NamedTuple):
+    texture: Texture
+    typeface: Typeface
+
+
+def white(ink: NDArray[np.uint8]) -> NDArray[np.uint8]:
+    pixels = np.full((*ink.shape, 4), 255, np.uint8)
+    pixels[..., 3] = ink
+    return pixels
+
+
+def pack(alphabet: Alphabet, name: str, texels_a_unit: int = 1) -> Sheet:
+    """A font with one letter case lends it to the other."""
+    glyphs = {letter: glyph.trimmed() for letter, glyph in alphabet.glyphs.items()}
+    glyphs.setdefault(" ", Glyph(np.zeros((0, 0, 4), np.uint8), 0, 0, round(alphabet.line_height / 3)))
+    (width, height), places = _arrange({letter: glyph.pixels.shape[:2] for letter, glyph in glyphs.items()})
+    pixels, rows = white(np.zeros((height, width), np.uint8)), {}
+    for letter, (own, left, top, advance) in glyphs.items():
+        (x, y), (tall, wide) = places[letter], own.shape[:2]
+        pixels[y : y + tall, x : x + wide] = own
+        box = [side / texels_a_unit for side in (left, top, left + wide, top + tall)]
+        rows[letter] = (*box, x / width, y / height, (x + wide) / width, (y + tall) / height, advance / texels_a_unit)
+    rows = {letter.swapcase(): row for letter, row in rows.items() if len(letter.swapcase()) == 1} | rows
+    letters, pairs = sorted(rows), sorted(alphabet.kerning)
+    typeface = Typeface(
+        np.array([ord(letter) for letter in letters], np.int64),
+        np.array([rows[letter] for letter in letters], np.float32),
+        np.array([ord(pair[0]) << 21 | ord(pair[1]) for pair in pairs], np.int64),
+        np.array([alphabet.kerning[pair] / texels_a_unit for pair in pairs], np.float32),
+        alphabet.line_height / texels_a_unit,
+    )
+    colorless = bool((pixels[pixels[..., 3] > 0, :3] == 255).all())
+    return Sheet(Texture(pixels, name=name, format="a4" if colorless else None), typeface)
+
+
+def _arrange(shapes: dict[str, tuple[int, ...]]) -> tuple[tuple[int, int], dict[str, tuple[int, int]]]:
+    """Shelves, tallest first and a texel apart, in the smallest texture whose sides are powers of two."""
+    order = sorted(shapes, key=shapes.__getitem__, reverse=True)
+    for doublings in count(6):
+        width, height = 1 << (doublings + 1) // 2, 1 << doublings // 2
+        if width > LONGEST_SIDE:
+            break
+        places, x, y, shelf_end = {}, 0, 0, 0
+        for letter in order:
+            tall, wide = shapes[letter]
+            if x + wide > width:
+                x, y = 0, shelf_end + 1
+            if wide > width or y + tall > height:
+                break
+            places[letter], x, shelf_end = (x, y), x + wide + 1, max(shelf_end, y + tall)
+        else:
+            return (width, height), places
+    raise BadValueError("the font's letters do not fit one texture; ask for a smaller size, or fewer with letters=")

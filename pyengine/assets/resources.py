@@ -1,0 +1,150 @@
+"""A game's `data/` folder: finds files in it, and loads each once."""
+
+import os
+from collections.abc import Callable, Hashable
+from pathlib import Path
+from typing import Any, NoReturn, TypeVar, overload
+
+from pyengine import checks
+from pyengine.assets.files import find_within
+from pyengine.assets.font import Font
+from pyengine.assets.loading import load_model
+from pyengine.assets.model import Model
+from pyengine.assets.sound import Sound
+from pyengine.assets.texture import Texture
+from pyengine.errors import AssetError, BadValueError
+from pyengine.storage import FilePath
+
+T = TypeVar("T")
+
+_SHARED = ("common", "gui", "font")
+
+
+class Resources:
+    """Looks in the world's folder, if this is a world, then in `common/`, `gui/`, `font/` and the folder itself.
+
+    What came from a world's folder is let go when that world is left. The rest stays for the next.
+    """
+
+    __slots__ = ("_current", "_folder", "_loaded", "_parent", "_places")
+
+    def __init__(self, folder: FilePath) -> None:
+        self._folder = Path(folder).absolute()
+        if not self._folder.is_dir():
+            raise AssetError(folder, "there is no such folder")
+        self._places = [*(self._folder / name for name in _SHARED), self._folder]
+        self._loaded: dict[Hashable, Any] = {}
+        self._parent: Resources | None = None
+        self._current: Resources | None = None
+
+    @property
+    def worlds(self) -> tuple[str, ...]:
+        """The names of all the other folders, in order."""
+        names = (entry.name for entry in self._folder.iterdir() if entry.is_dir())
+        return tuple(sorted(name for name in names if name.lower() not in _SHARED and name[0] not in "._"))
+
+    def world(self, name: str) -> "Resources":
+        """Enters a world, and leaves the last one unless it is the same."""
+        if self._parent is not None:
+            return self._parent.world(name)
+        if name not in (worlds := self.worlds):
+            hint = checks.suggestion(name, worlds) if worlds else "make a folder for it"
+            raise AssetError(self._folder, f"has no world {name!r}; {hint}")
+        if self._current is None or self._current._places[0].name != name:
+            self.leave()
+            self._current = Resources(self._folder)
+            self._current._parent = self
+            self._current._places.insert(0, self._folder / name)
+        return self._current
+
+    def leave(self) -> None:
+        """Lets go of the world's assets. Each is freed when the scene has done with it too."""
+        top = self._parent or self
+        if top._current is not None and self in (top, top._current):
+            top._current._loaded.clear()
+            top._current = None
+
+    def path(self, name: FilePath) -> Path:
+        """`name` may have folders in it, as in "road/asphalt.png". Letter case does not matter."""
+        return self._find(name)[0][1]
+
+    def load(self, name: FilePath, reader: Callable[..., T], /, **options: Any) -> T:
+        """`reader(path, **options)`, called once for each file, reader and options."""
+        place, path = self._find(name)[0]
+        keeper = self if self._parent is None or place == self._places[0] else self._parent
+        key = (path, checks.function("reader", reader), _frozen(options))
+        if key not in keeper._loaded:
+            keeper._loaded[key] = reader(path, **options), options
+        asset: T = keeper._loaded[key][0]
+        return asset
+
+    def texture(self, name: FilePath, /, **options: Any) -> Texture:
+        return self.load(name, Texture, **options)
+
+    def model(self, name: FilePath, /) -> Model:
+        return self.load(name, load_model)
+
+    def sound(self, name: FilePath, /, **options: Any) -> Sound:
+        return self.load(name, Sound, **options)
+
+    def font(self, name: FilePath, /, **options: Any) -> Font:
+        return self.load(name, Font, **options)
+
+    @overload
+    def settings(self, name: FilePath) -> dict[str, Any]: ...
+    @overload
+    def settings(self, name: FilePath, kind: type[T]) -> T: ...
+    def settings(self, name: FilePath, kind: Any = None) -> Any:
+        """A TOML file. The world's keys go over those of the same file in `common/`.
+
+        `kind` is a dataclass, or `dict[str, SomeDataclass]`; with it, an unknown key or a wrong type is an error.
+        """
+        from pyengine.assets.settings import build, merged, read_toml
+
+        paths, table = [path for _, path in self._find(name)], dict[str, Any]()
+        for path in reversed(paths):
+            merged(table, read_toml(path))
+        if kind is None:
+            return _Table(table, paths[0], "")
+        try:
+            return build(kind, table, "")
+        except (BadValueError, TypeError) as error:
+            beneath = "".join(f" (read over {path})" for path in paths[1:])
+            raise AssetError(paths[0], f"{error}{beneath}") from None
+
+    def _find(self, name: FilePath) -> list[tuple[Path, Path]]:
+        """Each place that has it, with the file."""
+        name = os.fspath(name)
+        if found := [(place, path) for place in self._places if (path := find_within(place, name))]:
+            return found
+        places = ", ".join(f"{place.name}/" for place in self._places[:-1])
+        files = {file.relative_to(place).as_posix() for place in self._places for file in place.rglob("*.*")}
+        hint = checks.suggestion(name, sorted(files))
+        hint = f"; {hint}" if hint.endswith("?") else ""
+        raise AssetError(name, f"is not in {self._folder}: looked in {places} and the folder itself{hint}")
+
+
+class _Table(dict[str, Any]):
+    """Names its file when a key is missing."""
+
+    def __init__(self, table: dict[str, Any], path: Path, prefix: str) -> None:
+        self._path, self._prefix = path, prefix
+        for key, value in table.items():
+            self[key] = _Table(value, path, f"{prefix}{key}.") if isinstance(value, dict) else value
+
+    def __missing__(self, key: str) -> NoReturn:
+        hint = checks.suggestion(key, self) if self else "that table is empty"
+        raise AssetError(self._path, f"has no key '{self._prefix}{key}'; {hint}")
+
+
+def _frozen(value: Any) -> Hashable:
+    """What cannot be hashed counts as itself; the cache keeps it, so its id stays its own."""
+    if isinstance(value, dict):
+        return frozenset((key, _frozen(item)) for key, item in value.items())
+    if isinstance(value, (list, tuple)):
+        return tuple(map(_frozen, value))
+    try:
+        hash(value)
+    except TypeError:
+        return id(value)
+    return (value,)

@@ -1,0 +1,102 @@
+"""Reads TOML into dataclasses, and names the key that is wrong."""
+
+import dataclasses
+import re
+import tomllib
+import typing
+from collections.abc import Sequence
+from types import NoneType, UnionType
+from typing import Annotated, Any, Literal
+
+from pyengine import checks
+from pyengine.assets.files import read_text
+from pyengine.errors import AssetError, BadValueError
+from pyengine.storage import FilePath
+
+_PLACE = re.compile(r" \(at line (\d+), column \d+\)")
+
+
+def read_toml(path: FilePath) -> dict[str, Any]:
+    try:
+        return tomllib.loads(read_text(path))
+    except (ValueError, RecursionError) as error:
+        place = _PLACE.search(str(error))
+        cause = f"is not valid TOML: {_PLACE.sub('', str(error))}"
+        raise AssetError(path, cause, int(place[1]) if place else None) from None
+
+
+def merged(base: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
+    """Key by key, in inner tables too. It changes `base`."""
+    for key, value in changes.items():
+        nested = isinstance(value, dict) and isinstance(base.get(key), dict)
+        base[key] = merged(base[key], value) if nested else value
+    return base
+
+
+def build(kind: Any, value: Any, key: str, if_missing: str = "") -> Any:
+    """Checks a TOML value against a type, and converts it. In `Annotated[int, 1, 9]` the numbers are its limits."""
+    origin, arguments = typing.get_origin(kind) or kind, typing.get_args(kind)
+    if kind in (Any, object):
+        return value
+    if origin is Annotated:
+        plain, limits = arguments[0], [limit for limit in arguments[1:] if isinstance(limit, (int, float))]
+        return _number(plain, value, key, *limits) if plain in (int, float) else build(plain, value, key, if_missing)
+    if kind in (int, float):
+        return _number(kind, value, key)
+    if origin is Literal:
+        return checks.choice(key, value, arguments) if isinstance(arguments[0], str) else _among(arguments, value, key)
+    if origin in (UnionType, typing.Union):
+        return _first_that_fits([each for each in arguments if each is not NoneType], value, key)
+    if origin is dict or dataclasses.is_dataclass(kind):
+        if not isinstance(value, dict):
+            raise TypeError(f"{key} must be a table, got {value!r}")
+        prefix = f"{key}." if key else ""
+        if origin is not dict:
+            return _instance(kind, value, prefix, if_missing)
+        inner = arguments[1] if arguments else Any
+        return {name: build(inner, item, prefix + name, if_missing) for name, item in value.items()}
+    if origin in (tuple, list, Sequence):
+        return _items(origin, arguments, checks.instance(key, value, list), key)
+    return checks.instance(key, value, origin)
+
+
+def _number(kind: type, value: Any, key: str, *limits: float) -> float:
+    if isinstance(value, bool):
+        raise TypeError(f"{key} must be a number, got {value}")
+    return checks.integer(key, value, *limits) if kind is int else checks.number(key, value, *limits)
+
+
+def _among(choices: tuple[Any, ...], value: Any, key: str) -> Any:
+    if value not in choices:
+        raise BadValueError(f"{key} must be one of {', '.join(map(repr, choices))}, got {value!r}")
+    return value
+
+
+def _first_that_fits(kinds: list[Any], value: Any, key: str) -> Any:
+    faults = []
+    for kind in kinds:
+        try:
+            return build(kind, value, key)
+        except (TypeError, BadValueError) as fault:
+            faults.append(str(fault))
+    raise BadValueError("; or ".join(faults))
+
+
+def _items(origin: Any, arguments: tuple[Any, ...], values: list[Any], key: str) -> Any:
+    if origin is not tuple or not arguments or arguments[-1] is Ellipsis:
+        arguments = (arguments[0] if arguments else Any,) * len(values)
+    elif len(arguments) != len(values):
+        raise BadValueError(f"{key} must have {len(arguments)} parts, got {len(values)}")
+    items = [build(kind, item, f"each of {key}") for kind, item in zip(arguments, values, strict=True)]
+    return items if origin is list else tuple(items)
+
+
+def _instance(kind: Any, table: dict[str, Any], prefix: str, if_missing: str) -> Any:
+    fields = {field.name: field for field in dataclasses.fields(kind) if field.init}
+    for name in sorted(table.keys() - fields.keys()):
+        raise BadValueError(f"unknown key '{prefix}{name}'; {checks.suggestion(name, fields)}")
+    for name, field in fields.items():
+        if name not in table and field.default is field.default_factory is dataclasses.MISSING:
+            raise BadValueError(f"'{prefix}{name}' is missing{if_missing}")
+    types = typing.get_type_hints(kind, include_extras=True)
+    return kind(**{name: build(types[name], item, prefix + name, if_missing) for name, item in table.items()})

@@ -1,0 +1,84 @@
+"""Sounds to play: 16-bit samples, from a file or an array."""
+
+import os
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from pyengine import checks
+from pyengine.errors import AssetError, BadValueError
+from pyengine.storage import FilePath
+
+_RATES = (1000, 384_000)
+_ARRAY_RATE = 22050
+
+
+class Sound:
+    """`source` is a WAV or Ogg Vorbis file, or an array of shape (frames,) or (frames, 2).
+
+    An array holds floats from -1 to 1 or 16-bit integers, `rate` of them a second (22,050 unless given).
+    A file is converted to `rate` if that is given; with `mono` it saves memory.
+    """
+
+    __slots__ = ("_name", "_rate", "_samples")
+
+    def __init__(
+        self, source: FilePath | ArrayLike, *, rate: int | None = None, mono: bool = False, name: str | None = None
+    ) -> None:
+        rate = None if rate is None else checks.integer("rate", rate, *_RATES)
+        self._name = "sound" if name is None else checks.instance("name", name, str)
+        if isinstance(source, (str, os.PathLike)):
+            samples, self._rate = _from_file(source, rate)
+            self._name = name or Path(source).name
+        else:
+            samples, self._rate = _from_array(source), rate or _ARRAY_RATE
+        if samples.shape[1] > (1 if mono else 2):
+            samples = np.rint(samples.mean(axis=1, keepdims=True, dtype=np.float32)).astype(np.int16)
+        self._samples = checks.frozen(samples)
+
+    @property
+    def samples(self) -> NDArray[np.int16]:
+        """Read-only, (frames, 1 or 2)."""
+        return self._samples
+
+    @property
+    def rate(self) -> int:
+        return self._rate
+
+    @property
+    def seconds(self) -> float:
+        return len(self._samples) / self._rate
+
+    @property
+    def name(self) -> str:
+        return self._name
+
+    def __repr__(self) -> str:
+        return f"<Sound {self._name} {self.seconds:.2f} s>"
+
+
+def _from_file(path: FilePath, rate: int | None) -> tuple[NDArray[np.int16], int]:
+    from pyengine.assets.sound_files import read_sound, resampled
+
+    samples, own_rate = read_sound(path)
+    if not _RATES[0] <= own_rate <= _RATES[1]:
+        raise AssetError(path, f"has {own_rate:,} samples a second; it needs {_RATES[0]:,} to {_RATES[1]:,}")
+    if rate is None or rate == own_rate:
+        return samples, own_rate
+    return resampled(samples, own_rate, rate), rate
+
+
+def _from_array(source: ArrayLike) -> NDArray[np.int16]:
+    given = checks.numeric("a sound's samples", source)
+    if not given.size or given.ndim == 0 or given.shape[1:] not in ((), (1,), (2,)):
+        raise BadValueError(f"a sound needs the shape (frames,) or (frames, 2), got {given.shape}")
+    real = given.dtype.kind == "f"
+    low, high = (-1, 1) if real else (-32768, 32767)
+    if not (given.min() >= low and given.max() <= high):
+        raise BadValueError(
+            "a sound's samples must be floats from -1 to 1 or 16-bit integers; "
+            f"these are {given.dtype} from {given.min()} to {given.max()}"
+        )
+    whole = np.rint(given.astype(np.float64) * 32767) if real else given
+    return np.array(whole, np.int16, order="C").reshape(len(given), -1)

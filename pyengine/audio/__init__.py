@@ -1,0 +1,1 @@
+"""Sound: what a game plays, on the way to the mixer in the core."""

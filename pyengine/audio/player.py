@@ -1,0 +1,99 @@
+"""`game.audio`: plays sounds, and keeps each one charged to the ledger until the scene changes."""
+
+import sys
+from functools import cache
+
+from pyengine import checks
+from pyengine.assets.sound import Sound
+from pyengine.core.mixer import Mixer, Voice
+from pyengine.device.ledger import Asset, Ledger
+from pyengine.device.speaker import Speaker, open_speaker
+from pyengine.errors import PlatformError, StateError
+
+
+class Audio:
+    """24 sounds play at once. One more takes the place of the oldest effect; it never stops a loop for an effect."""
+
+    __slots__ = ("_charges", "_closed", "_held", "_ledger", "_mixer", "_music", "_paused", "_speaker", "_volume")
+
+    def __init__(self, ledger: Ledger, *, audible: bool) -> None:
+        self._ledger, self._mixer = ledger, Mixer()
+        self._charges: dict[Sound, Asset] = {}
+        self._music: Voice | None = None
+        self._speaker: Speaker | None = None
+        self._volume = 1.0
+        self._paused = self._held = self._closed = False
+        if audible:
+            try:
+                self._speaker = open_speaker(self._mixer)
+            except PlatformError as error:
+                _say_once(f"Warning: {error}, so the game runs silent.")
+
+    def play(self, sound: Sound, *, volume: float = 1, pitch: float = 1, pan: float = 0, loop: bool = False) -> Voice:
+        """A `pitch` of 2 is an octave up; `pan` runs from -1, left, to 1. The voice can change them later."""
+        return self._start(sound, volume, pitch, pan, loop, False)
+
+    def music(self, sound: Sound | None, *, volume: float = 1) -> Voice | None:
+        """Loops it in place of the last music; None stops that. It goes on while the game is paused."""
+        former, self._music = self._music, None if sound is None else self._start(sound, volume, 1, 0, True, True)
+        if former is not None:
+            former.stop()
+        return self._music
+
+    def load(self, *sounds: Sound) -> None:
+        """Charges them now and not when they first play, so that one too many fails before the race."""
+        if self._closed:
+            raise StateError("the game is closed")
+        for sound in sounds:
+            if checks.instance("sound", sound, Sound) not in self._charges:
+                channels = "mono" if sound.samples.shape[1] == 1 else "stereo"
+                detail = f"{sound.seconds:.1f} s, {sound.rate:,} Hz, {channels}"
+                self._charges[sound] = self._ledger.charge(sound.name, "sound", sound.samples.nbytes, detail, sound)
+
+    @property
+    def volume(self) -> float:
+        """Of everything, from 0 to 4. It outlasts the scene."""
+        return self._volume
+
+    @volume.setter
+    def volume(self, value: float) -> None:
+        self._volume = checks.number("volume", value, 0, 4)
+        self._mixer.set_output(self._volume, self._paused)
+
+    @property
+    def paused(self) -> bool:
+        """While it is, everything waits, the music too."""
+        return self._paused
+
+    @paused.setter
+    def paused(self, value: bool) -> None:
+        self._paused = bool(value)
+        self._mixer.set_output(self._volume, self._paused)
+
+    def _start(self, sound: Sound, volume: float, pitch: float, pan: float, loop: bool, music: bool) -> Voice:
+        if type(sound) is not Sound or sound not in self._charges:
+            self.load(sound)
+        return self._mixer.start(sound._samples, sound._rate, volume, pitch, pan, loop, music)
+
+    def _hold(self, held: bool) -> None:
+        """For the game's pause: the effects of the race wait, and those of the pause menu play."""
+        if held != self._held:
+            self._held = held
+            self._mixer.hold_effects(held)
+
+    def _clear(self) -> None:
+        self._mixer.stop_all()
+        self._music, self.paused = None, False
+        while self._charges:
+            self._ledger.free(self._charges.popitem()[1])
+
+    def _close(self) -> None:
+        self._closed = True
+        if self._speaker is not None:
+            self._speaker.close()
+        self._clear()
+
+
+@cache
+def _say_once(message: str) -> None:
+    print(message, file=sys.stderr)

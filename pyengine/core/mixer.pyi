@@ -1,0 +1,33 @@
+from typing import final
+
+import numpy as np
+from numpy.typing import NDArray
+
+RATE: int
+
+@final
+class Voice:
+    volume: float  # 0 to 4; 1 is as recorded
+    pitch: float  # 0.01 to 16; 2 is an octave up, and twice as fast
+    pan: float  # -1 is left and 1 right
+
+    def stop(self) -> None: ...
+
+@final
+class Mixer:
+    def start(
+        self, samples: NDArray[np.int16], rate: float, volume: float, pitch: float, pan: float, loop: bool, music: bool
+    ) -> Voice: ...
+    def stop_all(self) -> None: ...
+    def hold_effects(self, held: bool) -> None:
+        """Pauses or resumes all but the music. What starts meanwhile plays."""
+
+    def set_output(self, volume: float, paused: bool) -> None: ...
+    def mix(self, out: NDArray[np.float32]) -> None:
+        """Fills (frames, 2) with what comes next, from -1 to 1, at `RATE`."""
+
+    def device_callback(self, user_data_offset: int) -> tuple[int, int]:
+        """The addresses of a C function, `void mix(device*, float* out, void*, uint32_t frames)`, and of its data.
+
+        The device must hold the second `user_data_offset` bytes in, and must stop before this mixer goes.
+        """
