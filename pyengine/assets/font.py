@@ -9,8 +9,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from pyengine import checks
-from pyengine.assets.glyphs import Alphabet, Glyph, Sheet, pack, white
+from pyengine.assets.glyphs import Alphabet, Sheet, pack, white
 from pyengine.assets.texture import Texture
+from pyengine.core.typefaces import Typeface
 from pyengine.core.vectors import Vec2
 from pyengine.errors import BadValueError
 from pyengine.storage import FilePath
@@ -85,16 +86,34 @@ class Font:
         return f"<Font {self._name}>"
 
 
-@lru_cache(1)
-def default_font() -> Font:
-    """Pillow's 6 x 11 bitmap font."""
-    from PIL import Image, ImageDraw, ImageFont
+class BuiltInFont(Font):
+    """Pillow's bitmap font, which covers Latin-1. Its cells are all alike, so `Quads.add_text` can draw it too."""
 
-    face, alphabet = ImageFont.load_default_imagefont(), Alphabet(11)
-    for letter in _LATIN_1:
-        ink = Image.new("L", (6, 11))
-        ImageDraw.Draw(ink).text((0, 0), letter, fill=255, font=face)
-        alphabet.glyphs[letter] = Glyph(white(np.asarray(ink)), 0, 0, 6)
-    font = Font.__new__(Font)
-    font._start("font", lambda _: alphabet)
-    return font
+    __slots__ = ("glyphs", "texture")
+
+    width, height = 6, 11
+    _SIDE = 128
+
+    def __init__(self) -> None:
+        from PIL import Image, ImageDraw, ImageFont
+
+        face, ink = ImageFont.load_default_imagefont(), Image.new("L", (self._SIDE, self._SIDE))
+        cells, codes = np.zeros((256, 4), np.float32), np.array([*map(ord, _LATIN_1)], np.int64)
+        for place, code in enumerate(codes):
+            row, column = divmod(place, self._SIDE // self.width)
+            x, y = column * self.width, row * self.height
+            letter = Image.new("L", (self.width, self.height))
+            ImageDraw.Draw(letter).text((0, 0), chr(code), fill=255, font=face)
+            ink.paste(letter, (x, y))
+            cells[code] = x, y, x + self.width, y + self.height
+        cells[np.setdiff1d(np.arange(256), codes)] = cells[ord("?")]
+        self.texture = Texture(white(np.asarray(ink)), name="font", format="a4")
+        self.glyphs = cells / self._SIDE  # u0, v0, u1, v1 for each of 256 codes
+        rows = [(0, 0, self.width * (code != 32), self.height, *self.glyphs[code], self.width) for code in codes]
+        typeface = Typeface(codes, np.array(rows, np.float32), codes[:0], np.zeros(0, np.float32), self.height)
+        self._name, self._sharpest, self._sheets = "font", 1, {1: Sheet(self.texture, typeface)}
+
+
+@lru_cache(1)
+def default_font() -> BuiltInFont:
+    return BuiltInFont()

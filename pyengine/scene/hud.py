@@ -129,11 +129,14 @@ class Hud:
             self._board.add(widget, self._residency.texture(holdings, texture, "sprite"), holdings.release)
         return widget
 
+    def _buttons(self) -> list[Button]:
+        """The visible ones."""
+        return [widget for widget in self._widgets if isinstance(widget, Button) and widget.visible]
+
     def _react(self, pressed: int, touch: Vec2 | None) -> None:
         if (focus := self._board.focus) is None:
             return
-        buttons = [widget for widget in self._widgets if isinstance(widget, Button) and widget.visible]
-        clicked = bool(pressed & Key.A)
+        buttons, clicked = self._buttons(), bool(pressed & Key.A)
         step = bool(pressed & _NEXT) - bool(pressed & _PREVIOUS)
         focus = buttons[(buttons.index(focus) + step) % len(buttons)]
         if pressed & Key.TOUCH and touch is not None:
