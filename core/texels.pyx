@@ -52,3 +52,45 @@ def quantize(const uint8_t[:, :, ::1] image not None, tuple bits not None, bint 
                 for k in range(4):
                     out[y, x, k] = stored[k][value if grey and k < 3 else texel[k]]
     return result
+
+
+cdef int[16] _ETC1_STEPS = [2, 8, 5, 17, 9, 29, 13, 42, 18, 60, 24, 80, 33, 106, 47, 183]  # small and large
+
+
+cdef inline int _etc1_base(const uint8_t* block, int channel, int half) noexcept nogil:
+    """Two colours of 4 bits, or one of 5 bits and a signed difference of 3."""
+    cdef int value = block[channel]
+    if not block[3] & 2:
+        return 17 * (value & 15 if half else value >> 4)
+    value = ((value >> 3) + half * ((value & 3) - (value & 4))) & 31
+    return value << 3 | value >> 2
+
+
+cdef void _decode_etc1_block(const uint8_t* block, uint8_t* out, Py_ssize_t row_bytes) noexcept nogil:
+    cdef int negated = block[4] << 8 | block[5], large = block[6] << 8 | block[7]
+    cdef int n, k, x, y, half, step
+    cdef uint8_t* texel
+    for n in range(16):
+        x, y = n >> 2, n & 3
+        half = (y if block[3] & 1 else x) >> 1
+        step = _ETC1_STEPS[2 * (block[3] >> (2 if half else 5) & 7) + (large >> n & 1)]
+        if negated >> n & 1:
+            step = -step
+        texel = out + y * row_bytes + 4 * x
+        for k in range(3):
+            texel[k] = min(max(_etc1_base(block, k, half) + step, 0), 255)
+        texel[3] = 255
+
+
+def decode_etc1(const uint8_t[::1] blocks not None, Py_ssize_t width, Py_ssize_t height):
+    if not (0 < width <= 65536 and 0 < height <= 65536) or (width | height) & 3:
+        raise BadValueError(f"the sides of an ETC1 image must be multiples of 4, got {width} x {height}")
+    if blocks.shape[0] != width // 2 * height:
+        raise BadValueError(f"a {width} x {height} ETC1 image has {width // 2 * height} bytes, got {blocks.shape[0]}")
+    result = np.empty((height, width, 4), np.uint8)
+    cdef uint8_t[:, :, ::1] out = result
+    cdef Py_ssize_t i, across = width // 4
+    with nogil:
+        for i in range(blocks.shape[0] // 8):
+            _decode_etc1_block(&blocks[8 * i], &out[i // across * 4, i % across * 4, 0], 4 * width)
+    return result

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from pyengine.device.backends import Frame
 from pyengine.device.input import Input
 from pyengine.device.recording import Recording
-from pyengine.device.timing import CULL, DRAW, INPUT, PARTICLES, PHYSICS, PRESENT, SCRIPTS, Pacer, Stopwatch
+from pyengine.device.timing import CULL, DRAW, INPUT, PARTICLES, PHYSICS, PRESENT, SCRIPTS, FullSpeed, Pace, Pacer, Stopwatch
 from pyengine.display import Display
 from pyengine.errors import StateError
 from pyengine.physics.triggers import Triggers
@@ -14,8 +14,6 @@ from pyengine.profiling.overlay import Overlay
 from pyengine.scene.scene import Scene
 from pyengine.scene.systems import System
 from pyengine.screens import Screens
-
-_SHORTEST_FRAME = 1 / 240  # where nothing waits for the monitor, this keeps a core from spinning
 
 
 class Loop:
@@ -35,6 +33,7 @@ class Loop:
         self.replay: Recording | None = None
         self.ticks = self.unpaused_ticks = 0
         self.paused = self.autopilot = self.quitting = self.closing = self.in_tick = False
+        self.pace: Pace = FullSpeed()
         self.before_frame: Callable[[], None] = lambda: None  # of `play`
         self.after_tick: list[Callable[[], None]] = []  # what must not happen in the middle of one
 
@@ -69,11 +68,12 @@ class Loop:
             for _ in range(pacer.ticks_due(started)):
                 if not self.quitting and self.ticks != end:
                     self.tick(live=True)
+                    self.pace.after_tick()
             if self.display.closed:
                 return
             self.draw(pacer.between, live=True)
             self.stopwatch.end_frame()
-            time.sleep(max(started + _SHORTEST_FRAME - time.perf_counter(), 0))
+            self.pace.wait(started)
 
     def tick(self, *, live: bool) -> None:
         """Each lap ends a stretch that is all Python or all compiled: the estimate scales only the first kind."""

@@ -5,17 +5,38 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from pyengine.core.texels import quantize
+from pyengine.core.texels import decode_etc1, quantize
 
 
 class TextureFormat(NamedTuple):
     bits: int  # a texel
     channel_bits: tuple[int, int, int, int]  # a channel with none reads as 255
     grey: bool = False
+    etc1: bool = False  # the colour is compressed in blocks of 4 x 4
+
+    def bytes(self, width: int, height: int) -> int:
+        if self.etc1:
+            width, height = width + -width % 4, height + -height % 4
+        return -(-width * height * self.bits // 8)
 
     def stored(self, pixels: NDArray[np.uint8]) -> NDArray[np.uint8]:
         """RGBA pixels as they read back from this format."""
-        return pixels if self.bits == 32 else quantize(pixels, self.channel_bits, self.grey)
+        if self.bits == 32:
+            return pixels
+        stored = quantize(pixels, self.channel_bits, self.grey)
+        if self.etc1:
+            stored[..., :3] = _through_etc1(pixels)[..., :3]
+        return stored
+
+
+def _through_etc1(pixels: NDArray[np.uint8]) -> NDArray[np.uint8]:
+    import etcpak
+
+    height, width = pixels.shape[:2]
+    padded = np.pad(pixels, ((0, -height % 4), (0, -width % 4), (0, 0)), "edge")
+    size = padded.shape[1], padded.shape[0]
+    # The encoder overwrites its input, so it gets a copy; and its own decoder crashes on valid data.
+    return decode_etc1(etcpak.compress_etc1_rgb(padded.tobytes(), *size), *size)[:height, :width]
 
 
 FORMATS = {
@@ -30,4 +51,6 @@ FORMATS = {
     "la4": TextureFormat(8, (4, 4, 4, 4), grey=True),
     "l4": TextureFormat(4, (4, 4, 4, 0), grey=True),
     "a4": TextureFormat(4, (0, 0, 0, 4)),
+    "etc1": TextureFormat(4, (8, 8, 8, 0), etc1=True),
+    "etc1a4": TextureFormat(8, (8, 8, 8, 4), etc1=True),
 }

@@ -9,7 +9,11 @@ import click
 
 from pyengine.cli.games import as_bad_input
 from pyengine.device.backends import RENDERERS
+from pyengine.device.profile import load_profile
+from pyengine.errors import BadValueError
 from pyengine.game import Game
+from pyengine.profiling.meter import model_of
+from pyengine.profiling.throttle import Throttle
 from pyengine.storage import check_writable
 
 Command = TypeVar("Command", bound=Callable[..., Any])
@@ -56,6 +60,7 @@ play_options = _together(
     output_option("--screenshot", help="Save the last frame as a PNG."),
     output_option("--record", help="Save the input, to replay it."),
     click.option("--watch", is_flag=True, help="Restart when the script or an asset changes."),
+    click.option("--throttle", is_flag=True, help="Play at the pace that the platform is estimated to reach."),
 )
 racer_options = _together(
     click.option("--track", type=FILE, metavar="SVG", help="The racer's circuit."),
@@ -75,9 +80,12 @@ class Settings:
     screenshot: Path | None = None
     record: Path | None = None
     watch: bool = False
+    throttle: bool = False
 
     def open(self, title: str, budget: Literal["raise", "warn"] = "raise") -> Game:
         with as_bad_input():
+            if self.throttle and load_profile(self.platform).costs is None:
+                raise BadValueError(f"{self.platform} has no estimate for --throttle; try --platform handheld")
             game = Game(
                 self.platform,
                 headless=self.headless,
@@ -88,6 +96,8 @@ class Settings:
                 record=self.record,
                 replay=self.replay,
             )
+        if self.throttle and (model := model_of(game)) is not None:
+            game._loop.pace = Throttle(game, model)
         game.autopilot = self.headless and self.replay is None
         return game
 

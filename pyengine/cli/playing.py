@@ -20,7 +20,7 @@ def save_screenshot(game: Game, path: Path) -> None:
 def play_through(game: Game, settings: Settings) -> None:
     """From a scene that has just been set up."""
     ticks, replay = settings.ticks(game), game._loop.replay
-    if settings.headless:
+    if settings.headless and not settings.throttle:
         while game.tick != ticks and not game._loop.quitting:
             game.step()
     else:

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from pyengine.assets.mesh import Mesh
 from pyengine.assets.texture import Texture
 from pyengine.assets.texture_formats import FORMATS
+from pyengine.core.indices import part_sizes
 from pyengine.core.texels import halve
 from pyengine.device.profile import Profile, Textures
 
@@ -48,29 +49,53 @@ def _resampled(texture: Texture, size: tuple[int, int]) -> NDArray[np.uint8]:
     return np.asarray(Image.fromarray(texture.pixels).resize(size, method))
 
 
+def _level_sizes(texture: Texture, rules: Textures) -> list[tuple[int, int]]:
+    sizes = [(_fitted_side(texture.size[0], rules), _fitted_side(texture.size[1], rules))]
+    while texture.mipmaps and min(sizes[-1]) // 2 >= rules.shortest_side:
+        sizes.append((sizes[-1][0] // 2, sizes[-1][1] // 2))
+    return sizes
+
+
+def texture_format(texture: Texture, profile: Profile) -> str:
+    return texture.format or _default_format(texture.pixels, profile.textures)
+
+
+def texture_bytes(texture: Texture, profile: Profile, format: str | None = None) -> int:
+    """As it is, or as it would be in another format."""
+    stored_as = FORMATS[format or texture_format(texture, profile)]
+    return sum(stored_as.bytes(*size) for size in _level_sizes(texture, profile.textures))
+
+
 def store_texture(texture: Texture, profile: Profile) -> StoredTexture:
-    rules = profile.textures
-    width, height = size = _fitted_side(texture.size[0], rules), _fitted_side(texture.size[1], rules)
+    size, *mipmaps = _level_sizes(texture, profile.textures)
     levels = [texture.pixels if size == texture.size else _resampled(texture, size)]
-    while texture.mipmaps and min(levels[-1].shape[:2]) // 2 >= rules.shortest_side:
+    for _ in mipmaps:
         levels.append(halve(levels[-1]))
-    name = texture.format or _default_format(texture.pixels, rules)
-    detail = f"{width}x{height} {name}" + (", mipmaps" if len(levels) > 1 else "")
+    name = texture_format(texture, profile)
+    detail = f"{size[0]}x{size[1]} {name}" + (", mipmaps" if mipmaps else "")
     if size != texture.size:
         detail += f", resampled from {texture.size[0]}x{texture.size[1]}"
-    texels = sum(level.shape[0] * level.shape[1] for level in levels)
-    return StoredTexture(
-        [FORMATS[name].stored(level) for level in levels], -(-texels * FORMATS[name].bits // 8), detail
-    )
+    return StoredTexture([FORMATS[name].stored(each) for each in levels], texture_bytes(texture, profile, name), detail)
+
+
+def mesh_parts(mesh: Mesh, profile: Profile) -> list[int]:
+    """The vertices in each part that the device's indices can reach. Those on a seam are in both parts."""
+    vertices, most = len(mesh.positions), 2**profile.meshes.index_bits
+    return [vertices] if vertices <= most else part_sizes(mesh.triangles, vertices, most)
 
 
 def mesh_bytes(mesh: Mesh, profile: Profile) -> int:
     """Compact vertices have 8-bit normals, 16-bit UVs, and 16-bit positions if the mesh is small."""
-    vertices, compact = len(mesh.positions), profile.meshes.compact
+    parts, compact = mesh_parts(mesh, profile), profile.meshes.compact
     small = compact and np.ptp(mesh.positions, axis=0).max() <= _LARGEST_COMPACT_MESH
     stride = (6 if small else 12) + (4 if compact else 12)
     stride += (0 if mesh.uvs is None else 4 if compact else 8) + (0 if mesh.colors is None else 4)
-    return vertices * stride + mesh.triangles.size * (2 if vertices <= 2**16 else 4)
+    return sum(parts) * stride + mesh.triangles.size * (2 if max(parts) <= 2**16 else 4)
+
+
+def mesh_detail(mesh: Mesh, profile: Profile) -> str:
+    parts = len(mesh_parts(mesh, profile))
+    return f"{len(mesh.triangles):,} triangles" + (f", split into {parts} parts" if parts > 1 else "")
 
 
 def fixed_charges(profile: Profile, size: tuple[int, int], stereo: bool = False) -> list[tuple[str, str, int]]:

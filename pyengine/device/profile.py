@@ -80,6 +80,7 @@ class Textures:
 @dataclass(frozen=True)
 class Meshes:
     compact: bool
+    index_bits: Annotated[int, 8, 32] = 32
 
 
 @dataclass(frozen=True)

@@ -3,8 +3,8 @@
 from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
-from time import perf_counter
-from typing import Any, NamedTuple
+from time import perf_counter, sleep
+from typing import Any, NamedTuple, Protocol
 
 from pyengine import checks
 from pyengine.device.origin import describe, script_line
@@ -13,6 +13,7 @@ STAGES = ("input", "scripts", "physics", "particles", "cull", "draw", "present")
 INPUT, SCRIPTS, PHYSICS, PARTICLES, CULL, DRAW, PRESENT = range(len(STAGES))
 
 MOST_CATCH_UP = 0.1  # seconds of game time in one frame; a slower machine plays slowly instead of stalling
+_SHORTEST_FRAME = 1 / 240
 
 
 @dataclass(slots=True)
@@ -73,6 +74,11 @@ class Stopwatch:
         now = perf_counter()
         self._native[stage] += now - self._last - self.overheads.lap
         self._last = now
+
+    @property
+    def python_so_far(self) -> float:
+        """In this frame."""
+        return sum(self._python)
 
     def zone(self, name: str) -> "Zone":
         return Zone(self, name if type(name) is str else checks.instance("a zone's name", name, str))
@@ -147,3 +153,20 @@ class Pacer:
     def between(self) -> float:
         """How far the present is from the last tick to the next."""
         return max(self._owed / self._dt, 0.0)
+
+
+class Pace(Protocol):
+    """Decides when the next live frame may start."""
+
+    def after_tick(self) -> None: ...
+    def wait(self, frame_started: float) -> None: ...
+
+
+class FullSpeed:
+    """Where nothing waits for the monitor, it still keeps a core from spinning."""
+
+    def after_tick(self) -> None:
+        pass
+
+    def wait(self, frame_started: float) -> None:
+        sleep(max(frame_started + _SHORTEST_FRAME - perf_counter(), 0))

@@ -3,14 +3,14 @@
 from statistics import median_low
 from typing import TYPE_CHECKING
 
-from pyengine.device.timing import CULL
-from pyengine.profiling.calibration import Calibration
 from pyengine.profiling.cost import Estimate, Model, Work, mean_work
+from pyengine.profiling.python_clock import PythonClock
 
 if TYPE_CHECKING:
     from pyengine.game import Game
 
 _ASSUMED_OVERDRAW = 2  # where the renderer does not count pixels
+_DRAWN_EVERY = 17  # a prime, so as not to keep step with a game's timers
 
 
 def model_of(game: "Game") -> Model | None:
@@ -38,21 +38,37 @@ def counted_work(game: "Game") -> Work:
     )
 
 
+def estimate_running(game: "Game", ticks: int) -> Estimate | None:
+    """Steps a game that cannot be opened again. A few frames are drawn, to count them, and the last is one."""
+    clock, counted, python = PythonClock(game), [], []
+    for left in reversed(range(ticks)):
+        drawn = left % _DRAWN_EVERY == 0 or not counted
+        reading = clock.step(draw=drawn)
+        if game.state == "close":
+            break
+        if drawn:
+            counted.append(counted_work(game))
+        if ticks < _DRAWN_EVERY or (not drawn and (left + 1) % _DRAWN_EVERY):  # neither drawn nor just after
+            python.append(Work(*reading))
+    if (model := model_of(game)) is None or not counted:
+        return None
+    tick, frame = mean_work(python or [Work()])[:2]
+    return model.estimate(mean_work(counted)._replace(tick_python=tick, frame_python=frame))
+
+
 class Meter:
     """Call `step` for each frame. If the game can be opened again, `rehearse` it too: that times Python better."""
 
     def __init__(self, game: "Game") -> None:
         self.model = model_of(game)
-        self._game, self._calibration = game, Calibration()
+        self._game, self._clock = game, PythonClock(game)
         self._drawn: list[Work] = []
         self._rehearsals: list[list[tuple[float, float]]] = []
 
     def step(self) -> None:
         """One tick, drawn."""
-        self._calibrate(self._game)
-        self._game.step()
+        tick, frame = self._clock.step(draw=True)
         if self._game.state != "close":
-            tick, frame = self._python(self._game)
             self._drawn.append(counted_work(self._game)._replace(tick_python=tick, frame_python=frame))
 
     def rehearse(self, twin: "Game") -> None:
@@ -61,15 +77,9 @@ class Meter:
         Nothing is rasterised. A device draws on its GPU, while here drawing drives the interpreter out of the
         CPU's caches, so that Python would be timed cold and the calibration loop warm.
         """
-        readings = []
-        for _ in self._drawn:
-            self._calibrate(twin)
-            twin._start(1).rehearse()
-            if twin.state == "close":
-                break
-            readings.append(self._python(twin))
-            if twin._loop.quitting:
-                break
+        clock, readings = PythonClock(twin), list[tuple[float, float]]()
+        while len(readings) < len(self._drawn) and not twin._loop.quitting:
+            readings.append(clock.step(draw=False))
         self._rehearsals.append(readings)
 
     @property
@@ -89,11 +99,3 @@ class Meter:
 
     def estimate(self, *, python: bool = True) -> Estimate | None:
         return None if self.model is None or not self._drawn else self.model.estimate(self.typical, python=python)
-
-    def _calibrate(self, game: "Game") -> None:
-        self._calibration.read()
-        game._loop.stopwatch.overheads = self._calibration.overheads
-
-    def _python(self, game: "Game") -> tuple[float, float]:
-        stages, scale = game._loop.stopwatch.python[-1], self._calibration.to_reference
-        return sum(stages[:CULL]) * scale, sum(stages[CULL:]) * scale

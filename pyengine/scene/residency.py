@@ -13,7 +13,7 @@ from pyengine.assets.model import Model
 from pyengine.assets.texture import Texture
 from pyengine.core.looks import Look, Shape
 from pyengine.device.backends import Renderer
-from pyengine.device.footprint import mesh_bytes, store_texture
+from pyengine.device.footprint import mesh_bytes, mesh_detail, store_texture
 from pyengine.device.ledger import Ledger
 from pyengine.device.profile import Profile
 from pyengine.scene.holdings import Holdings
@@ -112,7 +112,7 @@ class Residency:
 
     def _mesh(self, holdings: Holdings, mesh: Mesh, label: str) -> int:
         def load(own: Holdings) -> int:
-            self.charge(own, label, "mesh", mesh_bytes(mesh, self._profile), f"{len(mesh.triangles):,} triangles", mesh)
+            self.charge(own, label, "mesh", mesh_bytes(mesh, self._profile), mesh_detail(mesh, self._profile), mesh)
             handle = self._renderer.load_mesh(geometry_of(mesh))
             own.add(self._renderer.unload_mesh, handle)
             return handle
