@@ -6,7 +6,19 @@ from collections.abc import Callable
 from pyengine.device.backends import Frame
 from pyengine.device.input import Input
 from pyengine.device.recording import Recording
-from pyengine.device.timing import CULL, DRAW, INPUT, PARTICLES, PHYSICS, PRESENT, SCRIPTS, FullSpeed, Pace, Pacer, Stopwatch
+from pyengine.device.timing import (
+    CULL,
+    DRAW,
+    INPUT,
+    PARTICLES,
+    PHYSICS,
+    PRESENT,
+    SCRIPTS,
+    FullSpeed,
+    Pace,
+    Pacer,
+    Stopwatch,
+)
 from pyengine.display import Display
 from pyengine.errors import StateError
 from pyengine.physics.triggers import Triggers

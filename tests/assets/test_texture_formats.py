@@ -1,0 +1,86 @@
+import etcpak
+import numpy as np
+import pytest
+import texture2ddecoder
+from helpers import flat, picture, seeds
+from hypothesis import given
+
+import pyengine as pe
+from pyengine.assets.texture_formats import FORMATS
+from pyengine.core.texels import decode_etc1
+from pyengine.device.footprint import store_texture
+from pyengine.device.profile import load_profile
+
+HANDHELD = load_profile("handheld")
+BITS = {
+    "rgba8": 32, "rgb8": 24, "rgba5551": 16, "rgb565": 16, "rgba4": 16, "la8": 16, "l8": 8, "a8": 8,
+    "la4": 8, "l4": 4, "a4": 4, "etc1": 4, "etc1a4": 8,
+}  # fmt: skip
+
+
+def their_decoder(blocks, width, height):
+    bgra = np.frombuffer(texture2ddecoder.decode_etc1(blocks, width, height), np.uint8)
+    return bgra.reshape(height, width, 4)[..., [2, 1, 0, 3]]
+
+
+def ramps(width=64, height=32):
+    x, y = np.meshgrid(np.linspace(0, 255, width), np.linspace(0, 255, height))
+    return np.dstack([x, y, 40 + 0 * x, 255 - x]).astype(np.uint8)
+
+
+@given(seeds)
+def test_the_etc1_decoder_agrees_with_another_on_any_valid_block(seed):
+    blocks = np.random.default_rng(seed).integers(0, 256, (6, 8), np.uint8)
+    colors = blocks[:, :3].astype(int)
+    second = (colors >> 3) + (colors & 3) - (colors & 4)
+    blocks[((second < 0) | (second > 31)).any(axis=1), 3] &= 0xFD  # ETC1 leaves an overflowing difference undefined
+    assert (decode_etc1(blocks.tobytes(), 12, 8) == their_decoder(blocks.tobytes(), 12, 8)).all()
+
+
+@pytest.mark.parametrize(("length", "width", "height"), [(7, 4, 4), (12, 6, 4), (0, 0, 0), (8, -4, -4)])
+def test_the_etc1_decoder_refuses_wrong_sizes(length, width, height):
+    with pytest.raises(ValueError, match="ETC1"):
+        decode_etc1(bytes(length), width, height)
+
+
+@pytest.mark.parametrize("name", ["etc1", "etc1a4"])
+def test_etc1_reads_back_as_its_blocks_decode_and_spares_the_source(name):
+    texture = pe.Texture(ramps(), format=name)
+    wanted = their_decoder(etcpak.compress_etc1_rgb(ramps().tobytes(), 64, 32), 64, 32)
+    for _ in range(2):
+        stored = store_texture(texture, HANDHELD).levels[0]
+        assert (stored[..., :3] == wanted[..., :3]).all()
+    assert 0.5 < np.abs(stored.astype(int) - ramps())[..., :3].mean() < 6
+    assert (stored[..., 3] == (255 if name == "etc1" else np.rint(ramps()[..., 3] / 17) * 17)).all()
+
+
+def test_etc1_takes_any_size_where_the_platform_does():
+    stored = store_texture(pe.Texture(ramps(10, 5), format="etc1", mipmaps=True), load_profile("desktop"))
+    assert [level.shape[:2] for level in stored.levels] == [(5, 10), (2, 5), (1, 2)]
+    assert stored.bytes == 8 * (6 + 2 + 1)
+
+
+def test_the_picture_shows_the_loss_of_etc1(new_game, renderer):
+    """A block has two colours, which differ only in brightness within each half: red and blue cannot alternate."""
+    checks = np.where((np.indices((8, 8)).sum(axis=0) % 2)[..., None], (255, 0, 0), (0, 0, 255))
+    reds = {}
+    for name in ("rgb565", "etc1"):
+        game = new_game("handheld", renderer=renderer)
+        game.spawn(pe.Mesh.cube(), position=(0, 0, -2), material=flat(texture=pe.Texture(checks, format=name)))
+        face = picture(game)[90:150, 170:230]
+        reds[name] = (face[..., 0] - face[..., 2]).max()
+    assert reds["rgb565"] == 255
+    assert reds["etc1"] < 40
+
+
+@pytest.mark.parametrize("name", sorted(BITS.keys() | FORMATS.keys()))
+def test_each_format_takes_its_bits_and_mipmaps_stop_at_8(name):
+    plain, mipmapped = (pe.Texture(ramps(256, 256), format=name, mipmaps=each) for each in (False, True))
+    assert store_texture(plain, HANDHELD).bytes == 256 * 256 * BITS[name] // 8
+    assert store_texture(mipmapped, HANDHELD).bytes == sum(4**power for power in range(3, 9)) * BITS[name] // 8
+
+
+@pytest.mark.parametrize(("size", "fitted"), [((100, 3), "128x8"), ((2048, 16), "1024x16")])
+def test_other_sizes_are_resampled_with_a_note(size, fitted):
+    detail = store_texture(pe.Texture(ramps(*size), format="l8"), HANDHELD).detail
+    assert detail == f"{fitted} l8, resampled from {size[0]}x{size[1]}"
