@@ -9,7 +9,7 @@ from setuptools import Extension, find_namespace_packages, setup
 from setuptools.command.build_ext import build_ext
 
 ROOT = Path(__file__).resolve().parent
-DATA = ["*.png", "*.wav", "*.ogg", "*.fnt", "*.html", "*.css", "*.js", "*.md"]
+DATA = ["*.png", "*.wav", "*.ogg", "*.fnt", "*.ttf", "*.html", "*.css", "*.js", "*.md"]
 
 
 class CMakeBuild(build_ext):

@@ -26,6 +26,6 @@ ctypedef struct Kernels:
     bint (*all_finite)(const float* values, Py_ssize_t count) noexcept nogil
     void (*move_particles)(Swarm* swarm, const Motion* motion, bint backwards) noexcept nogil
     void (*remove_dead)(Swarm* swarm, int32_t tick) noexcept nogil
-    void (*paint_pass)(Canvas* canvas, const PassData* scene) noexcept nogil
+    void (*paint_pass)(Canvas* canvas, PassData* scene) noexcept nogil
     void (*project_draw)(Canvas* canvas, const PassData* scene, const Draw* draw, float* out) noexcept nogil
     size_t scratch_bytes

@@ -2,7 +2,7 @@
 
 View space has x to the right, y up and depth ahead. Colours are four bytes, red lowest.
 """
-from libc.stdint cimport int32_t
+from libc.stdint cimport int32_t, int64_t
 
 from pyengine.core.linear cimport Box
 
@@ -22,6 +22,10 @@ cdef enum:  # LookData.flags
     BLEND_ALPHA = 16
     BLEND_ADD = 32
     BLENDED = 16 | 32
+    BACKDROP = 64  # behind everything, in the order drawn
+    AFTER_OPAQUE = 16 | 32 | 64
+    FACE_UPRIGHT = 128  # turned to the camera, about its own y
+    FACE_SCREEN = 256
 
 ctypedef struct Boxes:  # one padded array for each part; `half` is all NULL for points
     float* centre[3]
@@ -45,7 +49,7 @@ ctypedef struct MeshData:
     Boxes cluster_boxes  # from the middle of `bounds`
     Box bounds
     double grid
-    int cluster_count, triangles
+    int cluster_count, triangles, vertices
     bint colored
 
 ctypedef struct LookData:
@@ -54,6 +58,7 @@ ctypedef struct LookData:
     int mesh_handle, texture, flags
     int32_t color
     int serial
+    float parallax  # of a backdrop
 
 ctypedef union Rows:
     float real[12]
@@ -72,6 +77,8 @@ ctypedef struct Draw:
     const LookData* look
     Run parts  # runs of clusters (none: the whole mesh), or billboards
     bint mirrored, fixed
+    int owner, triangles
+    int64_t pixels  # covered; counted by the software renderer
     Placement placement
 
 ctypedef struct Billboard:
@@ -101,9 +108,11 @@ ctypedef struct PassData:
     Lens lens
     Atmosphere air
     Draw* draws
-    const Draw** ordered  # opaque by state, then blended from far to near
+    Draw** ordered  # opaque by state, then backdrops, then blended from far to near
     Run* batches  # stretches of `ordered` that are one instanced draw
     Run* runs
     Billboard* billboards
     Quad* quads
-    int draw_count, batch_count, run_count, billboard_count, quad_count
+    Quad* lines  # each from its top left to its bottom right, over the world and under the quads
+    int draw_count, batch_count, run_count, billboard_count, quad_count, line_count
+    int64_t quad_pixels

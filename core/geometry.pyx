@@ -124,6 +124,7 @@ cdef class Geometry:
         self.data.corners, self.data.triangles = &corners[0], triangles.shape[0]
         self.data.clusters, self.data.cluster_count = <Cluster*>&clusters[0, 0], clusters.shape[0]
         for k in range(self.data.cluster_count):
+            self.data.vertices += clusters[k, 1]
             _fill_cluster(&self.data, k, &sources[0], points, &normals[0, 0],
                           NULL if uvs is None else <float*>&uvs[0, 0],
                           NULL if colors is None else <int32_t*>&colors[0, 0])

@@ -7,14 +7,15 @@ cimport cython
 from libc.stdint cimport int32_t
 from libc.stdlib cimport free
 
-from pyengine.core.drawing cimport (BLEND_ADD, BLENDED, Billboard, CUT_OUT, Cluster, Draw, FOGGED, LIT, LookData,
-                                    NO_TEXTURE, PassData, Placement, Quad, Run, TWO_SIDED, WHITE)
+from pyengine.core.drawing cimport (AFTER_OPAQUE, BACKDROP, BLEND_ADD, BLENDED, Billboard, CUT_OUT, Cluster, Draw,
+                                    FOGGED, LIT, LookData, NO_TEXTURE, PassData, Placement, Quad, Run, TWO_SIDED, WHITE)
 from pyengine.core.memory cimport reserve
 from pyengine.core.passes cimport Pass
 
 from pyengine.errors import BadValueError
 
 cdef enum:
+    GL_LINES = 1
     GL_TRIANGLES = 4
     GL_TRIANGLE_STRIP = 5
     GL_ONE = 1
@@ -46,12 +47,14 @@ cdef enum:  # what a program is built with; in the order of FEATURES
     FOG = 128
     CUTOUT = 256
     ADDITIVE = 512
-    PROGRAMS = 1024
+    LINES = 1024
+    PROGRAMS = 2048
 
 cdef enum:
     FIRST_INSTANCE_ATTRIBUTE = 4
 
-FEATURES = ("BILLBOARDS", "QUADS", "FIXED", "LIGHTING", "COLORS", "TEXTURE", "MIPMAPS", "FOG", "CUTOUT", "ADDITIVE")
+FEATURES = ("BILLBOARDS", "QUADS", "FIXED", "LIGHTING", "COLORS", "TEXTURE", "MIPMAPS", "FOG", "CUTOUT", "ADDITIVE",
+            "LINES")
 FUNCTIONS = (  # in the order of Api
     "glEnable", "glDisable", "glClear", "glUseProgram", "glBindVertexArray", "glFrontFace", "glDepthMask",
     "glBindBuffer", "glBindTexture", "glBlendFunc", "glClearColor", "glBufferData", "glUniform4fv",
@@ -130,27 +133,32 @@ cdef class Submitter:
     cdef void _switch(self, unsigned capability, bint on) noexcept nogil:
         (self.gl.enable if on else self.gl.disable)(capability)
 
-    cdef int _use_look(self, const Draw* draw, bint foggy) except -1:
+    cdef int _use_look(self, const Draw* draw, const PassData* scene) except -1:
+        cdef double near = scene.lens.near, far = scene.lens.far
         cdef const LookData* look = draw.look
         cdef int features = (BILLBOARDS if not look.mesh else (COLORS if look.mesh.colored else 0)
                              | (FIXED if draw.fixed else 0) | (LIGHTING if look.flags & LIT else 0))
-        features |= (FOG if foggy and look.flags & FOGGED else 0) | (CUTOUT if look.flags & CUT_OUT else 0)
+        features |= (FOG if scene.air.foggy and look.flags & FOGGED else 0) | (CUTOUT if look.flags & CUT_OUT else 0)
         features |= ADDITIVE if look.flags & BLEND_ADD else 0
         self._switch(GL_BLEND, look.flags & BLENDED)
         self._switch(GL_CULL_FACE, look.mesh and not look.flags & TWO_SIDED)
-        self.gl.depth_mask(not look.flags & BLENDED)
+        self.gl.depth_mask(not look.flags & AFTER_OPAQUE)
         self.gl.blend_func(GL_SRC_ALPHA, GL_ONE if look.flags & BLEND_ADD else GL_ONE_MINUS_SRC_ALPHA)
         self.gl.front_face(GL_CCW if draw.mirrored else GL_CW)  # the picture is drawn top row first
+        if look.flags & BACKDROP:  # all at one depth, just inside the far plane
+            self.uniforms.depth_scale, self.uniforms.depth_offset = 1.0 - 1e-6, 0.0
+        else:
+            self.uniforms.depth_scale = (far + near) / (far - near)
+            self.uniforms.depth_offset = -2.0 * far * near / (far - near)
         return self._use(features, look.texture, look.color)
 
-    cdef void _draw_sprites(self, const void* items, int count, int size, int place, int shape) noexcept nogil:
+    cdef void _load_sprites(self, const void* items, int count, int size, int place, int shape) noexcept nogil:
         """Each item starts with `place` floats, `shape` floats and a colour."""
         self.gl.bind_vertex_array(self.sprite_array)
         self.gl.buffer_data(GL_ARRAY_BUFFER, <Py_ssize_t>count * size, items, GL_STREAM_DRAW)
         self.gl.attribute(0, place, GL_FLOAT, False, size, 0)
         self.gl.attribute(1, shape, GL_FLOAT, False, size, 4 * place)
         self.gl.attribute(2, 4, GL_UNSIGNED_BYTE, True, size, 4 * (place + shape))
-        self.gl.draw_arrays(GL_TRIANGLE_STRIP, 0, 4, count)
 
     cdef int _draw_meshes(self, const PassData* scene, Run batch) except -1 nogil:
         cdef const Draw* draw = scene.ordered[batch.first]
@@ -177,11 +185,9 @@ cdef class Submitter:
 
     cdef int _draw_world(self, const PassData* scene) except -1:
         cdef Uniforms* u = &self.uniforms
-        cdef double near = scene.lens.near, far = scene.lens.far
         cdef const Draw* draw
         cdef int i
         u.scale_x, u.scale_y = 2.0 * scene.lens.focal / scene.width, -2.0 * scene.lens.focal / scene.height
-        u.depth_scale, u.depth_offset = (far + near) / (far - near), -2.0 * far * near / (far - near)
         u.fog_start, u.fog_rate = scene.air.fog_start, scene.air.fog_rate
         for i in range(3):
             u.to_sun[i], u.sunlight[i], u.ambient[i] = scene.air.to_sun[i], scene.air.sunlight[i], scene.air.ambient[i]
@@ -193,11 +199,12 @@ cdef class Submitter:
         self.gl.enable(GL_DEPTH_TEST)
         for i in range(scene.batch_count):
             draw = scene.ordered[scene.batches[i].first]
-            self._use_look(draw, scene.air.foggy)
+            self._use_look(draw, scene)
             if draw.look.mesh:
                 self._draw_meshes(scene, scene.batches[i])
             else:
-                self._draw_sprites(scene.billboards + draw.parts.first, draw.parts.count, sizeof(Billboard), 3, 2)
+                self._load_sprites(scene.billboards + draw.parts.first, draw.parts.count, sizeof(Billboard), 3, 2)
+                self.gl.draw_arrays(GL_TRIANGLE_STRIP, 0, 4, draw.parts.count)
         return 0
 
     cdef int _draw_quads(self, const PassData* scene) except -1:
@@ -207,10 +214,15 @@ cdef class Submitter:
         self.gl.disable(GL_CULL_FACE)
         self.gl.enable(GL_BLEND)
         self.gl.blend_func(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA)
+        if scene.line_count:
+            self._use(QUADS | LINES, NO_TEXTURE, WHITE)
+            self._load_sprites(scene.lines, scene.line_count, sizeof(Quad), 4, 4)
+            self.gl.draw_arrays(GL_LINES, 0, 2, scene.line_count)
         for i in range(1, scene.quad_count + 1):
             if i == scene.quad_count or scene.quads[i].texture != scene.quads[first].texture:
                 self._use(QUADS, scene.quads[first].texture, WHITE)
-                self._draw_sprites(scene.quads + first, i - first, sizeof(Quad), 4, 4)
+                self._load_sprites(scene.quads + first, i - first, sizeof(Quad), 4, 4)
+                self.gl.draw_arrays(GL_TRIANGLE_STRIP, 0, 4, i - first)
                 first = i
         return 0
 
@@ -218,5 +230,5 @@ cdef class Submitter:
         self.gl.bind_buffer(GL_ARRAY_BUFFER, self.stream)
         if scene.data.has_world:
             self._draw_world(&scene.data)
-        if scene.data.quad_count:
+        if scene.data.quad_count or scene.data.line_count:
             self._draw_quads(&scene.data)

@@ -195,6 +195,13 @@ cdef inline Affine cofactors(const Affine* m) noexcept nogil:
     return Affine(cross(m.y, m.z), cross(m.z, m.x), cross(m.x, m.y), V3(0.0, 0.0, 0.0))
 
 
+cdef inline Affine inverse(const Affine* m) noexcept nogil:
+    cdef Affine c = cofactors(m)
+    cdef double k = 1.0 / determinant(m)
+    return Affine(scaled(V3(c.x.x, c.y.x, c.z.x), k), scaled(V3(c.x.y, c.y.y, c.z.y), k),
+                  scaled(V3(c.x.z, c.y.z, c.z.z), k), scaled(turn_back(&c, m.origin), -k))
+
+
 cdef inline bint unapply(const Affine* m, V3 point, V3* out) noexcept nogil:
     """Finds what `m` takes to `point`; false if it has no inverse."""
     cdef Affine c = cofactors(m)

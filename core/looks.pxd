@@ -4,10 +4,17 @@ from pyengine.core.drawing cimport LookData
 from pyengine.core.geometry cimport Geometry
 from pyengine.core.linear cimport Box
 
-ctypedef struct ShapeData:
+ctypedef struct Detail:
     const LookData** looks
     int count
-    Box bounds
+    bint sides  # only the look for the camera's side is drawn
+    double limit  # the greatest distance at which this level is
+
+ctypedef struct ShapeData:
+    Detail* levels
+    int count
+    Box bounds  # of every level, however it is turned to the camera
+    bint backdrop
 
 
 @cython.final
@@ -19,4 +26,5 @@ cdef class Look:
 @cython.final
 cdef class Shape:
     cdef ShapeData data
-    cdef readonly tuple looks
+    cdef const LookData** looks
+    cdef list kept

@@ -11,6 +11,7 @@ cdef class Members:
     cdef public bint visible
     cdef public double draw_distance
     cdef readonly bint static
+    cdef readonly int owner  # negative, so that it is no object's slot
     cdef Shape shape
     cdef str name
     cdef const float[:, ::1] positions

@@ -6,7 +6,6 @@ from libc.string cimport memcpy
 
 from pyengine.core.drawing cimport Planes
 from pyengine.core.elementary cimport sincos_degrees
-from pyengine.core.frustum cimport Frustum, frustum_planes
 from pyengine.core.linear cimport (Affine, Box, V3, absolute, add, box_between, largest, lower, norm, scaled, sub,
                                    turn, upper, v3)
 from pyengine.core.looks cimport Shape
@@ -113,12 +112,13 @@ cdef class Members:
         cdef int i, seen = 0, kept = active_kernels().cull_points(planes, xyz + 3 * first, count, survivors)
         cdef const Affine* view = &scene.world_to_view
         cdef Affine to_view = view[0]
-        cdef double sine = 0.0, cosine = 1.0, scale = 1.0
+        cdef double sine = 0.0, cosine = 1.0, scale = 1.0, distance
         for i in survivors[:kept]:
             i += first
-            to_view.origin = turn(view, sub(_point(xyz, i), scene.eye))
-            if self.draw_distance < INFINITY and norm(to_view.origin) - self.reach > self.draw_distance:
+            distance = norm(sub(_point(xyz, i), scene.culling_to_world.origin))
+            if distance - self.reach > self.draw_distance:
                 continue
+            to_view.origin = turn(view, sub(_point(xyz, i), scene.eye))
             if self.yaws is not None:
                 sincos_degrees(self.yaws[i], &sine, &cosine)
             if self.scales is not None:
@@ -126,20 +126,19 @@ cdef class Members:
             to_view.x = sub(scaled(view.x, cosine * scale), scaled(view.z, sine * scale))
             to_view.y = scaled(view.y, scale)
             to_view.z = add(scaled(view.x, sine * scale), scaled(view.z, cosine * scale))
-            seen += scene.add_shape(&self.shape.data, &to_view)
+            seen += scene.add_shape(&self.shape.data, &to_view, distance, self.owner)
         return seen
 
     cdef int collect(self, Pass scene, double between) except -1 nogil:
         cdef int seen = 0, group, groups
         cdef Py_ssize_t i
-        cdef Frustum frustum = scene.frustum
         cdef Planes planes
         cdef float share = between
         if not (self.visible and self.count):
             return 0
         cdef const float* xyz = &self.positions[0, 0]
-        frustum.far = min(frustum.far, self.draw_distance)
-        frustum_planes(&frustum, &scene.world_to_view, self.reach, &planes)
+        scene.planes(&scene.world_to_view, self.reach,
+                     min(self.draw_distance, self.shape.data.levels[self.shape.data.count - 1].limit), &planes)
         if self.static:
             groups = active_kernels().cull_boxes(&planes, &self.groups, (self.count + GROUP - 1) // GROUP,
                                                  &self.group_survivors[0])

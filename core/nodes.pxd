@@ -40,7 +40,7 @@ cdef class Nodes:
     cdef Boxes boxes
     cdef int* dirty
     cdef int* moved
-    cdef int count, room, dirty_count, moved_count, drawable
+    cdef int count, room, dirty_count, moved_count, drawable, recomputed
     cdef list handles, shapes, free_slots
 
     cdef int _grow(self) except -1

@@ -10,7 +10,6 @@ from libc.stdlib cimport free
 from libc.string cimport memset
 
 from pyengine.core.drawing cimport Planes
-from pyengine.core.frustum cimport frustum_planes
 from pyengine.core.linear cimport (Affine, Box, Pose, Q, V3, absolute, apply, compose, largest, lerp, moved_box,
                                    no_turn, norm, posed, q_angles, q_from_angles, q_looking, q_slerp, scaled,
                                    sub, unapply, unit, upper, v3)
@@ -24,7 +23,7 @@ from pyengine.core.vectors cimport finite, new_vec3, read_scale, vec3_of
 
 from pyengine.errors import BadValueError, StateError
 
-cdef float NOWHERE = -1e30  # a half size that no frustum holds
+cdef float NOWHERE = -1e30, EVERYWHERE = 1e30  # half sizes that no frustum holds, and that all do
 
 
 @cython.final
@@ -89,6 +88,9 @@ cdef class Nodes:
         self.mark_dirty(node.slot)
         self.shapes[node.slot] = shape
 
+    def handle(self, int slot):
+        return self.handles[slot] if 0 <= slot < self.count else None
+
     def state(self):
         cdef int slot
         return b"".join([(<char*>&self.records[slot].pose)[:sizeof(Pose)]
@@ -137,12 +139,13 @@ cdef class Nodes:
                         q_slerp(record.before.rotation, pose.rotation, between),
                         lerp(record.before.scale, pose.scale, between))
         record.world, record.shown, record.dirty = posed(&pose), record.visible, False
+        self.recomputed += 1
         if record.parent != NOBODY:
             record.world = compose(&self.records[record.parent].world, &record.world)
             record.shown &= self.records[record.parent].shown
         if record.shown and record.shape:
             box = moved_box(&record.world, &record.shape.bounds)
-            rounding = 1e-6 * (largest(box.centre) + largest(box.half))
+            rounding = EVERYWHERE if record.shape.backdrop else 1e-6 * (largest(box.centre) + largest(box.half))
         for k in range(3):
             self.boxes.centre[k][slot], self.boxes.half[k][slot] = (&box.centre.x)[k], (&box.half.x)[k] + rounding
 
@@ -173,21 +176,23 @@ cdef class Nodes:
         cdef Planes planes
         cdef Affine to_view
         cdef Box box
-        cdef V3 gap
+        cdef double distance
         cdef int slot, seen = 0
-        frustum_planes(&scene.frustum, &scene.world_to_view, 0.0, &planes)
+        scene.planes(&scene.world_to_view, 0.0, INFINITY, &planes)
         cdef int kept = active_kernels().cull_boxes(&planes, &self.boxes, self.count, survivors)
         for slot in survivors[:kept]:
             record = &self.records[slot]
             if not (record.shown and record.shape):
                 continue
-            if record.draw_distance < INFINITY:
+            distance = 0.0
+            if min(record.draw_distance, record.shape.levels[0].limit) < INFINITY:
                 box = moved_box(&record.world, &record.shape.bounds)
-                gap = upper(sub(absolute(sub(scene.eye, box.centre)), box.half), v3(0.0, 0.0, 0.0))
-                if norm(gap) > record.draw_distance:
-                    continue
-            to_view = scene.to_view(&record.world)
-            seen += scene.add_shape(record.shape, &to_view)
+                box.centre = absolute(sub(scene.culling_to_world.origin, box.centre))
+                distance = norm(upper(sub(box.centre, box.half), v3(0.0, 0.0, 0.0)))
+            if distance <= record.draw_distance:
+                to_view = scene.to_view(&record.world)
+                seen += scene.add_shape(record.shape, &to_view, distance, slot)
+        scene.moved, self.recomputed = self.recomputed, 0
         scene.visible += seen
         scene.culled += self.drawable - seen
         return 0

@@ -4,13 +4,12 @@ A particle is a position, a velocity, the tick of its death and a seed. Its own 
 colour and spin are all derived from the seed, which keeps it at 32 bytes.
 """
 cimport cython
-from libc.math cimport ceil, floor, sqrt
+from libc.math cimport INFINITY, ceil, floor, sqrt
 from libc.stdint cimport int32_t, uint32_t, uint64_t
 from libc.stdlib cimport free
 
 from pyengine.core.drawing cimport BLEND_ALPHA, Billboard, Boxes, Planes
 from pyengine.core.elementary cimport exponential, sincos_degrees
-from pyengine.core.frustum cimport frustum_planes
 from pyengine.core.linear cimport Affine, V3, add, q_looking, scaled, sub, turn, turning, unit, v3
 from pyengine.core.looks cimport Look
 from pyengine.core.memory cimport MOST_ITEMS, padded, reserve
@@ -176,7 +175,7 @@ cdef class Pool:
             for i in range(self.swarm.count if between < 1.0 else 0):
                 fastest = max(fastest, abs(self.swarm.velocity[k][i]))
         depth = max(self.style.size, self.style.end_size) * (1.0 + self.style.size_spread) * sqrt(0.5)
-        frustum_planes(&scene.frustum, &scene.world_to_view, depth + fastest * sqrt(3.0) * self.dt, &planes)
+        scene.planes(&scene.world_to_view, depth + fastest * sqrt(3.0) * self.dt, INFINITY, &planes)
         kept = active_kernels().cull_boxes(&planes, &points, self.swarm.count, survivors)
         if not kept:
             return 0
@@ -190,7 +189,7 @@ cdef class Pool:
             total_depth += depth
         if self.look.data.flags & BLEND_ALPHA:  # adding needs no order
             sort_keyed(self.keys, self.keys + kept, kept)
-        billboards = scene.add_billboards(&self.look.data, kept, total_depth / kept)
+        billboards = scene.add_billboards(&self.look.data, kept, total_depth / kept, self.node.slot)
         for i in range(kept):
             self._billboard(self.keys[i].item, scene, between, &billboards[i])
         return 0

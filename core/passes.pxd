@@ -1,7 +1,7 @@
 cimport cython
 from libc.stdint cimport int32_t
 
-from pyengine.core.drawing cimport Billboard, Draw, LookData, PassData
+from pyengine.core.drawing cimport Billboard, Draw, LookData, PassData, Planes
 from pyengine.core.frustum cimport Frustum
 from pyengine.core.linear cimport Affine, V3
 from pyengine.core.looks cimport ShapeData
@@ -14,24 +14,32 @@ cdef class Pass:
     cdef Frustum frustum
     cdef Affine world_to_view
     cdef V3 eye, to_sun
+    cdef Affine view_to_culling, culling_to_world  # they differ from the view's while it is frozen
+    cdef Frustum culling
+    cdef bint is_frozen
+    cdef public bint frozen
+    cdef public int screen
+    cdef public double eye_shift, convergence
     cdef bint fixed
     cdef readonly bint counted
-    cdef readonly long long triangles, visible, culled, particles
+    cdef readonly long long triangles, vertices, visible, culled, particles, moved
     cdef int world_draw_calls, quad_draw_calls
 
     cdef Keyed* keys  # one for each draw, and as many again to sort with
     cdef int32_t* survivors  # for whoever is culling
     cdef int32_t* cluster_survivors
-    cdef int draw_room, key_room, order_room, batch_room, run_room, billboard_room, quad_room
+    cdef int draw_room, key_room, order_room, batch_room, run_room, billboard_room, quad_room, line_room
     cdef int survivor_room, cluster_room
     cdef list looks_in_use
 
     cdef void begin(self, const Affine* camera, double fov, double near, double far) noexcept nogil
     cdef int32_t* room_to_cull(self, Py_ssize_t count) except NULL nogil
+    cdef void planes(self, const Affine* to_view, double reach, double far, Planes* out) noexcept nogil
     cdef Affine to_view(self, const Affine* world) noexcept nogil
-    cdef int add_shape(self, const ShapeData* shape, const Affine* to_view) except -1 nogil
-    cdef Billboard* add_billboards(self, const LookData* look, int count, double depth) except NULL nogil
+    cdef int add_shape(self, const ShapeData* shape, const Affine* to_view, double distance,
+                       int owner) except -1 nogil
+    cdef Billboard* add_billboards(self, const LookData* look, int count, double depth, int owner) except NULL nogil
     cdef int finish(self) except -1
 
-    cdef Draw* _new_draw(self, const LookData* look, double depth) except NULL nogil
-    cdef int _add_mesh(self, const LookData* look, Affine to_view) except -1 nogil
+    cdef Draw* _new_draw(self, const LookData* look, double depth, int owner) except NULL nogil
+    cdef int _add_mesh(self, const LookData* look, Affine to_view, int owner) except -1 nogil

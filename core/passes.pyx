@@ -1,15 +1,18 @@
 """A pass: what one camera sees on one screen, culled, sorted and batched, then 2D quads."""
 cimport cython
-from libc.math cimport fabs
+from libc.math cimport INFINITY, fabs
 from libc.stdint cimport int32_t, uint32_t
 from libc.stdlib cimport free
 
 from pyengine.core.canvas cimport LONGEST_SIDE
-from pyengine.core.drawing cimport BLENDED, Billboard, Draw, LIT, Lens, LookData, MeshData, Planes, Quad, Run
+from pyengine.core.drawing cimport (BACKDROP, BLENDED, Billboard, Draw, FACE_SCREEN, FACE_UPRIGHT, LIT, Lens, LookData,
+                                    MeshData, Planes, Quad, Run)
 from pyengine.core.elementary cimport sincos_degrees
+from pyengine.core.facing cimport face_camera, side_seen
 from pyengine.core.frustum cimport Frustum, frustum_planes
-from pyengine.core.linear cimport Affine, V3, apply, cross, determinant, scaled, sub, turn, unit, v3
-from pyengine.core.looks cimport ShapeData
+from pyengine.core.linear cimport (Affine, V3, add, apply, compose, cross, determinant, inverse, scaled, sub, turn, unit,
+                                   v3)
+from pyengine.core.looks cimport Detail, ShapeData
 from pyengine.core.memory cimport padded, reserve
 from pyengine.core.placement cimport place, place_normals
 from pyengine.core.quads cimport Quads
@@ -21,16 +24,22 @@ from pyengine.errors import BadValueError
 
 
 cdef inline uint32_t _sort_key(const Draw* draw, double depth) noexcept nogil:
-    """Opaque draws by look and then roughly near to far; after them, blended ones far to near."""
+    """Opaque draws by look and then roughly near to far; backdrops by parallax; blended ones far to near."""
+    if draw.look.flags & BACKDROP:
+        return 1 << 30 | <uint32_t>(draw.look.parallax * (1 << 24))
     if draw.look.flags & BLENDED:
         return ~depth_key(depth)
-    return ((draw.look.serial & 0xFFFFF) << 11 | (draw.parts.count > 0) << 10 | draw.mirrored << 9
+    return ((draw.look.serial & 0x7FFFF) << 11 | (draw.parts.count > 0) << 10 | draw.mirrored << 9
             | depth_key(depth) >> 22)
 
 
 cdef inline bint _can_share_call(const Draw* a, const Draw* b) noexcept nogil:
     return (a.look == b.look and a.parts.count == 0 and b.parts.count == 0 and a.mirrored == b.mirrored
             and a.fixed == b.fixed)
+
+
+cdef inline int _calls(const Draw* draw) noexcept nogil:
+    return max(draw.parts.count, 1) if draw.look.mesh else 1
 
 
 cdef inline bint _trim(float* low, float* high, float* uv_low, float* uv_high, float limit) noexcept nogil:
@@ -48,11 +57,11 @@ cdef inline bint _trim(float* low, float* high, float* uv_low, float* uv_high, f
 @cython.final
 @cython.no_gc_clear
 cdef class Pass:
-    def __cinit__(self, int width, int height, *, bint fixed=False, bint counted=True):
+    def __cinit__(self, int width, int height, *, bint fixed=False, bint counted=True, int screen=0):
         if not (0 < width <= LONGEST_SIDE and 0 < height <= LONGEST_SIDE):
             raise BadValueError(f"each side of a screen is 1 to {<int>LONGEST_SIDE}, got {width} x {height}")
         self.data.width, self.data.height, self.fixed, self.counted = width, height, fixed, counted
-        self.looks_in_use = []
+        self.screen, self.convergence, self.looks_in_use = screen, 1.0, []
 
     def __dealloc__(self):
         free(self.data.draws)
@@ -61,6 +70,7 @@ cdef class Pass:
         free(self.data.runs)
         free(self.data.billboards)
         free(self.data.quads)
+        free(self.data.lines)
         free(self.keys)
         free(self.survivors)
         free(self.cluster_survivors)
@@ -68,6 +78,47 @@ cdef class Pass:
     @property
     def draw_calls(self):
         return self.world_draw_calls + self.quad_draw_calls
+
+    @property
+    def pixels(self):
+        cdef long long opaque = 0, blended = self.data.quad_pixels
+        cdef int i
+        for i in range(self.data.draw_count if self.data.has_world else 0):
+            if self.data.draws[i].look.flags & BLENDED:
+                blended += self.data.draws[i].pixels
+            else:
+                opaque += self.data.draws[i].pixels
+        return opaque + blended, blended
+
+    def by_owner(self):
+        cdef dict totals = {}
+        cdef const Draw* draw
+        cdef long long triangles = 0, calls = 0, pixels = 0
+        cdef int i, count = self.data.draw_count if self.data.has_world else 0
+        for i in range(count):
+            draw = self.data.ordered[i]
+            triangles, pixels = triangles + draw.triangles, pixels + draw.pixels
+            calls += _calls(draw) if i == 0 or not _can_share_call(draw, self.data.ordered[i - 1]) else 0
+            if i + 1 == count or self.data.ordered[i + 1].owner != draw.owner:
+                so_far = totals.get(draw.owner, (0, 0, 0))
+                totals[draw.owner] = (so_far[0] + triangles, so_far[1] + calls, so_far[2] + pixels)
+                triangles = calls = pixels = 0
+        return totals
+
+    def clear(self):
+        cdef Affine anywhere = Affine(v3(1.0, 0.0, 0.0), v3(0.0, 1.0, 0.0), v3(0.0, 0.0, 1.0), v3(0.0, 0.0, 0.0))
+        self.begin(&anywhere, 60.0, 1.0, 2.0)
+        self.finish()
+
+    def copy_settings(self, Pass other not None):
+        if other.data.width != self.data.width or other.data.height != self.data.height:
+            raise BadValueError("the other pass is for a screen of another size")
+        reserve(&self.data.quads, &self.quad_room, other.data.quad_count, sizeof(Quad))
+        self.data.air, self.to_sun, self.frozen = other.data.air, other.to_sun, other.frozen
+        self.data.quad_count, self.quad_draw_calls = other.data.quad_count, other.quad_draw_calls
+        cdef int i
+        for i in range(other.data.quad_count):
+            self.data.quads[i] = other.data.quads[i]
 
     def set_background(self, uint32_t color):
         self.data.air.background = <int32_t>color
@@ -102,60 +153,89 @@ cdef class Pass:
         cdef V3 up = cross(right, ahead), sun
         cdef double sine, cosine
         sincos_degrees(fov / 2.0, &sine, &cosine)
-        self.eye = camera.origin
+        self.eye = add(camera.origin, scaled(right, self.eye_shift))
+        right = add(right, scaled(ahead, self.eye_shift / self.convergence))  # a shear: the eyes do not turn in
         self.world_to_view = Affine(v3(right.x, up.x, ahead.x), v3(right.y, up.y, ahead.y),
                                     v3(right.z, up.z, ahead.z), v3(0.0, 0.0, 0.0))
         self.world_to_view.origin = turn(&self.world_to_view, scaled(self.eye, -1.0))
         self.frustum = Frustum(sine / cosine * self.data.width / self.data.height, sine / cosine, near, far)
         self.data.lens = Lens(self.data.height / 2.0 * cosine / sine, near, far)
+        if not (self.frozen and self.is_frozen):
+            self.culling, self.culling_to_world = self.frustum, inverse(&self.world_to_view)
+        self.is_frozen = self.frozen
+        if self.frozen:
+            self.view_to_culling = self.to_view(&self.culling_to_world)
+            self.view_to_culling = inverse(&self.view_to_culling)
         sun = turn(&self.world_to_view, self.to_sun)
         self.data.air.to_sun[:] = [sun.x, sun.y, sun.z]
         self.data.has_world = False  # until it is finished
         self.data.draw_count = self.data.batch_count = self.data.run_count = self.data.billboard_count = 0
-        self.triangles = self.visible = self.culled = self.particles = self.world_draw_calls = 0
+        self.triangles = self.vertices = self.visible = self.culled = self.particles = self.moved = 0
+        self.world_draw_calls = self.data.line_count = 0
 
     cdef int32_t* room_to_cull(self, Py_ssize_t count) except NULL nogil:
         reserve(&self.survivors, &self.survivor_room, padded(count) + 1, sizeof(int32_t))
         return self.survivors
+
+    cdef void planes(self, const Affine* to_view, double reach, double far, Planes* out) noexcept nogil:
+        """See `frustum_planes`. `far` brings the far plane nearer."""
+        cdef Frustum frustum = self.culling
+        cdef Affine to_culling = compose(&self.view_to_culling, to_view) if self.is_frozen else to_view[0]
+        frustum.far = min(frustum.far, far)
+        frustum_planes(&frustum, &to_culling, reach, out)
 
     cdef Affine to_view(self, const Affine* world) noexcept nogil:
         cdef const Affine* view = &self.world_to_view
         return Affine(turn(view, world.x), turn(view, world.y), turn(view, world.z),
                       turn(view, sub(world.origin, self.eye)))
 
-    cdef Draw* _new_draw(self, const LookData* look, double depth) except NULL nogil:
+    cdef Draw* _new_draw(self, const LookData* look, double depth, int owner) except NULL nogil:
         reserve(&self.data.draws, &self.draw_room, self.data.draw_count + 1, sizeof(Draw))
         reserve(&self.keys, &self.key_room, 2 * (self.data.draw_count + 1), sizeof(Keyed))
         cdef Draw* draw = &self.data.draws[self.data.draw_count]
         draw.look, draw.parts, draw.mirrored, draw.fixed = look, Run(0, 0), False, False
+        draw.owner, draw.pixels = owner, 0
         self.keys[self.data.draw_count] = Keyed(_sort_key(draw, depth), self.data.draw_count)
         self.data.draw_count += 1
         return draw
 
-    cdef int _add_mesh(self, const LookData* look, Affine to_view) except -1 nogil:
+    cdef int _add_mesh(self, const LookData* look, Affine to_view, int owner) except -1 nogil:
         cdef const MeshData* mesh = look.mesh
         cdef int i, cluster, kept = mesh.cluster_count, first_run = self.data.run_count
+        cdef int triangles = mesh.triangles, vertices = mesh.vertices
+        cdef Frustum endless
         cdef Planes planes
+        if look.flags & BACKDROP:
+            to_view.origin = add(to_view.origin, turn(&self.world_to_view, scaled(self.eye, 1.0 - look.parallax)))
+        if look.flags & (FACE_UPRIGHT | FACE_SCREEN):
+            face_camera(&to_view, look.flags & FACE_UPRIGHT)
         to_view.origin = apply(&to_view, mesh.bounds.centre)
         if mesh.cluster_count > 1:
             reserve(&self.cluster_survivors, &self.cluster_room, padded(kept) + 1, sizeof(int32_t))
-            frustum_planes(&self.frustum, &to_view, 0.0, &planes)
+            if look.flags & BACKDROP:
+                endless = Frustum(self.frustum.slope_x, self.frustum.slope_y, 0.0, 1e30)
+                frustum_planes(&endless, &to_view, 0.0, &planes)
+            else:
+                self.planes(&to_view, 0.0, INFINITY, &planes)
             kept = active_kernels().cull_boxes(&planes, &mesh.cluster_boxes, kept, self.cluster_survivors)
         if kept == 0:
             return 0
-        if kept == mesh.cluster_count:
-            self.triangles += mesh.triangles
-        else:
+        if kept < mesh.cluster_count:
+            triangles = vertices = 0
             reserve(&self.data.runs, &self.run_room, first_run + kept, sizeof(Run))
             for i in range(kept):
                 cluster = self.cluster_survivors[i]
-                self.triangles += mesh.clusters[cluster].triangles
+                triangles += mesh.clusters[cluster].triangles
+                vertices += mesh.clusters[cluster].vertices
                 if i == 0 or cluster != self.cluster_survivors[i - 1] + 1:
                     self.data.runs[self.data.run_count] = Run(cluster, 0)
                     self.data.run_count += 1
                 self.data.runs[self.data.run_count - 1].count += 1
 
-        cdef Draw* draw = self._new_draw(look, to_view.origin.z)
+        cdef Draw* draw = self._new_draw(look, to_view.origin.z, owner)
+        self.triangles += triangles
+        self.vertices += vertices
+        draw.triangles = triangles
         draw.parts = Run(first_run, self.data.run_count - first_run)
         draw.mirrored = determinant(&to_view) > 0.0  # view space is itself left-handed
         draw.fixed = place(mesh, &to_view, self.fixed, &draw.placement)
@@ -164,18 +244,28 @@ cdef class Pass:
         self.keys[self.data.draw_count - 1].key = _sort_key(draw, to_view.origin.z)
         return 1
 
-    cdef int add_shape(self, const ShapeData* shape, const Affine* to_view) except -1 nogil:
+    cdef int add_shape(self, const ShapeData* shape, const Affine* to_view, double distance,
+                       int owner) except -1 nogil:
         """Returns whether any of it may be visible."""
+        cdef const Detail* level = shape.levels
         cdef int i, seen = 0
-        for i in range(shape.count):
-            seen |= self._add_mesh(shape.looks[i], to_view[0])
+        while level < shape.levels + shape.count and distance > level.limit:
+            level += 1
+        if level == shape.levels + shape.count:
+            return 0
+        if level.sides:
+            return self._add_mesh(level.looks[side_seen(to_view, level.count)], to_view[0], owner)
+        for i in range(level.count):
+            seen |= self._add_mesh(level.looks[i], to_view[0], owner)
         return seen
 
-    cdef Billboard* add_billboards(self, const LookData* look, int count, double depth) except NULL nogil:
+    cdef Billboard* add_billboards(self, const LookData* look, int count, double depth, int owner) except NULL nogil:
         """Returns `count` billboards, which must be at least one, for the caller to fill."""
         cdef int first = self.data.billboard_count
         reserve(&self.data.billboards, &self.billboard_room, <Py_ssize_t>first + count, sizeof(Billboard))
-        self._new_draw(look, depth).parts = Run(first, count)
+        cdef Draw* draw = self._new_draw(look, depth, owner)
+        draw.parts, draw.triangles = Run(first, count), 2 * count
+        self.vertices += 4 * count
         self.data.billboard_count += count
         self.triangles += 2 * count
         return self.data.billboards + first
@@ -195,7 +285,7 @@ cdef class Pass:
                 self.looks_in_use[self.data.batch_count] = <object>draw.look.owner
                 self.data.batches[self.data.batch_count] = Run(i, 0)
                 self.data.batch_count += 1
-                self.world_draw_calls += max(draw.parts.count, 1) if draw.look.mesh else 1
+                self.world_draw_calls += _calls(draw)
             self.data.batches[self.data.batch_count - 1].count += 1
         if len(self.looks_in_use) > self.data.batch_count:
             del self.looks_in_use[self.data.batch_count:]

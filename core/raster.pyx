@@ -1,4 +1,4 @@
-"""The software renderer's memory: its screen and its textures. core/kernels draws on them."""
+"""The software renderer's memory: its screens and its textures. core/kernels draws on them."""
 cimport cython
 from libc.stdint cimport int32_t, uint8_t
 from libc.stdlib cimport free
@@ -41,27 +41,36 @@ cdef void _copy_with_border(const int32_t* image, int width, int height, int32_t
 
 
 @cython.final
-cdef class Rasteriser:
+cdef class Screen:
     cdef Canvas canvas
-    cdef const Kernels* kernels  # kept, since the layout of the buffers depends on them
     cdef object buffers
     cdef readonly object pixels
-    cdef int32_t* texels
-    cdef TextureData* textures  # a free one has no levels
-    cdef int texel_count, texel_room, texture_count, texture_room
 
     def __cinit__(self, int width, int height):
         if not (0 < width <= LONGEST_SIDE and 0 < height <= LONGEST_SIDE):
             raise BadValueError(f"each side of a screen is 1 to {<int>LONGEST_SIDE}, got {width} x {height}")
         cdef Canvas* canvas = &self.canvas
-        self.kernels = active_kernels()
         canvas.width, canvas.height = width, height
         canvas.stride, canvas.rows = (width + 3) & ~3, (height + 1) & ~1
         cdef Py_ssize_t size = 4 * canvas.stride * canvas.rows
         color = _aligned(size, &canvas.color)
-        self.buffers = (color, _aligned(size, &canvas.depth), _aligned(size, &canvas.addresses),
-                        _aligned(self.kernels.scratch_bytes, &canvas.scratch))
+        self.buffers = color, _aligned(size, &canvas.depth), _aligned(size, &canvas.addresses)
         self.pixels = color.reshape(canvas.rows, canvas.stride, 4)[:height, :width]
+
+
+@cython.final
+cdef class Rasteriser:
+    cdef const Kernels* kernels  # kept, since the layout of the screens depends on them
+    cdef readonly tuple screens
+    cdef object scratch_block
+    cdef void* scratch
+    cdef int32_t* texels
+    cdef TextureData* textures  # a free one has no levels
+    cdef int texel_count, texel_room, texture_count, texture_room
+
+    def __cinit__(self, sizes):
+        self.kernels, self.screens = active_kernels(), tuple([Screen(*size) for size in sizes])
+        self.scratch_block = _aligned(self.kernels.scratch_bytes, &self.scratch)
         reserve(&self.texels, &self.texel_room, 1, 4)
         self.texels[0], self.texel_count = WHITE, 1
 
@@ -109,24 +118,30 @@ cdef class Rasteriser:
             raise BadValueError(f"texture {handle} is not loaded")
         return 0
 
+    cdef Canvas* _canvas_for(self, Pass scene) except NULL:
+        if not 0 <= scene.screen < len(self.screens):
+            raise BadValueError(f"there is no screen {scene.screen}")
+        cdef Canvas* canvas = &(<Screen>self.screens[scene.screen]).canvas
+        if scene.data.width != canvas.width or scene.data.height != canvas.height:
+            raise BadValueError("the pass is for a screen of another size")
+        canvas.texels, canvas.textures, canvas.scratch = self.texels, self.textures, self.scratch
+        return canvas
+
     def draw(self, Pass scene not None):
         cdef int i
-        if scene.data.width != self.canvas.width or scene.data.height != self.canvas.height:
-            raise BadValueError("the pass is for a screen of another size")
-        for i in range(scene.data.batch_count):
+        for i in range(scene.data.batch_count if scene.data.has_world else 0):
             self._check_texture(scene.data.ordered[scene.data.batches[i].first].look.texture)
         for i in range(scene.data.quad_count):
             self._check_texture(scene.data.quads[i].texture)
-        self.canvas.texels, self.canvas.textures = self.texels, self.textures
-        self.kernels.paint_pass(&self.canvas, &scene.data)  # with the GIL, so no thread frees what it reads
+        self.kernels.paint_pass(self._canvas_for(scene), &scene.data)  # with the GIL, so no thread frees what it reads
 
     def project(self, Pass scene not None, int number):
         if not (scene.data.has_world and 0 <= number < scene.data.draw_count
-                and scene.data.ordered[number].look.mesh):
+                and scene.data.ordered[number].look.mesh and scene.data.ordered[number].look.owner):
             raise BadValueError(f"draw {number} is not a mesh of this pass")
         cdef const Draw* draw = scene.data.ordered[number]
         geometry = (<object>draw.look.owner).geometry
         result = np.full((len(geometry.sources), 3), np.nan, np.float32)
         cdef float[:, ::1] out = result
-        self.kernels.project_draw(&self.canvas, &scene.data, draw, &out[0, 0])
+        self.kernels.project_draw(self._canvas_for(scene), &scene.data, draw, &out[0, 0])
         return result

@@ -189,5 +189,12 @@ WIDE vi pack_bytes(vi r, vi g, vi b, vi a) {
 
 #endif
 
+WIDE int count_signs(vi v) {
+#if defined(PE_AVX2)
+    return __builtin_popcount(signs(v));
+#else
+    return (int)(0x4332322132212110 >> 4 * signs(v) & 7); /* the bits set in each nibble */
+#endif
+}
 WIDE vf pickf(vi sign, vf a, vf b) { return as_float(pick(sign, as_int(a), as_int(b))); }
 WIDE vf absf(vf v) { return as_float(as_int(v) & 0x7FFFFFFF); }

@@ -38,6 +38,7 @@ cdef extern from "wide.h" nogil:
     vi lessi(vi a, vi b)
     vi equali(vi a, vi b)
     int signs(vi v)  # bit n is lane n's condition
+    int count_signs(vi v)
     vi pick(vi sign, vi a, vi b)  # a where the condition holds, else b
     vf pickf(vi sign, vf a, vf b)
 

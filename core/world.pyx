@@ -13,11 +13,14 @@ from pyengine.errors import BadValueError
 cdef class World:
     cdef readonly Nodes nodes
     cdef list crowds, pools
+    cdef int crowds_made
 
     def __cinit__(self):
         self.nodes, self.crowds, self.pools = Nodes(), [], []
 
     def add_crowd(self, Members members not None):
+        self.crowds_made += 1
+        members.owner = -self.crowds_made
         self.crowds.append(members)
 
     def remove_crowd(self, Members members):

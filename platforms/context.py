@@ -7,6 +7,7 @@ from typing import Any
 
 from pyengine.errors import NoWindowError, PlatformError
 
+_TITLE_BAR = 60  # pixels
 _APIS: dict[str, dict[str, Any]] = {
     "gl": {"major_version": 3, "minor_version": 3, "forward_compatible": True},
     "gles": {"major_version": 3, "minor_version": 0, "opengl_api": "gles"},
@@ -56,8 +57,11 @@ def _window_class(*, visible: bool) -> Any:
     return BareWindow
 
 
-def open_context(title: str | None, size: tuple[int, int]) -> tuple[Any, str]:
-    """A pyglet window, hidden if it has no title, and which of "gl", "gles" and "legacy" it has."""
+def open_context(title: str | None, size: tuple[int, int], scale: int = 1) -> tuple[Any, str]:
+    """A pyglet window, hidden if it has no title, and which of "gl", "gles" and "legacy" it has.
+
+    It is `size` times `scale`, or a smaller multiple where that would not fit the monitor.
+    """
     forced = os.environ.get("PYENGINE_GL")
     if forced and forced not in _APIS:
         raise PlatformError(f"PYENGINE_GL is {forced!r}; choose from {', '.join(_APIS)}")
@@ -66,7 +70,16 @@ def open_context(title: str | None, size: tuple[int, int]) -> tuple[Any, str]:
         try:
             window_class = _window_class(visible=title is not None)
             config = sys.modules["pyglet.gl"].Config(double_buffer=True, **_APIS[api])
-            window = window_class(*size, caption=title, visible=title is not None, resizable=True, config=config)
+            screen = sys.modules["pyglet.display"].get_display().get_default_screen()
+            scale = max(min(scale, screen.width // size[0], (screen.height - _TITLE_BAR) // size[1]), 1)
+            window = window_class(
+                size[0] * scale,
+                size[1] * scale,
+                caption=title,
+                visible=title is not None,
+                resizable=True,
+                config=config,
+            )
         except PlatformError:
             raise
         except Exception as error:  # pyglet's failures share no base class

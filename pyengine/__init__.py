@@ -11,6 +11,7 @@ from pyengine.assets.material import Material
 from pyengine.assets.mesh import Mesh
 from pyengine.assets.model import Model
 from pyengine.assets.texture import Texture
+from pyengine.assets.views import Backdrop, Lod
 from pyengine.device.input import Input, Key
 from pyengine.errors import (
     AssetError,
@@ -38,6 +39,7 @@ from pyengine.scene.widgets import Widget
 __all__ = [
     "AssetError",
     "AssetWarning",
+    "Backdrop",
     "BadValueError",
     "Body",
     "BudgetError",
@@ -53,6 +55,7 @@ __all__ = [
     "Hud",
     "Input",
     "Key",
+    "Lod",
     "Mat3",
     "Mat4",
     "Material",

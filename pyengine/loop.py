@@ -23,7 +23,6 @@ from pyengine.display import Display
 from pyengine.errors import StateError
 from pyengine.physics.triggers import Triggers
 from pyengine.profiling.overlay import Overlay
-from pyengine.scene.scene import Scene
 from pyengine.scene.systems import System
 from pyengine.screens import Screens
 
@@ -31,16 +30,16 @@ from pyengine.screens import Screens
 class Loop:
     def __init__(
         self,
-        scene: Scene,
+        screens: Screens,
         display: Display,
         controls: Input,
         overlay: Overlay,
         stopwatch: Stopwatch,
         dt: float,
     ) -> None:
-        self.scene, self.display, self.input, self.overlay = scene, display, controls, overlay
+        self.screens, self.scene = screens, screens.scene
+        self.display, self.input, self.overlay = display, controls, overlay
         self.stopwatch, self.dt, self.physics = stopwatch, dt, Triggers()
-        self.screens = Screens(scene)
         self.recording: Recording | None = None
         self.replay: Recording | None = None
         self.ticks = self.unpaused_ticks = 0
@@ -132,7 +131,7 @@ class Loop:
             self._stand_in(tick)
             self.stopwatch.start()  # a player's hands cost the device nothing
         if pressed := controls._begin_tick():
-            self.scene.hud._react(pressed, controls.touch)
+            self.scene.react(pressed, controls.touch)
             self.scene.schedule.run_presses(pressed, self.stopwatch.call)
 
     def _stand_in(self, tick: int) -> None:
@@ -162,10 +161,10 @@ class Loop:
         renderer.finish()
         stopwatch.lap_native(DRAW)
         if self.overlay.visible:
-            renderer.draw((self.overlay._fill(live=live),))
+            renderer.draw(self.screens.with_overlay(self.overlay._fill(live=live)))
         if window is not None:
             stopwatch.start()
-            window.present(renderer)
+            self.display.present()
             stopwatch.lap_native(PRESENT)
 
     def redraw(self) -> None:
@@ -174,5 +173,5 @@ class Loop:
         self.screens.prepare()
         frame = [*self.screens.cull(1.0, 1.0)]
         if self.overlay.visible:
-            frame.append(self.overlay._fill(live=False))
+            frame += self.screens.with_overlay(self.overlay._fill(live=False))
         self.display.renderer.draw(frame)

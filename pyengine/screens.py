@@ -1,17 +1,91 @@
-"""Turns a scene into the passes of a frame."""
+"""Turns a scene into the passes of a frame: one for each eye, the lower screen's, and the debug views."""
 
+from pyengine import checks
+from pyengine.core.debug import Overdraw, outline, outline_frustum
+from pyengine.core.passes import Pass
 from pyengine.device.backends import Frame
+from pyengine.device.layout import MAIN, RIGHT_EYE, Layout
 from pyengine.scene.scene import Scene
+
+DEBUG_VIEWS = ("wireframe", "bounds", "overdraw")
+
+
+class Debug:
+    """F4 steps through the views, and F5 freezes the frustum. A view takes time, but changes no count."""
+
+    __slots__ = ("_view", "frozen")
+
+    def __init__(self) -> None:
+        self._view: str | None = None
+        self.frozen = False  # culling stays as it was while the camera moves on
+
+    @property
+    def view(self) -> str | None:
+        return self._view
+
+    @view.setter
+    def view(self, name: str | None) -> None:
+        self._view = None if name is None else checks.choice("debug view", name, DEBUG_VIEWS)
+
+    def _next_view(self) -> None:
+        order = (None, *DEBUG_VIEWS, None)
+        self._view = order[order.index(self._view) + 1]
+
+    def _toggle_frozen(self) -> None:
+        self.frozen = not self.frozen
 
 
 class Screens:
-    def __init__(self, scene: Scene) -> None:
-        self._scene = scene
+    def __init__(self, scene: Scene, layout: Layout, *, fixed: bool) -> None:
+        self.scene, self.debug, self._layout = scene, Debug(), layout
+        self._eyes = [scene.view] + ([Pass(*layout.main, fixed=fixed, screen=RIGHT_EYE)] if layout.stereo else [])
+        self._lower = None if layout.lower is None else Pass(*layout.sizes[layout.lower], screen=layout.lower)
+        self.counted: Frame = (*self._eyes, self._lower) if self._lower else tuple(self._eyes)
+        self._heat = [Pass(*layout.main, fixed=fixed, counted=False, screen=eye.screen) for eye in self._eyes]
+        self._overdraw = [Overdraw(each) for each in self._heat]
+        self._overlay_copy = Pass(*layout.main, counted=False, screen=RIGHT_EYE)
+        if self._lower:
+            self._lower.clear()
 
     def prepare(self) -> None:
         """The Python part of a frame: lays out the HUDs that changed."""
-        self._scene.hud._fill(self._scene.view)
+        scene = self.scene
+        scene.view.frozen = self.debug.frozen
+        scene.hud._fill(scene.view)
+        if scene.lower is not None and self._lower is not None:
+            scene.lower._fill(self._lower)
+        if self._layout.stereo:
+            self._eyes[RIGHT_EYE].copy_settings(scene.view)
+            for side, eye in zip((-0.5, 0.5), self._eyes, strict=True):
+                eye.eye_shift, eye.convergence = side * scene.camera.eye_distance, scene.camera.convergence
 
     def cull(self, between: float, particles_between: float) -> Frame:
         """The compiled part."""
-        return (self._scene.fill(between, particles_between),)
+        for eye in self._eyes:
+            self.scene.fill(eye, between, particles_between)
+        if self.debug._view or self.debug.frozen:
+            return (*self.counted, *self._debug_passes(between, particles_between))
+        return self.counted
+
+    def _debug_passes(self, between: float, particles_between: float) -> list[Pass]:
+        view, extra = self.debug.view, []
+        for eye, heat, overdraw in zip(self._eyes, self._heat, self._overdraw, strict=True):
+            if view == "overdraw":  # over the real pass, which is still drawn and counted
+                heat.copy_settings(eye)
+                heat.eye_shift, heat.convergence = eye.eye_shift, eye.convergence
+                self.scene.fill(heat, between, particles_between)
+                overdraw.apply()
+                extra.append(heat)
+            elif view is not None:
+                outline(eye, view == "bounds")
+            if self.debug.frozen:
+                outline_frustum(heat if view == "overdraw" else eye)
+        return extra
+
+    def with_overlay(self, overlay: Pass) -> Frame:
+        """It goes on the lower screen, or else before each eye."""
+        overlay.screen = self._layout.lower or MAIN
+        if self._layout.lower or not self._layout.stereo:
+            return (overlay,)
+        self._overlay_copy.copy_settings(overlay)
+        return overlay, self._overlay_copy

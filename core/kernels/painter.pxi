@@ -6,7 +6,7 @@
 from libc.stdint cimport int32_t
 
 from pyengine.core.canvas cimport Canvas, TextureData
-from pyengine.core.drawing cimport Atmosphere, Lens
+from pyengine.core.drawing cimport Atmosphere, Lens, PassData
 from pyengine.core.wide cimport *
 
 cdef enum:
@@ -31,7 +31,9 @@ cdef enum:  # what a pixel loop does
     MIXED = 64
     ADDED = 128
     HAZED = 256  # blended, with fog; opaque pixels get theirs in `resolve`
-    FETCHED = 4 | 32 | 64 | 128  # these cannot wait for their texel
+    DISTANT = 512  # only where nothing opaque is
+    NO_DEPTH_WRITE = 64 | 128 | 512
+    FETCHED = 4 | 32 | 64 | 128 | 512  # these cannot wait for their texel
 
 cdef enum:  # the top bits of an address
     TINTED = -0x7FFFFFFF - 1  # multiply the texel by the colour buffer
@@ -54,7 +56,7 @@ ctypedef struct Painter:
     ViewVertices view
     ViewVertices cut
     int32_t screen[4 * (MESH_SLOTS + CLIP_SLOTS)]  # x, y, 1 / depth, code
-    int32_t surface[4 * (MESH_SLOTS + CLIP_SLOTS)]  # u, v, colour, unused
+    int32_t surface[4 * (MESH_SLOTS + CLIP_SLOTS)]  # u, v, colour, the draw's number
     int32_t queue[QUEUE_LENGTH]
     int mesh_slots_used, clip_slots_used, queued
     Canvas* canvas
@@ -63,6 +65,9 @@ ctypedef struct Painter:
     TextureData texture
     int mode
     int32_t address_flags
+    float farthest  # the least 1 / depth that is drawn
+    PassData* scene
+    int draw_number  # or -1 for a quad
 
 
 cdef inline vf lanef(const vf* values, int lane) noexcept nogil:

@@ -3,7 +3,7 @@ from libc.math cimport floor
 from libc.stdint cimport int32_t
 
 from pyengine.core.canvas cimport Canvas
-from pyengine.core.drawing cimport (BLEND_ADD, BLEND_ALPHA, BLENDED, Billboard, CORNER_BITS,
+from pyengine.core.drawing cimport (AFTER_OPAQUE, BACKDROP, BLEND_ADD, BLEND_ALPHA, BLENDED, Billboard, CORNER_BITS,
                                     CUT_OUT, Cluster, Draw, FOGGED, LIT, LookData, NO_TEXTURE, PassData, Quad,
                                     Run, TWO_SIDED, WHITE)
 from pyengine.core.wide cimport *
@@ -28,7 +28,9 @@ number_quad_corners()
 cdef void use_surface(Painter* p, int texture, int flags, bint tinted) noexcept nogil:
     paint_queue(p)
     p.mode = ((MASKED if flags & CUT_OUT else 0) | (MIXED if flags & BLEND_ALPHA else 0)
-              | (ADDED if flags & BLEND_ADD else 0))
+              | (ADDED if flags & BLEND_ADD else 0) | (DISTANT if flags & BACKDROP else 0))
+    p.lens.near = 1e-3 if flags & BACKDROP else p.scene.lens.near
+    p.farthest = 0.0 if flags & BACKDROP else p.canvas.cleared_to
     if flags & BLENDED and flags & FOGGED and p.air.foggy:
         p.mode |= HAZED
     if texture != NO_TEXTURE:
@@ -76,6 +78,7 @@ cdef void queue_draws(Painter* p, const PassData* scene, int first, int end) noe
             look = draw.look
             use_surface(p, look.texture, look.flags,
                         look.mesh == NULL or look.mesh.colored or look.flags & LIT or look.color != WHITE)
+        p.draw_number = draw - scene.draws
         if look.mesh == NULL:
             queue_billboards(p, scene.billboards + draw.parts.first, draw.parts.count)
         elif draw.parts.count == 0:
@@ -99,27 +102,41 @@ cdef void queue_quad(Painter* p, const Quad* quad) noexcept nogil:
         screen[1] = <int32_t>floor((quad.bottom if bottom else quad.top) * SUBPIXELS + 0.5) - SUBPIXELS // 2
         (<float*>screen)[2] = IN_FRONT
         surface[0], surface[1] = quad.u1 if right else quad.u0, quad.v1 if bottom else quad.v0
-        (<int32_t*>surface)[2] = quad.color
+        (<int32_t*>surface)[2], (<int32_t*>surface)[3] = quad.color, -1
     queue_whole(p, quad_corners, 2, first_slot, FRONT)
 
 
 cdef Painter* start_painting(Canvas* canvas, const PassData* scene) noexcept nogil:
     cdef Painter* p = <Painter*>canvas.scratch
-    p.canvas, p.lens, p.air = canvas, scene.lens, scene.air
+    p.canvas, p.scene, p.lens, p.air = canvas, <PassData*>scene, scene.lens, scene.air
     p.mesh_slots_used = p.clip_slots_used = p.queued = 0
     return p
 
 
-cdef void paint_pass(Canvas* canvas, const PassData* scene) noexcept nogil:
+cdef void paint_line(Canvas* canvas, const Quad* line) noexcept nogil:
+    cdef float across = line.right - line.left, down = line.bottom - line.top
+    cdef int i, x, y, steps = <int>max(abs(across), abs(down)) + 1
+    for i in range(steps + 1):
+        x, y = <int>(line.left + across * i / steps), <int>(line.top + down * i / steps)
+        if 0 <= x < canvas.width and 0 <= y < canvas.height:
+            canvas.color[y * canvas.stride + x] = line.color
+
+
+cdef void paint_pass(Canvas* canvas, PassData* scene) noexcept nogil:
     cdef Painter* p = start_painting(canvas, scene)
     cdef int i, opaque = 0
+    scene.quad_pixels = 0
     if scene.has_world:
-        while opaque < scene.draw_count and not scene.ordered[opaque].look.flags & BLENDED:
+        for i in range(scene.draw_count):
+            scene.draws[i].pixels = 0
+        while opaque < scene.draw_count and not scene.ordered[opaque].look.flags & AFTER_OPAQUE:
             opaque += 1
         clear_depth(canvas, scene.lens.far)
         queue_draws(p, scene, 0, opaque)
         resolve(p)
         queue_draws(p, scene, opaque, scene.draw_count)
+    for i in range(scene.line_count):
+        paint_line(canvas, &scene.lines[i])
     for i in range(scene.quad_count):
         if i == 0 or scene.quads[i].texture != scene.quads[i - 1].texture:
             use_surface(p, scene.quads[i].texture, BLEND_ALPHA, True)

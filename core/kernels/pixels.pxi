@@ -18,7 +18,7 @@ ctypedef struct Setup:  # a triangle in each lane
     Edge edges[3]
     Plane q, u, v  # q is 1 / depth; u, v and the colours are multiplied by it
     Plane colors[4]
-    vi flat_color
+    vi flat_color, draw_number
     vf density  # times depth cubed: twice the texels that a pixel covers
 
 ctypedef struct Target:  # a local copy of what the loops read, which their stores cannot alias
@@ -57,7 +57,7 @@ cdef inline void paint_block(const Painter* p, const Target* target, const Row* 
                              int block, int pixel, int mode) noexcept nogil:
     cdef const Canvas* canvas = &target.canvas
     cdef vf q = value_at(row.q, dx), nearest = loadf(canvas.depth + block)
-    cdef vi seen = less(nearest, q) & ~outside
+    cdef vi seen = (~less(splat(canvas.cleared_to), nearest) if mode & DISTANT else less(nearest, q)) & ~outside
     if mode & FETCHED and not signs(seen):
         return
 
@@ -88,7 +88,7 @@ cdef inline void paint_block(const Painter* p, const Target* target, const Row* 
         if mode & (MIXED | ADDED):
             color = blend(p, under, color, depth, mode)
         store_block(canvas.color + pixel, canvas.stride, pick(seen, color, under))
-    if not mode & (MIXED | ADDED):
+    if not mode & NO_DEPTH_WRITE:
         storef(canvas.depth + block, pickf(seen, q, nearest))
         storei(canvas.addresses + block,
                pick(seen, address | target.address_flags, loadi(canvas.addresses + block)))
@@ -112,7 +112,7 @@ cdef inline void paint_triangle(const Painter* p, const Target* target, const Se
                                 int mode) noexcept nogil:
     cdef int left = lanei(&s.left, lane), top = lanei(&s.top, lane)
     cdef int right = lanei(&s.right, lane), bottom = lanei(&s.bottom, lane)
-    cdef int x, y = top & -BLOCK_H, end, k, span = LANES, stride = target.canvas.stride
+    cdef int x, y = top & -BLOCK_H, end, k, covered = 0, span = LANES, stride = target.canvas.stride
     cdef bint wide = right - left > NARROW
     cdef vi columns = lane_numbers() & (BLOCK_W - 1), rows = lane_numbers() >> 2  # BLOCK_W is 4, or LANES 1
     cdef vi starts, ends, e0, e1, e2, offsets
@@ -147,6 +147,7 @@ cdef inline void paint_triangle(const Painter* p, const Target* target, const Se
                 row.colors[k] = along(&s.colors[k], lane, dy)
         while x < end:
             paint_block(p, target, &row, e0 | e1 | e2, dx, y * stride + x * BLOCK_H, y * stride + x, mode)
+            covered += count_signs(~(e0 | e1 | e2))
             e0 += across[0] * BLOCK_W
             e1 += across[1] * BLOCK_W
             e2 += across[2] * BLOCK_W
@@ -155,6 +156,8 @@ cdef inline void paint_triangle(const Painter* p, const Target* target, const Se
         for k in range(3):
             row_start[k] += splati(lanei(&s.edges[k].down, lane) * BLOCK_H)
         y += BLOCK_H
+    k = lanei(&s.draw_number, lane)
+    (&p.scene.quad_pixels if k < 0 else &p.scene.draws[k].pixels)[0] += covered
 
 
 cdef inline void paint_lanes(const Painter* p, const Setup* s, int count, int mode) noexcept nogil:
@@ -186,6 +189,10 @@ cdef void paint_triangles(const Painter* p, const Setup* s, int count, int mode)
         paint_lanes(p, s, count, TEXTURED | FLAT | MIXED)
     elif mode == TEXTURED | BILINEAR | MIPMAPPED | FLAT:
         paint_lanes(p, s, count, TEXTURED | BILINEAR | MIPMAPPED | FLAT)
+    elif mode == DISTANT | SMOOTH:
+        paint_lanes(p, s, count, DISTANT | SMOOTH)
+    elif mode == DISTANT | TEXTURED | BILINEAR | FLAT:
+        paint_lanes(p, s, count, DISTANT | TEXTURED | BILINEAR | FLAT)
     else:
         paint_lanes(p, s, count, mode)
 

@@ -18,7 +18,7 @@ ctypedef struct Corner:
 
 ctypedef struct Surface:
     vf u, v
-    vi color, unused
+    vi color, draw_number
 
 ctypedef struct Extent:
     vi left, top, right, bottom
@@ -62,7 +62,7 @@ cdef inline vi may_cover(const Painter* p, const Corner* c, int faces, vi* trian
                         | (given & CORNER_MASK) << 2 * CORNER_BITS, given)
     return ((front & -(faces & FRONT) | back & -(faces & BACK))
             & lessi(box.left, box.right) & lessi(box.top, box.bottom)
-            & less(splat(p.canvas.cleared_to), maxf(maxf(c[0].q, c[1].q), c[2].q)))
+            & less(splat(p.farthest), maxf(maxf(c[0].q, c[1].q), c[2].q)))
 
 
 cdef inline Edge edge_from(const Corner* a, const Corner* b, vi left, vi top) noexcept nogil:
@@ -110,7 +110,7 @@ cdef inline int set_up(const Painter* p, vi triangles, Setup* s) noexcept nogil:
         s.density = (absf(uv_area) * per_area * c[0].q * c[1].q * c[2].q
                      * splat(2.0 * SUBPIXELS * p.texture.width * p.texture.height))
 
-    s.flat_color = f[0].color
+    s.flat_color, s.draw_number = f[0].color, f[0].draw_number
     if mode & FLAT and signs(~(equali(f[0].color, f[1].color) & equali(f[0].color, f[2].color))):
         mode ^= FLAT | SMOOTH
         for k in range(4):
@@ -144,7 +144,7 @@ cdef void paint_queue(Painter* p) noexcept nogil:
                      maxi(all.bottom, s.bottom))
         i += LANES
     p.queued = 0
-    if not p.mode & (MIXED | ADDED):
+    if not p.mode & NO_DEPTH_WRITE:
         mark_touched(&p.canvas.touched, &all)
 
 

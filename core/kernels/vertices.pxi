@@ -95,6 +95,7 @@ cdef bint project(Painter* p, const ViewVertices* view, int count, int first_slo
         codes |= code & lessi(lane_numbers() + i, splati(count))
         slot = 4 * (first_slot + i)
         store_quads(p.screen + slot, rounded(x + middle_x), rounded(splat(middle_y) - y), as_int(q), code)
-        store_quads(p.surface + slot, loadi(view.u + i), loadi(view.v + i), loadi(view.color + i), splati(0))
+        store_quads(p.surface + slot, loadi(view.u + i), loadi(view.v + i), loadi(view.color + i),
+                    splati(p.draw_number))
         i += LANES
     return signs(codes) != 0

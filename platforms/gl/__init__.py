@@ -6,7 +6,7 @@ from pyengine.errors import PlatformError
 from ..context import open_context
 
 
-def open_renderer(size: tuple[int, int], window: Window | None) -> Renderer:
+def open_renderer(sizes: list[tuple[int, int]], window: Window | None) -> Renderer:
     """It draws in the window's context, or else in a hidden one of its own."""
     shared = getattr(window, "context", None)
     surface, api = shared or open_context(None, (1, 1))
@@ -16,4 +16,4 @@ def open_renderer(size: tuple[int, int], window: Window | None) -> Renderer:
         raise PlatformError("the GL renderer needs OpenGL 3.3 or GLES 3.0; use the software renderer")
     from .renderer import GlRenderer  # pyglet.gl can be imported only now
 
-    return GlRenderer(size, surface, api, owns_surface=shared is None)
+    return GlRenderer(sizes, surface, api, owns_surface=shared is None)

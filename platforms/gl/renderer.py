@@ -34,19 +34,34 @@ def _new_vertex_array(attributes: int, first_per_instance: int) -> int:
     return array
 
 
-class GlRenderer:
-    """Draws into a framebuffer of the game's size, which a window then scales."""
-
-    name = "gl"
-
-    def __init__(self, size: tuple[int, int], surface: Any, api: str, *, owns_surface: bool) -> None:
-        self._size, self._surface, self._api, self._owns_surface = size, surface, api, owns_surface
-        make_current(surface)
-        self.framebuffer, self._color = new_screen(size)
+class _Screen:
+    def __init__(self, size: tuple[int, int]) -> None:
+        self.size, (self.framebuffer, self._color) = size, new_screen(size)
         self._depth = new_name(gl.glGenRenderbuffers)
         gl.glBindRenderbuffer(gl.GL_RENDERBUFFER, self._depth)
         gl.glRenderbufferStorage(gl.GL_RENDERBUFFER, gl.GL_DEPTH_COMPONENT24, *size)
         gl.glFramebufferRenderbuffer(gl.GL_FRAMEBUFFER, gl.GL_DEPTH_ATTACHMENT, gl.GL_RENDERBUFFER, self._depth)
+
+    def bind(self) -> None:
+        gl.glBindFramebuffer(gl.GL_FRAMEBUFFER, self.framebuffer)
+        gl.glViewport(0, 0, *self.size)
+
+    def delete(self) -> None:
+        delete_name(gl.glDeleteFramebuffers, self.framebuffer)
+        delete_name(gl.glDeleteRenderbuffers, self._depth)
+        delete_name(gl.glDeleteTextures, self._color)
+
+
+class GlRenderer:
+    """Draws into framebuffers of the game's sizes, which a window then scales."""
+
+    name = "gl"
+
+    def __init__(self, sizes: list[tuple[int, int]], surface: Any, api: str, *, owns_surface: bool) -> None:
+        self._surface, self._api, self._owns_surface = surface, api, owns_surface
+        make_current(surface)
+        self._screens = [_Screen(size) for size in sizes]
+        self.framebuffer = self._screens[0].framebuffer  # which a window may show without reading it back
         gl.glDisable(gl.GL_DITHER)
         self._stream, self._programs = new_name(gl.glGenBuffers), list[int]()
         self._buffers: dict[int, tuple[int, int]] = {}  # of each mesh
@@ -98,23 +113,21 @@ class GlRenderer:
         self._submitter.mipmapped.discard(handle)
         delete_name(gl.glDeleteTextures, handle)
 
-    def _bind(self) -> None:
-        make_current(self._surface)
-        gl.glBindFramebuffer(gl.GL_FRAMEBUFFER, self.framebuffer)
-
     def draw(self, frame: Frame) -> None:
-        self._bind()
-        gl.glViewport(0, 0, *self._size)
+        make_current(self._surface)
         for each in frame:
+            self._screens[each.screen].bind()
             self._submitter.submit(each)
 
     def finish(self) -> None:
         gl.glFinish()
 
-    def read(self) -> NDArray[np.uint8]:
-        self._bind()
-        pixels = np.empty((self._size[1], self._size[0], 4), np.uint8)
-        gl.glReadPixels(0, 0, *self._size, gl.GL_RGBA, gl.GL_UNSIGNED_BYTE, pixels.ctypes.data)
+    def read(self, screen: int = 0) -> NDArray[np.uint8]:
+        make_current(self._surface)
+        self._screens[screen].bind()
+        width, height = self._screens[screen].size
+        pixels = np.empty((height, width, 4), np.uint8)
+        gl.glReadPixels(0, 0, width, height, gl.GL_RGBA, gl.GL_UNSIGNED_BYTE, pixels.ctypes.data)
         return pixels
 
     def close(self) -> None:
@@ -123,9 +136,8 @@ class GlRenderer:
         for program in self._programs:
             gl.glDeleteProgram(program)
         delete_name(gl.glDeleteBuffers, self._stream)
-        delete_name(gl.glDeleteFramebuffers, self.framebuffer)
-        delete_name(gl.glDeleteRenderbuffers, self._depth)
-        delete_name(gl.glDeleteTextures, self._color)
+        for screen in self._screens:
+            screen.delete()
         del self._submitter
         if self._owns_surface:
             self._surface.close()

@@ -23,7 +23,11 @@ layout(location = 1) in vec4 shape;
 layout(location = 2) in vec4 color;
 
 void main() {
+#ifdef LINES
+    vec2 corner = vec2(gl_VertexID);
+#else
     vec2 corner = vec2(gl_VertexID >> 1, gl_VertexID & 1);
+#endif
     tint = color;
 #ifdef QUADS
     // A hair up and left, so that a pixel centre on an edge goes to the top and left ones.

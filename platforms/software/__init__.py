@@ -11,8 +11,8 @@ from pyengine.device.backends import Frame, Renderer, Window
 class SoftwareRenderer:
     name = "software"
 
-    def __init__(self, size: tuple[int, int]) -> None:
-        self._rasteriser = Rasteriser(*size)
+    def __init__(self, sizes: list[tuple[int, int]]) -> None:
+        self._rasteriser = Rasteriser(sizes)
 
     def load_mesh(self, geometry: Geometry) -> int:
         return 0  # it draws straight from the geometry
@@ -33,12 +33,12 @@ class SoftwareRenderer:
     def finish(self) -> None:
         pass
 
-    def read(self) -> NDArray[np.uint8]:
-        return self._rasteriser.pixels
+    def read(self, screen: int = 0) -> NDArray[np.uint8]:
+        return self._rasteriser.screens[screen].pixels
 
     def close(self) -> None:
         del self._rasteriser
 
 
-def open_renderer(size: tuple[int, int], window: Window | None) -> Renderer:
-    return SoftwareRenderer(size)
+def open_renderer(sizes: list[tuple[int, int]], window: Window | None) -> Renderer:
+    return SoftwareRenderer(sizes)

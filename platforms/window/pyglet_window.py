@@ -2,7 +2,9 @@
 
 from typing import Any
 
+import numpy as np
 import pyglet
+from numpy.typing import NDArray
 from pyglet import gl
 from pyglet.window import key, mouse
 
@@ -40,9 +42,9 @@ class PygletWindow:
         for _ in range(2):  # pads are served here, and one call may serve only the window
             pyglet.app.platform_event_loop.step(0)
 
-    def present(self, renderer: Renderer) -> None:
+    def present(self, picture: Renderer | NDArray[np.uint8]) -> None:
         make_current(self._surface)
-        source = getattr(renderer, "framebuffer", None) or self._uploaded(renderer)
+        source = getattr(picture, "framebuffer", None) or self._uploaded(picture)
         window = self._surface.get_framebuffer_size()
         left, top, width, height = fit(self._size, window)
         gl.glBindFramebuffer(gl.GL_DRAW_FRAMEBUFFER, 0)
@@ -55,9 +57,9 @@ class PygletWindow:
         gl.glBlitFramebuffer(0, 0, *self._size, left, top, left + width, top - height, gl.GL_COLOR_BUFFER_BIT, sampling)
         self._surface.flip()
 
-    def _uploaded(self, renderer: Renderer) -> int:
+    def _uploaded(self, picture: Renderer | NDArray[np.uint8]) -> int:
         self._upload = self._upload or new_screen(self._size)
-        pixels = renderer.read()
+        pixels = picture if isinstance(picture, np.ndarray) else picture.read()
         gl.glBindTexture(gl.GL_TEXTURE_2D, self._upload[1])
         gl.glPixelStorei(gl.GL_UNPACK_ROW_LENGTH, pixels.strides[0] // 4)
         gl.glTexSubImage2D(gl.GL_TEXTURE_2D, 0, 0, 0, *self._size, gl.GL_RGBA, gl.GL_UNSIGNED_BYTE, pixels.ctypes.data)

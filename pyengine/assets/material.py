@@ -15,7 +15,8 @@ class Material:
 
     A pixel is the texture times `color` times the mesh's own colours, lit by the sun if `lit`.
     `blend` is "opaque", "alpha" or "add"; by default "alpha" if `color` is translucent, else "opaque".
-    `cutout` drops the pixels whose alpha is under a half. `fog=False` is for skies.
+    `cutout` drops the pixels whose alpha is under a half. `billboard` turns the mesh's +Z to the camera:
+    "upright" about its own Y, as for a tree, or "screen" wholly, as for a name tag.
     """
 
     color: Color = "white"
@@ -25,11 +26,14 @@ class Material:
     cutout: bool = False
     two_sided: bool = False
     fog: bool = True
+    billboard: str | None = None
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "color", rgba(self.color))
         if self.texture is not None:
             checks.instance("texture", self.texture, Texture)
+        if self.billboard is not None:
+            checks.choice("billboard", self.billboard, ("upright", "screen"))
         if self.blend is not None:
             checks.choice("blend", self.blend, BLENDS)
 

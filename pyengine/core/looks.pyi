@@ -21,12 +21,13 @@ class Look:
         fog: bool,
         two_sided: bool,
         cutout: bool,
+        billboard: str | None,
+        parallax: float | None,
     ) -> Self: ...
 
 @final
 class Shape:
     """Looks that are placed and culled together."""
 
-    looks: tuple[Look, ...]
-
-    def __new__(cls, looks: tuple[Look, ...]) -> Self: ...
+    def __new__(cls, levels: list[tuple[tuple[Look, ...], float, bool]]) -> Self:
+        """Each level of detail has its looks, its greatest distance, and whether the looks are sides."""

@@ -12,6 +12,7 @@ class Members:
     visible: bool
     draw_distance: float
     static: bool
+    owner: int
 
     def __new__(
         cls,

@@ -9,14 +9,37 @@ class Pass:
 
     counted: bool
     """Whether it is part of the game's cost."""
+    screen: int
+    frozen: bool
+    eye_shift: float
+    """To the right of the camera."""
+    convergence: float
+    """The depth at which the shift moves nothing."""
     triangles: int
+    vertices: int
+    moved: int
     visible: int
     culled: int
     particles: int
 
-    def __new__(cls, width: int, height: int, *, fixed: bool = False, counted: bool = True) -> Self: ...
+    def __new__(
+        cls, width: int, height: int, *, fixed: bool = False, counted: bool = True, screen: int = 0
+    ) -> Self: ...
     @property
     def draw_calls(self) -> int: ...
+    @property
+    def pixels(self) -> tuple[int, int]:
+        """All that were covered, and those of them that were blended, once the software renderer has drawn it."""
+
+    def by_owner(self) -> dict[int, tuple[int, int, int]]:
+        """Triangles, draw calls and pixels, by a node's slot or a crowd's `owner`."""
+
+    def clear(self) -> None:
+        """Gives it an empty world, so that it starts from the background."""
+
+    def copy_settings(self, other: Pass) -> None:
+        """Takes another's atmosphere, quads and `frozen`."""
+
     def set_background(self, color: int) -> None: ...
     def set_fog(self, color: int, start: float, end: float) -> None:
         """None, unless end > start."""

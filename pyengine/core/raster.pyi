@@ -6,11 +6,17 @@ from numpy.typing import NDArray
 from pyengine.core.passes import Pass
 
 @final
-class Rasteriser:
+class Screen:
     pixels: NDArray[np.uint8]
-    """(height, width, 4): a view of the screen."""
+    """(height, width, 4): a view, not a copy."""
 
     def __new__(cls, width: int, height: int) -> Self: ...
+
+@final
+class Rasteriser:
+    screens: tuple[Screen, ...]
+
+    def __new__(cls, sizes: list[tuple[int, int]]) -> Self: ...
     def load_texture(self, levels: list[NDArray[np.uint8]], bilinear: bool) -> int: ...
     def unload_texture(self, handle: int) -> None: ...
     def draw(self, scene: Pass) -> None: ...

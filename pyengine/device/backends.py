@@ -17,7 +17,7 @@ RENDERERS = ("gl", "software")
 
 
 class Renderer(Protocol):
-    """Draws frames on a screen of its own. Handles are the renderer's, and go into the looks it is given."""
+    """Draws frames on screens of its own. Handles are the renderer's, and go into the looks it is given."""
 
     name: str
 
@@ -29,7 +29,7 @@ class Renderer(Protocol):
     def finish(self) -> None:
         """Returns when all that was asked for is drawn."""
 
-    def read(self) -> NDArray[np.uint8]:
+    def read(self, screen: int = 0) -> NDArray[np.uint8]:
         """(height, width, 4), top row first; alpha means nothing. Valid until the next draw."""
 
     def close(self) -> None: ...
@@ -43,7 +43,7 @@ class Listener(Protocol):
 
     def stick(self, x: float, y: float) -> None: ...
     def pointer(self, at: tuple[float, float] | None) -> None:
-        """In the screen's pixels while the left button is down; else None."""
+        """In the picture's pixels while the left button is down; else None."""
 
     def close_requested(self) -> None: ...
 
@@ -52,7 +52,9 @@ class Window(Protocol):
     def poll(self) -> None:
         """Passes what has happened to the listener."""
 
-    def present(self, renderer: Renderer) -> None: ...
+    def present(self, picture: Renderer | NDArray[np.uint8]) -> None:
+        """Shows RGBA pixels, or a renderer's only screen."""
+
     def close(self) -> None: ...
 
 
@@ -61,11 +63,11 @@ def open_window(title: str, size: tuple[int, int], scale: int, listener: Listene
     return window
 
 
-def open_renderer(name: str, size: tuple[int, int], window: Window | None, *, or_software: bool) -> Renderer:
+def open_renderer(name: str, sizes: list[tuple[int, int]], window: Window | None, *, or_software: bool) -> Renderer:
     try:
-        renderer: Renderer = import_module(f"pyengine.platforms.{name}").open_renderer(size, window)
+        renderer: Renderer = import_module(f"pyengine.platforms.{name}").open_renderer(sizes, window)
     except PlatformError:
         if not or_software:
             raise
-        return open_renderer("software", size, window, or_software=False)
+        return open_renderer("software", sizes, window, or_software=False)
     return renderer

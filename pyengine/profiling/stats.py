@@ -1,39 +1,82 @@
 """What the last frame drew."""
 
+from typing import Any, NamedTuple
+
 from pyengine.device.backends import Frame
+from pyengine.scene.scene import Scene
+
+
+class Share(NamedTuple):
+    """A draw that several objects share counts for the first of them."""
+
+    owner: Any  # an object, a crowd or an emitter
+    triangles: int
+    draw_calls: int
+    pixels: int
 
 
 class Stats:
-    """Counted, not measured: the same on every machine and renderer. The overlay is left out."""
+    """Counted, not measured, over every screen and both eyes. The overlay is left out."""
 
-    __slots__ = ("_counted",)
+    __slots__ = ("_counts_pixels", "_passes", "_scene")
 
-    def __init__(self, frame: Frame) -> None:
-        self._counted = [each for each in frame if each.counted]
+    def __init__(self, scene: Scene, counted: Frame, *, counts_pixels: bool) -> None:
+        self._scene, self._passes, self._counts_pixels = scene, counted, counts_pixels
 
     @property
     def triangles(self) -> int:
         """Of meshes and particles, after culling by cluster; back faces are included."""
-        return sum(each.triangles for each in self._counted)
+        return sum(each.triangles for each in self._passes)
+
+    @property
+    def vertices(self) -> int:
+        return sum(each.vertices for each in self._passes)
 
     @property
     def draw_calls(self) -> int:
-        return sum(each.draw_calls for each in self._counted)
+        return sum(each.draw_calls for each in self._passes)
 
     @property
     def visible(self) -> int:
         """Objects and members of crowds that were drawn."""
-        return sum(each.visible for each in self._counted)
+        return sum(each.visible for each in self._passes)
 
     @property
     def culled(self) -> int:
         """Those that were not."""
-        return sum(each.culled for each in self._counted)
+        return sum(each.culled for each in self._passes)
 
     @property
     def particles(self) -> int:
         """Alive, whether seen or not."""
-        return sum(each.particles for each in self._counted)
+        return self._passes[0].particles
+
+    @property
+    def moved(self) -> int:
+        """World transforms that were computed again."""
+        return sum(each.moved for each in self._passes)
+
+    @property
+    def pixels(self) -> int | None:
+        """That triangles covered, hidden or not. Only the software renderer counts them."""
+        return sum(each.pixels[0] for each in self._passes) if self._counts_pixels else None
+
+    @property
+    def blended_pixels(self) -> int | None:
+        """The part of `pixels` that was blended, the HUD's included."""
+        return sum(each.pixels[1] for each in self._passes) if self._counts_pixels else None
+
+    def by_object(self) -> list[Share]:
+        """Ask before the game changes again."""
+        totals: dict[int, tuple[int, ...]] = {}
+        for each in self._passes:
+            for number, counts in each.by_owner().items():
+                totals[number] = tuple(map(sum, zip(counts, totals.get(number, (0, 0, 0)), strict=True)))
+        crowds = {crowd._live().owner: crowd for crowd in self._scene.crowds}
+        owners = ((crowds.get(number) if number < 0 else self._scene.world.nodes.handle(number)) for number in totals)
+        return [
+            Share(owner, *counts) for owner, counts in zip(owners, totals.values(), strict=True) if owner is not None
+        ]
 
     def __repr__(self) -> str:
         return f"<Stats: {self.triangles:,} triangles, {self.draw_calls} draw calls, {self.visible:,} visible>"

@@ -17,7 +17,7 @@ def _scaled_angle(angle: float, factor: float) -> float:
 class Camera(Node):
     """Moves, turns and takes a parent like any object. It looks down its own -Z."""
 
-    __slots__ = ("_aspect", "_far", "_fov", "_near")
+    __slots__ = ("_aspect", "_convergence", "_eye_distance", "_far", "_fov", "_near")
 
     def __init__(self, aspect: float) -> None:
         self._aspect = aspect
@@ -26,6 +26,7 @@ class Camera(Node):
         self.parent, self.rotation, self.scale = None, Quat(), 1.0
         self.teleport((0, 0, 0))
         self._fov, self._near, self._far = 60.0, 0.1, 1000.0
+        self._eye_distance, self._convergence = 0.2, 8.0
 
     @property
     def fov(self) -> float:
@@ -59,6 +60,24 @@ class Camera(Node):
     @far.setter
     def far(self, distance: float) -> None:
         self._far = checks.number("far", distance, 1e-6, 1e12)
+
+    @property
+    def eye_distance(self) -> float:
+        """Between the two eyes, in stereo."""
+        return self._eye_distance
+
+    @eye_distance.setter
+    def eye_distance(self, distance: float) -> None:
+        self._eye_distance = checks.number("eye_distance", distance, 0, 1e6)
+
+    @property
+    def convergence(self) -> float:
+        """The depth that seems to lie in the screen, in stereo."""
+        return self._convergence
+
+    @convergence.setter
+    def convergence(self, distance: float) -> None:
+        self._convergence = checks.number("convergence", distance, 1e-3, 1e12)
 
     def __repr__(self) -> str:
         return "<Camera>"

@@ -9,9 +9,9 @@ from numpy.typing import ArrayLike, NDArray
 from pyengine import checks
 from pyengine.core.members import Members
 from pyengine.device.origin import script_line
-from pyengine.errors import StateError
+from pyengine.errors import BadValueError, StateError
+from pyengine.scene.appearance import Appearance
 from pyengine.scene.holdings import Holdings
-from pyengine.scene.residency import Parts
 
 if TYPE_CHECKING:
     from pyengine.scene.scene import Scene
@@ -32,13 +32,15 @@ class Crowd:
     def __init__(
         self,
         scene: "Scene",
-        parts: Parts,
+        appearance: Appearance,
         positions: ArrayLike,
         yaws: ArrayLike | None,
         scales: ArrayLike | None,
         static: bool,
         name: str,
     ) -> None:
+        if appearance.parallax is not None:
+            raise BadValueError("a backdrop cannot be a crowd")
         self.name, self._origin = name, script_line()
         self._positions = checks.array("positions", positions, np.float32, None, 3)
         self._yaws, self._scales = _for_each("yaws", yaws, len(self)), _for_each("scales", scales, len(self))
@@ -47,7 +49,7 @@ class Crowd:
         with Holdings() as self._holdings:
             size = sum(values.nbytes for values in self._arrays())
             scene.residency.charge(self._holdings, f"{name} places", "data", size, f"{len(self):,} members")
-            shape = scene.residency.shape(self._holdings, parts, name)
+            shape = scene.residency.shape(self._holdings, appearance, name)
             members = Members(shape, self._positions, self._yaws, self._scales, static, name)
         self._members: Members | None = members
         scene.world.add_crowd(members)

@@ -7,8 +7,8 @@ from pyengine.assets.material import Material
 from pyengine.core.nodes import Node
 from pyengine.core.vectors import Vec3
 from pyengine.errors import StateError
+from pyengine.scene.appearance import Appearance, Visual, appearance_of
 from pyengine.scene.holdings import Holdings
-from pyengine.scene.residency import Parts, Visual, parts_of
 
 if TYPE_CHECKING:
     from pyengine.game import Game
@@ -53,11 +53,11 @@ class GameObject(Entity):
     A subclass's `__init__` takes no arguments, and runs once the object is in the game.
     """
 
-    __slots__ = ("_game", "_look_holdings", "_parts")
+    __slots__ = ("_appearance", "_game", "_look_holdings")
 
     _game: "Game"
     _look_holdings: Holdings
-    _parts: Parts
+    _appearance: Appearance | None
 
     def on_spawn(self) -> None:
         """Runs when it has been spawned and placed."""
@@ -79,22 +79,22 @@ class GameObject(Entity):
     def material(self) -> Material | None:
         """That of its first part. Setting it changes every part."""
         self._check_exists()
-        return self._parts[0][1] if self._parts else None
+        return self._appearance.levels[0].parts[0][1] if self._appearance else None
 
     @material.setter
     def material(self, material: Material) -> None:
         self._check_exists()
-        self._wear(tuple(parts_of(mesh, material)[0][0] for mesh, _ in self._parts))
+        self._wear(self._appearance.painted(material) if self._appearance else None)
 
     def show(self, visual: Visual | None, material: Material | None = None) -> None:
         """Gives it another mesh or model, or none."""
         self._check_exists()
-        self._wear(() if visual is None else parts_of(visual, material)[0])
+        self._wear(None if visual is None else appearance_of(visual, material)[0])
 
-    def _enter(self, game: "Game", parts: Parts) -> None:
+    def _enter(self, game: "Game", appearance: Appearance | None) -> None:
         self._game, self._look_holdings = game, Holdings()
         self._holdings.add(GameObject._take_off, self)
-        self._wear(parts)
+        self._wear(appearance)
 
     def _start(self) -> None:
         kind, schedule = type(self), self._scene.schedule
@@ -103,17 +103,17 @@ class GameObject(Entity):
         kind.__init__(self)
         self.on_spawn()
 
-    def _wear(self, parts: Parts) -> None:
+    def _wear(self, appearance: Appearance | None) -> None:
         """The new look is loaded before the old one goes, so what they share stays."""
         with Holdings() as holdings:
-            shape = self._scene.residency.shape(holdings, parts, self.name) if parts else None
+            shape = self._scene.residency.shape(holdings, appearance, self.name) if appearance else None
         self._scene.world.nodes.set_shape(self, shape)
         self._look_holdings.release()
-        self._look_holdings, self._parts = holdings, parts
+        self._look_holdings, self._appearance = holdings, appearance
 
     def _take_off(self) -> None:
         self._look_holdings.release()
-        self._parts = ()
+        self._appearance = None
 
     def _before_destroy(self) -> None:
         self.on_destroy()

@@ -3,47 +3,23 @@
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from itertools import count
-from typing import Any, Protocol, TypeAlias, TypeVar, runtime_checkable
+from typing import Any, TypeVar
 
-from pyengine import checks
 from pyengine.assets.color import packed, rgba
-from pyengine.assets.material import DEFAULT_MATERIAL, Material
+from pyengine.assets.material import Material
 from pyengine.assets.mesh import Mesh, geometry_of
-from pyengine.assets.model import Model
 from pyengine.assets.texture import Texture
 from pyengine.core.looks import Look, Shape
 from pyengine.device.backends import Renderer
 from pyengine.device.footprint import mesh_bytes, mesh_detail, store_texture
 from pyengine.device.ledger import Ledger
 from pyengine.device.profile import Profile
+from pyengine.scene.appearance import Appearance
 from pyengine.scene.holdings import Holdings
 
 T = TypeVar("T")
-Parts: TypeAlias = tuple[tuple[Mesh, Material], ...]
 
 NO_TEXTURE = -1
-
-
-@runtime_checkable
-class Spawnable(Protocol):
-    """Anything can be spawned if it says what it looks like."""
-
-    def to_model(self) -> Model: ...
-
-
-Visual: TypeAlias = Mesh | Model | Spawnable
-
-
-def parts_of(visual: Visual, material: Material | None) -> tuple[Parts, str | None]:
-    """Its meshes with their materials, which `material` replaces if given; and its name."""
-    if material is not None:
-        checks.instance("material", material, Material)
-    if isinstance(visual, Mesh):
-        return ((visual, material or DEFAULT_MATERIAL),), visual.name
-    if not isinstance(visual, (Model, Spawnable)) or isinstance(visual, type):
-        raise TypeError(f"only a Mesh, a Model or a Track can be shown, got {visual!r}")
-    model = visual if isinstance(visual, Model) else visual.to_model()
-    return tuple((mesh, material or own) for mesh, own in model.parts), model.name
 
 
 @dataclass(slots=True)
@@ -81,7 +57,9 @@ class Residency:
 
         return self._share(holdings, texture, load)
 
-    def look(self, holdings: Holdings, mesh: Mesh | None, material: Material, label: str) -> Look:
+    def look(
+        self, holdings: Holdings, mesh: Mesh | None, material: Material, label: str, parallax: float | None = None
+    ) -> Look:
         """With no mesh, for billboards."""
 
         def load(own: Holdings) -> Look:
@@ -97,18 +75,27 @@ class Residency:
                 fog=material.fog,
                 two_sided=material.two_sided,
                 cutout=material.cutout,
+                billboard=material.billboard,
+                parallax=parallax,
             )
 
-        return self._share(holdings, (mesh, material), load)
+        return self._share(holdings, (mesh, material, parallax), load)
 
-    def shape(self, holdings: Holdings, parts: Parts, name: str) -> Shape:
+    def shape(self, holdings: Holdings, appearance: Appearance, name: str) -> Shape:
         """A lone mesh is charged under its object's name; a model's parts under their own."""
 
         def load(own: Holdings) -> Shape:
-            labels = [name] if len(parts) == 1 else [mesh.name or name for mesh, _ in parts]
-            return Shape(tuple(self.look(own, *part, label) for part, label in zip(parts, labels, strict=True)))
+            def look(mesh: Mesh, material: Material, *, alone: bool) -> Look:
+                return self.look(own, mesh, material, name if alone else mesh.name or name, appearance.parallax)
 
-        return self._share(holdings, parts, load)
+            return Shape(
+                [
+                    (tuple(look(*part, alone=len(parts) == 1) for part in parts), limit, sides)
+                    for parts, limit, sides in appearance.levels
+                ]
+            )
+
+        return self._share(holdings, appearance, load)
 
     def _mesh(self, holdings: Holdings, mesh: Mesh, label: str) -> int:
         def load(own: Holdings) -> int:

@@ -8,8 +8,11 @@ from pyengine import checks
 from pyengine.assets.color import Rgba
 from pyengine.core.nodes import Node
 from pyengine.core.passes import Pass
+from pyengine.core.vectors import Vec2
 from pyengine.core.world import World
 from pyengine.device.footprint import OBJECT_BYTES
+from pyengine.device.input import Key
+from pyengine.device.layout import Layout
 from pyengine.device.origin import script_line
 from pyengine.scene.atmosphere import Fog, Sun, set_atmosphere
 from pyengine.scene.camera import Camera
@@ -29,7 +32,9 @@ _DEFAULT_SUN = Sun()
 
 
 class Scene:
-    def __init__(self, residency: Residency, size: tuple[int, int], dt: float, *, fixed: bool) -> None:
+    def __init__(self, residency: Residency, layout: Layout, dt: float, *, fixed: bool) -> None:
+        size = layout.main
+        self.lower = None if layout.lower is None else Hud(residency, layout.sizes[layout.lower])
         self.residency, self.world, self.schedule = residency, World(), Schedule(dt)
         self.camera, self.hud = Camera(size[0] / size[1]), Hud(residency, size)
         self.entities: dict[Entity, None] = {}
@@ -99,18 +104,31 @@ class Scene:
                     self._remove(entity)
             for crowd in tuple(self.crowds):
                 crowd.destroy()
-            self.hud.clear()
+            for hud in self._huds():
+                hud.clear()
             self.schedule.clear()
             self._reset_view()
 
     def close(self) -> None:
         self.world.nodes.detach(self.camera)
-        self.hud._closed = True
+        for hud in self._huds():
+            hud._closed = True
 
-    def fill(self, between: float, particles_between: float) -> Pass:
+    def _huds(self) -> tuple[Hud, ...]:
+        return (self.hud,) if self.lower is None else (self.hud, self.lower)
+
+    def react(self, pressed: int, touch: Vec2 | None) -> None:
+        """With two screens, touch is the lower one's, and the pad too unless the main one shows a button."""
+        if self.lower is None:
+            self.hud._react(pressed, touch)
+        else:
+            pad_is_free = not self.hud._buttons()
+            self.hud._react(pressed, None)
+            self.lower._react(pressed if pad_is_free else pressed & Key.TOUCH, touch)
+
+    def fill(self, view: Pass, between: float, particles_between: float) -> None:
         camera = self.camera
-        self.world.fill(self.view, camera, camera._fov, camera._near, camera._far, between, particles_between)
-        return self.view
+        self.world.fill(view, camera, camera._fov, camera._near, camera._far, between, particles_between)
 
     def state(self) -> Iterator[bytes]:
         """All that ticks change, in an order that depends only on what the game did."""

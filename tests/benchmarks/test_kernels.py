@@ -64,7 +64,7 @@ def test_culling(compare, game, rng):
     places, game.camera.far = rng.uniform(-500, 500, (COUNT, 3)).astype("f4"), 100
     game.spawn_many(pe.Mesh.cube(), places)
     got, want = compare(
-        lambda: game._scene.fill(1, 1).visible, lambda: references.spheres_in_view(game, places, 0.75**0.5).sum()
+        lambda: game._loop.cull(1)[0].visible, lambda: references.spheres_in_view(game, places, 0.75**0.5).sum()
     )
     assert got == want > 0
 

@@ -37,5 +37,5 @@ def test_the_overlay_stays_out_of_the_figures(new_game):
     before = repr(game.stats), game.memory.assets
     game.overlay.visible = True
     game.step()
-    assert picture(game).any()
+    assert game.screenshot("lower").getbbox()
     assert (repr(game.stats), game.memory.assets) == before

@@ -1,0 +1,304 @@
+"""A game from its opening to its close."""
+
+import random
+from collections.abc import Callable
+from contextlib import ExitStack
+from functools import partial
+from types import TracebackType
+from typing import TYPE_CHECKING, Literal, Self
+
+from pyengine import checks
+from pyengine.device.backends import RENDERERS
+from pyengine.device.footprint import fixed_charges
+from pyengine.device.input import Input
+from pyengine.device.layout import MAIN, STEREO_MODES, Layout, Stereo
+from pyengine.device.ledger import Ledger
+from pyengine.device.profile import Profile, Screen, load_profile
+from pyengine.device.recording import Recording
+from pyengine.device.timing import Stopwatch, Zone
+from pyengine.display import Display
+from pyengine.errors import BadValueError, StateError
+from pyengine.loop import Loop
+from pyengine.profiling.overlay import Overlay
+from pyengine.profiling.stats import Stats
+from pyengine.scene.holdings import Holdings
+from pyengine.scene.residency import Residency
+from pyengine.scene.scene import Scene
+from pyengine.scene.schedule import Action
+from pyengine.screens import Debug, Screens
+from pyengine.storage import FilePath, check_writable
+
+if TYPE_CHECKING:
+    pass
+
+
+class LifeCycle:
+    """The part of `Game` that opens, steps and closes it, and says how it stands."""
+
+    __slots__ = (
+        "__weakref__", "_holdings", "_ledger", "_loop", "_on_close", "_particle_seeds", "_profile", "_random",
+        "_record_path", "_scene", "_seed", "_state", "_stats",
+    )  # fmt: skip
+
+    def __init__(
+        self,
+        platform: FilePath = "desktop",
+        *,
+        headless: bool = False,
+        renderer: Literal["gl", "software"] | None = None,
+        size: tuple[int, int] | None = None,
+        transform: Literal["float", "fixed"] | None = None,
+        stereo: Stereo | None = None,
+        budget: Literal["raise", "warn"] = "raise",
+        seed: int | None = None,
+        tick_rate: int | None = None,
+        title: str = "pyengine",
+        record: FilePath | None = None,
+        replay: FilePath | None = None,
+    ) -> None:
+        """What is None comes from the platform's profile. `seed` is 0 and `tick_rate` 60, or the replay's."""
+        profile = self._profile = load_profile(platform)
+        layout = _layout(profile.screen, size, stereo)
+        fixed = checks.choice("transform", transform or profile.drawing.transform, ("float", "fixed")) == "fixed"
+        played = None if replay is None else Recording.load(replay)
+        self._seed = checks.integer("seed", _setting("seed", seed, played.seed if played else None, 0))
+        tick_rate = checks.integer(
+            "tick_rate", _setting("tick_rate", tick_rate, played.tick_rate if played else None, 60), 1, 1000
+        )
+        self._record_path = record
+        if record is not None:
+            check_writable(record)
+        self._ledger = Ledger(profile, strict=checks.choice("budget", budget, ("raise", "warn")) == "raise")
+        self._holdings = Holdings()
+        for charge in fixed_charges(profile, layout.main, stereo is not None):
+            self._holdings.add(self._ledger.free, self._ledger.charge(*charge))
+
+        controls = Input()
+        display = Display(
+            layout,
+            checks.choice("renderer", renderer or profile.drawing.renderer, RENDERERS),
+            or_software=renderer is None,
+            title=None if headless else checks.instance("title", title, str),
+            window_scale=profile.screen.window_scale if size is None else 1,
+            controls=controls,
+            quit_game=self.quit,
+        )
+        self._loop, self._stats = _wire(display, controls, profile, self._ledger, 1 / tick_rate, fixed=fixed)
+        self._scene = self._loop.scene
+        self._loop.replay = played
+        self._loop.recording = None if record is None else Recording(self._seed, tick_rate)
+        self._random, self._particle_seeds = _generators(self._seed)
+        self._on_close: list[Action] = []
+        self._state: Literal["initialise", "loop", "close"] = "initialise"
+
+    @property
+    def state(self) -> Literal["initialise", "loop", "close"]:
+        """It is "initialise" until the first tick."""
+        return self._state
+
+    def step(self, ticks: int = 1, *, draw: bool = True) -> None:
+        """Runs ticks at once, without waiting, and draws each to completion."""
+        self._start(ticks).step(ticks, draw)
+
+    def run(self, ticks: int | None = None) -> None:
+        """Plays in real time until the player or the script quits, or `ticks` have passed."""
+        loop = self._start(ticks or 0)
+        loop.quitting = False
+        loop.play(ticks)
+
+    def quit(self) -> None:
+        """Ends `run` after this tick."""
+        self._loop.quitting = True
+
+    def change_scene(self, setup: Callable[[Self], object]) -> None:
+        """Destroys all that was spawned, shown or scheduled, frees its assets, and then calls `setup(game)`.
+
+        From inside a tick, this happens when the tick ends.
+        """
+        self._open_scene()
+        checks.function("setup", setup)
+        if self._loop.in_tick:
+            self._loop.after_tick.append(partial(self.change_scene, setup))
+            return
+        self._scene.clear()
+        self.paused = False
+        setup(self)
+
+    def close(self) -> None:
+        """Saves the recording, runs the closing hooks and frees everything. Doing so twice is harmless."""
+        loop = self._loop
+        loop.quitting = True
+        if loop.in_tick:
+            loop.after_tick.append(self.close)
+        elif not loop.closing:
+            loop.closing = True
+            loop.after_tick.clear()
+            with ExitStack() as steps:  # last first, and each even if another fails
+                for step in (self._free, self._scene.clear, *self._on_close[::-1], self._save_recording):
+                    steps.callback(step)
+
+    def _reset(self) -> None:
+        """As if just opened, in the same window."""
+        loop = self._loop
+        loop.after_tick.clear()
+        self._on_close.clear()
+        loop.ticks = loop.unpaused_ticks = 0
+        loop.paused = loop.quitting = False
+        self._state = "initialise"
+        try:
+            self._scene.clear()
+        finally:
+            self._random, self._particle_seeds = _generators(self._seed)
+
+    def _save_recording(self) -> None:
+        if self._loop.recording is not None and self._record_path is not None:
+            self._loop.recording.state_hash = self.state_hash()
+            self._loop.recording.save(self._record_path)
+
+    def _free(self) -> None:
+        self._state = "close"
+        self._on_close.clear()
+        self._scene.close()
+        self._holdings.release()
+        self._loop.overlay._hud.clear()
+        self._loop.display.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, kind: object, error: BaseException | None, trace: TracebackType | None) -> None:
+        self.close()
+
+    def _open_scene(self) -> Scene:
+        if self._state == "close":
+            raise StateError("the game is closed")
+        return self._scene
+
+    def _start(self, ticks: int) -> Loop:
+        self._open_scene()
+        checks.integer("ticks", ticks, 0)
+        self._state = "loop"
+        return self._loop
+
+    @property
+    def paused(self) -> bool:
+        """While it is, only input, `on_press` and the HUD's buttons run."""
+        return self._loop.paused
+
+    @paused.setter
+    def paused(self, value: bool) -> None:
+        self._loop.paused = bool(value)
+
+    @property
+    def autopilot(self) -> bool:
+        """The command line turns it on when nobody is at the controls."""
+        return self._loop.autopilot
+
+    @autopilot.setter
+    def autopilot(self, value: bool) -> None:
+        self._loop.autopilot = bool(value)
+
+    @property
+    def dt(self) -> float:
+        return self._loop.dt
+
+    @property
+    def tick(self) -> int:
+        """How many have begun, paused or not."""
+        return self._loop.ticks
+
+    @property
+    def time(self) -> float:
+        """Seconds of play, without pauses."""
+        return self._loop.unpaused_ticks * self._loop.dt
+
+    @property
+    def random(self) -> random.Random:
+        """Seeded with the game's seed. A game that draws only on this replays exactly."""
+        return self._random
+
+    @property
+    def input(self) -> Input:
+        return self._loop.input
+
+    @property
+    def platform(self) -> str:
+        return self._profile.name
+
+    @property
+    def renderer(self) -> str:
+        return self._loop.display.renderer.name
+
+    @property
+    def size(self) -> tuple[int, int]:
+        return self._loop.display.layout.main
+
+    @property
+    def stereo(self) -> Stereo | None:
+        return self._loop.display.layout.stereo
+
+    @property
+    def stats(self) -> Stats:
+        return self._stats
+
+    @property
+    def memory(self) -> Ledger:
+        return self._ledger
+
+    @property
+    def overlay(self) -> Overlay:
+        return self._loop.overlay
+
+    @property
+    def debug(self) -> Debug:
+        return self._loop.screens.debug
+
+    def zone(self, name: str) -> Zone:
+        """`with game.zone("ai"):` times a block, for the overlay and the profiler."""
+        return self._loop.stopwatch.zone(name)
+
+    def state_hash(self) -> str:
+        """A digest of the tick, every transform, crowd and particle, and `random`; not of a script's variables."""
+        from hashlib import blake2b
+
+        digest = blake2b(repr((self.tick, self.paused, self._random.getstate())).encode(), digest_size=16)
+        for part in self._open_scene().state():
+            digest.update(part)
+        return digest.hexdigest()
+
+
+def _wire(
+    display: Display, controls: Input, profile: Profile, ledger: Ledger, dt: float, *, fixed: bool
+) -> tuple[Loop, Stats]:
+    layout, renderer, stopwatch = display.layout, display.renderer, Stopwatch()
+    scene = Scene(Residency(renderer, profile, ledger), layout, dt, fixed=fixed)
+    screens = Screens(scene, layout, fixed=fixed)
+    stats = Stats(scene, screens.counted, counts_pixels=renderer.name == "software")
+    overlay = Overlay(Residency(renderer, profile, None), layout.sizes[layout.lower or MAIN], stopwatch, stats, ledger)
+    display.shortcuts.update(f3=overlay._toggle, f4=screens.debug._next_view, f5=screens.debug._toggle_frozen)
+    display.pixels_a_unit = (scene.lower or scene.hud)._scale
+    return Loop(screens, display, controls, overlay, stopwatch, dt), stats
+
+
+def _generators(seed: int) -> tuple[random.Random, random.Random]:
+    """The script's and the emitters'. They are apart so that adding an effect does not change a game."""
+    return random.Random(seed), random.Random(f"particles {seed}")
+
+
+def _layout(screen: Screen, size: tuple[int, int] | None, stereo: Stereo | None) -> Layout:
+    if stereo is not None:
+        checks.choice("stereo", stereo, STEREO_MODES)
+    lower = (screen.lower_width, screen.lower_height) if screen.lower_width and screen.lower_height else None
+    return Layout((screen.width, screen.height) if size is None else _screen_size(size), lower, stereo)
+
+
+def _screen_size(size: tuple[int, int]) -> tuple[int, int]:
+    if not hasattr(size, "__len__") or len(size) != 2:
+        raise BadValueError(f"size must be (width, height), got {size!r}")
+    return checks.integer("the width", size[0], 1, 4096), checks.integer("the height", size[1], 1, 4096)
+
+
+def _setting(name: str, given: int | None, recorded: int | None, default: int) -> int:
+    if None not in (given, recorded) and given != recorded:
+        raise BadValueError(f"{name} is {given}, but the replay was recorded with {recorded}; leave it out")
+    return given if given is not None else recorded if recorded is not None else default

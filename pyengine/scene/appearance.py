@@ -1,0 +1,71 @@
+"""Brings everything that can be shown to one form."""
+
+import math
+from typing import TYPE_CHECKING, NamedTuple, Protocol, TypeAlias, runtime_checkable
+
+from pyengine import checks
+from pyengine.assets.material import DEFAULT_MATERIAL, Material
+from pyengine.assets.mesh import Mesh
+from pyengine.assets.model import Model
+from pyengine.assets.views import Backdrop, Level, Lod, Sides
+
+if TYPE_CHECKING:
+    from pyengine.scene.objects import GameObject
+
+
+@runtime_checkable
+class Spawnable(Protocol):
+    """Anything can be shown if it says what it looks like."""
+
+    def to_model(self) -> Model: ...
+
+
+@runtime_checkable
+class Assembly(Protocol):
+    """What is spawned as several objects, which it hangs on an empty one."""
+
+    def assemble(self, root: "GameObject") -> None: ...
+
+
+Visual: TypeAlias = Mesh | Model | Sides | Lod | Backdrop | Spawnable
+Parts: TypeAlias = tuple[tuple[Mesh, Material], ...]
+
+
+class Detail(NamedTuple):
+    parts: Parts
+    limit: float  # of distance
+    sides: bool
+
+
+class Appearance(NamedTuple):
+    levels: tuple[Detail, ...]
+    parallax: float | None  # None unless it is a backdrop
+
+    def painted(self, material: Material) -> "Appearance":
+        checks.instance("material", material, Material)
+        levels = (level._replace(parts=tuple((mesh, material) for mesh, _ in level.parts)) for level in self.levels)
+        return Appearance(tuple(levels), self.parallax)
+
+
+def _detail(visual: Level, limit: float | None) -> tuple[Detail, str | None]:
+    model = visual.model if isinstance(visual, Sides) else visual
+    parts = ((model, DEFAULT_MATERIAL),) if isinstance(model, Mesh) else model.parts
+    return Detail(parts, limit or math.inf, isinstance(visual, Sides)), model.name
+
+
+def appearance_of(visual: Visual, material: Material | None) -> tuple[Appearance, str | None]:
+    """Also returns its name. `material` replaces all of its own."""
+    levels: tuple[tuple[Level, float | None], ...]
+    if isinstance(visual, (Mesh, Model, Sides)):
+        levels = ((visual, None),)
+    elif isinstance(visual, Lod):
+        levels = visual.levels
+    elif isinstance(visual, Backdrop):
+        levels = ((visual.visual, None),)
+    elif isinstance(visual, Spawnable) and not isinstance(visual, type):
+        levels = ((visual.to_model(), None),)
+    else:
+        raise TypeError(f"this cannot be shown: {visual!r}. Give a Mesh, a Model, a Lod or a Track.")
+    details, names = zip(*(_detail(*level) for level in levels), strict=True)
+    appearance = Appearance(details, visual.parallax if isinstance(visual, Backdrop) else None)
+    return appearance if material is None else appearance.painted(material), names[0]
