@@ -102,11 +102,11 @@ class Loop:
                 self.unpaused_ticks += 1
                 scene.schedule.run_tick(stopwatch.call if stopwatch.times_callbacks else None)
                 stopwatch.lap(SCRIPTS)
-                if self.physics.bodies:
-                    self._advance(self.physics)
                 for system in tuple(scene.systems):
                     if system in scene.systems:
                         self._advance(system)
+                if self.physics.bodies:  # last, so that it sees where the systems moved things
+                    self._advance(self.physics)
                 world.step_particles()
                 stopwatch.lap_native(PARTICLES)
             world.check_crowds()

@@ -2,21 +2,19 @@
 
 import dataclasses
 import os
-import tomllib
-import typing
 from dataclasses import dataclass
 from importlib.resources import files
 from pathlib import Path
-from types import UnionType
 from typing import Annotated, Any, Literal
 
 from pyengine import checks
-from pyengine.assets.files import read_text
+from pyengine.assets.settings import build, merged, read_toml
 from pyengine.assets.texture_formats import FORMATS
 from pyengine.errors import AssetError, BadValueError
 from pyengine.storage import FilePath
 
 FORMAT = 1
+_IF_MISSING = "; set it, or start from a profile with 'extends'"
 
 Side = Annotated[int, 1, 4096]  # a number's lowest and highest value follow its type
 Bytes = Annotated[int, 0, 2**48]
@@ -133,7 +131,7 @@ def load_profile(platform: FilePath) -> Profile:
     """`platform` is a built-in name or the path of a TOML file."""
     path = _locate(platform, Path())
     try:
-        profile: Profile = _build(Profile, {"name": path.stem, **_read_table(path, ())}, "")
+        profile: Profile = build(Profile, {"name": path.stem, **_read_table(path, ())}, "", _IF_MISSING)
         _check_references(profile)
     except (BadValueError, TypeError) as error:
         raise AssetError(path, str(error)) from None
@@ -152,10 +150,7 @@ def _locate(platform: FilePath, folder: Path) -> Path:
 def _read_table(path: Path, extending: tuple[Path, ...]) -> dict[str, Any]:
     if path.resolve() in extending:
         raise AssetError(path, "extends itself")
-    try:
-        table = tomllib.loads(read_text(path))
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise AssetError(path, f"is not valid TOML: {error}") from None
+    table = read_toml(path)
     version = table.pop("format", FORMAT)
     if version != FORMAT:
         raise AssetError(path, f"has format {version!r}; this pyengine reads format {FORMAT}")
@@ -164,43 +159,15 @@ def _read_table(path: Path, extending: tuple[Path, ...]) -> dict[str, Any]:
     parent = _locate(checks.instance("extends", table.pop("extends"), str), path.parent)
     base = _read_table(parent, (*extending, path.resolve()))
     base.pop("name", None)
-    return _merged(base, table)
+    _label_costs(table.get("costs"))
+    return merged(base, table)
 
 
-def _merged(base: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
-    for key, value in changes.items():
-        nested = isinstance(value, dict) and isinstance(base.get(key), dict) and "basis" not in base[key]
-        base[key] = _merged(base[key], value) if nested else value
-    return base
-
-
-def _build(kind: Any, value: Any, key: str) -> Any:
-    """Checks a TOML value against a type from above."""
-    origin, arguments = typing.get_origin(kind), typing.get_args(kind)
-    if origin is UnionType:  # with None, which TOML cannot say
-        return _build(arguments[0], value, key)
-    if origin is Annotated:
-        if isinstance(value, bool):
-            raise TypeError(f"{key} must be a number, got {value}")
-        return (checks.integer if arguments[0] is int else checks.number)(key, value, *arguments[1:])
-    if origin is Literal:
-        return checks.choice(key, value, arguments)
-    if origin is tuple:
-        return tuple(_build(arguments[0], item, f"each of {key}") for item in checks.instance(key, value, list))
-    if origin is not dict and not dataclasses.is_dataclass(kind):
-        return checks.instance(key, value, kind)
-    if not isinstance(value, dict):
-        raise TypeError(f"{key} must be a table, got {value!r}")
-    prefix = f"{key}." if key else ""
-    if origin is dict:
-        return {name: _build(arguments[1], item, prefix + name) for name, item in value.items()}
-    fields = {field.name: field for field in dataclasses.fields(kind)}
-    for name in sorted(value.keys() - fields.keys()):
-        raise BadValueError(f"unknown key '{prefix}{name}'; {checks.suggestion(name, fields)}")
-    for name, field in fields.items():
-        if name not in value and field.default is dataclasses.MISSING:
-            raise BadValueError(f"'{prefix}{name}' is missing; set it, or start from a profile with 'extends'")
-    return kind(**{name: _build(fields[name].type, item, prefix + name) for name, item in value.items()})
+def _label_costs(costs: object) -> None:
+    """A cost that a file changes is its author's assumption, whatever it was before."""
+    for cost in costs.values() if isinstance(costs, dict) else ():
+        if isinstance(cost, dict):
+            cost.setdefault("basis", "assumed")
 
 
 def _check_references(profile: Profile) -> None:

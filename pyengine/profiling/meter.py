@@ -40,7 +40,7 @@ def counted_work(game: "Game") -> Work:
 
 def estimate_running(game: "Game", ticks: int) -> Estimate | None:
     """Steps a game that cannot be opened again. A few frames are drawn, to count them, and the last is one."""
-    clock, counted, python = PythonClock(game), [], []
+    clock, counted, python = PythonClock(game), list[Work](), list[Work]()
     for left in reversed(range(ticks)):
         drawn = left % _DRAWN_EVERY == 0 or not counted
         reading = clock.step(draw=drawn)

@@ -108,7 +108,7 @@ def test_a_profile_can_extend_another(tmp_path, new_game, name):
         ("[screen]\nwidth = 0", "screen.width must be from 1"),
         ("[memory.pools.vram]\nsize = '6'", "memory.pools.vram.size must be a whole number"),
         ("[memory.placement]\nmesh = ['rom']", "memory.placement.mesh"),
-        ("[screen", "not valid TOML.*line 2"),
+        ("[screen", "2.*not valid TOML"),
         ("format = 2", "format 2"),
     ],
 )
