@@ -6,10 +6,13 @@ from pkgutil import extend_path
 __path__ = extend_path(__path__, __name__)
 
 from pyengine import math
+from pyengine.assets.font import Font
 from pyengine.assets.loading import load_model
 from pyengine.assets.material import Material
 from pyengine.assets.mesh import Mesh
 from pyengine.assets.model import Model
+from pyengine.assets.resources import Resources
+from pyengine.assets.sound import Sound
 from pyengine.assets.texture import Texture
 from pyengine.assets.views import Backdrop, Lod
 from pyengine.device.input import Input, Key
@@ -50,6 +53,7 @@ __all__ = [
     "Emitter",
     "EngineError",
     "Fog",
+    "Font",
     "Game",
     "GameObject",
     "Hud",
@@ -63,6 +67,8 @@ __all__ = [
     "Model",
     "PlatformError",
     "Quat",
+    "Resources",
+    "Sound",
     "StateError",
     "Sun",
     "Texture",

@@ -12,6 +12,7 @@ from pyengine.assets.color import Color, Rgba, rgba
 from pyengine.assets.material import Material
 from pyengine.core.nodes import Node
 from pyengine.device.input import key_bits
+from pyengine.device.saves import SaveFile
 from pyengine.errors import BadValueError
 from pyengine.life_cycle import LifeCycle
 from pyengine.math.points import Point
@@ -27,6 +28,8 @@ from pyengine.scene.schedule import Action, Timer, Update
 
 if TYPE_CHECKING:
     from PIL.Image import Image
+
+    from pyengine.audio.player import Audio
 
 Object = TypeVar("Object", bound=GameObject)
 AnUpdate = TypeVar("AnUpdate", bound=Update)
@@ -170,6 +173,23 @@ class Game(LifeCycle):
 
     def every(self, seconds: float, action: Action) -> Timer:
         return self._open_scene().schedule.add_timer(seconds, action, repeat=True)
+
+    # Sound and saves
+
+    @property
+    def audio(self) -> "Audio":
+        """Made when first used, so that a silent game loads no audio library."""
+        if self._audio is None:
+            from pyengine.audio.player import Audio
+
+            self._open_scene()
+            self._audio = Audio(self._ledger, audible=self._loop.display.window is not None)
+            self._audio._hold(self.paused)
+        return self._audio
+
+    def save_file(self, name: str, *, version: int = 1, upgrade: Callable[[Any, int], Any] | None = None) -> SaveFile:
+        """Data that outlasts the game. A headless game or a replay keeps it in memory only."""
+        return SaveFile(name, version, upgrade, self._saves)
 
     # The view
 

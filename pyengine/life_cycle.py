@@ -5,7 +5,7 @@ from collections.abc import Callable
 from contextlib import ExitStack
 from functools import partial
 from types import TracebackType
-from typing import TYPE_CHECKING, Literal, Self
+from typing import TYPE_CHECKING, Any, Literal, Self
 
 from pyengine import checks
 from pyengine.device.backends import RENDERERS
@@ -31,13 +31,16 @@ from pyengine.storage import FilePath, check_writable
 if TYPE_CHECKING:
     pass
 
+if TYPE_CHECKING:
+    from pyengine.audio.player import Audio
+
 
 class LifeCycle:
     """The part of `Game` that opens, steps and closes it, and says how it stands."""
 
     __slots__ = (
-        "__weakref__", "_holdings", "_ledger", "_loop", "_on_close", "_particle_seeds", "_profile", "_random",
-        "_record_path", "_scene", "_seed", "_state", "_stats",
+        "__weakref__", "_audio", "_holdings", "_ledger", "_loop", "_on_close", "_particle_seeds", "_profile", "_random",
+        "_record_path", "_saves", "_scene", "_seed", "_state", "_stats",
     )  # fmt: skip
 
     def __init__(
@@ -89,6 +92,8 @@ class LifeCycle:
         self._loop.recording = None if record is None else Recording(self._seed, tick_rate)
         self._random, self._particle_seeds = _generators(self._seed)
         self._on_close: list[Action] = []
+        self._audio: Audio | None = None
+        self._saves: dict[Any, Any] | None = {} if headless or replay else None  # kept here instead of on disk
         self._state: Literal["initialise", "loop", "close"] = "initialise"
 
     @property
@@ -120,7 +125,7 @@ class LifeCycle:
         if self._loop.in_tick:
             self._loop.after_tick.append(partial(self.change_scene, setup))
             return
-        self._scene.clear()
+        self._clear_scene()
         self.paused = False
         setup(self)
 
@@ -134,7 +139,7 @@ class LifeCycle:
             loop.closing = True
             loop.after_tick.clear()
             with ExitStack() as steps:  # last first, and each even if another fails
-                for step in (self._free, self._scene.clear, *self._on_close[::-1], self._save_recording):
+                for step in (self._free, self._clear_scene, *self._on_close[::-1], self._save_recording):
                     steps.callback(step)
 
     def _reset(self) -> None:
@@ -143,12 +148,19 @@ class LifeCycle:
         loop.after_tick.clear()
         self._on_close.clear()
         loop.ticks = loop.unpaused_ticks = 0
-        loop.paused = loop.quitting = False
+        self.paused = loop.quitting = False
         self._state = "initialise"
+        try:
+            self._clear_scene()
+        finally:
+            self._random, self._particle_seeds = _generators(self._seed)
+
+    def _clear_scene(self) -> None:
         try:
             self._scene.clear()
         finally:
-            self._random, self._particle_seeds = _generators(self._seed)
+            if self._audio is not None:
+                self._audio._clear()
 
     def _save_recording(self) -> None:
         if self._loop.recording is not None and self._record_path is not None:
@@ -159,6 +171,8 @@ class LifeCycle:
         self._state = "close"
         self._on_close.clear()
         self._scene.close()
+        if self._audio is not None:
+            self._audio._close()
         self._holdings.release()
         self._loop.overlay._hud.clear()
         self._loop.display.close()
@@ -188,6 +202,8 @@ class LifeCycle:
     @paused.setter
     def paused(self, value: bool) -> None:
         self._loop.paused = bool(value)
+        if self._audio is not None:
+            self._audio._hold(self._loop.paused)
 
     @property
     def autopilot(self) -> bool:

@@ -48,21 +48,23 @@ class Screens:
             self._lower.clear()
 
     def prepare(self) -> None:
-        """The Python part of a frame: lays out the HUDs that changed."""
+        """The Python part of a frame."""
+        self.scene.view.frozen = self.debug.frozen
+        if self._layout.stereo:
+            camera = self.scene.camera
+            for side, eye in zip((-0.5, 0.5), self._eyes, strict=True):
+                eye.eye_shift, eye.convergence = side * camera.eye_distance, camera.convergence
+
+    def cull(self, between: float, particles_between: float) -> Frame:
+        """The compiled part."""
         scene = self.scene
-        scene.view.frozen = self.debug.frozen
         scene.hud._fill(scene.view)
         if scene.lower is not None and self._lower is not None:
             scene.lower._fill(self._lower)
         if self._layout.stereo:
             self._eyes[RIGHT_EYE].copy_settings(scene.view)
-            for side, eye in zip((-0.5, 0.5), self._eyes, strict=True):
-                eye.eye_shift, eye.convergence = side * scene.camera.eye_distance, scene.camera.convergence
-
-    def cull(self, between: float, particles_between: float) -> Frame:
-        """The compiled part."""
         for eye in self._eyes:
-            self.scene.fill(eye, between, particles_between)
+            scene.fill(eye, between, particles_between)
         if self.debug._view or self.debug.frozen:
             return (*self.counted, *self._debug_passes(between, particles_between))
         return self.counted

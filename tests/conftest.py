@@ -35,6 +35,12 @@ def pytest_make_collect_report():
     return _fail_skips_in_ci((yield))
 
 
+@pytest.fixture(autouse=True)
+def own_saves(tmp_path, monkeypatch):
+    """No test touches the player's real saves."""
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "user data"))
+
+
 @pytest.fixture
 def shared():
     if not SHARED_DATA.is_dir():
