@@ -1,0 +1,110 @@
+import weakref
+from dataclasses import dataclass, field
+from typing import Annotated, Literal
+
+import pytest
+from PIL import Image
+
+import pyengine as pe
+
+
+@dataclass
+class Fog:
+    color: str | tuple[int, int, int] = "white"
+    end: float = 100
+
+
+@dataclass
+class World:
+    title: str
+    laps: Annotated[int, 1, 9] = 3
+    weather: Literal["dry", "wet"] = "dry"
+    music: str | None = None
+    fog: Fog = field(default_factory=Fog)
+    gates: list[float] = field(default_factory=list)
+
+
+class Asset:
+    def __init__(self, path, **options):
+        self.place = path.parent.name
+
+
+@pytest.fixture
+def data(tmp_path):
+    for red, name in enumerate(
+        ("common/road/Tar.png", "common/tree.png", "ice/tree.png", "gui/logo.png", "sand/a.png")
+    ):
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        Image.new("RGB", (8, 8), (red, 0, 0)).save(tmp_path / name)
+    (tmp_path / "common/world.toml").write_text('laps = 2\nfog = { color = "red", end = 50 }')
+    return pe.Resources(tmp_path)
+
+
+def test_the_world_comes_before_what_is_shared(data):
+    assert data.worlds == ("ice", "sand")
+    ice = data.world("ice")
+    names = "road\\tar.PNG", "tree.png", "logo.png", "gui/logo.png"
+    assert [ice.texture(name).pixels[0, 0, 0] for name in names] == [0, 2, 3, 3]
+    assert data.world("sand").texture("tree.png").pixels[0, 0, 0] == 1
+
+
+def test_an_asset_loads_once_and_goes_with_its_world(data):
+    ice = data.world("ice")
+    own, shared = (weakref.ref(ice.load(name, Asset, sizes=[1])) for name in ("tree.png", "logo.png"))
+    assert data.world("ice").load("TREE.png", Asset, sizes=[1]) is own()
+    assert ice.load("tree.png", Asset, sizes=[2]) is not own()
+    assert data.world("sand").load("logo.png", Asset, sizes=[1]) is shared()
+    assert own() is None
+    own = weakref.ref(data.world("sand").load("a.png", Asset))
+    ice.leave()
+    assert own() is not None
+    data.leave()
+    assert own() is None
+
+
+def test_changing_worlds_leaves_the_ledger_as_it_was(data, game):
+    before = game.memory.assets
+    for name in data.worlds * 5:
+        game.change_scene(lambda game, name=name: [game.hud.sprite(data.world(name).texture("tree.png")) for _ in "ab"])
+        assert [asset.name for asset in game.memory.assets[len(before) :]] == ["tree.png"]
+    game.change_scene(lambda game: data.leave())
+    assert game.memory.assets == before
+
+
+def test_what_is_missing_says_where_it_was_looked_for(data, tmp_path):
+    with pytest.raises(pe.AssetError, match=r"tre\.png.*ice/, common/, gui/, font/.*did you mean 'tree.png'"):
+        data.world("ice").texture("tre.png")
+    with pytest.raises(pe.AssetError, match="no world 'sant'; did you mean 'sand'"):
+        data.world("sant")
+    with pytest.raises(pe.AssetError, match="no such folder"):
+        pe.Resources(tmp_path / "nowhere")
+
+
+def test_a_worlds_settings_go_over_the_common_ones(data, tmp_path):
+    (tmp_path / "ice/world.toml").write_text('title = "Eis é"\ngates = [1, 2.5]\nfog.color = [1, 2, 3]', "utf-16")
+    ice = data.world("ice")
+    assert ice.settings("world.toml", World) == World("Eis é", 2, fog=Fog((1, 2, 3), 50), gates=[1, 2.5])
+    assert ice.settings("world.toml")["fog"] == {"color": [1, 2, 3], "end": 50}
+    with pytest.raises(pe.AssetError, match=r"world\.toml: has no key 'fog\.ends'; did you mean 'end'"):
+        ice.settings("world.toml")["fog"]["ends"]
+    (tmp_path / "ice/kinds.toml").write_text("[mist]\nend = 5\n[haze]")
+    assert ice.settings("kinds.toml", dict[str, Fog]) == {"mist": Fog(end=5), "haze": Fog()}
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("", "'title' is missing"),
+        ('title = "a"\nfog.colour = "red"', "unknown key 'fog.colour'; did you mean 'color'"),
+        ('title = "a"\nlaps = 10', "laps must be from 1 to 9"),
+        ('title = "a"\nlaps = true', "laps must be a number"),
+        ('title = "a"\nweather = "wett"', "did you mean 'wet'"),
+        ('title = "a"\nfog.color = [1, 2]', "fog.color must have 3 parts"),
+        ('title = "a"\nmusic = 4', "music must be a str"),
+        ('title = "a"\nlaps = three', "line 2: is not valid TOML"),
+    ],
+)
+def test_a_wrong_setting_is_named(data, tmp_path, text, cause):
+    (tmp_path / "ice/world.toml").write_text(text)
+    with pytest.raises(pe.AssetError, match=rf"ice.world\.toml.*{cause}"):
+        data.world("ice").settings("world.toml", World)
