@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
-from typing import TYPE_CHECKING, Any, Literal, TypeVar, Unpack, overload
+from typing import TYPE_CHECKING, Any, Literal, TypeVar, Unpack
 
 from numpy.typing import ArrayLike
 
@@ -27,11 +27,13 @@ from pyengine.scene.objects import GameObject
 from pyengine.scene.schedule import Action, Timer, Update
 
 if TYPE_CHECKING:
+    import typing_extensions
     from PIL.Image import Image
 
     from pyengine.audio.player import Audio
 
-Object = TypeVar("Object", bound=GameObject)
+    Object = typing_extensions.TypeVar("Object", bound=GameObject, default=GameObject)
+
 AnUpdate = TypeVar("AnUpdate", bound=Update)
 AnAction = TypeVar("AnAction", bound=Action)
 Setup = Callable[["Game"], object]
@@ -47,18 +49,6 @@ class Game(LifeCycle):
 
     # Filling the scene
 
-    @overload
-    def spawn(
-        self, visual: Visual | Assembly | None = None, *, position: Point = ..., yaw: float = ..., scale: float | Point = ...,
-        material: Material | None = None, name: str | None = None, parent: Node | None = None,
-        body: Body | None = None,
-    ) -> GameObject: ...  # fmt: skip
-    @overload
-    def spawn(
-        self, visual: Visual | Assembly | None = None, *, position: Point = ..., yaw: float = ..., scale: float | Point = ...,
-        material: Material | None = None, name: str | None = None, parent: Node | None = None,
-        body: Body | None = None, cls: type[Object],
-    ) -> Object: ...  # fmt: skip
     def spawn(
         self,
         visual: Visual | Assembly | None = None,
@@ -70,8 +60,8 @@ class Game(LifeCycle):
         name: str | None = None,
         parent: Node | None = None,
         body: Body | None = None,
-        cls: type[GameObject] = GameObject,
-    ) -> GameObject:
+        cls: "type[Object]" = GameObject,  # type: ignore[assignment]
+    ) -> "Object":
         """Puts a mesh, a model or a track in the world; with none, an empty object to hang others on.
 
         If anything fails, the game is left as it was.
