@@ -138,7 +138,21 @@ WIDE vi pick(vi sign, vi a, vi b) { return (vi)_mm256_blendv_ps((vf)b, (vf)a, (v
 WIDE vi mini(vi a, vi b) { return (vi)_mm256_min_epi32((xi)a, (xi)b); }
 WIDE vi maxi(vi a, vi b) { return (vi)_mm256_max_epi32((xi)a, (xi)b); }
 WIDE vi join16(vi lo, vi hi) { return (vi)_mm256_blend_epi16((xi)lo, (xi)(hi << 16), 0xAA); }
-WIDE vi gather(const int32_t *p, vi index) { return (vi)_mm256_i32gather_epi32(p, (xi)index, 4); }
+/* Plain loads: the gather instruction is slower on AMD, and on Intel with current microcode. The empty
+ * statement keeps the indices in memory, which is cheaper than taking them out of a register one by one. */
+#define SPILLED(name, v) uint32_t name[8]; storei(name, v); __asm__("" : "+m"(name))
+WIDE vi gather(const int32_t *p, vi index) {
+    SPILLED(at, index);
+#define TWO(k) _mm256_blend_epi32(_mm256_set1_epi32(p[at[k]]), _mm256_set1_epi32(p[at[k + 1]]), 0xAA)
+    return (vi)_mm256_blend_epi32(_mm256_blend_epi32(TWO(0), TWO(2), 0xCC), _mm256_blend_epi32(TWO(4), TWO(6), 0xCC), 0xF0);
+}
+WIDE xi load_pair(const int32_t *p) { int64_t pair; memcpy(&pair, p, 8); return _mm256_set1_epi64x(pair); }
+WIDE void gather_pairs(const int32_t *p, vi index, vi *pair) {
+    SPILLED(at, index);
+#define FOUR(k) _mm256_blend_epi32(load_pair(p + at[k]), load_pair(p + at[k + 1]), 0xCC)
+    vf a = (vf)_mm256_blend_epi32(FOUR(0), FOUR(4), 0xF0), b = (vf)_mm256_blend_epi32(FOUR(2), FOUR(6), 0xF0);
+    pair[0] = (vi)_mm256_shuffle_ps(a, b, 0x88), pair[1] = (vi)_mm256_shuffle_ps(a, b, 0xDD);
+}
 WIDE vi load_halves(const int32_t *lo, const int32_t *hi) {
     return (vi)_mm256_loadu2_m128i((const __m128i *)hi, (const __m128i *)lo);
 }
@@ -178,6 +192,9 @@ WIDE void store_quads(void *p, vi a, vi b, vi c, vi d) {
     memcpy(p, q, sizeof q);
 }
 #endif
+WIDE void gather_pairs(const int32_t *p, vi index, vi *pair) {
+    pair[0] = gather(p, index), pair[1] = gather(p + 1, index);
+}
 WIDE vi mini(vi a, vi b) { return pick(lessi(a, b), a, b); }
 WIDE vi maxi(vi a, vi b) { return pick(lessi(a, b), b, a); }
 WIDE vi load_block(const int32_t *p, int stride) { (void)stride; return loadi(p); }

@@ -22,6 +22,7 @@ cdef extern from "wide.h" nogil:
     vi splati(int32_t x)
     vi lane_numbers()
     vi gather(const int32_t* p, vi index)
+    void gather_pairs(const int32_t* p, vi index, vi* pair)  # and the word after each
     vi load_block(const int32_t* p, int stride)  # from an image stored in rows
     void store_block(int32_t* p, int stride, vi v)
     void load_quads(const void* p, vi index, vi* q)  # lane n of q[k] = word index[n] + k

@@ -49,7 +49,8 @@ cdef inline vi bilinear(const int32_t* texels, const TextureData* texture, Level
     cdef vi xy = mulhi16(uv, level.size) + level.first_row + (within >> 15 & 0x00010001)
     cdef vi at = texel_offset(texture, xy)
     cdef vi shares = high_bytes(within) ^ 0x00800080, across = shares & 255
-    cdef const int32_t* above = texels + texture.base
-    cdef const int32_t* below = above + texture.width + 2
-    return mix(mix(gather(above, at), gather(above + 1, at), across),
-               mix(gather(below, at), gather(below + 1, at), across), shares >> 16)
+    cdef vi above[2]
+    cdef vi below[2]
+    gather_pairs(texels + texture.base, at, above)
+    gather_pairs(texels + texture.base + texture.width + 2, at, below)
+    return mix(mix(above[0], above[1], across), mix(below[0], below[1], across), shares >> 16)
