@@ -74,9 +74,9 @@ class Snapshot(NamedTuple):
 
 def key_bits(keys: int) -> int:
     bits = checks.integer("key", keys)
-    if bits & ~ALL_KEYS:
+    if bits & ~ALL_KEYS and not isinstance(keys, Key):  # ~Key.A also sets the bits between the keys
         raise BadValueError(f"{keys} is not a Key, or several joined with |")
-    return bits
+    return bits & ALL_KEYS
 
 
 class Input:

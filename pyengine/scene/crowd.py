@@ -17,11 +17,16 @@ if TYPE_CHECKING:
     from pyengine.scene.scene import Scene
 
 
+def _pinned(values: NDArray[np.float32]) -> NDArray[np.float32]:
+    """A copy that does not own its memory, so that no script can resize it under the core."""
+    return np.frombuffer(bytearray(values.tobytes()), np.float32).reshape(values.shape)
+
+
 def _for_each(name: str, values: ArrayLike | None, count: int) -> NDArray[np.float32] | None:
     if values is None:
         return None
     given = checks.numeric(name, values)
-    return checks.array(name, np.full(count, given) if given.ndim == 0 else given, np.float32, count)
+    return _pinned(checks.array(name, np.full(count, given) if given.ndim == 0 else given, np.float32, count))
 
 
 class Crowd:
@@ -42,7 +47,7 @@ class Crowd:
         if appearance.parallax is not None:
             raise BadValueError("a backdrop cannot be a crowd")
         self.name, self._origin = name, script_line()
-        self._positions = checks.array("positions", positions, np.float32, None, 3)
+        self._positions = _pinned(checks.array("positions", positions, np.float32, None, 3))
         self._yaws, self._scales = _for_each("yaws", yaws, len(self)), _for_each("scales", scales, len(self))
         for values in self._arrays():
             values.flags.writeable = not static
@@ -63,7 +68,7 @@ class Crowd:
     @property
     def positions(self) -> NDArray[np.float32]:
         """(n, 3), in the world."""
-        return self._positions[:]  # a view, which cannot be resized under the core
+        return self._positions[:]  # a view, whose shape is the script's own to change
 
     @positions.setter
     def positions(self, values: ArrayLike) -> None:
