@@ -1,6 +1,8 @@
 from collections.abc import Callable
 from typing import final
 
+from typing_extensions import disjoint_base
+
 from pyengine.assets.color import Color, Rgba
 from pyengine.core.nodes import Node
 from pyengine.core.passes import Pass
@@ -21,6 +23,7 @@ class Board:
 
     def fill(self, target: Pass) -> None: ...
 
+@disjoint_base
 class Widget:
     anchor: str
     visible: bool
@@ -49,6 +52,7 @@ class Sprite(Widget):
 class Marker(Sprite):
     def __init__(self, board: Board, node: Node, chart: Widget, low: Point, high: Point) -> None: ...
 
+@disjoint_base
 class Lettered(Widget):
     align: str
 

@@ -89,6 +89,10 @@ class SaveFile:
             return "is damaged: it lacks its version or its data"
         if stored["version"] > self._version:
             return f"was saved by a newer game, as version {stored['version']}; this one reads up to {self._version}"
+        try:
+            json.dumps(stored, allow_nan=False)
+        except (ValueError, RecursionError):
+            return "is damaged: it holds a number that is not finite"
         return None
 
 

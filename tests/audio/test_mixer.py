@@ -5,10 +5,10 @@ import pytest
 from helpers import seeds, wait_for
 from hypothesis import given
 from miniaudio import Backend
+from pyengine.platforms.speaker import Speaker
 
 import pyengine as pe
 from pyengine.core.mixer import RATE, Mixer
-from pyengine.platforms.speaker import Speaker
 
 
 def mixed(mixer, *lengths):

@@ -36,6 +36,7 @@ def test_the_first_format_opens(game, folder):
         ('{"kind": "saved game", "format": 9, "version": 1, "data": 0}', "has format 9"),
         ('{"kind": "saved game", "format": 1, "version": 1}', "damaged"),
         ('{"kind": "saved game", "form', "damaged"),
+        ('{"kind": "saved game", "format": 1, "version": 1, "data": NaN}', "not finite"),
         ("", "damaged"),
     ],
 )
