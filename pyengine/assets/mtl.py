@@ -1,10 +1,11 @@
 """Reads Wavefront material libraries: colour, opacity and the colour texture."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from pyengine.assets.files import find_beside, warn
+from pyengine.assets.files import warn
 from pyengine.assets.material import Material
 from pyengine.assets.statements import numbers, statements
 from pyengine.assets.texture import Texture
@@ -26,21 +27,14 @@ class Definition:
     uv_scale: tuple[float, ...] = (1.0, 1.0)
     uv_offset: tuple[float, ...] = (0.0, 0.0)
 
-    def material(self, textures: dict[Path, Texture]) -> Material:
-        """`textures` holds those already read."""
+    def material(self, find: Callable[[Path, str], Path | None], load: Callable[..., Texture]) -> Material:
+        """`find` is given the library and the texture's name, and `load` the arguments of a Texture."""
         texture = None
         if self.texture is not None:
-            found = find_beside(self.library, self.texture)
-            if found is None:
-                warn(
-                    self.library,
-                    f"the texture {self.texture!r} is missing; using the colour",
-                    self.texture_line,
-                )
+            if found := find(self.library, self.texture):
+                texture = load(found, filter="bilinear", mipmaps=True)
             else:
-                if found not in textures:
-                    textures[found] = Texture(found, filter="bilinear", mipmaps=True)
-                texture = textures[found]
+                warn(self.library, f"the texture {self.texture!r} is missing; using the colour", self.texture_line)
         opacity = self.opacity
         if opacity is None:  # some exporters write "Tr 1" for solid, and nobody models the invisible
             opacity = 1.0 - self.transparency if self.transparency < 1 else 1.0

@@ -2,7 +2,9 @@
 
 import re
 from array import array
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -138,18 +140,21 @@ def _distinct(rows: NDArray[np.generic]) -> tuple[NDArray[np.intp], NDArray[np.i
     return first, shared.ravel().astype(np.int32)
 
 
-def read_obj(path: FilePath) -> Model:
+def read_obj(
+    path: FilePath,
+    find_texture: Callable[[Path, str], Path | None] = find_beside,
+    load_texture: Callable[..., Texture] | None = None,
+) -> Model:
     reader, file_name = _Reader(path), Path(path).name
     reader.read()
     if not reader.faces:
         raise AssetError(path, "has no faces: a model needs 'v' and 'f' lines")
-    textures: dict[Path, Texture] = {}
-    parts = []
+    load_texture, parts = load_texture or cache(Texture), []
     for name, faces in reader.faces.items():
         definition = None if name is None else reader.definitions.get(name)
         if definition is None and name not in (None, "(null)") and not reader.libraries_missing:
             warn(path, f"no library defines the material {name!r}; its faces are white", faces.lines[0])
         label = file_name if len(reader.faces) == 1 or name is None else f"{file_name}: {name}"
-        material = definition.material(textures) if definition else DEFAULT_MATERIAL
+        material = definition.material(find_texture, load_texture) if definition else DEFAULT_MATERIAL
         parts.append((reader.mesh(faces, definition, label), material))
     return Model(parts, name=file_name)

@@ -2,11 +2,12 @@
 
 import os
 from collections.abc import Callable, Hashable
+from functools import partial
 from pathlib import Path
 from typing import Any, NoReturn, TypeVar, overload
 
 from pyengine import checks
-from pyengine.assets.files import find_within
+from pyengine.assets.files import find_beside, find_within
 from pyengine.assets.font import Font
 from pyengine.assets.loading import load_model
 from pyengine.assets.model import Model
@@ -29,7 +30,7 @@ class Resources:
     __slots__ = ("_current", "_folder", "_loaded", "_parent", "_places")
 
     def __init__(self, folder: FilePath) -> None:
-        self._folder = Path(folder).absolute()
+        self._folder = Path(folder).resolve()
         if not self._folder.is_dir():
             raise AssetError(folder, "there is no such folder")
         self._places = [*(self._folder / name for name in _SHARED), self._folder]
@@ -66,23 +67,19 @@ class Resources:
 
     def path(self, name: FilePath) -> Path:
         """`name` may have folders in it, as in "road/asphalt.png". Letter case does not matter."""
-        return self._find(name)[0][1]
+        return self._find(name)[0]
 
     def load(self, name: FilePath, reader: Callable[..., T], /, **options: Any) -> T:
         """`reader(path, **options)`, called once for each file, reader and options."""
-        place, path = self._find(name)[0]
-        keeper = self if self._parent is None or place == self._places[0] else self._parent
-        key = (path, checks.function("reader", reader), _frozen(options))
-        if key not in keeper._loaded:
-            keeper._loaded[key] = reader(path, **options), options
-        asset: T = keeper._loaded[key][0]
-        return asset
+        return self._once(checks.function("reader", reader), self.path(name), **options)
 
     def texture(self, name: FilePath, /, **options: Any) -> Texture:
         return self.load(name, Texture, **options)
 
     def model(self, name: FilePath, /) -> Model:
-        return self.load(name, load_model)
+        """Its textures are shared with other models. One that is not beside it is looked for like any file."""
+        path = self.path(name)
+        return self._once(self._keeper(path)._read_model, path)
 
     def sound(self, name: FilePath, /, **options: Any) -> Sound:
         return self.load(name, Sound, **options)
@@ -101,7 +98,7 @@ class Resources:
         """
         from pyengine.assets.settings import build, merged, read_toml
 
-        paths, table = [path for _, path in self._find(name)], dict[str, Any]()
+        paths, table = self._find(name), dict[str, Any]()
         for path in reversed(paths):
             merged(table, read_toml(path))
         if kind is None:
@@ -112,10 +109,30 @@ class Resources:
             beneath = "".join(f" (read over {path})" for path in paths[1:])
             raise AssetError(paths[0], f"{error}{beneath}") from None
 
-    def _find(self, name: FilePath) -> list[tuple[Path, Path]]:
-        """Each place that has it, with the file."""
+    def _keeper(self, path: Path) -> "Resources":
+        return self if self._parent is None or path.is_relative_to(self._places[0]) else self._parent
+
+    def _once(self, reader: Callable[..., T], path: Path, /, **options: Any) -> T:
+        path = Path(os.path.normpath(path))
+        loaded, key = self._keeper(path)._loaded, (path, reader, _frozen(options))
+        if key not in loaded:
+            loaded[key] = reader(path, **options), options
+        asset: T = loaded[key][0]
+        return asset
+
+    def _read_model(self, path: Path) -> Model:
+        from pyengine.assets.obj import read_obj
+
+        def find(library: Path, name: str) -> Path | None:
+            starts = (library, *(place / library.name for place in self._places))
+            return next(filter(None, (find_beside(start, name) for start in starts)), None)
+
+        return read_obj(path, find, partial(self._once, Texture)) if path.suffix.lower() == ".obj" else load_model(path)
+
+    def _find(self, name: FilePath) -> list[Path]:
+        """In each place that has it."""
         name = os.fspath(name)
-        if found := [(place, path) for place in self._places if (path := find_within(place, name))]:
+        if found := [path for place in self._places if (path := find_within(place, name))]:
             return found
         places = ", ".join(f"{place.name}/" for place in self._places[:-1])
         files = {file.relative_to(place).as_posix() for place in self._places for file in place.rglob("*.*")}

@@ -62,6 +62,17 @@ def test_an_asset_loads_once_and_goes_with_its_world(data):
     assert own() is None
 
 
+def test_models_share_a_texture_and_find_it_in_common(data, tmp_path):
+    for place, texture in (("common", "road/tar.png"), ("ice", "road/tar.png"), ("sand", "../common/road/tar.png")):
+        (tmp_path / place / "m.mtl").write_text(f"newmtl a\nmap_Kd {texture}")
+        (tmp_path / place / f"{place}.obj").write_text("mtllib m.mtl\nusemtl a\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3")
+    models = [data.world(world).model(name) for world in data.worlds for name in ("common.obj", f"{world}.obj")]
+    assert models[0] is models[2]
+    assert {model.parts[0][1].texture for model in models} == {
+        data.texture("road/tar.png", filter="bilinear", mipmaps=True)
+    }
+
+
 def test_changing_worlds_leaves_the_ledger_as_it_was(data, game):
     before = game.memory.assets
     for name in data.worlds * 5:
