@@ -1,6 +1,5 @@
 """Steps a game and records each frame's work, for the cost model."""
 
-from statistics import median_low
 from typing import TYPE_CHECKING
 
 from pyengine.profiling.cost import Estimate, Model, Work, mean_work
@@ -21,19 +20,18 @@ def model_of(game: "Game") -> Model | None:
 def counted_work(game: "Game") -> Work:
     """Of the frame last drawn, with no Python."""
     stats, loop = game.stats, game._loop
-    pixels = getattr(stats, "pixels", None)
-    if pixels is None:
-        pixels = _ASSUMED_OVERDRAW * game.size[0] * game.size[1]
+    if (pixels := stats.pixels) is None:
+        pixels = _ASSUMED_OVERDRAW * game.size[0] * game.size[1] * (2 if game.stereo else 1)
     return Work(
         bodies=loop.physics.bodies + sum(system.bodies for system in loop.scene.systems),
         particles=stats.particles,
         objects=stats.visible + stats.culled,
-        moved=getattr(stats, "moved", 0),
+        moved=stats.moved,
         draws=stats.draw_calls,
-        vertices=getattr(stats, "vertices", stats.triangles),
+        vertices=stats.vertices,
         triangles=stats.triangles,
         pixels=pixels,
-        blended_pixels=getattr(stats, "blended_pixels", 0) or 0,
+        blended_pixels=stats.blended_pixels or 0,
         spilled_pixels=pixels * game.memory.spilled_share("texture"),
     )
 
@@ -84,11 +82,11 @@ class Meter:
 
     @property
     def frames(self) -> list[Work]:
-        """A spike that the game causes comes in every rehearsal, and one that the host causes is outvoted."""
+        """Each at its fastest rehearsal: the host only ever adds time, and the game's own spikes come in all."""
         frames = []
         for index, work in enumerate(self._drawn):
             if readings := [each[index] for each in self._rehearsals if index < len(each)]:
-                tick, frame = map(median_low, zip(*readings, strict=True))
+                tick, frame = map(min, zip(*readings, strict=True))
                 work = work._replace(tick_python=tick, frame_python=frame)
             frames.append(work)
         return frames

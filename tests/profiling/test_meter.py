@@ -68,7 +68,7 @@ def test_fast_and_slow_hosts_agree_and_the_timers_cost_nothing(host, handheld, s
     game._loop.stopwatch.times_callbacks = True
 
     def think(dt):
-        with game._loop.stopwatch.zone("thinking"):
+        with game.zone("thinking"):
             host.work(1)
 
     for _ in range(50):
@@ -133,14 +133,25 @@ def test_the_work_is_that_of_the_scene(handheld):
     assert work.tick_python > 0
 
 
+def test_stereo_doubles_the_drawing(new_game, renderer):
+    def stages(stereo):
+        game = new_game("handheld", stereo=stereo, renderer=renderer)
+        game.spawn(pe.Mesh.sphere(), position=(0, 0, -3))
+        return estimate_running(game, 1).stage_ms
+
+    mono, stereo = stages(None), stages("anaglyph")
+    for name in ("draws", "vertices", "pixels"):
+        assert stereo[name] == pytest.approx(2 * mono[name], rel=0.02)
+
+
 def test_zones_nest_and_add_up(host, game):
     stopwatch = game._loop.stopwatch
 
     @game.on_update
     def think(dt):
-        with stopwatch.zone("ai"):
+        with game.zone("ai"):
             for _ in range(3):
-                with stopwatch.zone("path"):
+                with game.zone("path"):
                     host.work(1000)
             host.work(500)
 
@@ -149,7 +160,7 @@ def test_zones_nest_and_add_up(host, game):
     assert zones == {"ai": (1, 0.0035), "path": (3, 0.003)}
     assert stopwatch.callbacks[-1] == []
     with pytest.raises(TypeError, match="zone's name"):
-        stopwatch.zone(3)
+        game.zone(3)
 
 
 def test_callbacks_are_named_with_their_lines(host, game):
