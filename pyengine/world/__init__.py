@@ -1,0 +1,25 @@
+"""What surrounds a game: land, sky, scenery and effects."""
+
+from pyengine.assets.heightmap import Heightmap
+from pyengine.world import effects
+from pyengine.world.billboards import billboard, name_tag
+from pyengine.world.blobs import blob_shadow
+from pyengine.world.impostors import impostor
+from pyengine.world.places import Places, scatter
+from pyengine.world.scenery import Scenery
+from pyengine.world.sky import Sky
+from pyengine.world.terrain import Terrain
+
+__all__ = [
+    "Heightmap",
+    "Places",
+    "Scenery",
+    "Sky",
+    "Terrain",
+    "billboard",
+    "blob_shadow",
+    "effects",
+    "impostor",
+    "name_tag",
+    "scatter",
+]

@@ -1,0 +1,50 @@
+"""Flat pictures that turn to the camera."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from pyengine import checks
+from pyengine.assets.color import Color, rgba
+from pyengine.assets.material import Material
+from pyengine.assets.mesh import Mesh
+from pyengine.assets.model import Model
+from pyengine.assets.texture import Texture
+from pyengine.core.meshing import grid_triangles
+from pyengine.errors import BadValueError
+
+_LONGEST_TAG = 64
+
+
+def billboard(texture: Texture, size: tuple[float, float], *, color: Color = "white") -> Model:
+    """An upright picture of (width, height) that stands on its origin. Clear texels are cut out."""
+    checks.instance("texture", texture, Texture)
+    width, height = (checks.positive("size", side) for side in checks.array("size", size, np.float64, 2).tolist())
+    material = Material(color=color, texture=texture, lit=False, cutout=True, billboard="upright")
+    inset = 0.5 / np.array(texture.size) * (texture.filter == "bilinear")  # or a trunk's foot would show at its top
+    return Model([(card(width, 0, height, (*inset, *(1 - inset))), material)], name=texture.name or "billboard")
+
+
+def name_tag(text: str, *, color: Color = "white", outline: Color = "black", height: float = 0.5) -> Model:
+    """A line of Latin-1 text, `height` metres tall, that always faces the screen. Spawn it with a parent."""
+    from PIL import Image, ImageDraw, ImageFilter, ImageFont
+
+    if not 0 < len(checks.instance("text", text, str)) <= _LONGEST_TAG or "\n" in text:
+        raise BadValueError(f"a name tag needs one line of 1 to {_LONGEST_TAG} letters, got {text!r}")
+    height, font = checks.positive("height", height), ImageFont.load_default_imagefont()
+    letters = text.encode("latin-1", "replace").decode("latin-1")
+    used = [side + 2 for side in font.getbbox(letters)[2:]]
+    size = 1 << (used[0] - 1).bit_length(), 16  # powers of two, which no platform resamples
+    ink, image = Image.new("L", size), Image.new("RGBA", size)
+    ImageDraw.Draw(ink).text((1, 1), letters, 255, font)
+    image.paste(rgba(outline, "outline"), mask=ink.filter(ImageFilter.MaxFilter(3)))
+    image.paste(rgba(color), mask=ink)
+    material = Material(texture=Texture(image, name=f"tag {text}"), lit=False, cutout=True, billboard="screen")
+    mesh = card(height * used[0] / used[1], 0, height, (0, 0, used[0] / size[0], used[1] / size[1]))
+    return Model([(mesh, material)], name=f"tag {text}")
+
+
+def card(width: float, bottom: float, top: float, window: Sequence[float]) -> Mesh:
+    """Facing +Z, with the part (u0, v0, u1, v1) of a texture."""
+    positions = [(x, y, 0) for y in (top, bottom) for x in (-width / 2, width / 2)]
+    return Mesh(positions, grid_triangles(2, 2), [(u, v) for v in window[1::2] for u in window[::2]])

@@ -1,0 +1,82 @@
+"""Pictures of a model, which stand in for it in the distance."""
+
+import math
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pyengine import checks
+from pyengine.assets.material import Material
+from pyengine.assets.mesh import Mesh
+from pyengine.assets.model import Model
+from pyengine.assets.texture import Texture
+from pyengine.assets.views import Sides
+from pyengine.core.matting import bleed, cut_out
+from pyengine.core.quaternions import Quat
+from pyengine.core.scalars import atan2
+from pyengine.errors import BadValueError
+from pyengine.game import Game
+from pyengine.scene.appearance import appearance_of
+from pyengine.scene.atmosphere import Sun
+from pyengine.world.billboards import card
+
+_STAND_OFF = 100.0  # in heights of the picture: so far off that there is no perspective to speak of
+
+
+def impostor(
+    visual: Mesh | Model, *, sides: int = 8, size: int = 64, sun: Sun | None = None, material: Material | None = None
+) -> Sides:
+    """The last level for a `Lod`: pictures of up to `size` texels a side, from `sides` directions, in one texture.
+
+    Pass the game's `sun`. Each side that is in view is a draw, so one side suits what is round, like a tree.
+    """
+    appearance, name = appearance_of(visual, material)
+    model = Model(appearance.levels[0].parts, name=name)
+    sides, size = checks.integer("sides", sides, 1, 64), checks.integer("size", size, 8, 512)
+    points = np.concatenate([mesh.positions[mesh.triangles.ravel()] for mesh in model.meshes])
+    low, high = points[:, 1].min(), points[:, 1].max()
+    extent = np.array([2 * math.sqrt(np.square(points[:, ::2]).sum(axis=1).max()), high - low])
+    if not extent.max():
+        raise BadValueError(f"{model.name or 'the model'} has no size, so there is nothing to picture")
+    texel = extent.max() / (size - 2)  # a clear texel all round keeps neighbours apart
+    wide, tall = (min(max(_power_of_two(math.ceil(side / texel) + 2), 8), size) for side in extent)
+    bottom, top = low - texel, low + (tall - 1) * texel
+
+    columns = _power_of_two(math.isqrt(sides - 1) + 1)
+    rows = _power_of_two(-(-sides // columns))
+    atlas, cards = np.zeros((rows * tall, columns * wide, 4), np.uint8), []
+    used = min(math.ceil(extent[1] / texel) + 2, tall)
+    for side, picture in enumerate(_photograph(model, sides, (wide, tall), sun or Sun(), bottom, top)):
+        row, column = divmod(side, columns)
+        atlas[row * tall : (row + 1) * tall, column * wide : (column + 1) * wide] = picture
+        window = column / columns, (row + 1 - used / tall) / rows, (column + 1) / columns, (row + 1) / rows
+        cards.append(card(wide * texel, bottom, bottom + used * texel, window))
+    bleed(atlas)
+    name = f"{model.name or 'model'} impostor"
+    look = Material(texture=Texture(atlas, name=name), lit=False, cutout=True, billboard="upright")
+    return Sides(Model([(mesh, look) for mesh in cards], name=name))
+
+
+def _power_of_two(least: int) -> int:
+    return 1 << (least - 1).bit_length()
+
+
+def _photograph(
+    model: Model, sides: int, cell: tuple[int, int], sun: Sun, bottom: float, top: float
+) -> list[NDArray[np.uint8]]:
+    """At twice the size, on black and on white: what differs is background."""
+    pictures = []
+    with Game(headless=True, renderer="software", size=(2 * cell[0], 2 * cell[1])) as studio:
+        studio.spawn(model, position=(0, (top + bottom) / (bottom - top) / 2, 0), scale=1 / (top - bottom))
+        studio.sun, camera = sun, studio.camera
+        camera.fov = 2 * math.degrees(atan2(0.5, _STAND_OFF))
+        camera.near, camera.far = _STAND_OFF / 2, _STAND_OFF * 2
+        for side in range(sides):
+            camera.rotation = Quat.from_angles(360 * side / sides)
+            camera.position = camera.rotation * (0, 0, _STAND_OFF)
+            shots = []
+            for background in ("black", "white"):
+                studio.background = background
+                shots.append(np.asarray(studio.screenshot()))
+            pictures.append(cut_out(*shots))
+    return pictures

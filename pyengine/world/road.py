@@ -1,0 +1,23 @@
+"""All that the world needs to know of a track."""
+
+from typing import TYPE_CHECKING, Protocol, runtime_checkable
+
+from pyengine.core.roadbed import Roadbed
+
+if TYPE_CHECKING:
+    from pyengine.racing.ribbon import Ribbon
+
+
+@runtime_checkable
+class Road(Protocol):
+    def ribbon(self) -> "Ribbon": ...
+
+
+def ribbon_of(road: Road) -> "Ribbon":
+    if isinstance(road, type) or not isinstance(road, Road):
+        raise TypeError(f"the road must be a Track, got {road!r}")
+    return road.ribbon()
+
+
+def roadbed_of(ribbon: "Ribbon") -> Roadbed:
+    return Roadbed(ribbon.centres, ribbon.rights, ribbon.walls, ribbon.bridged)

@@ -1,0 +1,118 @@
+"""All that stands still, lit once and merged into few draws."""
+
+from collections import defaultdict
+from typing import TypeAlias
+
+import numpy as np
+
+from pyengine import checks
+from pyengine.assets.color import rgba
+from pyengine.assets.material import Material
+from pyengine.assets.mesh import Mesh
+from pyengine.assets.model import Model
+from pyengine.assets.views import Lod, Sides
+from pyengine.core.baking import Sunlight, place_copies
+from pyengine.core.scalars import atan2
+from pyengine.core.vectors import as_vec3
+from pyengine.errors import BadValueError
+from pyengine.math.points import Point
+from pyengine.scene.appearance import Visual, appearance_of
+from pyengine.scene.objects import GameObject
+from pyengine.world.lighting import Caster, baked, blend_of, sunlight
+from pyengine.world.places import Places
+from pyengine.world.terrain import Terrain
+
+Part: TypeAlias = tuple[Mesh, Material]
+
+
+class Scenery:
+    """Collects static things; `game.spawn(scenery)` then shows them and the terrain, under the game's sun.
+
+    Meshes and models become one mesh for each material, with light and shadow in the vertices. What changes
+    with the camera (a `Lod`, a billboard) becomes a static crowd, which casts shadows but receives none.
+    """
+
+    __slots__ = ("_casting", "_crowds", "_fixed", "_terrain", "name")
+
+    def __init__(self, terrain: Terrain | None = None, *, name: str = "scenery") -> None:
+        self._terrain = None if terrain is None else checks.instance("terrain", terrain, Terrain)
+        self.name = checks.instance("name", name, str)
+        self._fixed: list[tuple[Part, Places]] = []
+        self._casting: list[tuple[Part, Places]] = []
+        self._crowds: list[tuple[Model | Lod | Sides, Material | None, Places]] = []
+
+    def add(
+        self,
+        visual: Visual,
+        places: Places | None = None,
+        *,
+        position: Point = (0, 0, 0),
+        yaw: float = 0.0,
+        scale: float = 1.0,
+        material: Material | None = None,
+        casts: bool = True,
+    ) -> None:
+        """A copy at each of `places`, or else one at `position`. An unlit material takes shadows only."""
+        single = Places(
+            [tuple(as_vec3(position, "position"))], checks.number("yaw", yaw), checks.positive("scale", scale)
+        )
+        if places is None:
+            places = single
+        elif single._rows.tolist() != [[0, 0, 0, 0, 1]]:
+            raise BadValueError("give either places, or a position, yaw and scale")
+        appearance, name = appearance_of(visual, material)
+        if appearance.parallax is not None:
+            raise BadValueError("a backdrop moves with the camera, so it is not scenery: spawn it by itself")
+        if not len(checks.instance("places", places, Places)):
+            return
+        nearest = appearance.levels[0]
+        if casts:
+            solid = [part for part in nearest.parts if blend_of(part[1]) == "opaque"]
+            self._casting += [(part, places) for part in (solid[:1] if nearest.sides else solid)]
+        if isinstance(visual, (Lod, Sides)):
+            self._crowds.append((visual, material, places))
+            return
+        self._fixed += [(part, places) for part in nearest.parts if part[1].billboard is None]
+        if turning := [part for part in nearest.parts if part[1].billboard is not None]:
+            self._crowds.append((Model(turning, name=name), None, places))
+
+    def assemble(self, root: GameObject) -> None:
+        game = root.game
+        casters = [_caster(part, places, game.sun.direction) for part, places in self._casting]
+        light = sunlight(game.sun, casters + ([] if self._terrain is None else [self._terrain._caster()]))
+        if self._terrain is not None:
+            self._terrain._show(root, light)
+        by_material = defaultdict(list)
+        for (mesh, material), places in self._fixed:
+            by_material[baked(material)].append(_baked_copies(mesh, material, places, light))
+        for material, meshes in by_material.items():
+            names = {mesh.name for mesh in meshes}
+            name = (names.pop() if len(names) == 1 else None) or self.name
+            game.spawn(meshes[0] if len(meshes) == 1 else Mesh.merge(meshes), material=material, name=name, parent=root)
+        for visual, instead, places in self._crowds:
+            game.spawn_many(
+                visual,
+                places.positions,
+                yaws=places.yaws,
+                scales=places.scales,
+                material=instead,
+                static=True,
+                parent=root,
+            )
+
+
+def _caster(part: Part, places: Places, direction: Point) -> Caster:
+    """A billboard faces the sun, or its shadow could be a line."""
+    (mesh, material), rows = part, places._rows.copy()
+    if material.billboard is not None:
+        rows[:, 3] = np.degrees(atan2(direction[0], direction[2]))
+    return Caster(mesh.positions, mesh.triangles, rows)
+
+
+def _baked_copies(mesh: Mesh, material: Material, places: Places, light: Sunlight) -> Mesh:
+    positions, normals = place_copies(mesh.positions, mesh.normals, places._rows)
+    colors = np.tile(mesh._colors_or_white(), (len(places), 1))
+    colors = light.shade(positions, normals, colors, rgba(material.color), 0.0, material.lit)
+    triangles = mesh.triangles + len(mesh.positions) * np.arange(len(places), dtype=np.int32)[:, None, None]
+    uvs = None if mesh.uvs is None or material.texture is None else np.tile(mesh.uvs, (len(places), 1))
+    return Mesh(positions, triangles.reshape(-1, 3), uvs, normals, colors, name=mesh.name)

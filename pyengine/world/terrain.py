@@ -1,0 +1,168 @@
+"""Land from a heightmap, shaped around a road."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pyengine import checks
+from pyengine.assets.color import WHITE, Color, rgba
+from pyengine.assets.heightmap import Heightmap
+from pyengine.assets.material import Material
+from pyengine.assets.texture import Texture
+from pyengine.core.baking import Sunlight
+from pyengine.core.earthworks import level_with_road, press_under_road
+from pyengine.core.heightfield import Heightfield, paint_ground, resample
+from pyengine.core.meshing import grid_triangles
+from pyengine.core.roadbed import Roadbed
+from pyengine.core.vectors import Vec3, as_vec3
+from pyengine.errors import BadValueError
+from pyengine.math.points import Point
+from pyengine.scene.objects import GameObject
+from pyengine.world.chunks import LEVELS, chunks
+from pyengine.world.lighting import IN_PLACE, Caster, sunlight
+from pyengine.world.road import Road, ribbon_of, roadbed_of
+
+_GAP = 0.25  # metres under the road, at the finest level; each coarser one is further off and gets more
+_ROADSIDE_CELL = 8.0
+_USUAL_CELLS, _MOST_CELLS = 2**18, 2**22
+_LARGE = 1e7
+_GRASS = (104, 156, 72)
+
+
+class Terrain:
+    """`game.spawn(terrain)` shows it, with the game's sun baked in. In a `Scenery`, other things shade it too.
+
+    The map is stretched over `size` metres of X and Z around `centre`, with its 0 at the height `base`. By
+    default that is the `road` and `margin` more each way, or else a metre for each pixel around the origin.
+    The land is level with the road beside it, and its own again `blend` metres away.
+
+    Vertices are about `cell` metres apart up to the distance `detail`, and twice as far each time the distance
+    doubles. `colors` is one colour or (height, colour) pairs, and steep slopes turn to `cliff`. They multiply
+    `texture`, which repeats every `repeat` metres, or covers the land once.
+    """
+
+    __slots__ = ("_bands", "_centre", "_cliff", "_detail", "_levels", "_repeat", "_roadbed", "_size", "_texture")
+
+    name = "terrain"
+
+    def __init__(
+        self,
+        heightmap: Heightmap,
+        *,
+        road: Road | None = None,
+        size: tuple[float, float] | None = None,
+        centre: Point | None = None,
+        margin: float = 400.0,
+        base: float = 0.0,
+        blend: float = 60.0,
+        cell: float | None = None,
+        detail: float | None = None,
+        colors: Color | Sequence[tuple[float, Color]] | None = None,
+        cliff: Color | None = None,
+        texture: Texture | None = None,
+        repeat: float | None = None,
+    ) -> None:
+        heights = checks.instance("heightmap", heightmap, Heightmap).heights
+        base, blend = checks.number("base", base, -_LARGE, _LARGE), checks.number("blend", blend, 0, _LARGE)
+        margin = checks.number("margin", margin, 0, _LARGE)
+        self._texture = None if texture is None else checks.instance("texture", texture, Texture)
+        self._repeat = None if repeat is None else checks.number("repeat", repeat, 1e-3)
+        self._bands = _bands((_GRASS if texture is None else WHITE) if colors is None else colors)
+        self._cliff = None if cliff is None else np.array(rgba(cliff, "cliff"), np.float64)
+
+        pixels = np.maximum(np.array(heights.shape[::-1]) - 1.0, 1)
+        middle, extent, self._roadbed = np.zeros(2), pixels, None
+        if road is not None:
+            ribbon = ribbon_of(road)
+            low, high = ribbon.centres[:, ::2].min(axis=0), ribbon.centres[:, ::2].max(axis=0)
+            middle, extent = (low + high) / 2, high - low + 2 * (margin + ribbon.walls.max())
+            self._roadbed = roadbed_of(ribbon)
+        if size is not None:
+            extent = np.array(
+                [checks.number("size", side, 1e-3, _LARGE) for side in checks.array("size", size, np.float64, 2)]
+            )
+        if centre is not None:
+            middle = np.array(tuple(as_vec3(centre, "centre"))[::2])
+        self._centre, self._size = Vec3(middle[0], base, middle[1]), (float(extent[0]), float(extent[1]))
+
+        if cell is None:  # a road's land is seen at speed, and must load at once
+            wanted, most = (
+                ((extent / pixels).min(), _USUAL_CELLS) if road is None else (_ROADSIDE_CELL, _USUAL_CELLS / 2)
+            )
+            cell = max(wanted, math.sqrt(extent.prod() / most))
+        columns, rows = _cells(self._size, checks.number("cell", cell, 1e-9))
+        steps = extent / (columns, rows)
+        finest = Heightfield(resample(heights, rows + 1, columns + 1) + base, *(middle - extent / 2), *steps)
+        self._levels = _levels(finest, self._roadbed, blend)
+        self._detail = 12 * float(steps.max()) if detail is None else checks.number("detail", detail, 1e-9, 1e12)
+
+    @property
+    def centre(self) -> Vec3:
+        """At the height `base`."""
+        return self._centre
+
+    @property
+    def size(self) -> tuple[float, float]:
+        return self._size
+
+    def height_at(self, x: float, z: float) -> float:
+        """Of the surface that is drawn near the camera. Beyond the land's edge, that of the edge."""
+        return self._levels[0].height_at(checks.number("x", x), checks.number("z", z))
+
+    def assemble(self, root: GameObject) -> None:
+        self._show(root, sunlight(root.game.sun, [self._caster()]))
+
+    def _caster(self) -> Caster:
+        finest = self._levels[0]
+        return Caster(finest.vertices()[0], grid_triangles(*finest.heights.shape), IN_PLACE)
+
+    def _show(self, root: GameObject, light: Sunlight) -> None:
+        shape = self._levels[0].heights.shape
+        root._scene.residency.charge(root._holdings, "terrain heights", "data", 4 * math.prod(shape))
+        positions, normals = self._levels[0].vertices()
+        colors = paint_ground(positions, normals, self._bands, self._cliff)
+        colors = light.shade(positions, normals, colors, WHITE, self._size[0] / shape[1] / 4, True)
+        uvs = None
+        if self._texture is not None:
+            uvs = ((positions - positions[0])[:, ::2] / (self._repeat or self._size)).reshape(*shape, 2)
+        material = Material(texture=self._texture, lit=False)
+        for chunk in chunks(self._levels, normals.reshape(*shape, 3), colors.reshape(*shape, 4), uvs, self._detail):
+            root.game.spawn(chunk, material=material, name=self.name, parent=root)
+
+    def __repr__(self) -> str:
+        return f"<Terrain {self._size[0]:,.0f} x {self._size[1]:,.0f} m>"
+
+
+def _cells(size: tuple[float, float], cell: float) -> tuple[int, int]:
+    """Along X and Z: a whole number of the coarsest level's."""
+    coarsest = 2 ** (LEVELS - 1)
+    columns, rows = (coarsest * max(math.ceil(side / cell / coarsest - 1e-9), 1) for side in size)
+    if columns * rows > _MOST_CELLS:
+        raise BadValueError(f"cell={cell:g} makes {columns * rows:,} cells, and the most is {_MOST_CELLS:,}")
+    return columns, rows
+
+
+def _levels(finest: Heightfield, roadbed: Roadbed | None, blend: float) -> list[Heightfield]:
+    levels = [finest]
+    if roadbed is not None:
+        level_with_road(finest, roadbed, blend, _GAP)
+    for level in range(LEVELS):
+        if level:
+            levels.append(levels[-1].coarser())
+        if roadbed is not None:
+            press_under_road(levels[-1], roadbed, _GAP * (1 + level))
+    return levels
+
+
+def _bands(colors: Color | Sequence[tuple[float, Color]]) -> NDArray[np.float64]:
+    """Rising rows of height, red, green and blue."""
+    if isinstance(colors, str) or not isinstance(colors, Sequence) or not colors or np.isscalar(colors[0]):
+        return np.array([(0, *rgba(colors, "colors")[:3])], np.float64)  # type: ignore[arg-type]
+    rows = []
+    for pair in colors:
+        if not isinstance(pair, Sequence) or len(pair) != 2:
+            raise BadValueError(f"colors must be one colour or (height, colour) pairs, got {pair!r}")
+        rows.append((checks.number("a colour's height", pair[0]), *rgba(pair[1])[:3]))
+    return np.array(sorted(rows, key=lambda row: row[0]), np.float64)
