@@ -1,0 +1,122 @@
+# Python's handle to one car.
+
+@cython.final
+cdef class Racer:
+    cdef Car car
+    cdef Node node
+    cdef Tape tape
+    cdef Pose shown  # as last written, to notice when a script moves the object
+
+    def __cinit__(self, Node node not None, Handling handling):
+        self.node, self.car.handling, self.car.mind.prey, self.car.mind.lane = node, handling, NO_ONE, LANES // 2
+        self.car.arcade.energy, self.car.arcade.since_scrape = 1.0, 1e3
+
+    cdef int show(self) except -1:
+        cdef Motion* motion = &self.car.motion
+        self.shown.position, self.shown.rotation = motion.position, rotation_of(motion)
+        return set_pose(self.node, motion.position, self.shown.rotation, motion.jumped)
+
+    cdef int notice_script(self, const Field* field) except -1:
+        cdef Record* record = self.node.record()
+        if memcmp(&record.pose, &self.shown, sizeof(V3) + sizeof(Q)):
+            adopt(field, &self.car, &record.pose)
+        return 0
+
+    def set_handling(self, Handling handling):
+        self.car.handling = handling
+
+    def set_mind(self, Style style, Racer prey, bint drives):
+        self.car.mind.style, self.car.mind.prey = style, NO_ONE if prey is None else prey.car.serial
+        self.car.seat = DRIVER if drives else SCRIPT
+        memset(&self.car.controls, 0, sizeof(Controls))
+
+    def set_keys(self, uint32_t thrust, uint32_t brake, uint32_t drift, uint32_t boost, uint32_t respawn):
+        self.car.keys, self.car.seat = Keys(thrust, brake, drift, boost, respawn, False), PAD
+
+    def control(self, double steer, double thrust, double brake, bint drift, bint boost):
+        self.car.controls = Controls(steer, thrust, brake, drift, boost, False, False)
+
+    def push(self, velocity):
+        cdef V3 change = vec3_of(velocity, "velocity")
+        self.car.motion.velocity = along(self.car.motion.velocity, unit(change), min(norm(change), 2 * FASTEST))
+
+    def boost(self, double seconds):
+        self.car.arcade.free_boost = max(self.car.arcade.free_boost, seconds)
+
+    def best_poses(self):
+        if self.tape is None or not self.tape.best_count:
+            return None
+        return self.tape.best_time, (<char*>self.tape.best)[:self.tape.best_count * sizeof(Sample)]
+
+    def advice(self):
+        cdef const Controls* advice = &self.car.mind.advice
+        cdef const Keys* keys = &self.car.keys
+        cdef uint32_t down = (_first_key(keys.thrust) * (advice.thrust > 0.0) | _first_key(keys.boost) * advice.boost
+                              | _first_key(keys.brake) * (advice.brake > 0.0)
+                              | _first_key(keys.respawn) * advice.respawn)
+        # In steps, so that a recording does not change with every tick.
+        return floor(advice.steer * 16.0 + 0.5) / 16.0, down
+
+    @property
+    def speed(self):
+        return speed_of(&self.car)
+
+    @property
+    def velocity(self):
+        return new_vec3(self.car.motion.velocity)
+
+    @property
+    def distance(self):
+        return self.car.motion.spot.s
+
+    @property
+    def offset(self):
+        return self.car.motion.spot.d
+
+    @property
+    def thrust(self):
+        return self.car.controls.thrust
+
+    @property
+    def airborne(self):
+        return self.car.motion.airborne
+
+    @property
+    def drifting(self):
+        return self.car.arcade.drifting
+
+    @property
+    def boosting(self):
+        return self.car.arcade.boosting
+
+    @property
+    def energy(self):
+        return self.car.arcade.energy
+
+    @energy.setter
+    def energy(self, double value):
+        self.car.arcade.energy = value
+
+    @property
+    def place(self):
+        return self.car.progress.place
+
+    @property
+    def laps(self):
+        return self.car.progress.laps
+
+    @property
+    def lap_start(self):
+        return self.car.progress.lap_start
+
+    @property
+    def wrong_way(self):
+        return self.car.progress.wrong_way
+
+    @property
+    def finish_time(self):
+        return self.car.progress.finish_time if self.car.progress.finished else None
+
+
+cdef inline uint32_t _first_key(uint32_t keys) noexcept nogil:
+    return keys & (~keys + 1)

@@ -1,0 +1,152 @@
+# The road as cross-sections. Seen from above, a place on it is s metres along and d metres to the right.
+
+ctypedef struct Section:
+    V3 centre
+    float ahead_x, ahead_z
+    float tilt  # the rise for each metre to the right
+    float paving, left, right  # from the centre
+    float bend  # curvature; positive to the right
+    bint cluttered  # an obstacle is near
+
+ctypedef struct Prism:
+    V3 centre
+    double radius, base, top
+    int first, count  # of its corners
+
+ctypedef struct Course:
+    Section* sections  # one more than `count`
+    Prism* prisms
+    V3* corners
+    uint8_t* clearance  # for each section and lane, decimetres to the nearest obstacle
+    int count, prism_count
+    double length, step
+    bint closed
+
+ctypedef struct Spot:  # the road under a point
+    double s, d, height
+    V3 centre, ahead
+    double slope, tilt, paving, left, right
+
+
+cdef inline V3 ahead_of(const Section* section) noexcept nogil:
+    return v3(section.ahead_x, 0.0, section.ahead_z)
+
+
+cdef inline double on_course(const Course* road, double s) noexcept nogil:
+    return wrapped(s, road.length) if road.closed else clamp(s, 0.0, road.length)
+
+
+cdef inline double gap_along(const Course* road, double start, double end) noexcept nogil:
+    return shortest(end - start, road.length) if road.closed else end - start
+
+
+cdef inline int index_at(const Course* road, double s) noexcept nogil:
+    return min(<int>(on_course(road, s) / road.step), road.count - 1)
+
+
+cdef inline int index_after(const Course* road, int index, int steps) noexcept nogil:
+    index += steps
+    if 0 <= index < road.count:
+        return index
+    return (index % road.count + road.count) % road.count if road.closed else min(max(index, 0), road.count - 1)
+
+
+cdef Spot _spot_between(const Course* road, int index, double share) noexcept nogil:
+    cdef const Section* a = &road.sections[index]
+    cdef const Section* b = a + 1
+    cdef V3 centre = lerp(a.centre, b.centre, share)
+    return Spot((index + share) * road.step, 0.0, centre.y, centre,
+                unit_or(lerp(ahead_of(a), ahead_of(b), share), ahead_of(a)), (b.centre.y - a.centre.y) / road.step,
+                mix(a.tilt, b.tilt, share), mix(a.paving, b.paving, share), mix(a.left, b.left, share),
+                mix(a.right, b.right, share))
+
+
+cdef Spot spot_at(const Course* road, double s) noexcept nogil:
+    cdef int index = index_at(road, s)
+    return _spot_between(road, index, on_course(road, s) / road.step - index)
+
+
+cdef inline V3 point_at(const Spot* spot, double d) noexcept nogil:
+    cdef V3 point = along(spot.centre, right_of(spot.ahead), d)
+    point.y += spot.tilt * d
+    return point
+
+
+cdef inline V3 normal_at(const Spot* spot) noexcept nogil:
+    return unit(along(along(v3(0.0, 1.0, 0.0), spot.ahead, -spot.slope), right_of(spot.ahead), -spot.tilt))
+
+
+cdef inline double _past(const Section* section, V3 point) noexcept nogil:
+    return dot(sub(point, section.centre), ahead_of(section))
+
+
+cdef Spot locate(const Course* road, V3 point, double near) noexcept nogil:
+    """Walks from `near` to the two sections that enclose the point, so it keeps to its branch at a bridge."""
+    cdef int index = index_at(road, near), _
+    cdef double behind = 0.0, beyond = 0.0
+    cdef int direction = 1 if _past(&road.sections[index + 1], point) > 0.0 else -1
+    for _ in range(road.count):
+        behind, beyond = _past(&road.sections[index], point), _past(&road.sections[index + 1], point)
+        if (beyond <= 0.0 if direction > 0 else behind >= 0.0) or index_after(road, index, direction) == index:
+            break
+        index = index_after(road, index, direction)
+    cdef Spot spot = _spot_between(road, index, clamp(behind / max(behind - beyond, 1e-9), 0.0, 1.0))
+    spot.d = dot(sub(point, spot.centre), right_of(spot.ahead))
+    spot.height += spot.tilt * spot.d
+    spot.slope += spot.d * (road.sections[index + 1].tilt - road.sections[index].tilt) / road.step
+    return spot
+
+
+cdef Spot locate_anywhere(const Course* road, V3 point) noexcept nogil:
+    cdef double distance, least = INFINITY
+    cdef int index, nearest = 0
+    for index in range(road.count):
+        distance = norm(sub(point, road.sections[index].centre))
+        if distance < least:
+            least, nearest = distance, index
+    return locate(road, point, nearest * road.step)
+
+
+cdef void _measure_bends(Course* road) noexcept nogil:
+    """Over a few sections, since a car rounds off what is shorter."""
+    cdef int index, k, reach = <int>clamp(4.0 / road.step + 0.5, 1.0, 64.0)
+    cdef const Section* a
+    cdef double angle
+    for index in range(road.count):
+        a = &road.sections[index]
+        angle = atan2_radians(dot(ahead_of(a + 1), right_of(ahead_of(a))), dot(ahead_of(a + 1), ahead_of(a)))
+        for k in range(1 - reach, reach + 1):
+            road.sections[index_after(road, index, k)].bend += <float>(angle / (2 * reach * road.step))
+
+
+@cython.final
+cdef class Road:
+    cdef Course course
+    cdef readonly Py_ssize_t nbytes
+
+    def __cinit__(self, const double[:, ::1] sections not None, double length, bint closed,
+                  const double[:, ::1] prisms not None, const double[:, ::1] corners not None):
+        cdef Course* road = &self.course
+        cdef const double* row
+        cdef V3 right
+        cdef double flat
+        cdef int i
+        if sections.shape[0] < 2 or sections.shape[1] != 9 or not 0.0 < length < INFINITY:
+            raise BadValueError("a road needs a length, and two or more sections of 9 numbers")
+        road.count, road.length, road.closed = sections.shape[0] - 1, length, closed
+        road.step = length / road.count
+        road.sections = <Section*>zeroed(road.count + 1, sizeof(Section))
+        for i in range(road.count + 1):
+            row = &sections[i, 0]
+            right = unit_or(v3(row[3], row[4], row[5]), v3(1.0, 0.0, 0.0))
+            flat = max(norm(level(right)), 0.05)
+            road.sections[i] = Section(v3(row[0], row[1], row[2]), right.z / flat, -right.x / flat, right.y / flat,
+                                       row[6] * flat, row[7] * flat, row[8] * flat, 0.0, False)
+        _measure_bends(road)
+        self.nbytes = (road.count + 1) * sizeof(Section) + add_obstacles(road, prisms, corners)
+
+    def __dealloc__(self):
+        free(self.course.sections)
+        free(self.course.prisms)
+        free(self.course.corners)
+        free(self.course.clearance)

@@ -1,0 +1,183 @@
+# The order of a race's tick.
+
+cdef double LONGEST_STEP = 1.0 / 60  # a slower tick is cut up, so that cars handle the same
+
+
+@cython.final
+cdef class Simulation:
+    cdef Field field
+    cdef Rules rules
+    cdef Rig rig
+    cdef Road road
+    cdef Racer watched
+    cdef Node camera
+    cdef object controls
+    cdef list racers, props
+    cdef double dt
+    cdef long long steps  # since the start; negative in the countdown
+    cdef int steps_a_tick, serial, count_shown
+
+    def __cinit__(self, Road road not None, Rules rules, double countdown, double dt, controls, Node camera not None):
+        if not (0.0 < dt <= 1.0 and rules.spacing > 0.0 and rules.gates_a_lap > 0):
+            raise BadValueError("a race needs a tick of at most a second, and a gate")
+        self.road, self.field.road, self.rules, self.controls, self.camera = road, &road.course, rules, controls, camera
+        self.racers, self.props, self.count_shown = [], [], -1
+        self.steps_a_tick = <int>max(ceil(dt / LONGEST_STEP - 1e-9), 1.0)
+        self.dt = dt / self.steps_a_tick
+        self.steps = -<long long>floor(countdown / self.dt + 0.5)
+        self.field.clock = self.steps * self.dt
+
+    def __dealloc__(self):
+        free(self.field.events)
+        free(self.field.hazards)
+
+    @property
+    def clock(self):
+        return self.field.clock
+
+    cdef int _index(self, Racer racer) except -1:
+        return self.racers.index(racer)
+
+    def add(self, Racer racer not None, double distance, double offset, bint competes):
+        cdef Car* car = &racer.car
+        if self.field.count == CAR_ROOM or racer in self.racers:
+            raise BadValueError(f"a race holds at most {CAR_ROOM} vehicles, once each")
+        racer.node.record()
+        self.racers.append(racer)
+        self.field.cars[self.field.count], self.field.heard[self.field.count] = car, 0
+        self.field.count += 1
+        self.serial += 1
+        car.serial, car.progress.competes = self.serial, competes
+        car.motion.spot.s = on_course(self.field.road, distance)
+        car.motion.travelled = distance if self.field.road.closed else car.motion.spot.s
+        put(&self.field, car, distance, offset, 0.0)
+        car.mind.until_plan = self.serial % 5 * PLAN_EVERY / 5  # so that they do not all plan in one tick
+        enter(&self.rules, car, self.field.clock)
+        rank(&self.field, True)
+        racer.show()
+        return car.serial
+
+    def remove(self, Racer racer not None):
+        cdef int i, index = self._index(racer)
+        self.field.count -= 1
+        for i in range(index, self.field.count):
+            self.field.cars[i], self.field.heard[i] = self.field.cars[i + 1], self.field.heard[i + 1]
+        del self.racers[index]
+        if self.watched is racer:
+            self.watched = None
+        rank(&self.field, False)
+
+    def add_prop(self, Prop prop not None):
+        self.props.append(prop)
+
+    def remove_prop(self, Prop prop not None):
+        self.props.remove(prop)
+
+    def show_prop(self, Prop prop not None):
+        prop.step(&self.field, 0.0, &self.rig.position)
+
+    def listen(self, Racer racer, uint32_t kinds):
+        if racer is None:
+            self.field.heard_by_all |= kinds
+        else:
+            self.field.heard[self._index(racer)] |= kinds
+
+    def put(self, Racer racer not None, double distance, double offset):
+        put(&self.field, self.field.cars[self._index(racer)], distance, offset, 0.0)
+        racer.show()
+
+    def respawn(self, Racer racer not None):
+        respawn(&self.field, self.field.cars[self._index(racer)])
+        racer.show()
+
+    def record(self, Racer racer not None):
+        racer.tape = Tape()
+        racer.tape.begin(&racer.car, self.field.clock, self.field.clock <= racer.car.progress.lap_start + 0.1)
+
+    def watch(self, Racer racer, View view, Framing framing, bint glide):
+        cdef Record* record = self.camera.record()
+        self.watched = racer
+        if racer is None:
+            return
+        self.rig.view, self.rig.framing, self.rig.cut = view, framing, not (glide and view == CHASE)
+        self.rig.angles, self.rig.fov = v3(0.0, record.angles.y, 0.0), self.camera._fov
+        self.rig.lag = sub(record.pose.position, _chase_seat(self.field.road, &self.rig, &racer.car))
+        film(self.field.road, &self.rig, &racer.car, self.camera, 0.0)
+
+    cdef int _take_controls(self, Car* car, const PadState* pad) except -1:
+        if car.seat == SCRIPT:
+            return 0
+        think(&self.field, car, self.dt)  # on a pad too, so that a replay is the same without its autopilot
+        car.controls = car.mind.advice if car.seat == DRIVER or car.progress.finished else pad_controls(pad, &car.keys)
+        if car.controls.respawn and not car.keys.respawn_held:
+            respawn(&self.field, car)
+        car.keys.respawn_held = car.controls.respawn
+        return 0
+
+    cdef int _step(self, const PadState* pad) except -1:
+        cdef Field* field = &self.field
+        cdef Racer racer
+        cdef Car* car
+        cdef bint was_finished[CAR_ROOM]
+        cdef int i, count = <int>max(ceil(-field.clock - 1e-9), 0.0)
+        if count != self.count_shown:
+            self.count_shown = count
+            tell(field, COUNTDOWN, NULL, count)
+        self.steps += 1
+        field.clock = self.steps * self.dt
+        if self.steps <= 0:
+            return 0
+        for car in field.cars[:field.count]:
+            self._take_controls(car, pad)
+        step_arcade(field, self.dt)
+        for i in range(field.count):
+            was_finished[i] = field.cars[i].progress.finished
+            pass_gates(field, &self.rules, field.cars[i], self.dt)
+            watch_direction(field, field.cars[i], self.dt)
+        rank(field, False)
+        for i in range(field.count):
+            racer = <Racer>self.racers[i]
+            if racer.car.progress.finished and not was_finished[i]:
+                tell(field, FINISH, &racer.car, racer.car.progress.place)
+            if racer.tape is not None:
+                racer.tape.follow(&racer.car, field.clock)
+        return 0
+
+    def advance(self):
+        cdef double tick = self.dt * self.steps_a_tick
+        cdef Racer racer
+        cdef Prop prop
+        cdef PadState pad
+        cdef Event event
+        cdef int _
+        read_pad(self.controls, &pad)
+        for racer in self.racers:
+            racer.notice_script(&self.field)
+        for _ in range(self.steps_a_tick):
+            self._step(&pad)
+        if self.watched is not None:
+            self.rig.cut |= self.watched.car.motion.jumped and self.steps > self.steps_a_tick
+            film(self.field.road, &self.rig, &self.watched.car, self.camera, tick)
+        for racer in self.racers:
+            racer.show()
+            racer.car.motion.jumped = False
+        self.rig.position, self.field.hazard_count = self.camera.record().pose.position, 0
+        for prop in self.props:
+            prop.step(&self.field, tick, &self.rig.position)
+        if not self.field.event_count:
+            return ()
+        events = [(<int>event.kind, event.car, event.other, event.prism, event.value, new_vec3(event.point))
+                  for event in self.field.events[:self.field.event_count]]
+        self.field.event_count = 0
+        return events
+
+    def state(self):
+        cdef Racer racer
+        cdef Prop prop
+        return b"".join([(<char*>&self.steps)[:sizeof(self.steps)], (<char*>&self.rig)[:sizeof(Rig)]]
+                        + [(<char*>&racer.car)[:sizeof(Car)] for racer in self.racers]
+                        + [(<char*>&prop.routine)[:sizeof(Routine)] for prop in self.props])
+
+
+CAR_BYTES = sizeof(Car) + sizeof(Pose)
+PROP_BYTES = sizeof(Routine)

@@ -1,0 +1,60 @@
+"""A lap that can be raced against."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from pyengine import checks
+from pyengine.errors import AssetError, BadValueError
+from pyengine.storage import FilePath, load_document, save_document
+
+KIND, FORMAT = "pyengine ghost", 1
+
+
+class Ghost:
+    """Poses, not inputs, so it plays the same whatever becomes of the vehicle's handling."""
+
+    __slots__ = ("_poses", "_time")
+
+    def __init__(self, time: float, poses: ArrayLike) -> None:
+        """`poses` has rows of seconds into the lap, x, y, z, and a rotation's x, y, z, w."""
+        self._time = checks.number("time", time, 0)
+        rows = self._poses = checks.frozen(checks.array("poses", poses, np.float32, None, 8))
+        if not len(rows) or (rows[1:, 0] < rows[:-1, 0]).any():
+            raise BadValueError("poses must have one row or more, in order of time")
+        if (abs(np.square(rows[:, 4:], dtype=float).sum(axis=1) - 1) > 0.01).any():
+            raise BadValueError("the rotation in each row of poses must have length 1")
+
+    @property
+    def time(self) -> float:
+        return self._time
+
+    @property
+    def poses(self) -> NDArray[np.float32]:
+        return self._poses[:]
+
+    def to_data(self) -> dict[str, Any]:
+        """Plain numbers and lists, for a game's own save file."""
+        return {"format": FORMAT, "time": self._time, "poses": self._poses.astype(float).round(4).tolist()}
+
+    @classmethod
+    def from_data(cls, data: dict[str, Any]) -> "Ghost":
+        if missing := {"format", "time", "poses"} - checks.instance("a ghost's data", data, dict).keys():
+            raise BadValueError(f"a ghost's data lacks {min(missing)!r}")
+        checks.integer("a ghost's format", data["format"], 1, FORMAT)
+        return cls(data["time"], data["poses"])
+
+    def save(self, path: FilePath) -> None:
+        save_document(path, KIND, FORMAT, self.to_data())
+
+    @classmethod
+    def load(cls, path: FilePath) -> "Ghost":
+        document = load_document(path, KIND, FORMAT)
+        try:
+            return cls.from_data(document)
+        except (TypeError, ValueError, OverflowError) as error:
+            raise AssetError(path, f"is damaged: {error}") from None
+
+    def __repr__(self) -> str:
+        return f"<Ghost {self._time:.3f} s>"

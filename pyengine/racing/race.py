@@ -1,0 +1,289 @@
+"""A race on a track: its vehicles, rules, props and camera."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, Literal, TypeVar
+
+from pyengine import checks
+from pyengine.assets.material import Material
+from pyengine.core.races import CAR_BYTES, EVENTS, MOST_CARS, PROP_BYTES, TAPE_BYTES, VIEWS, Prop, Racer, Simulation
+from pyengine.errors import BadValueError, StateError
+from pyengine.game import Game
+from pyengine.racing.ghost import Ghost
+from pyengine.racing.race_system import Listener, RaceEvent, RaceSystem, road_of
+from pyengine.racing.settings import Driver, Handling, Pad, numbers_of
+from pyengine.racing.vehicle import Vehicle
+from pyengine.scene.objects import Entity, GameObject
+
+if TYPE_CHECKING:
+    from pyengine.physics.body import Body
+    from pyengine.racing.track import Track
+    from pyengine.scene.residency import Visual
+
+__all__ = ["Race", "RaceEvent"]
+
+AVehicle = TypeVar("AVehicle", bound=Vehicle)
+AListener = TypeVar("AListener", bound=Listener)
+
+_DRIVER, _HANDLING = Driver(), Handling()
+_NO_GHOST = Ghost(0, [(0, 0, 0, 0, 0, 0, 0, 1)])
+_RUN_UP, _RUN_OUT = 40.0, 30.0  # metres at the ends of an open course
+_FAR = 1e6  # metres
+_FRAMINGS = {"chase": (6.6, 2.8), "cockpit": (1.0, 1.25), "trackside": (90.0, 5.0)}  # distance, height
+
+
+class Race:
+    """Steps in the core each tick, after the scripts, and calls Python only for the events that are listened for.
+
+    It lasts until the scene changes. An open course is one lap, whatever `laps` says.
+    """
+
+    __slots__ = ("_game", "_gates", "_grid_depth", "_laps", "_length", "_ribbon", "_root", "_simulation", "_system")
+
+    def __init__(
+        self, game: Game, track: "Track", *, laps: int = 3, checkpoints: int = 3, countdown: float = 3
+    ) -> None:
+        self._game = checks.instance("game", game, Game)
+        if not hasattr(track, "ribbon"):
+            raise TypeError(f"track must be a Track, got {type(track).__name__}")
+        laps, gates = checks.integer("laps", laps, 1, 100_000), checks.integer("checkpoints", checkpoints, 0, 1000) + 1
+        ribbon, obstacles = track.ribbon(), tuple(track.obstacles)
+        self._ribbon, self._length, self._laps = ribbon, ribbon.length, laps if ribbon.closed else 1
+        start, end = 0.0, ribbon.length
+        if not ribbon.closed:
+            start, end = min(_RUN_UP, end / 4), end - min(_RUN_OUT, end / 4)
+        spacing = (end - start) / gates
+        self._gates = tuple((start + gate * spacing) / ribbon.length for gate in range(gates + 1))
+        self._grid_depth = 0.0
+        rules = {"start": start, "spacing": spacing, "gates_a_lap": gates, "laps": self._laps}
+        road, countdown = road_of(ribbon, obstacles), checks.number("countdown", countdown, 0, _FAR)
+        self._simulation = Simulation(road, rules, countdown, game.dt, game.input, game.camera)
+        self._system = RaceSystem(self._simulation, obstacles)
+        scene = game._open_scene()
+        with scene.entering(Entity, "race") as self._root:
+            self._charge(self._root, "race collision data", road.nbytes)
+            scene.systems[self._system] = None
+            self._root._holdings.add(Race._stop, self)
+
+    def destroy(self) -> None:
+        """Destroys its vehicles. Patrols, spinners and ghosts stand still."""
+        for vehicle in self.vehicles:
+            vehicle.destroy()
+        self._root.destroy()
+
+    def _stop(self) -> None:
+        self._system.running = False
+        self._system.listeners.clear()
+        del self._root._scene.systems[self._system]
+
+    # Who takes part
+
+    def add(
+        self,
+        visual: "Visual | None" = None,
+        *,
+        driver: Driver | Pad | None = _DRIVER,
+        handling: Handling = _HANDLING,
+        t: float | None = None,
+        offset: float | None = None,
+        competes: bool = True,
+        name: str | None = None,
+        material: Material | None = None,
+        body: "Body | None" = None,
+        cls: "type[AVehicle]" = Vehicle,  # type: ignore[assignment]
+    ) -> "AVehicle":
+        """Spawns a vehicle in the next place on the grid, or at `t`; a negative `t` is behind the line."""
+        system = self._running()
+        if not (isinstance(cls, type) and issubclass(cls, Vehicle)):
+            raise TypeError(f"cls must be a subclass of Vehicle, got {cls!r}")
+        if len(system.vehicles) == MOST_CARS:
+            raise BadValueError(f"a race holds at most {MOST_CARS} vehicles")
+        numbers = numbers_of(checks.instance("handling", handling, Handling))
+        distance, across = self._grid_place(handling) if t is None else (self._distance("t", t), 0.0)
+        across = across if offset is None else checks.number("offset", offset)
+
+        def admit(vehicle: Vehicle) -> None:
+            vehicle._race, vehicle._racer, vehicle._handling = self, Racer(vehicle, numbers), handling
+            vehicle._lap_times, vehicle._recorded, vehicle.driver = (), False, driver
+            self._charge(vehicle, f"{vehicle.name} collision data", CAR_BYTES)
+            serial = self._simulation.add(vehicle._racer, distance, across, bool(competes))
+            system.vehicles[serial] = vehicle
+            vehicle._holdings.add(system.forget, serial)
+
+        system.admit = admit
+        try:
+            vehicle = self._game.spawn(visual, name=name, material=material, body=body, cls=cls)
+        finally:
+            system.admit = None
+        if t is None:
+            self._grid_depth += handling.length
+        return vehicle
+
+    def _grid_place(self, handling: Handling) -> tuple[float, float]:
+        """Two staggered columns."""
+        distance = self._gates[0] * self._length - self._grid_depth - handling.length
+        half_widths = self._ribbon.half_widths
+        half_width = float(half_widths[int(distance / self._length % 1 * (len(half_widths) - 1))])
+        return distance, min(0.45 * half_width, 2 * handling.width) * (1 if len(self.vehicles) % 2 else -1)
+
+    def record(self, vehicle: Vehicle) -> None:
+        """Keeps its best lap from now on, as `vehicle.ghost`."""
+        if not self._own("vehicle", vehicle)._recorded:
+            self._charge(vehicle, f"{vehicle.name} ghost recording", TAPE_BYTES)
+            self._simulation.record(vehicle._racer)
+            vehicle._recorded = True
+
+    def add_ghost(
+        self, ghost: Ghost | None, visual: "Visual | None" = None, *, against: Vehicle, material: Material | None = None
+    ) -> GameObject:
+        """An object that touches nothing, and drives the ghost's lap beside each lap of `against`.
+
+        With no ghost it stays hidden. The state hash is the same either way, so a replay needs no save file.
+        """
+        pacer = self._own("against", against)._racer
+        poses = (_NO_GHOST if ghost is None else checks.instance("ghost", ghost, Ghost)).poses
+        spawned = self._game.spawn(visual, material=material, name="ghost")
+        spawned.visible = ghost is not None
+        try:
+            self._charge(spawned, "ghost poses", poses.nbytes)
+            self._move(spawned, lambda prop: prop.haunt(poses, pacer))
+        except BaseException:
+            spawned.destroy()
+            raise
+        return spawned
+
+    def patrol(
+        self,
+        thing: GameObject,
+        *,
+        t: float,
+        to: float | None = None,
+        speed: float = 0,
+        offset: float = 0,
+        sway: float = 0,
+        period: float = 3,
+        height: float = 0,
+        radius: float = 1,
+    ) -> None:
+        """Moves an object to and fro between `t` and `to`, or with no `to`, along the whole road.
+
+        It swings `sway` metres to either side every `period` seconds. Drivers keep clear of its `radius`.
+        """
+        sizes = {"speed": speed, "offset": offset, "sway": sway, "height": height, "radius": radius}
+        route = {name: checks.number(name, value, -_FAR, _FAR) for name, value in sizes.items()}
+        start, end = self._distance("t", t), None if to is None else self._distance("to", to)
+        if end is None and not self._ribbon.closed:
+            end = self._length if speed > 0 else 0.0
+        route |= {"start": start, "span": 0.0, "period": checks.number("period", period, 1e-3)}
+        if end is not None:
+            route |= {"span": end - start} if end != start else {"speed": 0.0}
+        self._move(thing, lambda prop: prop.patrol(route))
+
+    def spin(self, thing: GameObject, rate: float = 180, *, bob: float = 0) -> None:
+        """Turns an object by `rate` degrees a second, and floats it `bob` metres up and down."""
+        rate, bob = checks.number("rate", rate, -_FAR, _FAR), checks.number("bob", bob, -_FAR, _FAR)
+        self._move(thing, lambda prop: prop.spin(rate, bob))
+
+    def _move(self, thing: GameObject, set_up: Callable[[Prop], None]) -> None:
+        system = self._running()
+        checks.instance("the object", thing, GameObject)._check_exists()
+        if isinstance(thing, Vehicle) or thing.game is not self._game:
+            raise BadValueError(f"{thing!r} is a vehicle or belongs to another game, so this race cannot move it")
+        if thing not in system.props:
+            self._charge(thing, f"{thing.name} movement", PROP_BYTES)
+            system.props[thing] = Prop(thing)
+            self._simulation.add_prop(system.props[thing])
+            thing._holdings.add(system.drop_prop, thing)
+        set_up(system.props[thing])
+        self._simulation.show_prop(system.props[thing])
+
+    # Following it
+
+    def on(self, kind: str, vehicle: Vehicle | None = None) -> Callable[[AListener], AListener]:
+        """Makes a decorator: its function gets a `RaceEvent` of this kind, for one vehicle or for all."""
+        index = EVENTS.index(checks.choice("event", kind, EVENTS))
+        if vehicle is not None and kind == "countdown":
+            raise BadValueError("the countdown belongs to no vehicle")
+
+        def register(listener: AListener) -> AListener:
+            racer = None if vehicle is None else self._own("vehicle", vehicle)._racer
+            self._running().listeners.setdefault(index, []).append((vehicle, checks.function("the callback", listener)))
+            self._simulation.listen(racer, 1 << index)
+            return listener
+
+        return register
+
+    def watch(
+        self,
+        vehicle: Vehicle | None,
+        view: Literal["chase", "cockpit", "trackside"] = "chase",
+        *,
+        distance: float | None = None,
+        height: float | None = None,
+        fov: float = 58,
+        stiffness: float = 7,
+        glide: bool = False,
+    ) -> None:
+        """Gives `game.camera` to a vehicle, or with None, back to the script.
+
+        `distance` is behind it, ahead of its centre, or between the trackside posts. A chase camera closes its
+        lag at `stiffness` a second; with `glide` it starts from where the camera is.
+        """
+        usual = _FRAMINGS[checks.choice("view", view, VIEWS)]
+        framing = {
+            "distance": checks.number("distance", usual[0] if distance is None else distance, -_FAR, _FAR),
+            "height": checks.number("height", usual[1] if height is None else height, -_FAR, _FAR),
+            "fov": checks.number("fov", fov, 1, 130),
+            "stiffness": checks.number("stiffness", stiffness, 0),
+        }
+        racer = None if vehicle is None else self._own("vehicle", vehicle)._racer
+        if racer is not None and self._game.camera.parent is not None:
+            self._game.camera.parent = None
+        self._running().simulation.watch(racer, VIEWS.index(view), framing, bool(glide))
+
+    @property
+    def time(self) -> float:
+        """Seconds since the start; negative in the countdown."""
+        return self._simulation.clock
+
+    @property
+    def laps(self) -> int:
+        return self._laps
+
+    @property
+    def gates(self) -> tuple[float, ...]:
+        """The t of the start, of each checkpoint and of the finish."""
+        return self._gates
+
+    @property
+    def vehicles(self) -> tuple[Vehicle, ...]:
+        return tuple(self._system.vehicles.values())
+
+    @property
+    def standings(self) -> tuple[Vehicle, ...]:
+        """Those that compete, the leader first."""
+        return tuple(sorted((each for each in self.vehicles if each.place), key=lambda each: each.place))
+
+    @property
+    def over(self) -> bool:
+        """Whether all that compete have finished."""
+        standings = self.standings
+        return bool(standings) and standings[-1].finish_time is not None
+
+    def _running(self) -> RaceSystem:
+        if not self._system.running:
+            raise StateError("this race has been destroyed, or its scene has changed")
+        return self._system
+
+    def _own(self, name: str, vehicle: Any) -> Vehicle:
+        self._running()
+        own: Vehicle = checks.instance(name, vehicle, Vehicle)
+        own._check_exists()
+        if own._race is not self:
+            raise BadValueError(f"{own!r} is in another race")
+        return own
+
+    def _distance(self, name: str, t: float) -> float:
+        return checks.number(name, t, -1, 2) * self._length
+
+    def _charge(self, owner: Entity, name: str, size: int) -> None:
+        owner._scene.residency.charge(owner._holdings, name, "data", size)

@@ -1,0 +1,95 @@
+"""Joins a race's compiled simulation to its scene, and turns what happens in it into calls."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from pyengine import checks
+from pyengine.core.races import EVENTS, Prop, Road, Simulation
+from pyengine.core.vectors import Vec3
+from pyengine.racing.ribbon import Obstacle, Ribbon
+from pyengine.scene.objects import Entity
+
+if TYPE_CHECKING:
+    from pyengine.racing.vehicle import Vehicle
+
+_LONGEST_STEP = 3.0  # metres between sections; drivers see no finer
+_PROPS_A_BODY = 8  # a rough ratio of their work
+_LAP = EVENTS.index("lap")
+_FRACTIONAL = frozenset(("lap", "impact", "jump", "land", "attack"))
+
+
+@dataclass(frozen=True, slots=True)
+class RaceEvent:
+    """What `value` and `other` mean depends on the kind; the manual lists them."""
+
+    kind: str
+    vehicle: "Vehicle | None"
+    value: float
+    other: "Vehicle | Obstacle | None"
+    point: Vec3
+
+
+Listener = Callable[[RaceEvent], object]
+
+
+def road_of(ribbon: Ribbon, obstacles: Sequence[Obstacle]) -> Road:
+    rows = np.column_stack([ribbon.centres, ribbon.rights, ribbon.half_widths, ribbon.walls])
+    rows = checks.array("the track's sections", rows, np.float64, None, 9)
+    cuts = int(ribbon.length / max(len(rows) - 1, 1) / _LONGEST_STEP) + 1
+    if cuts > 1:
+        shares = (np.arange(cuts) / cuts)[:, None]
+        rows = np.vstack([(rows[:-1, None] + np.diff(rows, axis=0)[:, None] * shares).reshape(-1, 9), rows[-1:]])
+    prisms = [(len(each.outline), each.base, each.base + each.height) for each in obstacles]
+    corners = np.concatenate([np.empty((0, 2)), *(each.outline for each in obstacles)])
+    return Road(
+        rows,
+        ribbon.length,
+        ribbon.closed,
+        checks.array("the obstacles", prisms, np.float64, None, 3),
+        checks.array("the obstacles' outlines", corners, np.float64, None, 2),
+    )
+
+
+class RaceSystem:
+    __slots__ = ("admit", "advance", "listeners", "obstacles", "props", "running", "simulation", "vehicles")
+
+    def __init__(self, simulation: Simulation, obstacles: Sequence[Obstacle]) -> None:
+        self.simulation, self.advance, self.obstacles = simulation, simulation.advance, obstacles
+        self.vehicles: dict[int, Vehicle] = {}  # by serial
+        self.props: dict[Entity, Prop] = {}
+        self.listeners: dict[int, list[tuple[Vehicle | None, Listener]]] = {}
+        self.admit: Callable[[Vehicle], None] | None = None  # while `Race.add` spawns one
+        self.running = True
+        simulation.listen(None, 1 << _LAP)
+
+    @property
+    def bodies(self) -> int:
+        return len(self.vehicles) + -(-len(self.props) // _PROPS_A_BODY)
+
+    def state(self) -> bytes:
+        return self.simulation.state()
+
+    def dispatch(self, events: Sequence[Any]) -> None:
+        vehicles = self.vehicles
+        for kind, serial, _, _, value, _ in events:  # first, so that every listener sees the whole tick's laps
+            if kind == _LAP and serial in vehicles:
+                vehicles[serial]._lap_times += (value,)
+        # Looked up before any listener runs: a vehicle that one destroys is still the `other` of its rival's event.
+        named = [(vehicles.get(event[1]), vehicles.get(event[2])) for event in events]
+        for (kind, serial, _, prism, value, point), (vehicle, other) in zip(events, named, strict=True):
+            for only, listener in tuple(self.listeners.get(kind, ())):
+                if self.running and (only is None or only is vehicle) and (serial < 0 or serial in vehicles):
+                    name, hit = EVENTS[kind], other if prism < 0 else self.obstacles[prism]
+                    listener(RaceEvent(name, vehicle, value if name in _FRACTIONAL else int(value), hit, point))
+
+    def forget(self, serial: int) -> None:
+        vehicle = self.vehicles.pop(serial)
+        self.simulation.remove(vehicle._racer)
+        for listeners in self.listeners.values():
+            listeners[:] = [entry for entry in listeners if entry[0] is not vehicle]
+
+    def drop_prop(self, owner: Entity) -> None:
+        self.simulation.remove_prop(self.props.pop(owner))

@@ -1,0 +1,206 @@
+"""A game object that a race moves."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from pyengine import checks
+from pyengine.core.races import Racer
+from pyengine.core.vectors import Vec3
+from pyengine.errors import StateError
+from pyengine.math.points import Point
+from pyengine.racing.ghost import Ghost
+from pyengine.racing.race_system import RaceSystem
+from pyengine.racing.settings import Driver, Handling, Pad, numbers_of
+from pyengine.scene.objects import GameObject
+
+if TYPE_CHECKING:
+    from pyengine.racing.race import Race
+
+_AUTOPILOT = Driver()
+
+
+class Vehicle(GameObject):
+    """Made by `race.add`. Its nose is its -Z, and its origin is on the road.
+
+    Its results can still be read after it is destroyed.
+    """
+
+    __slots__ = ("_driver", "_handling", "_lap_times", "_pad_keys", "_race", "_racer", "_recorded")
+
+    _race: "Race"
+    _racer: Racer
+    _handling: Handling
+    _driver: Driver | Pad | None
+    _lap_times: tuple[float, ...]
+    _pad_keys: int
+    _recorded: bool
+
+    def _start(self) -> None:
+        """It joins its race before a subclass's own code runs."""
+        for system in self._scene.systems:
+            if isinstance(system, RaceSystem) and system.admit is not None:
+                admit, system.admit = system.admit, None
+                admit(self)
+                return super()._start()
+        raise StateError(f"a {type(self).__name__} needs a race; make it with race.add(..., cls=...)")
+
+    # Driving it
+
+    @property
+    def race(self) -> "Race":
+        return self._race
+
+    @property
+    def handling(self) -> Handling:
+        return self._handling
+
+    @handling.setter
+    def handling(self, handling: Handling) -> None:
+        self._racer.set_handling(numbers_of(checks.instance("handling", handling, Handling)))
+        self._handling = handling
+
+    @property
+    def driver(self) -> Driver | Pad | None:
+        """With None, a script drives it through `control`."""
+        return self._driver
+
+    @driver.setter
+    def driver(self, driver: Driver | Pad | None) -> None:
+        if not isinstance(driver, Driver | Pad | None):
+            raise TypeError(f"driver must be a Driver, a Pad or None, got {driver!r}")
+        style = driver if isinstance(driver, Driver) else _AUTOPILOT
+        prey = None if style.hunts is None else self._race._own("hunts", style.hunts)._racer
+        self._racer.set_mind(numbers_of(style), prey, driver is not None)
+        self._driver, self._pad_keys = driver, 0
+        if isinstance(driver, Pad):
+            self._racer.set_keys(driver.thrust, driver.brake, driver.drift, driver.boost, driver.respawn)
+            self._pad_keys = int(driver.thrust | driver.brake | driver.drift | driver.boost | driver.respawn)
+
+    def control(
+        self, *, steer: float = 0, thrust: float = 0, brake: float = 0, drift: bool = False, boost: bool = False
+    ) -> None:
+        """Holds until the next call. Positive `steer` is to the right; at rest, `brake` reverses."""
+        if self._driver is not None:
+            raise StateError(f"{self!r} has a {type(self._driver).__name__}; set its driver to None first")
+        pedals = checks.number("thrust", thrust, 0, 1), checks.number("brake", brake, 0, 1)
+        self._racer.control(checks.number("steer", steer, -1, 1), *pedals, bool(drift), bool(boost))
+
+    def autopilot(self) -> None:
+        """For `game.on_autopilot`: works `game.input` as a driver would. It does nothing without a Pad."""
+        if not (self._pad_keys and self.exists):
+            return
+        controls = self._game._loop.input
+        steer, keys = self._racer.advice()
+        if controls._analogue.x != steer:
+            controls.stick = (steer, 0)
+        if controls._buttons & self._pad_keys != keys:
+            controls.release(self._pad_keys & ~keys)
+            controls.press(keys)
+
+    def boost(self, seconds: float) -> None:
+        """Without using its energy, as from a pad on the road."""
+        self._racer.boost(checks.number("seconds", seconds, 0))
+
+    def jump(self, speed: float) -> None:
+        self._racer.push((0, checks.number("speed", speed, 0), 0))
+
+    def push(self, velocity: Point) -> None:
+        """Adds to its velocity."""
+        self._racer.push(velocity)
+
+    def put(self, t: float, offset: float = 0) -> None:
+        """At rest, in the nearest free place. For its laps, it has gone there the short way round."""
+        self._check_exists()
+        self._race._simulation.put(self._racer, self._race._distance("t", t), checks.number("offset", offset))
+
+    def respawn(self) -> None:
+        """Back to the middle of the road, at rest and facing the right way."""
+        self._check_exists()
+        self._race._simulation.respawn(self._racer)
+
+    # How it moves
+
+    @property
+    def speed(self) -> float:
+        """Along its nose, seen from above; negative in reverse."""
+        return self._racer.speed
+
+    @property
+    def velocity(self) -> Vec3:
+        return self._racer.velocity
+
+    @property
+    def t(self) -> float:
+        return self._racer.distance / self._race._length
+
+    @property
+    def offset(self) -> float:
+        """Metres to the right of the centre line, seen from above."""
+        return self._racer.offset
+
+    @property
+    def thrust(self) -> float:
+        return self._racer.thrust
+
+    @property
+    def airborne(self) -> bool:
+        return self._racer.airborne
+
+    @property
+    def drifting(self) -> bool:
+        return self._racer.drifting
+
+    @property
+    def boosting(self) -> bool:
+        return self._racer.boosting
+
+    @property
+    def energy(self) -> float:
+        """What is left to boost with, from 0 to 1. Setting more than 1 fills it."""
+        return self._racer.energy
+
+    @energy.setter
+    def energy(self, value: float) -> None:
+        self._racer.energy = min(max(checks.number("energy", value), 0), 1)
+
+    # How it stands
+
+    @property
+    def place(self) -> int:
+        """1 for the leader; 0 if it does not compete."""
+        return self._racer.place
+
+    @property
+    def laps(self) -> int:
+        """How many it has completed."""
+        return self._racer.laps
+
+    @property
+    def lap_time(self) -> float:
+        """Of the lap in progress, or after the finish, of the last."""
+        if self._racer.finish_time is not None:
+            return self._lap_times[-1]
+        return max(self._race.time - self._racer.lap_start, 0.0)
+
+    @property
+    def lap_times(self) -> tuple[float, ...]:
+        return self._lap_times
+
+    @property
+    def best_lap(self) -> float | None:
+        return min(self._lap_times, default=None)
+
+    @property
+    def finish_time(self) -> float | None:
+        return self._racer.finish_time
+
+    @property
+    def wrong_way(self) -> bool:
+        return self._racer.wrong_way
+
+    @property
+    def ghost(self) -> Ghost | None:
+        """Its best whole lap since `race.record`."""
+        best = self._racer.best_poses()
+        return None if best is None else Ghost(best[0], np.frombuffer(best[1], np.float32).reshape(-1, 8))
