@@ -45,6 +45,7 @@ def _together(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:
 game_options = _together(
     click.option("--platform", default="desktop", show_default=True, help="A profile's name, or a TOML file."),
     click.option("--renderer", type=click.Choice(RENDERERS), help="Instead of the platform's own."),
+    click.option("--stereo", type=click.Choice(("side-by-side", "anaglyph")), help="Draw the scene for both eyes."),
     click.option(
         "--frames",
         type=click.IntRange(1, 10**8),
@@ -81,6 +82,7 @@ class Settings:
     record: Path | None = None
     watch: bool = False
     throttle: bool = False
+    stereo: Literal["side-by-side", "anaglyph"] | None = None
 
     def open(self, title: str, budget: Literal["raise", "warn"] = "raise") -> Game:
         with as_bad_input():
@@ -90,6 +92,7 @@ class Settings:
                 self.platform,
                 headless=self.headless,
                 renderer=self.renderer,
+                stereo=self.stereo,
                 budget=budget,
                 seed=self.seed,
                 title=title,

@@ -50,6 +50,7 @@ class Calibration:
 
     def read(self) -> None:
         self._timers.append(self._time_timers())
+        _reference_loop()  # to warm it, as it was when REFERENCE_SECONDS was measured
         self._loops.append(_reference_loop())
 
     @property

@@ -28,6 +28,7 @@ class Throttle:
         self._game, self._model, self._calibration = game, model, Calibration()
         self._stopwatch = game._loop.stopwatch
         self._marks: list[float] = []  # the frame's Python seconds so far, after each of its ticks
+        self._lone_ticks = _SAMPLES  # since a frame had two; lone ones are sampled only for want of better
         self._ticks: deque[float] = deque(maxlen=_SAMPLES)
         self._frames: deque[float] = deque(maxlen=_SAMPLES)
 
@@ -46,7 +47,8 @@ class Throttle:
 
     def _sample(self) -> None:
         scale, marks = self._calibration.to_reference, self._marks
-        ticks = [after - before for before, after in pairwise(marks)] or marks
+        self._lone_ticks = 0 if len(marks) > 1 else self._lone_ticks + len(marks)
+        ticks = marks if self._lone_ticks > _SAMPLES else [after - before for before, after in pairwise(marks)]
         self._ticks.extend(max(seconds, 0) * scale for seconds in ticks)
         self._frames.append(sum(self._stopwatch.python[-1][CULL:]) * scale)
         self._marks = []

@@ -204,3 +204,10 @@ def test_throttle_needs_an_estimate():
     refused = command("demo", "cube", "--headless", "--throttle")
     assert (refused.returncode, "desktop has no estimate for --throttle" in refused.stderr) == (2, True)
     assert command("demo", "cube", "--headless", "--throttle", "--platform", "handheld", "--frames", 5).returncode == 0
+
+
+def test_the_command_line_draws_in_stereo(tmp_path):
+    (tmp_path / "game.py").write_text("def setup(game):\n    print(game.stereo)")
+    assert (
+        command("run", tmp_path / "game.py", "--headless", "--frames", 1, "--stereo", "anaglyph").stdout == "anaglyph\n"
+    )
