@@ -9,6 +9,7 @@ import click
 
 from pyengine.cli.games import as_bad_input
 from pyengine.device.backends import RENDERERS
+from pyengine.device.layout import STEREO_MODES, Stereo
 from pyengine.device.profile import load_profile
 from pyengine.errors import BadValueError
 from pyengine.game import Game
@@ -45,7 +46,7 @@ def _together(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:
 game_options = _together(
     click.option("--platform", default="desktop", show_default=True, help="A profile's name, or a TOML file."),
     click.option("--renderer", type=click.Choice(RENDERERS), help="Instead of the platform's own."),
-    click.option("--stereo", type=click.Choice(("side-by-side", "anaglyph")), help="Draw the scene for both eyes."),
+    click.option("--stereo", type=click.Choice(STEREO_MODES), help="Draw the scene for both eyes."),
     click.option(
         "--frames",
         type=click.IntRange(1, 10**8),
@@ -82,7 +83,7 @@ class Settings:
     record: Path | None = None
     watch: bool = False
     throttle: bool = False
-    stereo: Literal["side-by-side", "anaglyph"] | None = None
+    stereo: Stereo | None = None
 
     def open(self, title: str, budget: Literal["raise", "warn"] = "raise") -> Game:
         with as_bad_input():

@@ -4,26 +4,37 @@ from collections.abc import Sequence
 
 from pyengine.core.overlaps import Overlaps
 from pyengine.core.vectors import Vec3
+from pyengine.device.footprint import BODY_BYTES
 from pyengine.physics.body import Body
+from pyengine.scene.holdings import Holdings
 from pyengine.scene.objects import Contact, GameObject
+
+_BODIES_A_BLOCK = 64
 
 
 class Triggers:
     """Two static bodies never touch."""
 
-    __slots__ = ("_overlaps", "advance", "bodies")
+    __slots__ = ("_blocks", "_overlaps", "advance", "bodies")
 
     def __init__(self) -> None:
         self._overlaps: Overlaps[GameObject] = Overlaps()
         self.advance, self.bodies = self._overlaps.step, 0
+        self._blocks: list[Holdings] = []
 
     def add(self, owner: GameObject, body: Body) -> None:
+        if self.bodies == len(self._blocks) * _BODIES_A_BLOCK:
+            block, detail = Holdings(), f"room for {_BODIES_A_BLOCK}"
+            owner._scene.residency.charge(block, "bodies", "data", _BODIES_A_BLOCK * BODY_BYTES, detail)
+            self._blocks.append(block)
         self._overlaps.add(owner, body.size / 2, body.shape == "sphere", body.static)
         self.bodies += 1
 
     def remove(self, owner: GameObject) -> None:
         self._overlaps.remove(owner)
         self.bodies -= 1
+        if self.bodies == (len(self._blocks) - 1) * _BODIES_A_BLOCK:
+            self._blocks.pop().release()
 
     def dispatch(self, touches: Sequence[tuple[GameObject, GameObject, Vec3, Vec3]]) -> None:
         for first, second, point, normal in touches:

@@ -69,6 +69,16 @@ def test_the_lower_screen_and_the_second_eye_are_charged():
     assert vram(stereo=True) - vram() == 400 * 240 * 8
 
 
+def test_bodies_are_charged_while_they_live(new_game):
+    game = new_game("handheld")
+    before = game.memory.assets
+    coins = [game.spawn(body=pe.Body.sphere(1)) for _ in range(65)]
+    assert [(each.pool, each.bytes) for each in game.memory.assets if each.name == "bodies"] == [("heap", 8192)] * 2
+    for coin in coins:
+        coin.destroy()
+    assert game.memory.assets == before
+
+
 def test_the_built_in_profiles():
     assert set(built_in_profiles()) >= {"desktop", "handheld", "handheld-new", "arm-linux"}
     pools = load_profile("handheld-new").memory.pools
