@@ -1,8 +1,8 @@
-"""Joined cubic Béziers, addressed by distance along them, and surfaces swept along them."""
+"""Joined cubic Béziers, addressed by distance along them."""
 cimport cython
 from libc.math cimport INFINITY, fabs, floor, isfinite
 
-from pyengine.core.linear cimport V3, add, cross, dot, largest, lerp, norm, scaled, sub, unit, v3
+from pyengine.core.linear cimport V3, dot, largest, lerp, norm, scaled, sub, unit
 from pyengine.core.vectors cimport finite, new_vec3, vec3_of
 
 import numpy as np
@@ -99,8 +99,9 @@ cdef class Spline:
                 t = (low + high) / 2.0
         return _on_curve(curve, t)
 
-    cdef V3 _direction(self, double distance, double reach) noexcept nogil:
-        """Of the chord over `reach` each way, so that it turns smoothly even at a corner."""
+    cdef V3 _direction(self, double distance) noexcept nogil:
+        """Of a short chord, which has one even at a corner."""
+        cdef double reach = 1e-6 * self.length
         distance = self._wrapped(distance)
         return unit(sub(self._point(distance + reach), self._point(distance - reach)))
 
@@ -109,9 +110,6 @@ cdef class Spline:
 
     def point(self, double distance):
         return new_vec3(self._point(finite(distance, "distance")))
-
-    def direction(self, double distance):
-        return new_vec3(self._direction(finite(distance, "distance"), 1e-6 * self.length))
 
     def nearest(self, point, double around, double window):
         cdef V3 target = vec3_of(point, "point"), start, end, here
@@ -131,7 +129,7 @@ cdef class Spline:
                 best = low + share * (high - low)
         step, here = (high - low) / 2.0, self._point(best)
         for _ in range(6):  # from the chord to the curve
-            share = dot(sub(target, here), self._direction(best, 1e-6 * self.length))
+            share = dot(sub(target, here), self._direction(best))
             share = min(max(share, -step), step)
             end = self._point(best + share)
             if norm(sub(target, end)) < norm(sub(target, here)):
@@ -142,51 +140,15 @@ cdef class Spline:
                 break
         return best
 
-    cdef bint _is_straight(self, double start, double end, double reach, double tolerance) noexcept nogil:
-        """Whether the edges, `reach` to each side, stay within `tolerance` of their chords."""
-        cdef V3 a = self._point(start), b = self._point(end), between
-        cdef double bend = norm(sub(self._direction(start, reach / 2.0), self._direction(end, reach / 2.0)))
-        cdef int k
-        for k in range(1, 4):
-            between = self._point(start + (end - start) * k / 4.0)
-            if norm(sub(between, lerp(a, b, k / 4.0))) + reach * bend * bend / 8.0 > tolerance:
-                return False
-        return True
-
-    def stations(self, double longest, double reach, double tolerance):
-        if not (longest > self.length * 1e-6 and reach > 0.0 and tolerance > 0.0):
-            raise BadValueError("the step must be over a millionth of the length; reach and tolerance positive")
-        found = [0.0]
-        cdef double at = 0.0, step
-        while at < self.length:
-            step = self.length - at if self.length - at < 1.25 * longest else longest
-            while step > longest / 32.0 and not self._is_straight(at, at + step, reach, tolerance):
-                step *= 0.7
-            at = self.length if step == self.length - at else at + step
-            found.append(at)
-        return np.array(found)
-
-    def sweep(self, const double[::1] stations not None, const double[:, ::1] profile not None, double repeat,
-              double reach):
-        cdef Py_ssize_t rows = stations.shape[0], columns = profile.shape[0], row, column
-        if rows < 2 or columns < 2 or profile.shape[1] != 3 or not repeat > 0.0:
-            raise BadValueError("a sweep needs 2 stations, 2 profile rows of (right, up, u) and a positive repeat")
-        positions, uvs = np.empty((rows * columns, 3)), np.empty((rows * columns, 2), np.float32)
-        cdef double[:, ::1] position_view = positions
-        cdef float[:, ::1] uv = uvs
-        cdef V3* out = <V3*>&position_view[0, 0]
-        cdef V3 centre, ahead, right, point
-        cdef Py_ssize_t i = 0
+    def sample(self, int steps):
+        if not 0 < steps <= 1 << 24:
+            raise BadValueError(f"steps must be from 1 to {1 << 24:,}, got {steps}")
+        points = np.empty((steps + 1, 3))
+        cdef double[:, ::1] view = points
+        cdef V3* out = <V3*>&view[0, 0]
+        cdef int i
         with nogil:
-            for row in range(rows):
-                centre, ahead = self._point(stations[row]), self._direction(stations[row], reach)
-                right = unit(cross(ahead, v3(0.0, 1.0, 0.0)))
-                for column in range(columns):
-                    point = add(centre, add(scaled(right, profile[column, 0]),
-                                            scaled(cross(right, ahead), profile[column, 1])))
-                    # Inside a bend that is tighter than the profile is wide, an edge waits, or it would fold.
-                    if 0 < row < rows - 1 and dot(sub(point, out[i - columns]), ahead) < 0.0:
-                        point = out[i - columns]
-                    out[i], uv[i, 0], uv[i, 1] = point, profile[column, 2], -stations[row] / repeat
-                    i += 1
-        return positions, uvs
+            for i in range(steps):
+                out[i] = self._point(self.length * i / steps)
+            out[steps] = self._point(self.length)
+        return points

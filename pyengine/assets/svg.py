@@ -11,54 +11,104 @@ import numpy as np
 import svgelements
 from numpy.typing import NDArray
 
-from pyengine.assets.svg_document import read_document
+from pyengine.assets.svg_document import INKSCAPE, LABEL, captions, read_root, tidied
 from pyengine.errors import AssetError
 from pyengine.storage import FilePath
 
 Curves = NDArray[np.float64]  # (n, 4, 2): the control points of curves that follow one another
 
-_LABEL = "{http://www.inkscape.org/namespaces/inkscape}label"
 _LONGEST_ARC = math.pi / 8  # one cubic is then within 1e-7 of the radius
 
 
-@dataclass(frozen=True)
-class Shape:
+@dataclass(frozen=True, eq=False)
+class Tag:
+    """What the designer said about one shape, group or layer."""
+
     id: str | None
     label: str | None
-    is_path: bool  # and not a rectangle, a circle or the like
-    visible: bool
-    stroked: bool
-    filled: bool
-    pieces: tuple[Curves, ...]  # one for each subpath
+    is_layer: bool
+    is_clone: bool
+    data: dict[str, str]  # its data-* attributes, without the prefix
+    up: tuple[float, float]  # where its transforms take (0, -1); of any length
+
+    @property
+    def name(self) -> str | None:
+        return self.label or self.id
 
     def is_called(self, name: str) -> bool:
         return any(own is not None and own.strip().casefold() == name.casefold() for own in (self.id, self.label))
 
 
-def read_shapes(path: FilePath) -> list[Shape]:
-    """Those that have any length, in document order."""
+@dataclass(frozen=True, eq=False)
+class Shape:
+    tags: tuple[Tag, ...]  # of the groups around it, outermost first, and then its own
+    is_path: bool  # and not a rectangle, a circle or the like
+    visible: bool
+    stroke_width: float  # 0 if it has no stroke
+    fill: tuple[int, int, int] | None
+    pieces: tuple[Curves, ...]  # one for each subpath
+
+    @property
+    def tag(self) -> Tag:
+        return self.tags[-1]
+
+    def is_in(self, name: str) -> bool:
+        """Whether it, or a group around it, has this id or label."""
+        return any(tag.is_called(name) for tag in self.tags)
+
+
+@dataclass(frozen=True)
+class Drawing:
+    path: FilePath
+    shapes: list[Shape]  # those that have any length, in document order
+    captions: dict[str, str]
+
+
+def read_drawing(path: FilePath) -> Drawing:
     try:
-        text = io.StringIO(read_document(path))
+        root = read_root(path)
+        texts, text = captions(root), io.StringIO(tidied(path, root))
         drawing = svgelements.SVG.parse(text, reify=False, on_error="raise", parse_display_none=True)
-        shapes = [_shape(element, shown) for element, shown in _walk(drawing)]
+        shapes = [shape for child in drawing for shape in _shapes(child, (), True)]
     except RecursionError:
         raise AssetError(path, "nests too deeply, or a <use> refers to itself") from None
     except (ValueError, TypeError, LookupError, ArithmeticError, AttributeError) as error:
         detail = f" ({error})" if str(error) else ""
         raise AssetError(path, f"has path data or an attribute that cannot be read{detail}") from None
-    return [shape for shape in shapes if shape.pieces]
+    return Drawing(path, [shape for shape in shapes if shape.pieces], texts)
 
 
-def _walk(group: Any) -> Iterator[tuple[Any, bool]]:
-    """Yields each shape, and whether all the groups around it are shown."""
-    values = group.values
-    shown = values.get("display", "").lower() != "none" and not _is_zero(values.get("opacity"))
-    if isinstance(group, svgelements.Shape):
-        yield group, shown and values.get("visibility") not in ("hidden", "collapse")
-    elif isinstance(group, (svgelements.Group, svgelements.Use)):
-        for child in group:
-            for element, child_shown in _walk(child):
-                yield element, shown and child_shown
+def flattened(curves: Curves, steps: int) -> NDArray[np.float64]:
+    """Points along curves, `steps` to each, and the last end."""
+    t = (np.arange(steps) / steps)[:, None]
+    s = 1 - t
+    a, b, c, d = (curves[:, None, k] for k in range(4))
+    points = s * s * s * a + 3 * s * s * t * b + 3 * s * t * t * c + t * t * t * d
+    return np.concatenate([points.reshape(-1, 2), curves[-1, 3:]])
+
+
+def _shapes(element: Any, around: tuple[Tag, ...], shown: bool) -> Iterator[Shape]:
+    if not isinstance(element, (svgelements.Shape, svgelements.Group, svgelements.Use)):
+        return
+    values, tags = element.values, (*around, _tag(element))
+    shown = shown and values.get("display", "").lower() != "none" and not _is_zero(values.get("opacity"))
+    if isinstance(element, svgelements.Shape):
+        yield _shape(element, tags, shown and values.get("visibility") not in ("hidden", "collapse"))
+    else:
+        for child in element:
+            yield from _shapes(child, tags, shown)
+
+
+def _tag(element: Any) -> Tag:
+    own, matrix = element.values.get("attributes", {}), element.transform
+    return Tag(
+        id=own.get("id"),
+        label=own.get(LABEL),
+        is_layer=own.get(f"{{{INKSCAPE}}}groupmode") == "layer",
+        is_clone=isinstance(element, svgelements.Use),
+        data={key[5:].casefold(): value for key, value in own.items() if key.casefold().startswith("data-")},
+        up=(-round(matrix.c, 9), -round(matrix.d, 9)),
+    )
 
 
 def _is_zero(value: object) -> bool:
@@ -69,7 +119,7 @@ def _is_painted(paint: Any) -> bool:
     return paint is not None and paint.value is not None and paint.alpha > 0
 
 
-def _shape(element: Any, visible: bool) -> Shape:
+def _shape(element: Any, tags: tuple[Tag, ...], visible: bool) -> Shape:
     # Arcs are wrong if svgelements skews them, so it gives untransformed segments.
     matrix = element.transform
     pieces = []
@@ -81,14 +131,13 @@ def _shape(element: Any, visible: bool) -> Shape:
             raise ValueError("a coordinate is not a finite number under 1e15")
         if np.ptp(moved, axis=(0, 1)).any():
             pieces.append(_snapped(moved))
-    own = element.values.get("attributes", {})
+    fill, magnified = element.fill, math.sqrt(abs(matrix.determinant))
     return Shape(
-        id=own.get("id"),
-        label=own.get(_LABEL),
+        tags=tags,
         is_path=isinstance(element, svgelements.Path),
         visible=visible,
-        stroked=_is_painted(element.stroke) and element.stroke_width != 0,
-        filled=_is_painted(element.fill),
+        stroke_width=round(element.stroke_width * magnified, 9) if _is_painted(element.stroke) else 0.0,
+        fill=(fill.red, fill.green, fill.blue) if _is_painted(fill) else None,
         pieces=tuple(pieces),
     )
 

@@ -10,6 +10,8 @@ from pyengine.errors import AssetError
 from pyengine.storage import FilePath
 
 MOST_ELEMENTS = 100_000  # with each <use> expanded
+INKSCAPE = "http://www.inkscape.org/namespaces/inkscape"
+LABEL = f"{{{INKSCAPE}}}label"
 
 _DECLARATION = re.compile(r"\A\s*<\?xml[^>]*\?>")  # it may name an encoding that the text has left
 _HREF = "{http://www.w3.org/1999/xlink}href"
@@ -20,14 +22,29 @@ def _name(element: Element) -> str:
     return element.tag.rpartition("}")[2]
 
 
-def read_document(path: FilePath) -> str:
-    """Its coordinates are user units. May raise RecursionError."""
+def read_xml(path: FilePath) -> str:
+    """The text without its declaration, and with its line numbers."""
+    return _DECLARATION.sub(lambda found: "\n" * found[0].count("\n"), read_text(path))
+
+
+def read_root(path: FilePath) -> Element:
     try:
-        root = ElementTree.fromstring(_DECLARATION.sub(lambda found: "\n" * found[0].count("\n"), read_text(path)))
+        root = ElementTree.fromstring(read_xml(path))
     except ElementTree.ParseError as error:
         raise AssetError(path, f"is not well-formed XML: {ErrorString(error.code)}", error.position[0]) from None
     if _name(root) != "svg":
         raise AssetError(path, f"is not an SVG drawing: it starts with <{_name(root)}>")
+    return root
+
+
+def captions(root: Element) -> dict[str, str]:
+    """What each text says, by its id and by its label, in lower case."""
+    texts = [element for element in root.iter() if _name(element) == "text"]
+    return {text.get(key, "").strip().casefold(): "".join(text.itertext()) for key in ("id", LABEL) for text in texts}
+
+
+def tidied(path: FilePath, root: Element) -> str:
+    """Its coordinates are user units. Changes `root`, and may raise RecursionError."""
     box = root.attrib.pop("viewBox", "").replace(",", " ").split()
     if len(box) == 4:
         root.attrib.update(width=box[2], height=box[3])  # for percentages

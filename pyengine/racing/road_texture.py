@@ -1,24 +1,63 @@
-"""The road's default look."""
+"""Makes the textures of a road from the colours in its style."""
 
 import random
 from functools import lru_cache
 
 import numpy as np
+from numpy.typing import NDArray
 
+from pyengine.assets.color import Color, rgba
 from pyengine.assets.texture import Texture
+from pyengine.racing.road_style import Paint
 
-_SIDE = 128
+_ROAD_SIDE, _TRIM_SIDE = 128, 32
 
 
-@lru_cache(1)
-def road_texture() -> Texture:
-    """One square of road, kerb to kerb: asphalt with two worn lanes, edge lines and a dashed centre line."""
-    grain = np.frombuffer(random.Random(0).randbytes(_SIDE * _SIDE), np.uint8).reshape(_SIDE, _SIDE, 1) // 20
-    from_edge = np.minimum(np.arange(_SIDE), np.arange(_SIDE)[::-1])
-    wear = np.maximum(9 - np.abs(from_edge - 36) // 2, 0)[None, :, None]
-    pixels = np.array([78, 81, 90]) + grain - wear
-    pixels[:, (from_edge >= 10) & (from_edge < 12)] = 232
-    pixels[: _SIDE * 3 // 8, from_edge == _SIDE // 2 - 1] = 225
-    red_rows = (np.arange(_SIDE) // (_SIDE // 4) % 2 == 0)[:, None, None]
-    pixels[:, from_edge < 7] = np.where(red_rows, (214, 48, 44), (238, 238, 232))
-    return Texture(pixels, name="asphalt", filter="bilinear", mipmaps=True)
+def _texture(pixels: NDArray[np.int_], name: str) -> Texture:
+    return Texture(pixels.clip(0, 255), name=name, filter="bilinear", mipmaps=True)
+
+
+def _grained(paint: Paint, side: int, roughness: int) -> NDArray[np.int_]:
+    """One colour, or two in the top and the bottom half."""
+    colors = np.array(paint).reshape(-1, 1, 4)
+    grain = np.frombuffer(random.Random(0).randbytes(side * side), np.uint8).reshape(side, side, 1).astype(int)
+    pixels = np.repeat(colors, side // len(colors), axis=0) + (grain - 128) * roughness // 256 * (1, 1, 1, 0)
+    return np.asarray(pixels)
+
+
+@lru_cache(4)
+def surface_texture(paint: Paint, lines: Color | None, lanes: int) -> Texture:
+    """One square of paving, with worn lanes, edge lines and dashes between the lanes."""
+    if isinstance(paint, Texture):
+        if lines is None:
+            return paint
+        pixels = paint.pixels.astype(int).repeat(-(-_ROAD_SIDE // paint.size[0]), axis=1)  # room for thin lines
+    else:
+        pixels = _grained(paint, _ROAD_SIDE, 13)
+        in_lane = (np.arange(_ROAD_SIDE) + 0.5) * lanes / _ROAD_SIDE % 1
+        pixels[..., :3] -= np.maximum(7 - np.abs(np.abs(in_lane - 0.5) - 0.2) * 40, 0).astype(int)[:, None]
+    if lines is not None:
+        height, width = pixels.shape[:2]
+        line = width // 64
+        pixels[:, line : 2 * line] = pixels[:, -2 * line : -line] = rgba(lines)
+        for lane in range(1, lanes):
+            left = round(width * lane / lanes - line / 2)
+            pixels[: height * 3 // 8, left : left + line] = rgba(lines)
+    if isinstance(paint, Texture):
+        return Texture(pixels, name=paint.name, format=paint.format, filter=paint.filter, mipmaps=paint.mipmaps)
+    return _texture(pixels, "road surface")
+
+
+@lru_cache(16)
+def trim_texture(part: str, paint: Paint) -> Texture:
+    if isinstance(paint, Texture):
+        return paint
+    pixels = _grained(paint, _TRIM_SIDE, 26 if part == "verge" else 10)
+    if part == "barrier":  # panels with two grooves
+        pixels = pixels.swapaxes(0, 1)
+        pixels[[10, 21], :, :3] = pixels[[10, 21], :, :3] * 3 // 4
+    elif part in ("obstacle", "concrete"):  # blocks in a running bond
+        joints = np.zeros((_TRIM_SIDE, _TRIM_SIDE), np.bool_)
+        joints[::16] = joints[:16, 0] = joints[16:, 16] = True
+        pixels[joints, :3] = pixels[joints, :3] * (5 if part == "obstacle" else 7) // 8
+    return _texture(pixels, f"road {part}")

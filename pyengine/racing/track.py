@@ -1,6 +1,9 @@
 """A road along a drawn line."""
 
+import warnings
+from collections.abc import Mapping
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -9,31 +12,51 @@ from pyengine import checks
 from pyengine.assets.material import Material
 from pyengine.assets.mesh import Mesh
 from pyengine.assets.model import Model
-from pyengine.core.meshing import grid_triangles
-from pyengine.core.splines import Spline
-from pyengine.core.vectors import Vec3
-from pyengine.errors import AssetError, BadValueError
+from pyengine.core.nodes import Node
+from pyengine.core.quaternions import Quat
+from pyengine.core.vectors import Vec3, as_vec3
+from pyengine.errors import BadValueError
 from pyengine.math.points import Point
-from pyengine.racing.course import level_spline, read_course
+from pyengine.math.steering import angle_to
+from pyengine.racing.marker import Kind, Marker, spawn_markers
 from pyengine.racing.ribbon import Obstacle, Ribbon
-from pyengine.racing.road_texture import road_texture
+from pyengine.racing.road_style import RoadStyle
+from pyengine.racing.road_texture import trim_texture
 from pyengine.storage import FilePath
 
-_DEFAULT_WIDTH = 12.0
-_SHORTEST, _LONGEST = 1e-3, 1e6  # metres
+if TYPE_CHECKING:
+    from pyengine.assets.svg import Drawing
+    from pyengine.game import Game
+    from pyengine.racing.layout import Design
+
+_NOTES_IN_A_WARNING = 3
+_LOOK_AHEAD = 4  # sections: a third of a width
+
+
+class TrackWarning(UserWarning):
+    """A road could not be built quite as it was drawn. `Track.notes` has each place."""
 
 
 class Track:
     """A road. A place on it is `t`: 0 at the start and 1 at the end, by distance.
 
-    On a closed track t wraps round; on an open one it stops at the ends. `game.spawn(track)` shows it.
+    On a closed track t wraps round; on an open one it stops at the ends. An offset is in metres to the right of
+    the drawn line. `game.spawn(track)` shows the road with its barriers, bridges and obstacles.
     """
 
-    __slots__ = ("_model", "_name", "_spline", "_width")
+    __slots__ = ("_design", "_layout", "_markers", "_mesher", "_model", "_sections", "_solids", "_style")
 
-    def __init__(self, spline: Spline, width: float, name: str) -> None:
+    def __init__(self, drawing: "Drawing", design: "Design", style: RoadStyle) -> None:
         """Private: use `Track.from_svg`."""
-        self._spline, self._width, self._name = spline, width, name
+        from pyengine.racing.layout import lay_out
+        from pyengine.racing.objects_layer import read_markers
+        from pyengine.racing.obstacles import read_obstacles
+        from pyengine.racing.road_mesh import RoadMesher
+
+        self._design, self._style, self._layout = design, style, lay_out(design)
+        self._sections, self._mesher = self._layout.sections, RoadMesher(self._layout, design.width)
+        self._solids = read_obstacles(drawing, design.scale, self)
+        self._markers = read_markers(drawing, design.scale, self)
         self._model: Model | None = None
 
     @classmethod
@@ -44,54 +67,149 @@ class Track:
         length: float | None = None,
         width: float | None = None,
         path_id: str | None = None,
+        lanes: int | None = None,
+        banking: float | None = None,
+        run_off: float | None = None,
+        style: RoadStyle | None = None,
     ) -> "Track":
         """The road is the path with the id or label `path_id`, or "road", or else the longest stroked one.
 
-        One user unit is a metre, unless `length` rescales the drawing about its origin.
+        One user unit is a metre, unless `length` rescales the drawing about its origin. `width` is that of all the
+        lanes together, `banking` the degrees by which the tightest bends lean, and `run_off` the metres from the
+        paving to each barrier. Each replaces what the drawing says.
         """
-        width = _DEFAULT_WIDTH if width is None else checks.number("width", width, _SHORTEST, _LONGEST)
-        if length is not None:
-            checks.number("length", length, _SHORTEST, _LONGEST)
-        curves, closed = read_course(path, None if path_id is None else checks.instance("path_id", path_id, str))
-        spline = level_spline(curves, closed)
-        if length is not None:
-            spline = level_spline(curves * (length / spline.length), closed)
-        elif not _SHORTEST <= spline.length <= _LONGEST:
-            raise AssetError(path, f"the road is {spline.length:g} units long; rescale it with length=")
-        return cls(spline, width, Path(path).name)
+        from pyengine.assets.svg import read_drawing
+        from pyengine.racing.design import read_design
+
+        style = RoadStyle() if style is None else checks.instance("style", style, RoadStyle)
+        path_id = None if path_id is None else checks.instance("path_id", path_id, str)
+        drawing = read_drawing(path)
+        track = cls(drawing, read_design(drawing, path_id, length, width, lanes, banking, run_off), style)
+        if flaws := track._layout.flaw_notes:
+            more = len(flaws) - _NOTES_IN_A_WARNING
+            told = flaws[:_NOTES_IN_A_WARNING] + [f"and {more} more, which `pyengine track` lists"] * (more > 0)
+            warnings.warn(f"{path}: {'; '.join(told)}", TrackWarning, stacklevel=2)
+        return track
+
+    @property
+    def name(self) -> str:
+        return Path(self._design.path).name
 
     @property
     def length(self) -> float:
         """Of the centre line, seen from above."""
-        return self._spline.length
+        return self._design.line.length
 
     @property
     def closed(self) -> bool:
-        return self._spline.closed
+        return self._design.line.closed
+
+    @property
+    def lanes(self) -> int:
+        return self._design.lanes
 
     @property
     def width(self) -> float:
-        return self._width
+        """The usual width of the paving."""
+        return self._design.width
 
-    def point(self, t: float, offset: float = 0.0) -> Vec3:
-        """On the centre line, or `offset` metres to the right of it."""
-        centre = self._spline.point(checks.number("t", t) * self.length)
-        return centre + self.direction(t).cross((0, 1, 0)) * offset if offset else centre
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """Where the road narrows, and where it crosses itself."""
+        return (*self._layout.flaw_notes, *self._layout.bridge_notes)
+
+    # Places
+
+    def point(self, t: float, offset: float = 0.0, *, lane: int | None = None) -> Vec3:
+        """On the road's surface, `offset` metres to the right of the drawn line, or of the middle of a lane.
+
+        Lane 0 is the leftmost. Lanes follow the paving as its width changes.
+        """
+        centre, _, right, normal, half = self._sections.at(t)
+        if lane is None:
+            x, _, z = self._design.line.point(t * self.length)
+            centre = _on_plane(x, z, centre, normal)
+        else:
+            centre += right * (half * ((2 * checks.integer("lane", lane, 0, self.lanes - 1) + 1) / self.lanes - 1))
+        return centre + right * checks.number("offset", offset) if offset else centre
 
     def direction(self, t: float) -> Vec3:
-        return self._spline.direction(checks.number("t", t) * self.length)
+        return self._sections.at(t)[1]
+
+    def normal(self, t: float) -> Vec3:
+        return self._sections.at(t)[3]
+
+    def yaw(self, t: float) -> float:
+        return angle_to((0, 0, 0), self.direction(t))
+
+    def rotation(self, t: float) -> Quat:
+        """Of something that stands on the road and faces along it."""
+        return Quat.look_at(self.direction(t), self.normal(t))
+
+    def width_at(self, t: float) -> float:
+        return 2 * self._sections.at(t)[4]
+
+    def place(self, node: Node, t: float, offset: float = 0.0, *, lane: int | None = None, height: float = 0.0) -> None:
+        """Stands an object or the camera on the road, facing along it."""
+        position = self.point(t, offset, lane=lane) + self.normal(t) * checks.number("height", height)
+        checks.instance("node", node, Node).rotation = self.rotation(t)
+        node.teleport(position)
 
     def locate(self, point: Point, near: float | None = None) -> float:
-        """The t that is closest to a point.
+        """The t that is closest to a point. At a bridge, the point's height chooses the stretch.
 
-        Pass the last answer as `near` to search only a few road widths from it. That is faster, and keeps a
-        car on its own stretch where the road passes itself.
+        Pass the last answer as `near` to follow the road from there. That is faster, and keeps a car on its own
+        stretch wherever the road passes itself.
         """
-        window = self.length if near is None else 2 * self._width
-        return self._spline.nearest(point, (near or 0.0) * self.length, window) / self.length
+        (x, _, z), rough = as_vec3(point, "point"), self._sections.nearest(point, near, _LOOK_AHEAD)
+        return self._design.line.nearest((x, 0, z), rough * self.length, self._layout.step) / self.length
+
+    def offset(self, point: Point, t: float) -> float:
+        """How far a point is to the right of the drawn line at t."""
+        return (as_vec3(point, "point") - self.point(t)).dot(self._sections.at(t)[2])
+
+    def _nearest_in_plan(self, x: float, z: float) -> float:
+        """Of the stretches whose paving a point is on, the lowest; else the nearest."""
+        ribbon = self._layout.ribbon
+        dx, dz = ribbon.centres[:, 0] - x, ribbon.centres[:, 2] - z
+        squares = dx * dx + dz * dz
+        paved = squares <= ribbon.half_widths * ribbon.half_widths
+        index = np.where(paved, ribbon.centres[:, 1], np.inf).argmin() if paved.any() else squares.argmin()
+        return int(index) / (len(squares) - 1)
+
+    def _ground(self, x: float, z: float, t: float) -> Vec3:
+        """On the road at t; beyond its barriers, level with their foot."""
+        centre, _, right, _, half = self._sections.at(t)
+        across = ((x - centre.x) * right.x + (z - centre.z) * right.z) / (right.x * right.x + right.z * right.z)
+        reach = half + self._design.run_off
+        return Vec3(x, centre.y + right.y * min(max(across, -reach), reach), z)
+
+    # What is on it
+
+    @property
+    def markers(self) -> tuple[Marker, ...]:
+        return self._markers
+
+    def spawn_objects(self, game: "Game", kinds: Mapping[str, Kind | None]) -> list[Any]:
+        """Makes an object for each marker, by its label, and returns them in the drawing's order.
+
+        A `GameObject` class is spawned at the marker, and then its `on_placed(marker)` runs if it has one. Any other
+        function is called with the game and the marker, and None skips the label. If a label is unknown, nothing is
+        spawned.
+        """
+        return spawn_markers(game, self._design.path, self._markers, kinds)
+
+    @property
+    def obstacles(self) -> tuple[Obstacle, ...]:
+        return tuple(obstacle for obstacle, _ in self._solids)
+
+    def ribbon(self) -> Ribbon:
+        return self._layout.ribbon
+
+    # Meshes
 
     def sweep(self, profile: ArrayLike, *, repeat: float = 10.0, name: str | None = None) -> Mesh:
-        """A cross-section drawn along the whole road: a verge, a wall, a tunnel.
+        """A cross-section drawn along the middle of the whole road: a rail, a roof, a tunnel.
 
         `profile` has rows of (metres to the right, metres up, u), and faces up when they run from left to
         right. v repeats about every `repeat` metres: a whole number of times, so a lap has no seam.
@@ -99,32 +217,21 @@ class Track:
         section = checks.array("profile", profile, np.float64, None, 3)
         if len(section) < 2:
             raise BadValueError("a profile needs at least two points")
-        repeat = self.length / max(round(self.length / checks.number("repeat", repeat, _SHORTEST)), 1)
-        # The same for every profile, so that meshes which share an edge share its vertices.
-        step = max(2 * self._width, self.length / 20_000)
-        stations = self._spline.stations(step, self._width / 2, step / 500)
-        positions, uvs = self._spline.sweep(stations, section, repeat, self._width / 4)
-        # The grid's rows run along the road, towards -v; reversing the corners turns its faces up.
-        return Mesh(positions, grid_triangles(len(stations), len(section))[:, ::-1], uvs, name=name or self._name)
-
-    @property
-    def obstacles(self) -> tuple[Obstacle, ...]:
-        return ()
-
-    def ribbon(self) -> Ribbon:
-        places = np.linspace(0, 1, int(self.length / 2) + 2).tolist()
-        centres, forwards = (np.array([tuple(at(t)) for t in places]) for at in (self.point, self.direction))
-        half = np.full(len(places), self._width / 2)
-        rights, walls = np.cross(forwards, (0, 1, 0)), np.column_stack([half + 3, half + 3])
-        return Ribbon(self.length, self.closed, centres, forwards, rights, half, walls, half < 0)
+        return self._mesher.sweep(section, checks.number("repeat", repeat, 1e-3), name or self.name)
 
     def to_model(self) -> Model:
-        """The road's surface, with lines and kerbs."""
+        """A part for each material: the paving first, and the obstacles last if there are any."""
         if self._model is None:
-            half = self._width / 2
-            surface = self.sweep([(-half, 0, 0), (half, 0, 1)], repeat=self._width)
-            self._model = Model([(surface, Material(texture=road_texture(), lit=False))], name=self._name)
+            parts = self._mesher.parts(self._style, self.lanes, self.name)
+            if self._solids:
+                solids = Mesh.merge((mesh for _, mesh in self._solids), name=f"{self.name} obstacles")
+                parts.append((solids, Material(texture=trim_texture("obstacle", self._style.obstacle))))
+            self._model = Model(parts, name=self.name)
         return self._model
 
     def __repr__(self) -> str:
-        return f"<Track {self._name}, {self.length:,.0f} m, {'closed' if self.closed else 'open'}>"
+        return f"<Track {self.name}, {self.length:,.0f} m, {'closed' if self.closed else 'open'}>"
+
+
+def _on_plane(x: float, z: float, origin: Vec3, normal: Vec3) -> Vec3:
+    return Vec3(x, origin.y - ((x - origin.x) * normal.x + (z - origin.z) * normal.z) / normal.y, z)

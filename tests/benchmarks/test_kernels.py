@@ -99,22 +99,16 @@ def test_normals(compare, rng):
     )
 
 
-def test_road_sweep(compare):
+def test_spline_sampling(compare):
     x = np.arange(301) * 20.0
     joints = np.column_stack([x, 0 * x, 90 * np.sin(x / 200)])
-    controls, profile = np.array([joints[at : at + 4] for at in range(0, 300, 3)]), np.array([(-6.0, 0, 0), (6, 0, 1)])
-    stations = np.linspace(5, 6000, 2000)
+    controls = np.array([joints[at : at + 4] for at in range(0, 300, 3)])
 
     def numpy():
         points, distances = references.bezier_points(controls, 200)
-        behind, centre, ahead = (
-            np.column_stack([np.interp(stations + d, distances, c) for c in points.T]) for d in (-3, 0, 3)
-        )
-        right = np.cross(ahead - behind, (0, 1, 0))
-        right /= np.linalg.norm(right, axis=1, keepdims=True)
-        return np.stack([centre - 6 * right, centre + 6 * right], axis=1).reshape(-1, 3)
+        return np.column_stack([np.interp(np.linspace(0, distances[-1], 6001), distances, c) for c in points.T])
 
-    assert np.allclose(*compare(lambda: Spline(controls, False).sweep(stations, profile, 10, 3)[0], numpy), atol=0.01)
+    assert np.allclose(*compare(lambda: Spline(controls, False).sample(6000), numpy), atol=0.01)
 
 
 def test_mipmap(compare, rng):

@@ -8,6 +8,8 @@ from pytest import approx
 
 import pyengine as pe
 
+pytestmark = pytest.mark.filterwarnings("ignore::pyengine.racing.track.TrackWarning")
+
 CIRCUITS = {name: facts for name, facts in expected("svg").items() if facts["track"]}
 CIRCLE = '<path stroke="red" d="M 100,0 A 100,100 0 0 1 -100,0 A 100,100 0 0 1 100,0 Z"/>'
 LONG = 'd="M 0,0 H 9000"'
@@ -50,7 +52,7 @@ def test_locate_stays_on_its_own_stretch(load):
 
 
 def test_the_road_mesh(load):
-    (mesh,) = load(CIRCLE, width=10, length=400 * math.pi).to_model().meshes
+    mesh = load(CIRCLE, width=10, length=400 * math.pi).to_model().meshes[0]
     assert np.sort(np.linalg.norm(mesh.positions, axis=1)) == approx(np.repeat([195, 205], len(mesh.positions) / 2))
     assert references.area(mesh.positions, mesh.triangles) == approx(4000 * math.pi, rel=1e-3)
     assert (references.face_normals(mesh.positions, mesh.triangles)[:, 1] > 0).all()

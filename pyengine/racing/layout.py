@@ -1,0 +1,159 @@
+"""Turns a drawn line and its graphs into cross-sections that never fold or overlap."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pyengine import checks
+from pyengine.core import roads
+from pyengine.core.sections import Sections
+from pyengine.core.splines import Spline
+from pyengine.errors import AssetError
+from pyengine.racing.bridges import Crossing, crossing_at, lifts
+from pyengine.racing.graphs import Graph
+from pyengine.racing.ribbon import Ribbon
+from pyengine.storage import FilePath
+
+Floats = NDArray[np.float64]
+Flags = NDArray[np.bool_]
+
+_STEPS_A_WIDTH = 12
+_MOST_STEPS, _MOST_CROSSINGS = 100_000, 200
+_HEADROOM = 4.5  # metres from road to road, for one to pass under the other
+_TAPER = 0.2  # metres of width lost in a metre
+_FULL_BANK_RADIUS = 5  # widths: automatic banking is at its most in bends this tight
+_KERB_RADIUS = 12  # widths: tighter bends have kerbs
+
+
+@dataclass(frozen=True)
+class Design:
+    """What was drawn and asked for, in metres."""
+
+    path: FilePath
+    scale: float  # metres in a user unit
+    line: Spline
+    lanes: int
+    width: float  # the usual one
+    run_off: float
+    automatic_banking: float
+    height_graph: Graph | None
+    width_graph: Graph | None
+    banking_graph: Graph | None
+
+
+@dataclass(frozen=True)
+class Layout:
+    ribbon: Ribbon
+    sections: Sections
+    step: float
+    kerbed: Flags
+    overhead: Flags  # right over another stretch, where no pier may stand
+    junction: Flags  # in a level crossing, where nothing may stand
+    bridge_notes: list[str]
+    flaw_notes: list[str]
+
+
+def lay_out(design: Design) -> Layout:
+    line, closed = design.line, design.line.closed
+    steps = min(max(round(line.length * _STEPS_A_WIDTH / design.width), 16), _MOST_STEPS)
+    step = line.length / steps
+    across = min(max(round(design.width / step), 1), _STEPS_A_WIDTH)  # the steps in a width
+
+    def along(graph: Graph | None, usual: float) -> Floats:
+        if graph is None:
+            return np.full(steps + 1, usual)
+        return roads.blurred(graph.values(steps, closed), closed, across // 2)
+
+    drawn = line.sample(steps)
+    sweeps = int(min(0.6 * (design.width / step) * (design.width / step), 100))
+    points = roads.round_corners(drawn, closed, 0.7 * design.width, sweeps)
+    headings, curvatures = roads.headings(points, closed)
+    wanted = along(design.width_graph, design.width) / 2
+    reach = float(wanted.max()) + design.run_off
+
+    crossings = _crossings(design, points, reach, step)
+    lifted = design.height_graph is None and bool(crossings)
+    drawn[:, 1] = points[:, 1] = lifts(crossings, steps, closed, step) if lifted else along(design.height_graph, 0.0)
+    room, overhead = _room(points, headings, closed, crossings, reach, wanted, step)
+    paved, walls = np.minimum(wanted[:, None], room), np.minimum(wanted[:, None] + design.run_off, room)
+
+    bends = roads.blurred(curvatures, closed, across)
+    banks = along(design.banking_graph, 0.0)
+    if design.banking_graph is None and design.automatic_banking:
+        shares = np.clip(bends * _FULL_BANK_RADIUS * design.width, -1, 1)
+        shares *= roads.tapered(np.clip(2 * room.min(axis=1) / wanted - 1, 0, 1), closed, 0.5 / across, 0)
+        banks = roads.blurred(shares, closed, 4 * across) * design.automatic_banking
+    forwards, rights = roads.frames(points, headings, closed, banks)
+
+    # A crowded road gives way on the crowded side, so the middle of its paving leaves the drawn line.
+    shift, half_widths = (paved[:, 1:] - paved[:, :1]) / 2, (paved[:, 0] + paved[:, 1]) / 2
+    centres, walls = points + rights * shift, np.maximum(walls + shift * (1, -1), half_widths[:, None])
+    bridged = _widened(overhead, closed, across) | (lifted & (points[:, 1] > 1))
+    arrays = map(checks.frozen, (centres, forwards, rights, half_widths, walls))
+    ribbon = Ribbon(line.length, closed, *arrays, checks.frozen(bridged))  # type: ignore[call-arg]
+
+    sections = Sections(np.column_stack([drawn, centres, forwards, rights, half_widths]), closed)
+    kerbed = _widened(np.abs(bends) * _KERB_RADIUS * design.width > 1, closed, across // 2)
+    bridge_notes, flaw_notes, junction = _crossing_notes(design, drawn, crossings)
+    flaw_notes += _narrowing_notes(design, drawn, half_widths, wanted)
+    return Layout(ribbon, sections, step, kerbed, overhead, junction, bridge_notes, flaw_notes)
+
+
+def _crossings(design: Design, points: Floats, reach: float, step: float) -> list[Crossing]:
+    pairs = roads.crossings(points, design.line.closed, _MOST_CROSSINGS + 1)
+    if len(pairs) > _MOST_CROSSINGS:
+        raise AssetError(design.path, f"the road crosses itself more than {_MOST_CROSSINGS} times")
+    return [crossing_at(points, design.line.closed, pair, 2 * reach + step, step) for pair in pairs]
+
+
+def _room(
+    points: Floats, headings: Floats, closed: bool, crossings: list[Crossing], reach: float, wanted: Floats, step: float
+) -> tuple[Floats, Flags]:
+    """How far the road may reach to the left and the right, and where it is over another stretch."""
+    pairs = [pair for crossing in crossings for pair in (crossing.runs, crossing.runs[::-1])]
+    zones = np.array([(a.start, len(a), b.start, len(b)) for a, b in pairs], np.int32).reshape(-1, 4)
+    free, overhead = roads.free_room(points, headings, closed, 1.15 * reach, _HEADROOM, zones)
+    # Hemmed in on both sides, it is better to overlap a neighbour than to close.
+    free += np.maximum(0.8 * wanted - free[:, 0] - free[:, 1], 0)[:, None] / 2
+    room = np.minimum(0.96 * free, 0.9 * roads.bend_room(points, headings, closed))
+    sides = [roads.tapered(side.copy(), closed, _TAPER * step, 3) for side in room.T]
+    return np.maximum(np.column_stack(sides), 1e-3 * step), overhead
+
+
+def _widened(flags: Flags, closed: bool, steps: int) -> Flags:
+    return roads.blurred(flags.astype(np.float64), closed, steps) > 0
+
+
+def _place(design: Design, drawn: Floats, index: int) -> str:
+    x, _, y = drawn[index] / design.scale
+    return f"({x:.0f}, {y:.0f}) in the drawing, t = {index / (len(drawn) - 1):.3f}"
+
+
+def _crossing_notes(design: Design, drawn: Floats, crossings: list[Crossing]) -> tuple[list[str], list[str], Flags]:
+    bridges, levels, junction = [], [], np.zeros(len(drawn), np.bool_)
+    for crossing in crossings:
+        under, over = sorted(crossing.at, key=lambda index: drawn[index, 1])
+        rise, place = drawn[over, 1] - drawn[under, 1], _place(design, drawn, over)
+        if rise >= _HEADROOM:
+            bridges.append(f"a bridge {rise:.1f} m high crosses the road at {place}")
+            continue
+        cure = "there is no room for ramps" if design.height_graph is None else f"a bridge needs {_HEADROOM} m"
+        levels.append(f"the road crosses itself with {rise:.1f} m between the levels at {place}: {cure}")
+        for run in crossing.runs:
+            junction[np.array(run) % (len(drawn) - design.line.closed)] = True
+    if design.line.closed:
+        junction[-1] = junction[0]
+    return bridges, levels, junction
+
+
+def _narrowing_notes(design: Design, drawn: Floats, half_widths: Floats, wanted: Floats) -> list[str]:
+    """The narrowest first."""
+    shares = half_widths / wanted
+    runs = np.flatnonzero(np.diff(shares < 0.99, prepend=False, append=False)).reshape(-1, 2)
+    worst = sorted((int(start + shares[start:stop].argmin()) for start, stop in runs), key=lambda index: shares[index])
+    return [
+        f"the road narrows from {2 * wanted[index]:.1f} to {2 * half_widths[index]:.1f} m at {_place(design, drawn, index)}"
+        for index in worst
+        if shares[index] < 0.95
+    ]

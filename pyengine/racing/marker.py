@@ -1,0 +1,51 @@
+"""Places where a game puts its objects."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+from pyengine import checks
+from pyengine.core.vectors import Vec3
+from pyengine.errors import AssetError
+from pyengine.scene.objects import GameObject
+from pyengine.storage import FilePath
+
+if TYPE_CHECKING:
+    from pyengine.game import Game
+
+
+@dataclass(frozen=True)
+class Marker:
+    """A shape on a drawing's objects layer."""
+
+    label: str  # in lower case
+    position: Vec3  # level with the road
+    yaw: float
+    t: float
+    offset: float
+    attributes: Mapping[str, Any]  # its data-* attributes: numbers, true and false as such, and the rest as text
+
+
+Kind: TypeAlias = type[GameObject] | Callable[["Game", Marker], object]
+
+
+def spawn_markers(
+    game: "Game", path: FilePath, markers: Sequence[Marker], kinds: Mapping[str, Kind | None]
+) -> list[Any]:
+    known = {
+        checks.instance("a label", label, str).casefold(): kind and checks.function(f"the kind of {label!r}", kind)
+        for label, kind in checks.instance("kinds", kinds, Mapping).items()
+    }
+    if unknown := [label for label in dict.fromkeys(marker.label for marker in markers) if label not in known]:
+        cause = f"its objects layer has the unknown label{'s' * (len(unknown) > 1)} {', '.join(map(repr, unknown))}"
+        raise AssetError(path, f"{cause}; the game knows {', '.join(map(repr, sorted(known))) or 'none'}")
+    return [_spawn(game, marker, kind) for marker in markers if (kind := known[marker.label]) is not None]
+
+
+def _spawn(game: "Game", marker: Marker, kind: Kind) -> object:
+    if not (isinstance(kind, type) and issubclass(kind, GameObject)):
+        return kind(game, marker)  # type: ignore[call-arg]
+    spawned = game.spawn(cls=kind, position=marker.position, yaw=marker.yaw, name=marker.label)
+    if hasattr(spawned, "on_placed"):
+        spawned.on_placed(marker)
+    return spawned

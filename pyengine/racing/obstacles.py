@@ -1,0 +1,87 @@
+"""Makes solids of the shapes on a drawing's obstacles layer."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pyengine import checks
+from pyengine.assets.mesh import Mesh
+from pyengine.assets.svg import Curves, Drawing, Shape, flattened
+from pyengine.racing.course import area
+from pyengine.racing.graphs import quantity
+from pyengine.racing.objects_layer import place_on_road
+from pyengine.racing.prisms import prism
+from pyengine.racing.ribbon import Obstacle
+
+if TYPE_CHECKING:
+    from pyengine.racing.track import Track
+
+Outline = NDArray[np.float64]
+
+_HEIGHT, _THINNEST, _TOLERANCE, _BLOCK = 2.0, 0.3, 0.05, 2.0  # metres
+_PLAIN = (226, 132, 48)  # for black, which is what an SVG paints where nothing was chosen
+
+
+def read_obstacles(drawing: Drawing, scale: float, track: "Track") -> list[tuple[Obstacle, Mesh]]:
+    found = []
+    for shape in drawing.shapes:
+        if not any(tag.is_called("obstacles") for tag in shape.tags[:-1]):
+            continue
+        name, data = shape.tag.name or "obstacle", {key: text for tag in shape.tags for key, text in tag.data.items()}
+        height = quantity(drawing, f"data-height of {name}", data.get("height", str(_HEIGHT)), 0.01, 10_000)
+        for outline in _outlines(shape, scale):
+            _, t = place_on_road(drawing, name, data, (outline.min(axis=0) + outline.max(axis=0)) / 2, track)
+            floor = [track._ground(x, z, track.locate((x, 0, z), t)).y for x, z in outline.tolist()]
+            base, top = min(floor), max(floor) + height
+            mesh = prism(outline, base, top, _BLOCK).tinted(shape.fill if shape.fill and any(shape.fill) else _PLAIN)
+            found.append((Obstacle(name, t, checks.frozen(outline), base, top - base), mesh))
+    return found
+
+
+def _outlines(shape: Shape, scale: float) -> list[Outline]:
+    """A line with no inside is a wall as thick as its stroke. Holes are filled in."""
+    outlines = []
+    for piece in shape.pieces:
+        points = _simplified(piece * scale)
+        is_loop = len(points) > 1 and np.abs(points[0] - points[-1]).max() < 1e-6
+        if (is_loop or shape.fill is not None) and abs(area(points)) > 1e-6:
+            outlines.append(points[:-1] if is_loop else points)
+        elif len(points) > 1 and not is_loop:
+            outlines.append(_thickened(points, max(shape.stroke_width * scale, _THINNEST)))
+    return [one for one in outlines if not any(_contains(other, one) for other in outlines)]
+
+
+def _simplified(curves: Curves) -> Outline:
+    """Douglas and Peucker's method, with a finer tolerance for a small shape."""
+    points = flattened(curves, 16)
+    size = float(np.ptp(points, axis=0).max())
+    tolerance = min(max(_TOLERANCE, size / 400), size / 30)
+    kept, spans = {0, len(points) - 1}, [(0, len(points) - 1)]
+    while spans:
+        first, last = spans.pop()
+        chord, offsets = points[last] - points[first], points[first : last + 1] - points[first]
+        shares = np.clip((offsets * chord).sum(axis=1) / max((chord * chord).sum(), 1e-18), 0, 1)
+        squares = np.square(offsets - shares[:, None] * chord).sum(axis=1)
+        if squares.max() > tolerance * tolerance:
+            # Points along a side that is parallel to the chord tie with its corner.
+            middle = first + int((squares >= squares.max() * (1 - 1e-6)).argmax())
+            kept.add(middle)
+            spans += [(first, middle), (middle, last)]
+    return points[sorted(kept)]
+
+
+def _thickened(points: Outline, thickness: float) -> Outline:
+    edges = np.diff(points, axis=0)
+    normals = edges[:, ::-1] * (-1, 1) / np.sqrt((edges * edges).sum(axis=1, keepdims=True))
+    means = (np.concatenate([normals[:1], normals]) + np.concatenate([normals, normals[-1:]])) / 2
+    mitres = means / np.maximum((means * means).sum(axis=1, keepdims=True), 0.25) * thickness / 2
+    return np.concatenate([points + mitres, (points - mitres)[::-1]])
+
+
+def _contains(outer: Outline, inner: Outline) -> bool:
+    if not ((outer.min(axis=0) < inner.min(axis=0)) & (outer.max(axis=0) > inner.max(axis=0))).all():
+        return False
+    a, b = (corners - inner[:, None] for corners in (outer, np.roll(outer, -1, axis=0)))
+    to_right = (a[..., 0] * b[..., 1] > a[..., 1] * b[..., 0]) == (b[..., 1] > a[..., 1])
+    return bool(((((a[..., 1] > 0) != (b[..., 1] > 0)) & to_right).sum(axis=1) % 2).all())
