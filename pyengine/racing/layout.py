@@ -1,11 +1,11 @@
 """Turns a drawn line and its graphs into cross-sections that never fold or overlap."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
-from pyengine import checks
 from pyengine.core import roads
 from pyengine.core.sections import Sections
 from pyengine.core.splines import Spline
@@ -21,6 +21,8 @@ Flags = NDArray[np.bool_]
 _STEPS_A_WIDTH = 12
 _MOST_STEPS, _MOST_CROSSINGS = 100_000, 200
 _HEADROOM = 4.5  # metres from road to road, for one to pass under the other
+_LOWEST_BRIDGE = 1.0  # metres: a lower ramp stands on the ground
+_STEEPEST_TWIST = 1.0  # degrees in a metre
 _TAPER = 0.2  # metres of width lost in a metre
 _FULL_BANK_RADIUS = 5  # widths: automatic banking is at its most in bends this tight
 _KERB_RADIUS = 12  # widths: tighter bends have kerbs
@@ -81,17 +83,23 @@ def lay_out(design: Design) -> Layout:
     bends = roads.blurred(curvatures, closed, across)
     banks = along(design.banking_graph, 0.0)
     if design.banking_graph is None and design.automatic_banking:
+        allowed = np.clip(2 * room.min(axis=1) / wanted - 1, 0, 1) * ~_in_crossings(crossings, steps, closed)
         shares = np.clip(bends * _FULL_BANK_RADIUS * design.width, -1, 1)
-        shares *= roads.tapered(np.clip(2 * room.min(axis=1) / wanted - 1, 0, 1), closed, 0.5 / across, 0)
+        shares *= roads.tapered(allowed, closed, 0.3 / across, 0)
         banks = roads.blurred(shares, closed, 4 * across) * design.automatic_banking
+    raised = points[:, 1] > _LOWEST_BRIDGE
+    if design.height_graph is None and banks.any():  # keep the low side of a banked bend on the ground
+        drawn[:, 1] -= roads.tapered(-np.abs(banks), closed, _STEEPEST_TWIST * step, across) * (math.pi / 180) * reach
+        points[:, 1] = drawn[:, 1]
     forwards, rights = roads.frames(points, headings, closed, banks)
 
     # A crowded road gives way on the crowded side, so the middle of its paving leaves the drawn line.
     shift, half_widths = (paved[:, 1:] - paved[:, :1]) / 2, (paved[:, 0] + paved[:, 1]) / 2
     centres, walls = points + rights * shift, np.maximum(walls + shift * (1, -1), half_widths[:, None])
-    bridged = _widened(overhead, closed, across) | (lifted & (points[:, 1] > 1))
-    arrays = map(checks.frozen, (centres, forwards, rights, half_widths, walls))
-    ribbon = Ribbon(line.length, closed, *arrays, checks.frozen(bridged))  # type: ignore[call-arg]
+    bridged = _widened(overhead, closed, across) | (lifted & raised)
+    for array in (centres, forwards, rights, half_widths, walls, bridged):
+        array.flags.writeable = False
+    ribbon = Ribbon(line.length, closed, centres, forwards, rights, half_widths, walls, bridged)
 
     sections = Sections(np.column_stack([drawn, centres, forwards, rights, half_widths]), closed)
     kerbed = _widened(np.abs(bends) * _KERB_RADIUS * design.width > 1, closed, across // 2)
@@ -121,6 +129,13 @@ def _room(
     return np.maximum(np.column_stack(sides), 1e-3 * step), overhead
 
 
+def _in_crossings(crossings: list[Crossing], steps: int, closed: bool) -> Flags:
+    period = steps + (not closed)
+    inside = np.zeros(period, np.bool_)
+    inside[[index % period for crossing in crossings for run in crossing.runs for index in run]] = True
+    return np.resize(inside, steps + 1)
+
+
 def _widened(flags: Flags, closed: bool, steps: int) -> Flags:
     return roads.blurred(flags.astype(np.float64), closed, steps) > 0
 
@@ -131,7 +146,7 @@ def _place(design: Design, drawn: Floats, index: int) -> str:
 
 
 def _crossing_notes(design: Design, drawn: Floats, crossings: list[Crossing]) -> tuple[list[str], list[str], Flags]:
-    bridges, levels, junction = [], [], np.zeros(len(drawn), np.bool_)
+    bridges, levels, junctions = [], [], []
     for crossing in crossings:
         under, over = sorted(crossing.at, key=lambda index: drawn[index, 1])
         rise, place = drawn[over, 1] - drawn[under, 1], _place(design, drawn, over)
@@ -140,11 +155,8 @@ def _crossing_notes(design: Design, drawn: Floats, crossings: list[Crossing]) ->
             continue
         cure = "there is no room for ramps" if design.height_graph is None else f"a bridge needs {_HEADROOM} m"
         levels.append(f"the road crosses itself with {rise:.1f} m between the levels at {place}: {cure}")
-        for run in crossing.runs:
-            junction[np.array(run) % (len(drawn) - design.line.closed)] = True
-    if design.line.closed:
-        junction[-1] = junction[0]
-    return bridges, levels, junction
+        junctions.append(crossing)
+    return bridges, levels, _in_crossings(junctions, len(drawn) - 1, design.line.closed)
 
 
 def _narrowing_notes(design: Design, drawn: Floats, half_widths: Floats, wanted: Floats) -> list[str]:
