@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from pyengine.assets.palettes import through_palette
 from pyengine.core.texels import decode_etc1, quantize
 
 
@@ -13,6 +14,7 @@ class TextureFormat(NamedTuple):
     channel_bits: tuple[int, int, int, int]  # a channel with none reads as 255
     grey: bool = False
     etc1: bool = False  # the colour is compressed in blocks of 4 x 4
+    palette: int = 0  # its entries, of two bytes each
 
     def bytes(self, width: int, height: int) -> int:
         if self.etc1:
@@ -23,6 +25,8 @@ class TextureFormat(NamedTuple):
         """RGBA pixels as they read back from this format."""
         if self.bits == 32:
             return pixels
+        if self.palette:
+            return through_palette(pixels, self.palette)
         stored = quantize(pixels, self.channel_bits, self.grey)
         if self.etc1:
             stored[..., :3] = _through_etc1(pixels)[..., :3]
@@ -53,4 +57,6 @@ FORMATS = {
     "a4": TextureFormat(4, (0, 0, 0, 4)),
     "etc1": TextureFormat(4, (8, 8, 8, 0), etc1=True),
     "etc1a4": TextureFormat(8, (8, 8, 8, 4), etc1=True),
+    "clut8": TextureFormat(8, (5, 5, 5, 2), palette=256),
+    "clut4": TextureFormat(4, (5, 5, 5, 2), palette=16),
 }

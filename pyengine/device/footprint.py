@@ -24,6 +24,7 @@ _LARGEST_COMPACT_MESH = 65.0  # metres; 16-bit positions are then within half a 
 @dataclass(frozen=True)
 class StoredTexture:
     levels: list[NDArray[np.uint8]]  # RGBA, as they read back
+    bilinear: bool
     bytes: int
     detail: str
 
@@ -52,19 +53,20 @@ def _resampled(texture: Texture, size: tuple[int, int]) -> NDArray[np.uint8]:
 
 def _level_sizes(texture: Texture, rules: Textures) -> list[tuple[int, int]]:
     sizes = [(_fitted_side(texture.size[0], rules), _fitted_side(texture.size[1], rules))]
-    while texture.mipmaps and min(sizes[-1]) // 2 >= rules.shortest_side:
+    while texture.mipmaps and rules.mipmaps and min(sizes[-1]) // 2 >= rules.shortest_side:
         sizes.append((sizes[-1][0] // 2, sizes[-1][1] // 2))
     return sizes
 
 
 def texture_format(texture: Texture, profile: Profile) -> str:
-    return texture.format or _default_format(texture.pixels, profile.textures)
+    rules = profile.textures
+    return texture.format if texture.format in rules.formats else _default_format(texture.pixels, rules)
 
 
 def texture_bytes(texture: Texture, profile: Profile, format: str | None = None) -> int:
     """As it is, or as it would be in another format."""
     stored_as = FORMATS[format or texture_format(texture, profile)]
-    return sum(stored_as.bytes(*size) for size in _level_sizes(texture, profile.textures))
+    return 2 * stored_as.palette + sum(stored_as.bytes(*size) for size in _level_sizes(texture, profile.textures))
 
 
 def store_texture(texture: Texture, profile: Profile) -> StoredTexture:
@@ -76,7 +78,11 @@ def store_texture(texture: Texture, profile: Profile) -> StoredTexture:
     detail = f"{size[0]}x{size[1]} {name}" + (", mipmaps" if mipmaps else "")
     if size != texture.size:
         detail += f", resampled from {texture.size[0]}x{texture.size[1]}"
-    return StoredTexture([FORMATS[name].stored(each) for each in levels], texture_bytes(texture, profile, name), detail)
+    if texture.format not in (None, name):
+        detail += f", as there is no {texture.format}"
+    levels = [FORMATS[name].stored(each) for each in levels]
+    bilinear = texture.filter == "bilinear" and profile.textures.bilinear
+    return StoredTexture(levels, bilinear, texture_bytes(texture, profile, name), detail)
 
 
 def mesh_parts(mesh: Mesh, profile: Profile) -> list[int]:
@@ -85,13 +91,20 @@ def mesh_parts(mesh: Mesh, profile: Profile) -> list[int]:
     return [vertices] if vertices <= most else part_sizes(mesh.triangles, vertices, most)
 
 
-def mesh_bytes(mesh: Mesh, profile: Profile) -> int:
+def _vertex_bytes(mesh: Mesh, profile: Profile) -> int:
     """Compact vertices have 8-bit normals, 16-bit UVs, and 16-bit positions if the mesh is small."""
-    parts, compact = mesh_parts(mesh, profile), profile.meshes.compact
-    small = compact and np.ptp(mesh.positions, axis=0).max() <= _LARGEST_COMPACT_MESH
-    stride = (6 if small else 12) + (4 if compact else 12)
-    stride += (0 if mesh.uvs is None else 4 if compact else 8) + (0 if mesh.colors is None else 4)
-    return sum(parts) * stride + mesh.triangles.size * (2 if max(parts) <= 2**16 else 4)
+    if profile.console is not None:
+        position, normal, uv = 8, 4, 2  # 16-bit positions in whole words, and 8-bit UVs
+    elif profile.meshes.compact:
+        position, normal, uv = 6 if np.ptp(mesh.positions, axis=0).max() <= _LARGEST_COMPACT_MESH else 12, 4, 4
+    else:
+        position, normal, uv = 12, 12, 8
+    return position + normal + (0 if mesh.uvs is None else uv) + (0 if mesh.colors is None else 4)
+
+
+def mesh_bytes(mesh: Mesh, profile: Profile) -> int:
+    parts = mesh_parts(mesh, profile)
+    return sum(parts) * _vertex_bytes(mesh, profile) + mesh.triangles.size * (2 if max(parts) <= 2**16 else 4)
 
 
 def mesh_detail(mesh: Mesh, profile: Profile) -> str:
@@ -101,7 +114,7 @@ def mesh_detail(mesh: Mesh, profile: Profile) -> str:
 
 def fixed_charges(profile: Profile, size: tuple[int, int], stereo: bool = False) -> list[tuple[str, str, int]]:
     """(name, kind, bytes) of what every game holds. `size` is that of one eye."""
-    screen, memory = profile.screen, profile.memory
+    screen, memory, console = profile.screen, profile.memory, profile.console
     views = {"": size[0] * size[1], "second eye's ": size[0] * size[1] * stereo}
     views["lower screen's "] = screen.lower_width * screen.lower_height
     charges = [("runtime reserve", "data", memory.runtime_reserve)]
@@ -110,7 +123,9 @@ def fixed_charges(profile: Profile, size: tuple[int, int], stereo: bool = False)
         charges += [
             (f"{whose}colour buffer", "target", pixels * screen.color_bytes),
             (f"{whose}depth buffer", "target", 0 if flat else pixels * screen.depth_bytes),
-            (f"{whose}display buffers", "display", 2 * pixels * 3),  # two, of 24 bits
+            # A console shows one colour buffer while it draws in another. Others copy to two of 24 bits.
+            (f"{whose}display buffers", "display", pixels * (screen.color_bytes if console else 2 * 3)),
         ]
-    charges.append(("command buffer", "commands", memory.command_buffer))
+    charges.append(("packet buffers" if console else "command buffer", "commands", memory.command_buffer))
+    charges.append(("ordering tables", "commands", 2 * 4 * console.ordering_table if console else 0))
     return [charge for charge in charges if charge[2]]

@@ -73,12 +73,23 @@ class Textures:
     opaque_format: str  # for a texture that names none
     cutout_format: str
     translucent_format: str
+    formats: tuple[str, ...] = tuple(FORMATS)  # a texture that names another gets the default
+    mipmaps: bool = True
+    bilinear: bool = True
 
 
 @dataclass(frozen=True)
 class Meshes:
     compact: bool
     index_bits: Annotated[int, 8, 32] = 32
+
+
+@dataclass(frozen=True)
+class Console:
+    """A machine that draws as the PS1 does, and has no room for an interpreter."""
+
+    units_per_metre: Annotated[int, 1, 4096] = 256
+    ordering_table: Annotated[int, 2, 65536] = 4096  # buckets
 
 
 @dataclass(frozen=True)
@@ -108,6 +119,7 @@ class Costs:
     work_spread: Annotated[float, 1, 100]  # the factor by which the counted part may be off, either way
     python_spread: Annotated[float, 1, 100]
     refresh_rate: Annotated[float, 1, 1000]
+    packet: Cost = Cost(0)  # each polygon that a console sends to its GPU
 
 
 @dataclass(frozen=True)
@@ -120,6 +132,7 @@ class Profile:
     textures: Textures
     meshes: Meshes
     costs: Costs | None = None  # without them there is no estimate
+    console: Console | None = None
 
 
 def built_in_profiles() -> dict[str, Path]:
@@ -177,7 +190,9 @@ def _check_references(profile: Profile) -> None:
         for pool in pools:
             checks.choice(f"pool in memory.placement.{kind}:", pool, profile.memory.pools)
     textures = profile.textures
+    for name in textures.formats:
+        checks.choice("format in textures.formats:", name, FORMATS)
     for key in ("opaque_format", "cutout_format", "translucent_format"):
-        checks.choice(f"textures.{key}", getattr(textures, key), FORMATS)
+        checks.choice(f"textures.{key}", getattr(textures, key), textures.formats)
     if textures.shortest_side > textures.longest_side:
         raise BadValueError("textures.shortest_side is more than textures.longest_side")

@@ -23,6 +23,7 @@ class Work(NamedTuple):
     pixels: float = 0
     blended_pixels: float = 0  # a part of `pixels`
     spilled_pixels: float = 0  # those textured from a slower pool
+    packets: float = 0
 
 
 class Estimate(NamedTuple):
@@ -66,12 +67,13 @@ class Model:
     def _frame_seconds(self, work: Work) -> dict[str, float]:
         costs = self.costs
         filling = work.pixels * costs.pixel.value + work.blended_pixels * costs.blended_pixel.value
+        geometry = work.vertices * costs.vertex.value + work.triangles * costs.triangle.value
         return {
             "python": work.frame_python * costs.python_slowdown.value,
             "frame": 1e-9 * costs.frame.value,
             "objects": 1e-9 * (work.objects * costs.object.value + work.moved * costs.moved.value),
             "draws": 1e-9 * work.draws * (costs.draw.value + costs.gpu_draw.value),
-            "vertices": 1e-9 * (work.vertices * costs.vertex.value + work.triangles * costs.triangle.value),
+            "vertices": 1e-9 * (geometry + work.packets * costs.packet.value),
             "pixels": 1e-9 * (filling + work.spilled_pixels * costs.spilled_pixel.value),
         }
 

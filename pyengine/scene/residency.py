@@ -51,7 +51,7 @@ class Residency:
         def load(own: Holdings) -> int:
             stored = store_texture(texture, self._profile)
             self.charge(own, texture.name or f"{user} texture", "texture", stored.bytes, stored.detail, texture)
-            handle = self._renderer.load_texture(stored.levels, texture.filter == "bilinear")
+            handle = self._renderer.load_texture(stored.levels, stored.bilinear)
             own.add(self._renderer.unload_texture, handle)
             return handle
 

@@ -6,12 +6,11 @@ from helpers import flat, picture, seeds
 from hypothesis import given
 
 import pyengine as pe
-from pyengine.assets.texture_formats import FORMATS
 from pyengine.core.texels import decode_etc1
 from pyengine.device.footprint import store_texture
 from pyengine.device.profile import load_profile
 
-HANDHELD = load_profile("handheld")
+HANDHELD, PS1 = load_profile("handheld"), load_profile("ps1")
 BITS = {
     "rgba8": 32, "rgb8": 24, "rgba5551": 16, "rgb565": 16, "rgba4": 16, "la8": 16, "l8": 8, "a8": 8,
     "la4": 8, "l4": 4, "a4": 4, "etc1": 4, "etc1a4": 8,
@@ -73,7 +72,7 @@ def test_the_picture_shows_the_loss_of_etc1(new_game, renderer):
     assert reds["etc1"] < 40
 
 
-@pytest.mark.parametrize("name", sorted(BITS.keys() | FORMATS.keys()))
+@pytest.mark.parametrize("name", sorted({*BITS, *HANDHELD.textures.formats}))
 def test_each_format_takes_its_bits_and_mipmaps_stop_at_8(name):
     plain, mipmapped = (pe.Texture(ramps(256, 256), format=name, mipmaps=each) for each in (False, True))
     assert store_texture(plain, HANDHELD).bytes == 256 * 256 * BITS[name] // 8
@@ -84,3 +83,36 @@ def test_each_format_takes_its_bits_and_mipmaps_stop_at_8(name):
 def test_other_sizes_are_resampled_with_a_note(size, fitted):
     detail = store_texture(pe.Texture(ramps(*size), format="l8"), HANDHELD).detail
     assert detail == f"{fitted} l8, resampled from {size[0]}x{size[1]}"
+
+
+def palette_of(pixels):
+    return np.unique(pixels.reshape(-1, 4), axis=0)
+
+
+@pytest.mark.parametrize(("name", "entries", "error"), [("clut4", 16, 20), ("clut8", 256, 6)])
+def test_a_palette_holds_so_many_15_bit_colours(name, entries, error):
+    stored = store_texture(pe.Texture(ramps(), format=name), PS1)
+    pixels, alpha = stored.levels[0], ramps()[..., 3]
+    assert entries // 2 < len(palette_of(pixels)) <= entries
+    assert set(pixels[..., :3].ravel()) <= {round(level * 255 / 31) for level in range(32)}
+    assert (pixels[..., 3] == np.select([alpha < 64, alpha < 192], [0, 128], 255)).all()
+    assert np.abs(pixels.astype(int) - ramps())[alpha >= 64, :3].mean() < error
+    assert stored.bytes == 64 * 32 * BITS["l4" if entries == 16 else "l8"] // 8 + 2 * entries
+
+
+@given(seeds)
+def test_a_palette_never_overflows_and_keeps_colours_that_fit(seed):
+    random = np.random.default_rng(seed)
+    colors = np.rint(random.integers(0, 32, (random.integers(1, 40), 4)) * 255 / 31).astype(np.uint8)
+    colors[:, 3] = random.choice([0, 128, 255], len(colors), p=random.dirichlet([0.3] * 3))
+    colors[colors[:, 3] == 0] = 0
+    pixels = colors[random.integers(0, len(colors), (8, 8))]
+    stored = store_texture(pe.Texture(pixels, format="clut4"), PS1).levels[0]
+    assert len(palette_of(stored)) <= 16
+    assert (stored == pixels).all() == (len(palette_of(pixels)) <= 16)
+
+
+def test_the_ps1_has_no_etc1_mipmaps_or_filter():
+    stored = store_texture(pe.Texture(ramps(512, 64), format="etc1", mipmaps=True, filter="bilinear"), PS1)
+    assert (len(stored.levels), stored.bilinear, stored.bytes) == (1, False, 256 * 64 + 512)
+    assert stored.detail == "256x64 clut8, resampled from 512x64, as there is no etc1"

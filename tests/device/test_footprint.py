@@ -69,6 +69,14 @@ def test_the_lower_screen_and_the_second_eye_are_charged():
     assert vram(stereo=True) - vram() == 400 * 240 * 8
 
 
+def test_the_ps1_holds_two_frames_and_two_tables(new_game):
+    game = new_game("ps1")
+    game.spawn(pe.Mesh.cube(), name="cube")
+    assert game.memory.pools["vram"].used == 2 * 150 * 1024
+    assert asset(game, "ordering tables").bytes == 2 * 4096 * 4
+    assert asset(game, "cube").bytes == 24 * (8 + 4 + 2) + 36 * 2
+
+
 def test_bodies_are_charged_while_they_live(new_game):
     game = new_game("handheld")
     before = game.memory.assets

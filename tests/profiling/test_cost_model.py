@@ -64,6 +64,12 @@ def test_each_kind_of_work_can_be_the_bottleneck(field, amount, stage):
     assert MODEL.estimate(Work(**{field: amount})).bottleneck == stage
 
 
+def test_the_ps1_pays_for_packets_and_not_for_python():
+    model = Model(load_profile("ps1").costs, 1 / 60)
+    stages = model.estimate(Work(tick_python=1, frame_python=1, packets=6000)).stage_ms
+    assert (stages["python"], stages["vertices"]) == (0, pytest.approx(1000 / 30, rel=0.01))  # the vendor's figure
+
+
 def test_without_python_only_counted_work_is_left():
     work = Work(tick_python=1e-3, frame_python=1e-3, draws=50)
     assert MODEL.estimate(work, python=False) == MODEL.estimate(Work(draws=50))
