@@ -9,7 +9,9 @@ import pytest
 
 from pyengine import checks
 from pyengine.assets.texture import Texture
+from pyengine.errors import BadValueError
 from pyengine.game import Game
+from pyengine.profiling.meter import estimate_running
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -17,6 +19,7 @@ if TYPE_CHECKING:
 __all__ = ["Screenshots", "assert_fits", "headless_game", "screenshots"]
 
 _UPDATE = "--pyengine-update"
+_TICKS_ESTIMATED = 120
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -44,15 +47,28 @@ def headless_game(request: pytest.FixtureRequest) -> Iterator[Game]:
         yield game
 
 
-def assert_fits(game: Game, *, triangles: int | None = None, draw_calls: int | None = None) -> None:
-    """Fails if anything has ever been over the platform's memory, or the last frame drew more than is given."""
+def assert_fits(
+    game: Game, *, triangles: int | None = None, draw_calls: int | None = None, min_fps: float | None = None
+) -> None:
+    """Fails if anything has ever been over the platform's memory, or the last frame drew more than is given.
+
+    With `min_fps` it first plays 120 more ticks, to estimate the frame rate on the device.
+    """
     __tracebackhide__ = True
-    faults = list(game.memory.overflows.values())
+    slow = [] if min_fps is None else _too_slow(game, checks.positive("min_fps", min_fps))
+    faults = [*game.memory.overflows.values(), *slow]
     for name, most in (("triangles", triangles), ("draw_calls", draw_calls)):
         if most is not None and (count := getattr(game.stats, name)) > checks.integer(name, most, 0):
             faults.append(f"The last frame had {count:,} {name.replace('_', ' ')}; the most allowed is {most:,}.")
     if faults:
         raise AssertionError("\n  ".join([f"The game does not fit {game.platform}:", *faults]))
+
+
+def _too_slow(game: Game, min_fps: float) -> list[str]:
+    if (estimate := estimate_running(game, _TICKS_ESTIMATED)) is None:
+        raise BadValueError(f"{game.platform} has no estimate to compare with min_fps")
+    fault = f"It would run at an estimated {estimate.fps:.1f} FPS, under {min_fps:g}; the bottleneck is"
+    return [f"{fault} {estimate.bottleneck}."] if estimate.fps < min_fps else []
 
 
 class Screenshots:
@@ -70,13 +86,13 @@ class Screenshots:
         *,
         tolerance: int = 2,
         share: float = 0.0,
-        screen: Literal["main", "lower"] = "main",
+        screen: Literal["main", "lower", "both"] = "main",
     ) -> None:
         """Up to `share` of the pixels may be more than `tolerance` out, of 255, in any channel."""
         __tracebackhide__ = True
         checks.integer("tolerance", tolerance, 0, 255)
         checks.number("share", share, 0, 1)
-        picture = game.screenshot() if screen == "main" else game.screenshot(screen=screen)
+        picture = game.screenshot(screen)
         reference = self._folder / f"{name}.png"
         if self._update:
             reference.parent.mkdir(parents=True, exist_ok=True)

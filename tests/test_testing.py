@@ -32,6 +32,10 @@ def test_triangles(headless_game, most):
     headless_game.step()
     assert_fits(headless_game, triangles=most, draw_calls=1)
 
+@pytest.mark.parametrize("fps", [0.1, 5000])
+def test_speed(headless_game, fps):
+    assert_fits(headless_game, min_fps=fps)
+
 @pytest.mark.parametrize("share", [0, 0.01])
 def test_picture(headless_game, screenshots, share):
     headless_game.hud.sprite(None, size=(int(os.environ["WIDTH"]), 10))
@@ -56,7 +60,7 @@ def run_suite(folder, *arguments, width=10):
 
 def test_a_users_suite(tmp_path):
     failed, output = run_suite(tmp_path)
-    assert failed == {"test_memory", "test_triangles[11]", "test_picture[0]", "test_picture[0.01]"}
+    assert failed == {"test_memory", "test_speed[5000]", "test_triangles[11]", "test_picture[0]", "test_picture[0.01]"}
     for words in ("'sparks billboards' needs", "'smoke billboards' needs", "had 12 triangles", "panel.png yet"):
         assert words in output
 

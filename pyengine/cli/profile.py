@@ -1,34 +1,26 @@
 """`pyengine profile`."""
 
 import json
-import sys
-import warnings
+import math
 from pathlib import Path
 from typing import Any
 
 import click
 
-from pyengine.cli.games import example_names, load_example, load_script
-from pyengine.cli.options import Settings, game_options, output_option, racer_options
-from pyengine.errors import BudgetWarning
+from pyengine.cli.games import example_names, load_example
+from pyengine.cli.options import FILE, Settings, game_options, output_option, racer_options
 from pyengine.game import Game, Setup
-from pyengine.profiling.report import Report, measure
 from pyengine.storage import write_atomically
 
 
-def profile_game(game: Game, setup: Setup, settings: Settings) -> Report:
-    """Runs it and prints the report."""
-    from rich.console import Console
-
+def profile_game(game: Game, setup: Setup, settings: Settings) -> dict[str, Any]:
+    """Plays a game that was just opened, and prints its report. `setup` also runs in games of its own."""
+    from pyengine.cli.measuring import measure
+    from pyengine.profiling.report import build_report
     from pyengine.profiling.terminal import print_report
 
-    warnings.simplefilter("ignore", BudgetWarning)  # the report lists them all
-    setup(game)
-    frames = settings.ticks(game) or 1
-    errors = sys.stderr
-    with click.progressbar(range(frames), label="Profiling", file=errors, hidden=not errors.isatty()) as progress:
-        report = measure(game, frames, progress)
-    print_report(report, Console())
+    report = build_report(measure(game, setup, settings))
+    print_report(report)
     return report
 
 
@@ -36,30 +28,64 @@ def profile_game(game: Game, setup: Setup, settings: Settings) -> Report:
 @click.argument("name", metavar="GAME.py|NAME")
 @racer_options
 @game_options
-@click.option("--min-fps", type=click.FloatRange(0), metavar="N", help="Exit with 1 if the game is slower.")
+@click.option(
+    "--min-fps",
+    type=click.FloatRange(0),
+    metavar="N",
+    help="Exit with 1 if the game is slower: by the estimate, or on this host where there is none.",
+)
+@click.option("--baseline", type=FILE, metavar="OLD.json", help="Show what changed since that report.")
 @output_option("--json", "json_path", help="Save the report.")
+@output_option("--html", "html_path", help="Save a page with the timeline, memory map and textures.")
+@output_option("--trace", "trace_path", help="Save trace events, for Perfetto.")
 def profile(
     name: str,
     track: Path | None,
     car: Path | None,
     length: float | None,
     min_fps: float | None,
+    baseline: Path | None,
     json_path: Path | None,
+    html_path: Path | None,
+    trace_path: Path | None,
     **options: Any,
 ) -> int:
-    """Run a script or an example with no window, and report its time and memory."""
+    """Run a script or an example with no window: does it fit, how fast would it run, and what to cut?"""
+    from pyengine.cli.measuring import fresh_script, measure
+    from pyengine.profiling.baseline import compare, load_baseline
+    from pyengine.profiling.page import render_page
+    from pyengine.profiling.report import build_report
+    from pyengine.profiling.terminal import print_report
+    from pyengine.profiling.trace import trace_events
+
+    if min_fps is not None and math.isnan(min_fps):
+        raise click.BadParameter("nan is not a number", param_hint="--min-fps")
     if name in example_names() or not (Path(name).suffix or Path(name).exists()):
         setup = load_example(name, track=track, car=car, length=length)
     elif (track, car, length) != (None, None, None):
         raise click.UsageError("--track, --car and --length are for the racer")
     else:
-        setup = load_script(Path(name))
-    settings = Settings(**options)
+        setup = fresh_script(Path(name))
+    old, settings = None if baseline is None else load_baseline(baseline), Settings(**options)
     with settings.open(name, "warn") as game:
-        report = profile_game(game, setup, settings)
+        run = measure(game, setup, settings)
+    report = build_report(run)
+    if old is not None:
+        report["baseline"] = compare(old, report)
+    print_report(report)
     if json_path is not None:
         write_atomically(json_path, json.dumps(report, indent=2).encode() + b"\n")
-    too_slow = min_fps is not None and report["host"]["fps"] < min_fps
-    if too_slow:
-        click.echo(f"Too slow: {report['host']['fps']:.1f} FPS on this host, under --min-fps {min_fps:g}")
-    return int(too_slow or not report["fits"])
+    if html_path is not None:
+        write_atomically(html_path, render_page(Path(name).name, report, run).encode(errors="replace"))
+    if trace_path is not None:
+        write_atomically(trace_path, json.dumps(trace_events(run)).encode() + b"\n")
+    return int(_too_slow(report, min_fps) or not report["fits"])
+
+
+def _too_slow(report: dict[str, Any], min_fps: float | None) -> bool:
+    fps = (report["estimate"] or report["host"])["fps"]
+    if min_fps is None or fps >= min_fps:
+        return False
+    basis = f"estimated for {report['platform']}" if report["estimate"] else "measured on this host"
+    click.echo(f"Too slow: {fps:.1f} FPS {basis}, under --min-fps {min_fps:g}")
+    return True

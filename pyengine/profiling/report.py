@@ -1,76 +1,135 @@
-"""Runs a game and says how it went, as the data of the JSON report."""
+"""Says how a run went, as the data of the JSON report. docs/fitting.md lists the fields."""
 
-import sys
-from collections.abc import Iterable
-from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
-from pyengine.device.timing import PRESENT, STAGES
-
-if TYPE_CHECKING:
-    from pyengine.game import Game
+from pyengine.device.ledger import Asset, format_bytes
+from pyengine.device.timing import STAGES
+from pyengine.profiling.memory_advice import memory_advice
+from pyengine.profiling.run import COUNTERS, Run, timed
+from pyengine.profiling.time_advice import time_advice
 
 FORMAT = 1
-COUNTERS = ("triangles", "draw_calls", "visible", "culled", "particles")
+PYTHON_HEAP = "Python heap"
+
+_HEAP_LINES = 20
 
 Report = dict[str, Any]
 
 
-def peak_rss_bytes() -> int:
-    """Of this whole process on this host; 0 where the system does not say."""
-    if sys.platform == "win32":
-        return 0
-    if sys.platform == "linux":  # getrusage would include the peak of the process that started this one
-        for line in Path("/proc/self/status").read_text().splitlines():
-            if line.startswith("VmHWM:"):
-                return int(line.split()[1]) * 1024
-    import resource
-
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-
-
-def measure(game: "Game", frames: int, progress: Iterable[object]) -> Report:
-    """Steps the game once for each of the `frames` items of `progress`, or until it quits."""
-    game._loop.stopwatch.keep(frames)
-    counted = []
-    for _ in progress:
-        game.step()
-        counted.append([getattr(game.stats, name) for name in COUNTERS])
-        if game._loop.quitting:
-            break
-    stages = np.array(game._loop.stopwatch.frames)[:, :PRESENT] * 1000
-    totals, counts, ledger = stages.sum(axis=1), np.array(counted), game.memory
+def build_report(run: Run) -> Report:
+    memory, estimate = _memory(run), _estimate(run)
+    fits = not memory["over"]
+    on_memory, on_time = memory_advice(run), time_advice(run)
+    slow = estimate is not None and estimate["fps"] < estimate["refresh_rate"]
+    counts = np.array([[sample.counts[name] for name in COUNTERS] for sample in run.samples])
     return {
         "format": FORMAT,
-        "platform": game.platform,
-        "renderer": game.renderer,
-        "size": list(game.size),
-        "frames": len(totals),
-        "fits": ledger.fits,
-        "host": {
-            "fps": 1000 / float(totals.mean()),
-            "frame_ms": _spread(totals),
-            "stage_ms": {name: _spread(times) for name, times in zip(STAGES, stages.T, strict=False)},
-            "peak_rss_bytes": peak_rss_bytes(),
-        },
+        "platform": run.profile.name,
+        "renderer": run.renderer,
+        "size": list(run.size),
+        "frames": len(run.samples),
+        "fits": fits,
+        "host": _host(run),
+        "estimate": estimate,
         "counts": {
             name: {"mean": float(values.mean()), "peak": int(values.max())}
             for name, values in zip(COUNTERS, counts.T, strict=True)
         },
-        "estimate": None,
-        "memory": {
-            "pools": {name: {"limit": pool.limit, "peak": pool.peak} for name, pool in ledger.pools.items()},
-            "assets": [
-                {"name": asset.name, "pool": asset.pool, "bytes": asset.bytes, "detail": asset.detail}
-                for asset in sorted(ledger.assets_at_peak, key=lambda asset: -asset.bytes)
-            ],
-        },
-        "advice": [{"subject": name, "text": message} for name, message in ledger.overflows.items()],
+        "worst_frame": _worst_frame(run),
+        "memory": memory,
+        "objects": _objects(run),
+        "callbacks": [each._asdict() for each in timed([sample.callbacks for sample in run.samples])],
+        "zones": [each._asdict() for each in timed([sample.zones for sample in run.samples])],
+        "advice": [
+            {key: getattr(each, key) for key in ("subject", "text", "kind", "origin", "saves")}
+            for each in (on_time + on_memory if fits and slow else on_memory + on_time)
+        ],
+        "notes": run.notes,
+    }
+
+
+def _host(run: Run) -> Report:
+    stages = 1000 * np.array([sample.seconds for sample in run.samples])
+    totals = stages.sum(axis=1)
+    return {
+        "fps": 1000 / max(float(totals.mean()), 1e-6),
+        "frame_ms": _spread(totals),
+        "stage_ms": {name: _spread(times) for name, times in zip(STAGES, stages.T, strict=False)},
+        "python_ms": 1000 * float(np.mean([sample.python_seconds for sample in run.samples])),
+        "peak_rss_bytes": run.peak_rss_bytes,
     }
 
 
 def _spread(milliseconds: Any) -> dict[str, float]:
     median, slow = np.percentile(milliseconds, (50, 99))
     return {"mean": float(milliseconds.mean()), "p50": float(median), "p99": float(slow)}
+
+
+def _estimate(run: Run) -> Report | None:
+    if run.model is None:
+        return None
+    ported = run.model.estimate(run.typical, python=False)
+    return run.model.estimate(run.typical)._asdict() | {
+        "without_python": ported._asdict(),
+        "refresh_rate": run.model.costs.refresh_rate,
+    }
+
+
+def _worst_frame(run: Run) -> Report:
+    index = run.worst()
+    sample = run.samples[index]
+    estimate = None if run.model is None else run.model.estimate(run.work[index])
+    host = dict(zip(STAGES, sample.seconds, strict=False))
+    return {
+        "tick": index + 1,
+        "host_ms": 1000 * sum(sample.seconds),
+        "estimated_ms": None if estimate is None else estimate.frame_ms,
+        "bottleneck": max(host, key=host.__getitem__) if estimate is None else estimate.bottleneck,
+        "counts": sample.counts,
+    }
+
+
+def _objects(run: Run) -> list[Report]:
+    frames = len(run.samples)
+    return [
+        {"name": name, "origin": origin}
+        | {key: getattr(drawn, key) / frames for key in ("triangles", "draw_calls", "pixels")}
+        for (name, origin), drawn in sorted(run.drawn.items(), key=lambda item: -item[1].triangles)
+    ]
+
+
+def _memory(run: Run) -> Report:
+    pools = {name: {"limit": pool.limit, "peak": pool.peak} for name, pool in run.ledger.pools.items()}
+    assets = [_asset(asset) for asset in run.assets]
+    over = [{"subject": name, "text": text} for name, text in run.ledger.overflows.items()]
+    heap = None
+    if run.heap is not None:
+        name, held, lines = run.profile.memory.placement.data[0], run.heap.bytes, run.heap.lines[:_HEAP_LINES]
+        heap = {"bytes": held, "lines": [{"origin": line, "bytes": size} for line, size in lines]}
+        room = max(pools[name]["limit"] - pools[name]["peak"], 0)
+        pools[name]["peak"] += held
+        stand_in = Asset(PYTHON_HEAP, name, held, "python", "measured", None, lines[0][0] if lines else "", None)
+        assets.append(_asset(stand_in) | {"fits": held <= room})
+        if held > room:
+            text = f"The script's Python objects take {format_bytes(held)}; {name} has {format_bytes(room)} left."
+            over.append({"subject": PYTHON_HEAP, "text": text})
+    assets.sort(key=lambda asset: -asset["bytes"])
+    return {"pools": pools, "assets": assets, "over": over, "python_heap": heap}
+
+
+def _asset(asset: Asset) -> Report:
+    system = asset.kind in ("target", "display", "commands") or asset.name == "runtime reserve"
+    return {
+        "name": asset.name,
+        "pool": asset.pool,
+        "bytes": asset.bytes,
+        "kind": "system" if system else asset.kind,
+        "detail": asset.detail,
+        "origin": "" if system else asset.origin,
+        "address": asset.address,
+        "fits": asset.address is not None,
+        "spilled": asset.spilled,
+        "resampled": "resampled" in asset.detail,
+    }

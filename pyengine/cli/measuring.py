@@ -1,0 +1,92 @@
+"""The passes of the profiler. Each plays the same game from its start."""
+
+import io
+import sys
+import warnings
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, redirect_stdout
+from dataclasses import replace
+from pathlib import Path
+
+import click
+
+from pyengine.cli.games import load_script
+from pyengine.cli.options import Settings
+from pyengine.errors import BudgetWarning
+from pyengine.game import Game, Setup
+from pyengine.profiling.heap import HeapWatch, is_script
+from pyengine.profiling.run import Run
+
+_REHEARSALS = 3
+
+
+def fresh_script(path: Path) -> Setup:
+    """A setup that runs the script and its own modules anew each time, so that no pass sees another's globals."""
+    modules_before = set(sys.modules)
+
+    def setup(game: Game) -> None:
+        for name in sys.modules.keys() - modules_before:
+            file = str(getattr(sys.modules[name], "__file__", ""))
+            if file.endswith(".py") and Path(file).is_relative_to(path.resolve().parent) and is_script(file):
+                del sys.modules[name]
+        load_script(path)(game)
+
+    return setup
+
+
+def measure(game: Game, setup: Setup, settings: Settings) -> Run:
+    """The timed pass plays in `game`, which was just opened. Rehearsals and the heap's pass open their own."""
+    frames, run = settings.ticks(game) or 1, Run(game)
+    rehearsals = 0 if run.model is None else _REHEARSALS
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", BudgetWarning)  # the report lists them all
+        setup(game)
+        with _progress(frames * (2 + rehearsals)) as advance:
+            run.play(frames, advance)
+            if not run.samples:
+                raise click.ClickException("the game closed before it drew a frame, so there is nothing to report")
+            for _ in range(rehearsals):
+                with _twin(run, settings, "Python is timed less exactly") as twin:
+                    setup(twin)
+                    run.rehearse(twin)
+                advance(frames)
+            with _twin(run, settings, "Its Python heap is not counted") as twin:
+                _watch_heap(run, twin, setup, advance)
+    return run
+
+
+@contextmanager
+def _progress(length: int) -> Iterator[Callable[[int], object]]:
+    hidden = not sys.stderr.isatty()
+    with click.progressbar(length=length, label="Profiling", file=sys.stderr, hidden=hidden) as bar:
+        yield bar.update
+
+
+@contextmanager
+def _twin(run: Run, settings: Settings, loss: str) -> Iterator[Game]:
+    """The game has already printed and warned once. If it fails now, the report says so and goes on."""
+    twin = replace(settings, record=None).open("", "warn")
+    try:
+        with warnings.catch_warnings(action="ignore"), redirect_stdout(io.TextIOWrapper(io.BytesIO(), "utf-8")), twin:
+            yield twin
+    except Exception as error:
+        note = f"{loss}: the game failed when it was played again ({type(error).__name__}: {error})."
+        if note not in run.notes:
+            run.notes.append(note)
+
+
+def _watch_heap(run: Run, twin: Game, setup: Setup, advance: Callable[[int], object]) -> None:
+    """This pass is not timed, so it also takes the picture of the worst frame."""
+    worst = run.worst()
+    with HeapWatch() as watch:
+        setup(twin)
+        for index in range(len(run.samples)):
+            watch.look()
+            twin.step(draw=False)
+            if twin.state == "close":
+                break
+            if index == worst:
+                run.picture = twin.screenshot()
+            advance(1)
+        watch.look(closely=True)
+    run.heap = watch.peak
