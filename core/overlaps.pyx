@@ -1,4 +1,7 @@
-"""Finds which spheres and boxes have begun to touch: sweep and prune, then exact tests."""
+"""Finds which spheres and boxes have begun to touch: sweep and prune, then exact tests.
+
+An object whose class sets `_swept` is tested along its whole move, so that it cannot jump over anything.
+"""
 cimport cython
 from libc.math cimport INFINITY, copysign, fabs
 from libc.stdint cimport uint32_t, uint64_t
@@ -13,30 +16,39 @@ from pyengine.core.vectors cimport new_vec3, vec3_of
 
 ctypedef struct Solid:
     uint32_t serial
-    bint sphere, static
+    bint sphere, static, swept, settled
+    V3 travel  # in this tick, if it is swept
+    Box bounds  # of all that it passed through
     V3 size  # half the box, or the radius three times, before the object's scale
     Affine frame  # unit axes
-    V3 half, reach  # after it, along the frame's axes and along the world's
+    V3 half  # after it
 
 ctypedef struct Touch:
     uint64_t pair  # both serials; first, so that a Touch compares as one
     int first, second
     V3 point, normal  # the normal points from the second to the first
+    double gap  # along the normal, if they do not touch
+    bint over  # they touched in passing, and have parted again
 
 
 cdef int _compare_pairs(const void* a, const void* b) noexcept nogil:
     return ((<Touch*>a).pair > (<Touch*>b).pair) - ((<Touch*>a).pair < (<Touch*>b).pair)
 
 
-cdef void _settle(Solid* solid, const Affine* world) noexcept nogil:
+cdef void _settle(Solid* solid, const Affine* world, bint jumped) noexcept nogil:
     cdef Box box
+    cdef V3 reach
+    solid.travel = sub(world.origin, solid.frame.origin if solid.swept and solid.settled and not jumped
+                       else world.origin)
+    solid.settled = True
     solid.frame = Affine(unit(world.x), unit(world.y), unit(world.z), world.origin)
     solid.half = v3(solid.size.x * norm(world.x), solid.size.y * norm(world.y), solid.size.z * norm(world.z))
     if solid.sphere:
-        solid.half = solid.reach = scaled(v3(1.0, 1.0, 1.0), largest(solid.half))
+        solid.half = reach = scaled(v3(1.0, 1.0, 1.0), largest(solid.half))
     else:
         box = Box(v3(0.0, 0.0, 0.0), solid.half)
-        solid.reach = moved_box(&solid.frame, &box).half
+        reach = moved_box(&solid.frame, &box).half
+    solid.bounds = Box(sub(world.origin, scaled(solid.travel, 0.5)), add(reach, scaled(absolute(solid.travel), 0.5)))
 
 
 cdef V3 _nearest_in(const Solid* box, V3 point) noexcept nogil:
@@ -49,7 +61,7 @@ cdef inline double _shadow(const Solid* solid, V3 axis) noexcept nogil:
 
 
 cdef bint _touches(const Solid* a, const Solid* b, Touch* touch) noexcept nogil:
-    """By separating axes. The normal is the axis along which they overlap least."""
+    """By separating axes. The normal is the axis along which they overlap least, or one that parts them."""
     cdef V3 axes[15]
     cdef V3 axis, apart = sub(a.frame.origin, b.frame.origin)
     cdef const Solid* box = b if a.sphere else a
@@ -74,11 +86,32 @@ cdef bint _touches(const Solid* a, const Solid* b, Touch* touch) noexcept nogil:
             continue
         axis = unit(axis)
         overlap = _shadow(a, axis) + _shadow(b, axis) - fabs(dot(apart, axis))
-        if not overlap >= 0.0:
-            return False
         if overlap < least:
             least, touch.normal = overlap, scaled(axis, copysign(1.0, dot(apart, axis)))
+        if not overlap >= 0.0:
+            touch.gap = -overlap
+            return False
     return True
+
+
+cdef bint _touched_in_passing(const Solid* a, const Solid* b, Touch* touch) noexcept nogil:
+    """Conservative advancement: from the start of the move, skips the time that it takes to close each gap."""
+    cdef V3 travel = sub(a.travel, b.travel)
+    if not largest(travel):
+        return False
+    cdef Solid first = a[0], second = b[0]
+    cdef double closing, left = 1.0
+    cdef int _
+    for _ in range(32):
+        first.frame.origin = sub(a.frame.origin, scaled(a.travel, left))
+        second.frame.origin = sub(b.frame.origin, scaled(b.travel, left))
+        if _touches(&first, &second, touch):
+            return True
+        closing = -dot(touch.normal, travel)
+        if not touch.gap < closing * left:
+            break
+        left -= (touch.gap + 1e-6) / closing
+    return False
 
 
 cdef inline uint32_t _signed_key(float value) noexcept nogil:
@@ -108,6 +141,7 @@ cdef class Overlaps:
 
     def add(self, Node node not None, half, bint sphere, bint static):
         cdef V3 size = vec3_of(half, "half")
+        cdef bint swept = getattr(node, "_swept", False)
         self.remove(node)
         reserve(&self.solids, &self.solid_room, len(self.nodes) + 1, sizeof(Solid))
         reserve(&self.order, &self.order_room, 2 * len(self.nodes) + 2, sizeof(Keyed))
@@ -115,6 +149,7 @@ cdef class Overlaps:
         self.serial += 1
         self.moving += not static
         solid.serial, solid.sphere, solid.static, solid.size = self.serial, sphere, static, size
+        solid.swept, solid.settled = swept, False
         self.places[id(node)] = len(self.nodes)
         self.nodes.append(node)
 
@@ -136,22 +171,23 @@ cdef class Overlaps:
         cdef uint32_t end
         cdef int i, k
         for i in range(count):
-            self.order[i] = Keyed(_signed_key(self.solids[i].frame.origin.x - self.solids[i].reach.x + 0.0), i)
+            self.order[i] = Keyed(_signed_key(self.solids[i].bounds.centre.x - self.solids[i].bounds.half.x + 0.0), i)
         sort_keyed(self.order, self.order + count, count)
         for i in range(count):
             a = &self.solids[self.order[i].item]
-            end = _signed_key(a.frame.origin.x + a.reach.x + 0.0)
+            end = _signed_key(a.bounds.centre.x + a.bounds.half.x + 0.0)
             for k in range(i + 1, count):
                 if self.order[k].key > end:
                     break
                 b = &self.solids[self.order[k].item]
-                gap = sub(absolute(sub(a.frame.origin, b.frame.origin)), add(a.reach, b.reach))
+                gap = sub(absolute(sub(a.bounds.centre, b.bounds.centre)), add(a.bounds.half, b.bounds.half))
                 if a.static and b.static or gap.y > 0.0 or gap.z > 0.0:
                     continue
                 touch.first, touch.second = self.order[i].item, self.order[k].item
                 if a.serial > b.serial:
                     touch.first, touch.second = touch.second, touch.first
-                if _touches(&self.solids[touch.first], &self.solids[touch.second], &touch):
+                touch.over = not _touches(&self.solids[touch.first], &self.solids[touch.second], &touch)
+                if not touch.over or _touched_in_passing(&self.solids[touch.first], &self.solids[touch.second], &touch):
                     touch.pair = <uint64_t>min(a.serial, b.serial) << 32 | max(a.serial, b.serial)
                     reserve(&self.touches, &self.touch_room, self.touch_count + 1, sizeof(Touch))
                     self.touches[self.touch_count] = touch
@@ -162,6 +198,8 @@ cdef class Overlaps:
 
     def step(self):
         cdef Touch touch
+        cdef const Touch* before = NULL
+        cdef Node node
         cdef int i
         self.touches, self.earlier = self.earlier, self.touches
         self.touch_room, self.earlier_room = self.earlier_room, self.touch_room
@@ -169,12 +207,14 @@ cdef class Overlaps:
         if not self.moving:
             return ()
         for i in range(len(self.nodes)):
-            _settle(&self.solids[i], (<Node>self.nodes[i]).world())
+            node = <Node>self.nodes[i]
+            _settle(&self.solids[i], node.world(), self.solids[i].swept and node.nodes.jumped(node.slot))
         self._sweep(len(self.nodes))
         begun = []
         for touch in self.touches[:self.touch_count]:
-            if not (self.earlier_count
-                    and bsearch(&touch, self.earlier, self.earlier_count, sizeof(Touch), _compare_pairs)):
+            if self.earlier_count:
+                before = <Touch*>bsearch(&touch, self.earlier, self.earlier_count, sizeof(Touch), _compare_pairs)
+            if before == NULL or before.over:
                 begun.append((self.nodes[touch.first], self.nodes[touch.second], new_vec3(touch.point),
                               new_vec3(touch.normal)))
         return begun

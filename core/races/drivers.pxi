@@ -61,6 +61,8 @@ cdef int _plan(Field* field, Car* car) except -1 nogil:
     cdef double wanted = (clamp(mind.style.lane + clamp(60.0 * coming, -0.6, 0.6) * mind.style.skill, -1.0, 1.0)
                           * max(spot.paving - car.handling.width, 0.0))
     cdef double limit = top * pace
+    if wanted * coming > 0.0:  # the inside of a hairpin is too tight to drive
+        wanted = copysign(min(fabs(wanted), max(1.0 / fabs(coming) - 8.0, 0.0)), wanted)
     cdef bint eager = mind.style.pace >= 1.0 and mind.style.skill >= 0.5 and not car.progress.finished
     if prey:
         # It runs down a prey that is ahead, and holds back to block one that is behind.
@@ -82,11 +84,18 @@ cdef int _plan(Field* field, Car* car) except -1 nogil:
 cdef double _bearing(const Course* road, const Car* car, double* distance) noexcept nogil:
     """Radians to the right of its nose, of a point a little way along its lane."""
     cdef const Motion* motion = &car.motion
-    cdef Spot spot = spot_at(road, motion.spot.s + 3.5 + 0.26 * fabs(speed_of(car)))
-    cdef double d = inside_walls(&spot, lane_offset(spot.left, spot.right, car.mind.lane), radius_of(car) + 0.5)
-    cdef V3 way = level(sub(point_at(&spot, d), motion.position))
+    cdef double speed = fabs(speed_of(car)), reach = 3.5 + 0.26 * speed, shift = SWERVE * reach / max(speed, 1.0), d
+    cdef Spot spot
+    cdef V3 way
+    cdef int further
+    for further in range(12):  # on the inside of a hairpin, a point well along the road can be right beside it
+        spot = spot_at(road, motion.spot.s + reach + 2.0 * further)
+        d = clamp(lane_offset(spot.left, spot.right, car.mind.lane), motion.spot.d - shift, motion.spot.d + shift)
+        way = level(sub(point_at(&spot, inside_walls(&spot, d, radius_of(car) + 0.5)), motion.position))
+        if norm(way) > 3.0:
+            break
     # It goes where it slides, not quite where it points.
-    cdef V3 course = along(level(motion.velocity), motion.heading, 10.0 + fabs(speed_of(car)))
+    cdef V3 course = along(level(motion.velocity), motion.heading, 10.0 + speed)
     distance[0] = max(norm(way), 1.0)
     return atan2_radians(dot(way, right_of(course)), dot(way, course))
 

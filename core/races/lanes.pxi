@@ -6,7 +6,8 @@ ctypedef struct Outlook:
     double free_run[LANES]  # metres that it can drive in each before it meets something
     double speeds[LANES]  # of what it meets
 
-cdef double ELBOW_ROOM = 0.55  # metres
+cdef double ELBOW_ROOM = 0.6  # metres
+cdef double SWERVE = 7.0  # m/s across the road, at most
 
 
 cdef void _see_obstacles(const Course* road, const Car* car, Outlook* outlook) noexcept nogil:
@@ -26,17 +27,26 @@ cdef void _see_hazard(const Course* road, const Car* car, Hazard hazard, Outlook
     cdef double touching = hazard.half_length + car.handling.length / 2
     cdef double clear = hazard.half_width + radius_of(car) + ELBOW_ROOM, aside = hazard.d - car.motion.spot.d
     cdef int lane
-    if not -touching < gap < outlook.horizon:
+    cdef double closing = 0.4 * (speed_of(car) - hazard.speed)  # metres, in the time that a swerve takes
+    if not min(closing, 0.0) - touching < gap < outlook.horizon:
         return
-    if gap < touching and fabs(aside) > hazard.half_width:  # alongside: only the way towards it is shut
+    if gap < touching + 1.0 and fabs(aside) > hazard.half_width / 2 + radius_of(car) / 2:  # alongside: only the way towards it is shut
         for lane in range(LANES):
-            if (hazard.d - outlook.offsets[lane]) * copysign(1.0, aside) < min(clear, fabs(aside) - 0.3):
+            if (hazard.d - outlook.offsets[lane]) * copysign(1.0, aside) < clear:
                 outlook.free_run[lane], outlook.speeds[lane] = 0.0, speed
     elif gap > 0.0:
         run = max(gap - touching, 0.0) * speed / max(speed - hazard.speed, 0.12 * speed)
         for lane in range(LANES):
             if fabs(outlook.offsets[lane] - hazard.d) < clear and run < outlook.free_run[lane]:
                 outlook.free_run[lane], outlook.speeds[lane] = run, max(hazard.speed, 0.0)
+
+
+cdef Hazard _as_hazard(const Car* car) noexcept nogil:
+    """Widened towards where it is heading."""
+    cdef const Motion* motion = &car.motion
+    cdef double drift = clamp(0.12 * dot(motion.velocity, right_of(motion.spot.ahead)), -0.8, 0.8)
+    return Hazard(motion.spot.s, motion.spot.d + drift, dot(motion.velocity, motion.spot.ahead),
+                  radius_of(car) + fabs(drift), car.handling.length / 2)
 
 
 cdef void _look_ahead(const Field* field, const Car* car, Outlook* outlook) noexcept nogil:
@@ -50,15 +60,13 @@ cdef void _look_ahead(const Field* field, const Car* car, Outlook* outlook) noex
     for i in range(field.count):
         other = field.cars[i]
         if other != car and not (car.mind.sees and other.serial == car.mind.prey):
-            _see_hazard(field.road, car, Hazard(other.motion.spot.s, other.motion.spot.d,
-                                                dot(other.motion.velocity, other.motion.spot.ahead),
-                                                radius_of(other), other.handling.length / 2), outlook)
+            _see_hazard(field.road, car, _as_hazard(other), outlook)
     for i in range(field.hazard_count):
         _see_hazard(field.road, car, field.hazards[i], outlook)
 
 
 cdef inline double _swerve_time(const Car* car, double distance) noexcept nogil:
-    return 0.25 + sqrt(fabs(distance) * 8.0 / car.handling.cornering)
+    return 0.2 + SWERVE / car.handling.cornering + fabs(distance) / SWERVE
 
 
 cdef double choose_lane(const Field* field, Car* car, double wanted) noexcept nogil:

@@ -15,13 +15,16 @@ from pyengine.racing.vehicle import Vehicle
 from pyengine.scene.objects import Entity, GameObject
 
 if TYPE_CHECKING:
+    import typing_extensions
+
     from pyengine.physics.body import Body
     from pyengine.racing.track import Track
     from pyengine.scene.residency import Visual
 
+    AVehicle = typing_extensions.TypeVar("AVehicle", bound=Vehicle, default=Vehicle)
+
 __all__ = ["Race", "RaceEvent"]
 
-AVehicle = TypeVar("AVehicle", bound=Vehicle)
 AListener = TypeVar("AListener", bound=Listener)
 
 _DRIVER, _HANDLING = Driver(), Handling()

@@ -28,6 +28,7 @@ class Vehicle(GameObject):
 
     __slots__ = ("_driver", "_handling", "_lap_times", "_pad_keys", "_race", "_racer", "_recorded")
 
+    _swept = True  # its body is tested along its whole move, so it cannot skip a trigger
     _race: "Race"
     _racer: Racer
     _handling: Handling
