@@ -7,10 +7,10 @@ from libc.stdlib cimport free
 from pyengine.core.drawing cimport (BACKDROP, BLEND_ADD, Billboard, CORNER_BITS, CORNER_MASK, Cluster, Draw, LookData,
                                     MeshData, NO_TEXTURE, Quad, Run, TWO_SIDED)
 from pyengine.core.frustum cimport Frustum
-from pyengine.core.linear cimport Affine, V3, add, apply, cross, dot, lerp, scaled, sub, turn, v3
+from pyengine.core.linear cimport Affine, V3, add, apply, cross, dot, lerp, scaled, v3
 from pyengine.core.memory cimport reserve
 from pyengine.core.passes cimport Pass
-from pyengine.core.q16 cimport ONE
+from pyengine.core.placement cimport grid_to_view
 
 cdef enum:  # red is the lowest byte
     HEAT = 0x09184A - 0x1000000  # a layer: red is full after 4, green after 11, and blue after 29
@@ -62,22 +62,6 @@ cdef int _box(Pass scene, const V3* corners, int32_t color) except -1 nogil:
     return 0
 
 
-cdef Affine _grid_to_view(const Draw* draw) noexcept nogil:
-    cdef Affine m
-    cdef const int32_t* anchor = &draw.placement.anchor[0]
-    cdef double entry
-    cdef int row, k
-    for k in range(4):
-        for row in range(3):
-            entry = draw.placement.to_view.real[4 * row + k]
-            if draw.fixed:
-                entry = <double>draw.placement.to_view.fixed[4 * row + k] / ONE
-                entry /= 1.0 if k == 3 else <double>ONE * (1 << (draw.placement.shifts >> 8 * k & 31))
-            (&(&m.x)[k].x)[row] = entry
-    m.origin = sub(m.origin, turn(&m, v3(anchor[0], anchor[1], anchor[2])))
-    return m
-
-
 cdef int _cluster_edges(Pass scene, const Draw* draw, const Affine* m, int number) except -1 nogil:
     cdef const MeshData* mesh = draw.look.mesh
     cdef Cluster cluster = mesh.clusters[number]
@@ -127,7 +111,7 @@ def outline(Pass scene not None, bint boxes):
             for k in range(0 if boxes else draw.parts.count):
                 _billboard_edges(scene, &scene.data.billboards[draw.parts.first + k])
         elif not draw.look.flags & BACKDROP:
-            m = _grid_to_view(draw)
+            m = grid_to_view(&draw.placement, draw.fixed)
             for k in range(max(draw.parts.count, 1)):
                 run = Run(0, draw.look.mesh.cluster_count)
                 if draw.parts.count:

@@ -21,9 +21,10 @@ cdef enum:  # LookData.flags
     CUT_OUT = 8
     BLEND_ALPHA = 16
     BLEND_ADD = 32
-    BLENDED = 16 | 32
+    BLEND_SUBTRACT = 512
+    BLENDED = 16 | 32 | 512
     BACKDROP = 64  # behind everything, in the order drawn
-    AFTER_OPAQUE = 16 | 32 | 64
+    AFTER_OPAQUE = 16 | 32 | 64 | 512
     FACE_UPRIGHT = 128  # turned to the camera, about its own y
     FACE_SCREEN = 256
 
@@ -77,6 +78,8 @@ ctypedef struct Draw:
     const LookData* look
     Run parts  # runs of clusters (none: the whole mesh), or billboards
     bint mirrored, fixed
+    bint saturated  # the console's geometry unit ran out of range
+    float bias  # added to its depth wherever that decides the order
     int owner, triangles
     int64_t pixels  # covered; counted by the software renderer
     Placement placement
@@ -102,11 +105,23 @@ ctypedef struct Atmosphere:
     float sunlight[3]
     float ambient[3]
 
+ctypedef struct Retro:
+    bint affine, snap, ordering_table, dither, subdivide
+    bint console  # also its geometry unit, colours, blending and limits
+    bint measured, compared
+    int table_length
+    double units  # in a metre, on the console
+    double depth_ratio  # an edge whose ends differ in depth by more is subdivided
+    # What the software renderer found:
+    int packets, packet_bytes, extra_vertices, misordered
+    double texture_error, vertex_error
+
 ctypedef struct PassData:
     int width, height
     bint has_world  # if not, the quads go over what is there
     Lens lens
     Atmosphere air
+    Retro retro
     Draw* draws
     Draw** ordered  # opaque by state, then backdrops, then blended from far to near
     Run* batches  # stretches of `ordered` that are one instanced draw

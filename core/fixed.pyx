@@ -3,6 +3,7 @@ cimport cython
 from libc.stdint cimport INT32_MAX, INT32_MIN, int32_t, int64_t
 
 from pyengine.core.elementary cimport sincos_degrees
+from pyengine.core.gte cimport Gte, gte_transform
 from pyengine.core.matrices cimport Mat4
 from pyengine.core.q16 cimport HALF, ONE, dot3, from_double, saturate
 from pyengine.core.vectors cimport finite
@@ -256,6 +257,15 @@ def transform_into(FixedMat4 matrix not None, const int32_t[:, ::1] points not N
     if points.shape[0]:
         with nogil:
             _transform(matrix.m, &points[0, 0], points.shape[0], &out[0, 0])
+
+
+def gte_project_into(const int32_t[:, ::1] vertices not None, Gte gte, int32_t[:, ::1] out not None):
+    cdef Py_ssize_t i
+    if vertices.shape[1] != 3 or out.shape[1] != 3 or out.shape[0] != vertices.shape[0] or not 0 <= gte.h <= 65535:
+        raise BadValueError("the vertices and the result must both have the shape (n, 3), and h 16 bits")
+    with nogil:
+        for i in range(vertices.shape[0]):
+            gte_transform(&gte, &vertices[i, 0], &out[i, 0])
 
 
 def quantize_into(const double[::1] values not None, int32_t[::1] out not None):

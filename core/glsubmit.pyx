@@ -7,8 +7,9 @@ cimport cython
 from libc.stdint cimport int32_t
 from libc.stdlib cimport free
 
-from pyengine.core.drawing cimport (AFTER_OPAQUE, BACKDROP, BLEND_ADD, BLENDED, Billboard, CUT_OUT, Cluster, Draw,
-                                    FOGGED, LIT, LookData, NO_TEXTURE, PassData, Placement, Quad, Run, TWO_SIDED, WHITE)
+from pyengine.core.drawing cimport (AFTER_OPAQUE, BACKDROP, BLEND_ADD, BLEND_SUBTRACT, BLENDED, Billboard, CUT_OUT,
+                                    Cluster, Draw, FOGGED, LIT, LookData, NO_TEXTURE, PassData, Placement, Quad, Run,
+                                    TWO_SIDED, WHITE)
 from pyengine.core.memory cimport reserve
 from pyengine.core.passes cimport Pass
 
@@ -33,6 +34,8 @@ cdef enum:
     GL_UNSIGNED_INT = 0x1405
     GL_FLOAT = 0x1406
     GL_COLOR_BUFFER_BIT = 0x4000
+    GL_FUNC_ADD = 0x8006
+    GL_FUNC_REVERSE_SUBTRACT = 0x800B
     GL_ARRAY_BUFFER = 0x8892
     GL_STREAM_DRAW = 0x88E0
 
@@ -57,14 +60,14 @@ FEATURES = ("BILLBOARDS", "QUADS", "FIXED", "LIGHTING", "COLORS", "TEXTURE", "MI
             "LINES")
 FUNCTIONS = (  # in the order of Api
     "glEnable", "glDisable", "glClear", "glUseProgram", "glBindVertexArray", "glFrontFace", "glDepthMask",
-    "glBindBuffer", "glBindTexture", "glBlendFunc", "glClearColor", "glBufferData", "glUniform4fv",
+    "glBlendEquation", "glBindBuffer", "glBindTexture", "glBlendFunc", "glClearColor", "glBufferData", "glUniform4fv",
     "glVertexAttribPointer", "glVertexAttribIPointer", "glDrawArraysInstanced", "glDrawElementsInstanced")
 
 ctypedef void (*Unary)(unsigned) noexcept nogil
 ctypedef void (*Binary)(unsigned, unsigned) noexcept nogil
 
 ctypedef struct Api:
-    Unary enable, disable, clear, use_program, bind_vertex_array, front_face, depth_mask
+    Unary enable, disable, clear, use_program, bind_vertex_array, front_face, depth_mask, blend_equation
     Binary bind_buffer, bind_texture, blend_func
     void (*clear_color)(float, float, float, float) noexcept nogil
     void (*buffer_data)(unsigned, Py_ssize_t, const void*, unsigned) noexcept nogil
@@ -139,11 +142,12 @@ cdef class Submitter:
         cdef int features = (BILLBOARDS if not look.mesh else (COLORS if look.mesh.colored else 0)
                              | (FIXED if draw.fixed else 0) | (LIGHTING if look.flags & LIT else 0))
         features |= (FOG if scene.air.foggy and look.flags & FOGGED else 0) | (CUTOUT if look.flags & CUT_OUT else 0)
-        features |= ADDITIVE if look.flags & BLEND_ADD else 0
+        features |= ADDITIVE if look.flags & (BLEND_ADD | BLEND_SUBTRACT) else 0
         self._switch(GL_BLEND, look.flags & BLENDED)
         self._switch(GL_CULL_FACE, look.mesh and not look.flags & TWO_SIDED)
         self.gl.depth_mask(not look.flags & AFTER_OPAQUE)
-        self.gl.blend_func(GL_SRC_ALPHA, GL_ONE if look.flags & BLEND_ADD else GL_ONE_MINUS_SRC_ALPHA)
+        self.gl.blend_func(GL_SRC_ALPHA, GL_ONE if features & ADDITIVE else GL_ONE_MINUS_SRC_ALPHA)
+        self.gl.blend_equation(GL_FUNC_REVERSE_SUBTRACT if look.flags & BLEND_SUBTRACT else GL_FUNC_ADD)
         self.gl.front_face(GL_CCW if draw.mirrored else GL_CW)  # the picture is drawn top row first
         if look.flags & BACKDROP:  # all at one depth, just inside the far plane
             self.uniforms.depth_scale, self.uniforms.depth_offset = 1.0 - 1e-6, 0.0
@@ -213,6 +217,7 @@ cdef class Submitter:
         self.gl.disable(GL_DEPTH_TEST)
         self.gl.disable(GL_CULL_FACE)
         self.gl.enable(GL_BLEND)
+        self.gl.blend_equation(GL_FUNC_ADD)
         self.gl.blend_func(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA)
         if scene.line_count:
             self._use(QUADS | LINES, NO_TEXTURE, WHITE)

@@ -3,8 +3,8 @@ cimport cython
 from libc.stdint cimport int32_t, uint32_t
 from libc.stdlib cimport free
 
-from pyengine.core.drawing cimport (BACKDROP, BLEND_ADD, BLEND_ALPHA, CUT_OUT, FACE_SCREEN, FACE_UPRIGHT, FOGGED, LIT,
-                                    LookData, TWO_SIDED)
+from pyengine.core.drawing cimport (BACKDROP, BLEND_ADD, BLEND_ALPHA, BLEND_SUBTRACT, CUT_OUT, FACE_SCREEN,
+                                    FACE_UPRIGHT, FOGGED, LIT, LookData, TWO_SIDED)
 from pyengine.core.geometry cimport Geometry
 from pyengine.core.linear cimport Box, V3, absolute, add, box_between, lower, norm, sub, upper, v3
 from pyengine.core.memory cimport reserve
@@ -17,7 +17,7 @@ from pyengine.errors import BadValueError
 cdef class Look:
     def __cinit__(self, Geometry geometry, *, int serial, int mesh, int texture, uint32_t color, str blend,
                   bint lit, bint fog, bint two_sided, bint cutout, str billboard, parallax):
-        cdef int flags = {"opaque": 0, "alpha": BLEND_ALPHA, "add": BLEND_ADD}[blend]
+        cdef int flags = {"opaque": 0, "alpha": BLEND_ALPHA, "add": BLEND_ADD, "subtract": BLEND_SUBTRACT}[blend]
         flags |= lit * LIT | fog * FOGGED | two_sided * TWO_SIDED | cutout * CUT_OUT
         flags |= {None: 0, "upright": FACE_UPRIGHT, "screen": FACE_SCREEN}[billboard]
         if parallax is not None:

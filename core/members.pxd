@@ -9,7 +9,7 @@ from pyengine.core.passes cimport Pass
 @cython.final
 cdef class Members:
     cdef public bint visible
-    cdef public double draw_distance
+    cdef public double draw_distance, order_bias
     cdef readonly bint static
     cdef readonly int owner  # negative, so that it is no object's slot
     cdef Shape shape

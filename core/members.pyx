@@ -137,6 +137,7 @@ cdef class Members:
         if not (self.visible and self.count):
             return 0
         cdef const float* xyz = &self.positions[0, 0]
+        scene.bias = self.order_bias
         scene.planes(&scene.world_to_view, self.reach,
                      min(self.draw_distance, self.shape.data.levels[self.shape.data.count - 1].limit), &planes)
         if self.static:

@@ -15,6 +15,7 @@ ctypedef struct Record:
     Pose pose
     Movement movement
     bint dirty  # `world`, `shown` and the box are out of date, here and in every descendant
+    bint cosmetic  # left out of the state hash
     bint visible, shown  # shown: so are all its ancestors
     int parent, first_child, next_sibling, previous_sibling
     const ShapeData* shape
@@ -22,6 +23,7 @@ ctypedef struct Record:
     Pose before  # at the start of the tick, if it has moved
     V3 angles  # as the script set them, so that `yaw += 1` never wraps or drifts
     double draw_distance
+    double order_bias, total_bias  # its own, and with its ancestors'
 
 
 cdef class Node:

@@ -66,6 +66,7 @@ cdef class Nodes:
         cdef Record* record = &self.records[node.slot]
         record.pose = Pose(v3(0.0, 0.0, 0.0), no_turn(), v3(1.0, 1.0, 1.0))
         record.angles, record.visible, record.draw_distance = v3(0.0, 0.0, 0.0), True, INFINITY
+        record.order_bias, record.cosmetic = 0.0, False
         record.parent = record.first_child = record.next_sibling = record.previous_sibling = NOBODY
         node.changing().movement = JUMPED
 
@@ -95,7 +96,8 @@ cdef class Nodes:
         cdef int slot
         return b"".join([(<char*>&self.records[slot].pose)[:sizeof(Pose)]
                          + (<char*>&self.records[slot].parent)[:sizeof(int)] + bytes([self.records[slot].visible])
-                         for slot in range(self.count) if self.handles[slot] is not None])
+                         for slot in range(self.count)
+                         if self.handles[slot] is not None and not self.records[slot].cosmetic])
 
     cdef void _link(self, int slot, int parent) noexcept nogil:
         cdef Record* record = &self.records[slot]
@@ -139,9 +141,11 @@ cdef class Nodes:
                         q_slerp(record.before.rotation, pose.rotation, between),
                         lerp(record.before.scale, pose.scale, between))
         record.world, record.shown, record.dirty = posed(&pose), record.visible, False
+        record.total_bias = record.order_bias
         self.recomputed += 1
         if record.parent != NOBODY:
             record.world = compose(&self.records[record.parent].world, &record.world)
+            record.total_bias += self.records[record.parent].total_bias
             record.shown &= self.records[record.parent].shown
         if record.shown and record.shape:
             box = moved_box(&record.world, &record.shape.bounds)
@@ -190,7 +194,7 @@ cdef class Nodes:
                 box.centre = absolute(sub(scene.culling_to_world.origin, box.centre))
                 distance = norm(upper(sub(box.centre, box.half), v3(0.0, 0.0, 0.0)))
             if distance <= record.draw_distance:
-                to_view = scene.to_view(&record.world)
+                to_view, scene.bias = scene.to_view(&record.world), record.total_bias
                 seen += scene.add_shape(record.shape, &to_view, distance, slot)
         scene.moved, self.recomputed = self.recomputed, 0
         scene.visible += seen
@@ -357,6 +361,15 @@ cdef class Node:
         if distance < 0.0:
             raise BadValueError(f"draw_distance must be 0 or more, got {distance}")
         self.record().draw_distance = distance
+
+    @property
+    def order_bias(self):
+        return self.record().order_bias
+
+    @order_bias.setter
+    def order_bias(self, double value):
+        self.record().order_bias = min(max(finite(value, "order_bias"), -1e12), 1e12)
+        self.nodes.mark_dirty(self.slot)
 
     @property
     def parent(self):

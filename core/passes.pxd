@@ -19,6 +19,7 @@ cdef class Pass:
     cdef bint is_frozen
     cdef public bint frozen
     cdef public int screen
+    cdef double bias  # of the draws that are added next
     cdef public double eye_shift, convergence
     cdef bint fixed
     cdef readonly bint counted

@@ -4,9 +4,9 @@ from libc.math cimport INFINITY, fabs
 from libc.stdint cimport int32_t, uint32_t
 from libc.stdlib cimport free
 
-from pyengine.core.canvas cimport LONGEST_SIDE
+from pyengine.core.canvas cimport LONGEST_SIDE, LONGEST_TABLE
 from pyengine.core.drawing cimport (BACKDROP, BLENDED, Billboard, Draw, FACE_SCREEN, FACE_UPRIGHT, LIT, Lens, LookData,
-                                    MeshData, Planes, Quad, Run)
+                                    MeshData, Planes, Quad, Retro, Run)
 from pyengine.core.elementary cimport sincos_degrees
 from pyengine.core.facing cimport face_camera, side_seen
 from pyengine.core.frustum cimport Frustum, frustum_planes
@@ -28,7 +28,7 @@ cdef inline uint32_t _sort_key(const Draw* draw, double depth) noexcept nogil:
     if draw.look.flags & BACKDROP:
         return 1 << 30 | <uint32_t>(draw.look.parallax * (1 << 24))
     if draw.look.flags & BLENDED:
-        return ~depth_key(depth)
+        return ~depth_key(depth + draw.bias)
     return ((draw.look.serial & 0x7FFFF) << 11 | (draw.parts.count > 0) << 10 | draw.mirrored << 9
             | depth_key(depth) >> 22)
 
@@ -61,6 +61,7 @@ cdef class Pass:
         if not (0 < width <= LONGEST_SIDE and 0 < height <= LONGEST_SIDE):
             raise BadValueError(f"each side of a screen is 1 to {<int>LONGEST_SIDE}, got {width} x {height}")
         self.data.width, self.data.height, self.fixed, self.counted = width, height, fixed, counted
+        self.data.retro.table_length = 1
         self.screen, self.convergence, self.looks_in_use = screen, 1.0, []
 
     def __dealloc__(self):
@@ -120,6 +121,25 @@ cdef class Pass:
         for i in range(other.data.quad_count):
             self.data.quads[i] = other.data.quads[i]
 
+    def set_retro(self, bint affine, bint snap, bint ordering_table, bint dither, bint subdivide, bint measured,
+                  bint compared, int table_length, double depth_ratio, double units):
+        if not (0 < table_length <= LONGEST_TABLE and depth_ratio > 1.0 and 0.0 <= units <= 65536.0):
+            raise BadValueError("the table needs 1 to 65,536 slots, the ratio must be over 1, and the units in range")
+        self.data.retro = Retro(affine, snap, ordering_table, dither, subdivide, units > 0.0, measured, compared,
+                                table_length, units, depth_ratio, 0, 0, 0, 0, 0.0, 0.0)
+
+    @property
+    def packets(self):
+        return self.data.retro.packets, self.data.retro.packet_bytes, self.data.retro.extra_vertices
+
+    @property
+    def errors(self):
+        return self.data.retro.texture_error, self.data.retro.vertex_error, self.data.retro.misordered
+
+    def saturated_owners(self):
+        cdef int i, count = self.data.draw_count if self.data.has_world else 0
+        return [self.data.draws[i].owner for i in range(count) if self.data.draws[i].saturated]
+
     def set_background(self, uint32_t color):
         self.data.air.background = <int32_t>color
 
@@ -158,6 +178,9 @@ cdef class Pass:
         self.world_to_view = Affine(v3(right.x, up.x, ahead.x), v3(right.y, up.y, ahead.y),
                                     v3(right.z, up.z, ahead.z), v3(0.0, 0.0, 0.0))
         self.world_to_view.origin = turn(&self.world_to_view, scaled(self.eye, -1.0))
+        if self.data.retro.console:  # the unit divides only by depths over half its screen distance, of 16 bits
+            near = max(near, (self.data.height / 4.0 * cosine / sine + 4.0) / self.data.retro.units)
+            far = max(min(far, 65500.0 / self.data.retro.units), 2.0 * near)
         self.frustum = Frustum(sine / cosine * self.data.width / self.data.height, sine / cosine, near, far)
         self.data.lens = Lens(self.data.height / 2.0 * cosine / sine, near, far)
         if not (self.frozen and self.is_frozen):
@@ -194,7 +217,7 @@ cdef class Pass:
         reserve(&self.keys, &self.key_room, 2 * (self.data.draw_count + 1), sizeof(Keyed))
         cdef Draw* draw = &self.data.draws[self.data.draw_count]
         draw.look, draw.parts, draw.mirrored, draw.fixed = look, Run(0, 0), False, False
-        draw.owner, draw.pixels = owner, 0
+        draw.owner, draw.pixels, draw.bias, draw.saturated = owner, 0, self.bias, False
         self.keys[self.data.draw_count] = Keyed(_sort_key(draw, depth), self.data.draw_count)
         self.data.draw_count += 1
         return draw

@@ -4,7 +4,7 @@ from libc.stdint cimport int32_t
 
 from pyengine.core.drawing cimport MeshData, Placement
 from pyengine.core.linear cimport (Affine, V3, absolute, add, apply, cofactors, determinant, largest, lower,
-                                   scaled, turn, unapply, upper, v3)
+                                   scaled, sub, turn, unapply, upper, v3)
 from pyengine.core.q16 cimport ONE, from_double
 
 cdef enum:
@@ -60,3 +60,19 @@ cdef inline void place_normals(const Affine* to_view, Placement* out) noexcept n
     for row in range(3):
         for k in range(3):
             out.normal_to_view[3 * row + k] = (&(&m.x)[k].x)[row] * factor
+
+
+cdef inline Affine grid_to_view(const Placement* at, bint fixed) noexcept nogil:
+    """A placement as one transform again, from the mesh's grid."""
+    cdef Affine m
+    cdef double entry
+    cdef int row, k
+    for k in range(4):
+        for row in range(3):
+            entry = at.to_view.real[4 * row + k]
+            if fixed:
+                entry = <double>at.to_view.fixed[4 * row + k] / ONE
+                entry /= 1.0 if k == 3 else <double>ONE * (1 << (at.shifts >> 8 * k & 31))
+            (&(&m.x)[k].x)[row] = entry
+    m.origin = sub(m.origin, turn(&m, v3(at.anchor[0], at.anchor[1], at.anchor[2])))
+    return m

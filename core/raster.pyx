@@ -4,7 +4,7 @@ from libc.stdint cimport int32_t, uint8_t
 from libc.stdlib cimport free
 from libc.string cimport memcpy, memmove
 
-from pyengine.core.canvas cimport Canvas, LONGEST_SIDE, TextureData, level_row
+from pyengine.core.canvas cimport Canvas, LONGEST_SIDE, LONGEST_TABLE, TextureData, level_row
 from pyengine.core.dispatch cimport Kernels
 from pyengine.core.drawing cimport Draw, NO_TEXTURE, WHITE
 from pyengine.core.memory cimport reserve
@@ -54,8 +54,13 @@ cdef class Screen:
         canvas.stride, canvas.rows = (width + 3) & ~3, (height + 1) & ~1
         cdef Py_ssize_t size = 4 * canvas.stride * canvas.rows
         color = _aligned(size, &canvas.color)
-        self.buffers = color, _aligned(size, &canvas.depth), _aligned(size, &canvas.addresses)
+        self.buffers = (color, _aligned(size, &canvas.depth), _aligned(size, &canvas.addresses),
+                        _aligned(4 * LONGEST_TABLE, &canvas.table))
         self.pixels = color.reshape(canvas.rows, canvas.stride, 4)[:height, :width]
+
+    def __dealloc__(self):
+        free(self.canvas.packets)
+        free(self.canvas.spare)
 
 
 @cython.final

@@ -14,7 +14,7 @@ from pyengine.assets.model import Model
 from pyengine.assets.resources import Resources
 from pyengine.assets.sound import Sound
 from pyengine.assets.texture import Texture
-from pyengine.assets.views import Backdrop, Lod
+from pyengine.assets.views import Backdrop, Lod, Sides
 from pyengine.device.input import Input, Key
 from pyengine.errors import (
     AssetError,
@@ -24,12 +24,17 @@ from pyengine.errors import (
     BudgetWarning,
     EngineError,
     PlatformError,
+    RangeWarning,
     StateError,
 )
 from pyengine.game import Game, run
 from pyengine.math import Mat3, Mat4, Quat, Vec2, Vec3
 from pyengine.physics.body import Body
+from pyengine.racing.ghost import Ghost
+from pyengine.racing.race import Race, RaceEvent
+from pyengine.racing.settings import Driver, Handling, Pad
 from pyengine.racing.track import Track
+from pyengine.racing.vehicle import Vehicle
 from pyengine.scene.atmosphere import Fog, Sun
 from pyengine.scene.camera import Camera
 from pyengine.scene.crowd import Crowd
@@ -38,6 +43,19 @@ from pyengine.scene.hud import Hud
 from pyengine.scene.objects import Contact, GameObject
 from pyengine.scene.schedule import Timer
 from pyengine.scene.widgets import Widget
+from pyengine.world import (
+    Heightmap,
+    Places,
+    Scenery,
+    Sky,
+    Terrain,
+    billboard,
+    blob_shadow,
+    effects,
+    impostor,
+    name_tag,
+    scatter,
+)
 
 __all__ = [
     "AssetError",
@@ -50,12 +68,16 @@ __all__ = [
     "Camera",
     "Contact",
     "Crowd",
+    "Driver",
     "Emitter",
     "EngineError",
     "Fog",
     "Font",
     "Game",
     "GameObject",
+    "Ghost",
+    "Handling",
+    "Heightmap",
     "Hud",
     "Input",
     "Key",
@@ -65,19 +87,35 @@ __all__ = [
     "Material",
     "Mesh",
     "Model",
+    "Pad",
+    "Places",
     "PlatformError",
     "Quat",
+    "Race",
+    "RaceEvent",
+    "RangeWarning",
     "Resources",
+    "Scenery",
+    "Sides",
+    "Sky",
     "Sound",
     "StateError",
     "Sun",
+    "Terrain",
     "Texture",
     "Timer",
     "Track",
     "Vec2",
     "Vec3",
+    "Vehicle",
     "Widget",
+    "billboard",
+    "blob_shadow",
+    "effects",
+    "impostor",
     "load_model",
     "math",
+    "name_tag",
     "run",
+    "scatter",
 ]

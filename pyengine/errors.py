@@ -50,3 +50,7 @@ class AssetWarning(UserWarning):
 
 class BudgetWarning(UserWarning):
     """Something does not fit the platform's memory, in a game that was told to go on."""
+
+
+class RangeWarning(UserWarning):
+    """Something is too large or too far for the console's fixed-point numbers."""

@@ -17,6 +17,7 @@ from pyengine.errors import BadValueError
 from pyengine.life_cycle import LifeCycle
 from pyengine.math.points import Point
 from pyengine.physics.body import Body
+from pyengine.retro import Retro
 from pyengine.scene.appearance import Assembly, Visual, appearance_of
 from pyengine.scene.atmosphere import Fog, Sun
 from pyengine.scene.camera import Camera
@@ -190,6 +191,11 @@ class Game(LifeCycle):
     @property
     def hud(self) -> Hud:
         return self._scene.hud
+
+    @property
+    def retro(self) -> Retro:
+        """The PS1's artefacts, as switches that work on any platform's software renderer."""
+        return self._loop.screens.retro
 
     @property
     def lower(self) -> Hud | None:

@@ -17,7 +17,7 @@ from pyengine.device.profile import Profile, Screen, load_profile
 from pyengine.device.recording import Recording
 from pyengine.device.timing import Stopwatch, Zone
 from pyengine.display import Display
-from pyengine.errors import BadValueError, StateError
+from pyengine.errors import BadValueError, PlatformError, StateError
 from pyengine.loop import Loop
 from pyengine.profiling.overlay import Overlay
 from pyengine.profiling.stats import Stats
@@ -63,6 +63,8 @@ class LifeCycle:
         profile = self._profile = load_profile(platform)
         layout = _layout(profile.screen, size, stereo)
         fixed = checks.choice("transform", transform or profile.drawing.transform, ("float", "fixed")) == "fixed"
+        if profile.console is not None and (renderer or profile.drawing.renderer) != "software":
+            raise PlatformError(f"{profile.name} is drawn only by the software renderer")
         played = None if replay is None else Recording.load(replay)
         self._seed = checks.integer("seed", _setting("seed", seed, played.seed if played else None, 0))
         tick_rate = checks.integer(
@@ -288,7 +290,7 @@ def _wire(
 ) -> tuple[Loop, Stats]:
     layout, renderer, stopwatch = display.layout, display.renderer, Stopwatch()
     scene = Scene(Residency(renderer, profile, ledger), layout, dt, fixed=fixed)
-    screens = Screens(scene, layout, fixed=fixed)
+    screens = Screens(scene, layout, profile.console, fixed=fixed, software=renderer.name == "software")
     stats = Stats(scene, screens.counted, counts_pixels=renderer.name == "software")
     overlay = Overlay(Residency(renderer, profile, None), layout.sizes[layout.lower or MAIN], stopwatch, stats, ledger)
     display.shortcuts.update(f3=overlay._toggle, f4=screens.debug._next_view, f5=screens.debug._toggle_frozen)

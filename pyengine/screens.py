@@ -5,6 +5,8 @@ from pyengine.core.debug import Overdraw, outline, outline_frustum
 from pyengine.core.passes import Pass
 from pyengine.device.backends import Frame
 from pyengine.device.layout import MAIN, RIGHT_EYE, Layout
+from pyengine.device.profile import Console
+from pyengine.retro import Retro
 from pyengine.scene.scene import Scene
 
 DEBUG_VIEWS = ("wireframe", "bounds", "overdraw")
@@ -36,7 +38,7 @@ class Debug:
 
 
 class Screens:
-    def __init__(self, scene: Scene, layout: Layout, *, fixed: bool) -> None:
+    def __init__(self, scene: Scene, layout: Layout, console: Console | None, *, fixed: bool, software: bool) -> None:
         self.scene, self.debug, self._layout = scene, Debug(), layout
         self._eyes = [scene.view] + ([Pass(*layout.main, fixed=fixed, screen=RIGHT_EYE)] if layout.stereo else [])
         self._lower = None if layout.lower is None else Pass(*layout.sizes[layout.lower], screen=layout.lower)
@@ -44,12 +46,16 @@ class Screens:
         self._heat = [Pass(*layout.main, fixed=fixed, counted=False, screen=eye.screen) for eye in self._eyes]
         self._overdraw = [Overdraw(each) for each in self._heat]
         self._overlay_copy = Pass(*layout.main, counted=False, screen=RIGHT_EYE)
+        units, slots = (console.units_per_metre, console.ordering_table) if console else (0, 4096)
+        self.retro = Retro(scene, self._eyes, software=software, units=units, table_length=slots)
         if self._lower:
             self._lower.clear()
 
     def prepare(self) -> None:
         """The Python part of a frame."""
         self.scene.view.frozen = self.debug.frozen
+        if self.retro._units:
+            self.retro._warn_of_saturation()  # in the frame before
         if self._layout.stereo:
             camera = self.scene.camera
             for side, eye in zip((-0.5, 0.5), self._eyes, strict=True):

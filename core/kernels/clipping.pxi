@@ -26,12 +26,13 @@ cdef inline void crossing(const Point* inside, const Point* outside, double shar
         (<double*>out)[k] = a[k] + (b[k] - a[k]) * share
 
 
-cdef int cut_polygon(const Painter* p, const Point* corners, int count, int plane, Point* out) noexcept nogil:
+cdef int cut_polygon(const Point* corners, const double* room, int count, int most, Point* out) noexcept nogil:
+    """Keeps the part where `room`, given for each corner, is not negative."""
     cdef int i, before = count - 1, kept = 0
-    cdef double here, last = clearance(p, &corners[before], plane)
+    cdef double here, last = room[before]
     for i in range(count):
-        here = clearance(p, &corners[i], plane)
-        if kept + (here >= 0.0) + ((here >= 0.0) != (last >= 0.0)) > POLYGON:
+        here = room[i]
+        if kept + (here >= 0.0) + ((here >= 0.0) != (last >= 0.0)) > most:
             return 0  # rounding has made a sliver concave
         if here >= 0.0 > last:
             crossing(&corners[i], &corners[before], here / (here - last), &out[kept])
@@ -46,22 +47,30 @@ cdef int cut_polygon(const Painter* p, const Point* corners, int count, int plan
     return kept
 
 
+cdef inline void view_point(const Painter* p, int vertex, Point* point) noexcept nogil:
+    cdef int k
+    point.x, point.y, point.depth = p.view.x[vertex], p.view.y[vertex], p.view.depth[vertex]
+    point.u, point.v = p.view.u[vertex], p.view.v[vertex]
+    for k in range(4):
+        point.color[k] = p.view.color[vertex] >> 8 * k & 255
+
+
 cdef void queue_clipped(Painter* p, int32_t triangle, int faces) noexcept nogil:
     """`triangle` numbers its corners within `p.view`."""
     cdef Point polygons[2][POLYGON]
     cdef int32_t fan[POLYGON]
     cdef Point* point
-    cdef int count = 3, i, k, vertex
+    cdef double room[POLYGON]
+    cdef int count = 3, i, k
     for i in range(3):
-        point, vertex = &polygons[0][i], triangle >> i * CORNER_BITS & CORNER_MASK
-        point.x, point.y, point.depth = p.view.x[vertex], p.view.y[vertex], p.view.depth[vertex]
-        point.u, point.v = p.view.u[vertex], p.view.v[vertex]
-        for k in range(4):
-            point.color[k] = p.view.color[vertex] >> 8 * k & 255
+        point = &polygons[0][i]
+        view_point(p, triangle >> i * CORNER_BITS & CORNER_MASK, point)
         if not isfinite(point.x + point.y + point.depth):
             return
     for k in range(5):
-        count = cut_polygon(p, polygons[k & 1], count, k, polygons[~k & 1])
+        for i in range(count):
+            room[i] = clearance(p, &polygons[k & 1][i], k)
+        count = cut_polygon(polygons[k & 1], room, count, POLYGON, polygons[~k & 1])
         if count < 3:
             return
 
@@ -107,6 +116,9 @@ cdef void queue_clipping(Painter* p, const int32_t* corners, int count, int firs
 cdef inline void queue_view(Painter* p, int vertices, const int32_t* corners, int count,
                             int faces) noexcept nogil:
     """Projects `p.view` and queues its triangles."""
+    if p.making_packets:
+        add_packets(p, corners, count, faces)
+        return
     cdef int first_slot = claim_slots(p, vertices)
     if project(p, &p.view, vertices, first_slot):
         queue_clipping(p, corners, count, first_slot, faces)

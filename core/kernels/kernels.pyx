@@ -12,6 +12,8 @@ include "pixels.pxi"
 include "triangles.pxi"
 include "vertices.pxi"
 include "clipping.pxi"
+include "packets.pxi"
+include "ordering.pxi"
 include "passes.pxi"
 
 cdef Kernels _table = Kernels(cull_boxes, cull_points, all_finite, move_particles, remove_dead, paint_pass,

@@ -7,6 +7,8 @@ from libc.stdint cimport int32_t
 
 from pyengine.core.canvas cimport Canvas, TextureData
 from pyengine.core.drawing cimport Atmosphere, Lens, PassData
+from pyengine.core.gte cimport Gte
+from pyengine.core.linear cimport Affine
 from pyengine.core.wide cimport *
 
 cdef enum:
@@ -32,8 +34,17 @@ cdef enum:  # what a pixel loop does
     ADDED = 128
     HAZED = 256  # blended, with fog; opaque pixels get theirs in `resolve`
     DISTANT = 512  # only where nothing opaque is
-    NO_DEPTH_WRITE = 64 | 128 | 512
-    FETCHED = 4 | 32 | 64 | 128 | 512  # these cannot wait for their texel
+    TAKEN = 1024  # subtracted
+    # The retro pipeline's:
+    DIRECT = 2048  # there will be no `resolve`
+    AFFINE = 4096
+    UNTESTED = 8192  # no depth buffer
+    FIFTEEN_BITS = 16384
+    DITHERED = 32768
+    CONSOLE = 65536  # a tint of 128 is neutral, and alpha is none, half or full
+    BLENDING = 64 | 128 | 1024
+    NO_DEPTH_WRITE = 64 | 128 | 512 | 1024 | 8192
+    FETCHED = 4 | 32 | 64 | 128 | 512 | 1024 | 2048  # these cannot wait for their texel
 
 cdef enum:  # the top bits of an address
     TINTED = -0x7FFFFFFF - 1  # multiply the texel by the colour buffer
@@ -68,6 +79,9 @@ ctypedef struct Painter:
     float farthest  # the least 1 / depth that is drawn
     PassData* scene
     int draw_number  # or -1 for a quad
+    bint making_packets
+    Gte gte
+    Affine view_to_model
 
 
 cdef inline vf lanef(const vf* values, int lane) noexcept nogil:

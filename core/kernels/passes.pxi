@@ -3,9 +3,9 @@ from libc.math cimport floor
 from libc.stdint cimport int32_t
 
 from pyengine.core.canvas cimport Canvas
-from pyengine.core.drawing cimport (AFTER_OPAQUE, BACKDROP, BLEND_ADD, BLEND_ALPHA, BLENDED, Billboard, CORNER_BITS,
-                                    CUT_OUT, Cluster, Draw, FOGGED, LIT, LookData, NO_TEXTURE, PassData, Quad,
-                                    Run, TWO_SIDED, WHITE)
+from pyengine.core.drawing cimport (AFTER_OPAQUE, BACKDROP, BLEND_ADD, BLEND_ALPHA, BLEND_SUBTRACT, BLENDED,
+                                    Billboard, CORNER_BITS, CUT_OUT, Cluster, Draw, FOGGED, LIT, LookData, NO_TEXTURE,
+                                    PassData, Quad, Retro, Run, TWO_SIDED, WHITE)
 from pyengine.core.wide cimport *
 
 cdef enum:
@@ -28,8 +28,10 @@ number_quad_corners()
 cdef void use_surface(Painter* p, int texture, int flags, bint tinted) noexcept nogil:
     paint_queue(p)
     p.mode = ((MASKED if flags & CUT_OUT else 0) | (MIXED if flags & BLEND_ALPHA else 0)
-              | (ADDED if flags & BLEND_ADD else 0) | (DISTANT if flags & BACKDROP else 0))
+              | (ADDED if flags & BLEND_ADD else 0) | (TAKEN if flags & BLEND_SUBTRACT else 0)
+              | (DISTANT if flags & BACKDROP else 0))
     p.lens.near = 1e-3 if flags & BACKDROP else p.scene.lens.near
+    p.lens.far = 1e30 if flags & BACKDROP else p.scene.lens.far
     p.farthest = 0.0 if flags & BACKDROP else p.canvas.cleared_to
     if flags & BLENDED and flags & FOGGED and p.air.foggy:
         p.mode |= HAZED
@@ -79,6 +81,8 @@ cdef void queue_draws(Painter* p, const PassData* scene, int first, int end) noe
             use_surface(p, look.texture, look.flags,
                         look.mesh == NULL or look.mesh.colored or look.flags & LIT or look.color != WHITE)
         p.draw_number = draw - scene.draws
+        if p.making_packets and scene.retro.console:
+            aim_geometry_unit(p, draw)
         if look.mesh == NULL:
             queue_billboards(p, scene.billboards + draw.parts.first, draw.parts.count)
         elif draw.parts.count == 0:
@@ -109,7 +113,7 @@ cdef void queue_quad(Painter* p, const Quad* quad) noexcept nogil:
 cdef Painter* start_painting(Canvas* canvas, const PassData* scene) noexcept nogil:
     cdef Painter* p = <Painter*>canvas.scratch
     p.canvas, p.scene, p.lens, p.air = canvas, <PassData*>scene, scene.lens, scene.air
-    p.mesh_slots_used = p.clip_slots_used = p.queued = 0
+    p.mesh_slots_used = p.clip_slots_used = p.queued = p.making_packets = 0
     return p
 
 
@@ -122,24 +126,37 @@ cdef void paint_line(Canvas* canvas, const Quad* line) noexcept nogil:
             canvas.color[y * canvas.stride + x] = line.color
 
 
+cdef void paint_world(Painter* p) noexcept nogil:
+    cdef const PassData* scene = p.scene
+    cdef int opaque = 0
+    while opaque < scene.draw_count and not scene.ordered[opaque].look.flags & AFTER_OPAQUE:
+        opaque += 1
+    clear_depth(p.canvas, scene.lens.far)
+    queue_draws(p, scene, 0, opaque)
+    resolve(p)
+    queue_draws(p, scene, opaque, scene.draw_count)
+
+
 cdef void paint_pass(Canvas* canvas, PassData* scene) noexcept nogil:
     cdef Painter* p = start_painting(canvas, scene)
-    cdef int i, opaque = 0
-    scene.quad_pixels = 0
+    cdef Retro* retro = &scene.retro
+    cdef int i
+    scene.quad_pixels = retro.packets = retro.packet_bytes = retro.extra_vertices = retro.misordered = 0
+    retro.texture_error = retro.vertex_error = 0.0
     if scene.has_world:
         for i in range(scene.draw_count):
-            scene.draws[i].pixels = 0
-        while opaque < scene.draw_count and not scene.ordered[opaque].look.flags & AFTER_OPAQUE:
-            opaque += 1
-        clear_depth(canvas, scene.lens.far)
-        queue_draws(p, scene, 0, opaque)
-        resolve(p)
-        queue_draws(p, scene, opaque, scene.draw_count)
+            scene.draws[i].pixels, scene.draws[i].saturated = 0, False
+        if (retro.console or retro.affine or retro.snap or retro.ordering_table or retro.dither or retro.subdivide
+                or retro.measured or retro.compared):
+            paint_retro_world(p)
+        else:
+            paint_world(p)
     for i in range(scene.line_count):
         paint_line(canvas, &scene.lines[i])
     for i in range(scene.quad_count):
         if i == 0 or scene.quads[i].texture != scene.quads[i - 1].texture:
             use_surface(p, scene.quads[i].texture, BLEND_ALPHA, True)
+            p.mode |= FIFTEEN_BITS if retro.console else 0
         queue_quad(p, &scene.quads[i])
     paint_queue(p)
 

@@ -47,30 +47,37 @@ cdef inline vf value_at(Along plane, vf dx) noexcept nogil:
 cdef inline vi blend(const Painter* p, vi under, vi color, vf depth, int mode) noexcept nogil:
     cdef vi share = opacity(color)
     if mode & HAZED:
-        color = mix(color, splati(p.air.fog_color if mode & MIXED else 0), fog_share(&p.air, depth))
+        color = mix(color, splati(0 if mode & (ADDED | TAKEN) else p.air.fog_color), fog_share(&p.air, depth))
+    if mode & MIXED and mode & CONSOLE:
+        share = share + 64 & ~127
     if mode & MIXED:
         return mix(under, color, share)
-    return add_bytes(under, mix(splati(0), color, share))
+    if mode & TAKEN:
+        return subtract_bytes(under, mix(splati(0), color, share))
+    return add_bytes(under, mix(splati(0), color, share)) if mode & ADDED else color
 
 
 cdef inline void paint_block(const Painter* p, const Target* target, const Row* row, vi outside, vf dx,
-                             int block, int pixel, int mode) noexcept nogil:
+                             int x, int y, int mode) noexcept nogil:
     cdef const Canvas* canvas = &target.canvas
+    cdef int block = y * canvas.stride + x * BLOCK_H, pixel = y * canvas.stride + x
     cdef vf q = value_at(row.q, dx), nearest = loadf(canvas.depth + block)
     cdef vi seen = (~less(splat(canvas.cleared_to), nearest) if mode & DISTANT else less(nearest, q)) & ~outside
+    if mode & UNTESTED:
+        seen = ~outside
     if mode & FETCHED and not signs(seen):
         return
 
-    cdef vf depth = splat(1.0) / q
+    cdef vf depth = splat(1.0) / q, w = splat(1.0) if mode & AFFINE else depth
     cdef vi uv, under, address = splati(0), color = row.flat_color
     cdef Level level
     if mode & SMOOTH:
-        color = pack_bytes(rounded(value_at(row.colors[0], dx) * depth),
-                           rounded(value_at(row.colors[1], dx) * depth),
-                           rounded(value_at(row.colors[2], dx) * depth),
-                           rounded(value_at(row.colors[3], dx) * depth) if mode & FETCHED else splati(255))
+        color = pack_bytes(rounded(value_at(row.colors[0], dx) * w),
+                           rounded(value_at(row.colors[1], dx) * w),
+                           rounded(value_at(row.colors[2], dx) * w),
+                           rounded(value_at(row.colors[3], dx) * w) if mode & FETCHED else splati(255))
     if mode & TEXTURED:
-        uv = join16(rounded(value_at(row.u, dx) * depth), rounded(value_at(row.v, dx) * depth))
+        uv = join16(rounded(value_at(row.u, dx) * w), rounded(value_at(row.v, dx) * w))
         level = top_level(&target.texture)
         if mode & MIPMAPPED:
             level = nearest_level(&target.texture, row.density * depth * (depth * depth))
@@ -80,16 +87,21 @@ cdef inline void paint_block(const Painter* p, const Target* target, const Row* 
             color = modulate(color, gather(canvas.texels, nearest_address(&target.texture, level, uv)))
         else:
             address = nearest_address(&target.texture, level, uv)
+        if mode & CONSOLE:
+            color = add_bytes(color, color & 0xFFFFFF)
     if mode & MASKED:
         seen &= color  # the sign bit is alpha >= 128
 
     if mode & (FLAT | SMOOTH):
         under = load_block(canvas.color + pixel, canvas.stride)
-        if mode & (MIXED | ADDED):
+        if mode & (BLENDING | HAZED):
             color = blend(p, under, color, depth, mode)
+        if mode & FIFTEEN_BITS:
+            color = fifteen_bits(dithered(color, x, y) if mode & DITHERED else color)
         store_block(canvas.color + pixel, canvas.stride, pick(seen, color, under))
     if not mode & NO_DEPTH_WRITE:
         storef(canvas.depth + block, pickf(seen, q, nearest))
+    if not mode & (NO_DEPTH_WRITE | DIRECT):
         storei(canvas.addresses + block,
                pick(seen, address | target.address_flags, loadi(canvas.addresses + block)))
 
@@ -112,7 +124,7 @@ cdef inline void paint_triangle(const Painter* p, const Target* target, const Se
                                 int mode) noexcept nogil:
     cdef int left = lanei(&s.left, lane), top = lanei(&s.top, lane)
     cdef int right = lanei(&s.right, lane), bottom = lanei(&s.bottom, lane)
-    cdef int x, y = top & -BLOCK_H, end, k, covered = 0, span = LANES, stride = target.canvas.stride
+    cdef int x, y = top & -BLOCK_H, end, k, covered = 0, span = LANES
     cdef bint wide = right - left > NARROW
     cdef vi columns = lane_numbers() & (BLOCK_W - 1), rows = lane_numbers() >> 2  # BLOCK_W is 4, or LANES 1
     cdef vi starts, ends, e0, e1, e2, offsets
@@ -146,7 +158,7 @@ cdef inline void paint_triangle(const Painter* p, const Target* target, const Se
             for k in range(4):
                 row.colors[k] = along(&s.colors[k], lane, dy)
         while x < end:
-            paint_block(p, target, &row, e0 | e1 | e2, dx, y * stride + x * BLOCK_H, y * stride + x, mode)
+            paint_block(p, target, &row, e0 | e1 | e2, dx, x, y, mode)
             covered += count_signs(~(e0 | e1 | e2))
             e0 += across[0] * BLOCK_W
             e1 += across[1] * BLOCK_W

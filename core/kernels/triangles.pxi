@@ -102,13 +102,16 @@ cdef inline int set_up(const Painter* p, vi triangles, Setup* s) noexcept nogil:
         to_float(box.left * SUBPIXELS - c[0].x) * splat(1.0 / SUBPIXELS),
         to_float(box.top * SUBPIXELS - c[0].y) * splat(1.0 / SUBPIXELS))
     s.q = plane_through(&g, c[0].q, c[1].q, c[2].q)
-    if mode & TEXTURED:
-        s.u = plane_through(&g, f[0].u * c[0].q * unit, f[1].u * c[1].q * unit, f[2].u * c[2].q * unit)
-        s.v = plane_through(&g, f[0].v * c[0].q * unit, f[1].v * c[1].q * unit, f[2].v * c[2].q * unit)
     if mode & MIPMAPPED:  # the Jacobian of a perspective map is a constant over q cubed
         uv_area = (f[1].u - f[0].u) * (f[2].v - f[0].v) - (f[2].u - f[0].u) * (f[1].v - f[0].v)
         s.density = (absf(uv_area) * per_area * c[0].q * c[1].q * c[2].q
                      * splat(2.0 * SUBPIXELS * p.texture.width * p.texture.height))
+
+    if mode & AFFINE:
+        c[0].q = c[1].q = c[2].q = splat(1.0)
+    if mode & TEXTURED:
+        s.u = plane_through(&g, f[0].u * c[0].q * unit, f[1].u * c[1].q * unit, f[2].u * c[2].q * unit)
+        s.v = plane_through(&g, f[0].v * c[0].q * unit, f[1].v * c[1].q * unit, f[2].v * c[2].q * unit)
 
     s.flat_color, s.draw_number = f[0].color, f[0].draw_number
     if mode & FLAT and signs(~(equali(f[0].color, f[1].color) & equali(f[0].color, f[2].color))):

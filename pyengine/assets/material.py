@@ -6,7 +6,7 @@ from pyengine import checks
 from pyengine.assets.color import Color, rgba
 from pyengine.assets.texture import Texture
 
-BLENDS = ("opaque", "alpha", "add")
+BLENDS = ("opaque", "alpha", "add", "subtract", "add-quarter")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -14,7 +14,7 @@ class Material:
     """Immutable, and equal materials are one material: what shares a mesh and a material is one draw.
 
     A pixel is the texture times `color` times the mesh's own colours, lit by the sun if `lit`.
-    `blend` is "opaque", "alpha" or "add"; by default "alpha" if `color` is translucent, else "opaque".
+    `blend` is one of BLENDS; by default "alpha" if `color` is translucent, else "opaque".
     `cutout` drops the pixels whose alpha is under a half. `billboard` turns the mesh's +Z to the camera:
     "upright" about its own Y, as for a tree, or "screen" wholly, as for a name tag.
     """

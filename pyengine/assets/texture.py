@@ -1,8 +1,6 @@
 """Images to draw with."""
 
-import io
 import os
-import warnings
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -10,9 +8,10 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from pyengine import checks
+from pyengine.assets.images import opened_image
 from pyengine.assets.texture_formats import FORMATS
 from pyengine.errors import AssetError, BadValueError
-from pyengine.storage import FilePath, read_bytes
+from pyengine.storage import FilePath
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -118,19 +117,7 @@ def _from_image(image: "Image") -> NDArray[np.uint8]:
 
 
 def _read_image(path: FilePath) -> NDArray[np.uint8]:
-    from PIL import Image, UnidentifiedImageError
-
-    data = read_bytes(path)
-    try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore", Image.DecompressionBombWarning)  # the limit here is lower
-            image = Image.open(io.BytesIO(data))
-        if image.format == "EPS":  # Pillow would run it as a program, in Ghostscript
-            raise UnidentifiedImageError
+    with opened_image(path) as image:
         if fault := _size_fault(*image.size):
             raise AssetError(path, fault)
         return _from_image(image)
-    except UnidentifiedImageError:
-        raise AssetError(path, "is not an image in a known format, such as PNG or JPEG") from None
-    except (OSError, ValueError, SyntaxError, EOFError, Image.DecompressionBombError) as error:
-        raise AssetError(path, f"is a damaged image: {error}") from None

@@ -1,5 +1,5 @@
 from collections.abc import Iterator
-from typing import SupportsFloat, final, overload
+from typing import Any, SupportsFloat, final, overload
 
 import numpy as np
 from numpy.typing import NDArray
@@ -76,5 +76,8 @@ def sin(degrees: SupportsFloat) -> Fixed: ...
 def cos(degrees: SupportsFloat) -> Fixed: ...
 def transform_into(matrix: FixedMat4, points: NDArray[np.int32], out: NDArray[np.int32]) -> None:
     """`out` may be `points`."""
+
+def gte_project_into(vertices: NDArray[np.int32], gte: dict[str, Any], out: NDArray[np.int32]) -> None:
+    """`gte` has the fields of Gte in gte.pxd."""
 
 def quantize_into(values: NDArray[np.float64], out: NDArray[np.int32]) -> None: ...

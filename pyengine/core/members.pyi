@@ -11,6 +11,7 @@ class Members:
 
     visible: bool
     draw_distance: float
+    order_bias: float
     static: bool
     owner: int
 

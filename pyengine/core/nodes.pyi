@@ -22,6 +22,8 @@ class Node:
     """False also hides its descendants."""
     draw_distance: float | None
     """It is not drawn when its bounds are further than this from the camera."""
+    order_bias: float
+    """Metres added to its depth, and its descendants', where that decides the order: in blending and on `ps1`."""
     parent: Node | None
     """Changing it keeps the local transform."""
     @property

@@ -40,6 +40,28 @@ class Pass:
     def copy_settings(self, other: Pass) -> None:
         """Takes another's atmosphere, quads and `frozen`."""
 
+    def set_retro(
+        self,
+        affine: bool,
+        snap: bool,
+        ordering_table: bool,
+        dither: bool,
+        subdivide: bool,
+        measured: bool,
+        compared: bool,
+        table_length: int,
+        depth_ratio: float,
+        units: float,
+    ) -> None:
+        """With `units` to a metre, it is drawn as on the console; with 0, only the switches apply."""
+
+    @property
+    def packets(self) -> tuple[int, int, int]:
+        """How many, their bytes, and the vertices that splitting and clipping added."""
+
+    @property
+    def errors(self) -> tuple[float, float, int]: ...
+    def saturated_owners(self) -> list[int]: ...
     def set_background(self, color: int) -> None: ...
     def set_fog(self, color: int, start: float, end: float) -> None:
         """None, unless end > start."""

@@ -9,9 +9,9 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from pyengine import checks
-from pyengine.core.fixed import Fixed, FixedMat4, FixedVec3, cos, quantize_into, sin, transform_into
+from pyengine.core.fixed import Fixed, FixedMat4, FixedVec3, cos, gte_project_into, quantize_into, sin, transform_into
 
-__all__ = ["Fixed", "FixedMat4", "FixedVec3", "cos", "from_raw", "sin", "to_raw", "transform"]
+__all__ = ["Fixed", "FixedMat4", "FixedVec3", "cos", "from_raw", "gte_project", "sin", "to_raw", "transform"]
 
 
 def to_raw(values: ArrayLike) -> NDArray[np.int32]:
@@ -31,3 +31,22 @@ def transform(matrix: FixedMat4, vertices: ArrayLike) -> NDArray[np.int32]:
     points = checks.array("vertices", vertices, np.int32, None, 3)
     transform_into(matrix, points, points)
     return points
+
+
+def gte_project(
+    vertices: ArrayLike, rotation: ArrayLike, translation: ArrayLike, h: int, offset: ArrayLike
+) -> NDArray[np.int32]:
+    """The PS1's perspective transform, bit for bit, with its saturation: (n, 3) screen x, y and z.
+
+    All are integers. Vertices and the 3x3 rotation (4096 is 1) have 16 bits; `h` and `offset` are in pixels.
+    """
+    points = checks.array("vertices", vertices, np.int16, None, 3).astype(np.int32)
+    registers = {
+        "rotation": checks.array("rotation", rotation, np.int16, 3, 3).ravel().tolist(),
+        "translation": checks.array("translation", translation, np.int32, 3).tolist(),
+        "h": checks.integer("h", h, 0, 65535),
+        "offset": [pixels << 16 for pixels in checks.array("offset", offset, np.int16, 2).tolist()],
+    }
+    screen = np.empty_like(points)
+    gte_project_into(points, registers, screen)
+    return screen

@@ -30,7 +30,17 @@ class Stats:
 
     @property
     def vertices(self) -> int:
-        return sum(each.vertices for each in self._passes)
+        """With those that the retro pipeline's splitting and clipping add."""
+        return sum(each.vertices + each.packets[2] for each in self._passes)
+
+    @property
+    def packets(self) -> int:
+        """The triangles that the retro pipeline put in its list."""
+        return sum(each.packets[0] for each in self._passes)
+
+    @property
+    def packet_bytes(self) -> int:
+        return sum(each.packets[1] for each in self._passes)
 
     @property
     def draw_calls(self) -> int:
@@ -72,11 +82,8 @@ class Stats:
         for each in self._passes:
             for number, counts in each.by_owner().items():
                 totals[number] = tuple(map(sum, zip(counts, totals.get(number, (0, 0, 0)), strict=True)))
-        crowds = {crowd._live().owner: crowd for crowd in self._scene.crowds}
-        owners = ((crowds.get(number) if number < 0 else self._scene.world.nodes.handle(number)) for number in totals)
-        return [
-            Share(owner, *counts) for owner, counts in zip(owners, totals.values(), strict=True) if owner is not None
-        ]
+        shares = (Share(self._scene.owner(number), *counts) for number, counts in totals.items())
+        return [share for share in shares if share.owner is not None]
 
     def __repr__(self) -> str:
         return f"<Stats: {self.triangles:,} triangles, {self.draw_calls} draw calls, {self.visible:,} visible>"

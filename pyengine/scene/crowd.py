@@ -112,6 +112,15 @@ class Crowd:
     def draw_distance(self, distance: float | None) -> None:
         self._live().draw_distance = math.inf if distance is None else checks.number("draw_distance", distance, 0)
 
+    @property
+    def order_bias(self) -> float:
+        """As for an object."""
+        return self._live().order_bias
+
+    @order_bias.setter
+    def order_bias(self, metres: float) -> None:
+        self._live().order_bias = checks.number("order_bias", metres)
+
     def teleport(self) -> None:
         """Shows this tick's moves at once, where a live window would glide."""
         self._live().teleport()

@@ -64,13 +64,16 @@ class Residency:
 
         def load(own: Holdings) -> Look:
             color = rgba(material.color)
+            blend = material.blend or ("alpha" if color[3] < 255 else "opaque")
+            if blend == "add-quarter":
+                color, blend = (*color[:3], (color[3] + 1) // 4), "add"
             return Look(
                 None if mesh is None else geometry_of(mesh),
                 serial=next(self._serials),
                 mesh=0 if mesh is None else self._mesh(own, mesh, label),
                 texture=self.texture(own, material.texture, label),
                 color=packed(color),
-                blend=material.blend or ("alpha" if color[3] < 255 else "opaque"),
+                blend=blend,
                 lit=material.lit,
                 fog=material.fog,
                 two_sided=material.two_sided,

@@ -130,6 +130,13 @@ class Scene:
         camera = self.camera
         self.world.fill(view, camera, camera._fov, camera._near, camera._far, between, particles_between)
 
+    def owner(self, number: int) -> Entity | Crowd | None:
+        """Of a pass's draws; None if it has gone."""
+        if number < 0:
+            return next((crowd for crowd in self.crowds if crowd._live().owner == number), None)
+        node = self.world.nodes.handle(number)
+        return node if isinstance(node, Entity) else None
+
     def state(self) -> Iterator[bytes]:
         """All that ticks change, in an order that depends only on what the game did."""
         yield self.world.nodes.state()
