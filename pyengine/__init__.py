@@ -31,9 +31,11 @@ from pyengine.game import Game, run
 from pyengine.math import Mat3, Mat4, Quat, Vec2, Vec3
 from pyengine.physics.body import Body
 from pyengine.racing.ghost import Ghost
+from pyengine.racing.marker import Marker
 from pyengine.racing.race import Race, RaceEvent
+from pyengine.racing.road_style import RoadStyle
 from pyengine.racing.settings import Driver, Handling, Pad
-from pyengine.racing.track import Track
+from pyengine.racing.track import Track, TrackWarning
 from pyengine.racing.vehicle import Vehicle
 from pyengine.scene.atmosphere import Fog, Sun
 from pyengine.scene.camera import Camera
@@ -42,7 +44,7 @@ from pyengine.scene.emitter import Emitter
 from pyengine.scene.hud import Hud
 from pyengine.scene.objects import Contact, GameObject
 from pyengine.scene.schedule import Timer
-from pyengine.scene.widgets import Widget
+from pyengine.scene.widgets import Sprite, Text, Widget
 from pyengine.world import (
     Heightmap,
     Places,
@@ -82,6 +84,7 @@ __all__ = [
     "Input",
     "Key",
     "Lod",
+    "Marker",
     "Mat3",
     "Mat4",
     "Material",
@@ -95,16 +98,20 @@ __all__ = [
     "RaceEvent",
     "RangeWarning",
     "Resources",
+    "RoadStyle",
     "Scenery",
     "Sides",
     "Sky",
     "Sound",
+    "Sprite",
     "StateError",
     "Sun",
     "Terrain",
+    "Text",
     "Texture",
     "Timer",
     "Track",
+    "TrackWarning",
     "Vec2",
     "Vec3",
     "Vehicle",

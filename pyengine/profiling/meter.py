@@ -33,7 +33,7 @@ def counted_work(game: "Game") -> Work:
         pixels=pixels,
         blended_pixels=stats.blended_pixels or 0,
         spilled_pixels=pixels * game.memory.spilled_share("texture"),
-        packets=getattr(stats, "packets", 0),
+        packets=stats.packets,
     )
 
 
