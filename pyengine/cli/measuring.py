@@ -37,7 +37,7 @@ def fresh_script(path: Path) -> Setup:
 def measure(game: Game, setup: Setup, settings: Settings) -> Run:
     """The timed pass plays in `game`, which was just opened. Rehearsals and the heap's pass open their own."""
     frames, run = settings.ticks(game) or 1, Run(game)
-    rehearsals = 0 if run.model is None else _REHEARSALS
+    rehearsals = _REHEARSALS if run.model is not None and run.has_python else 0
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", BudgetWarning)  # the report lists them all
         setup(game)
@@ -89,4 +89,4 @@ def _watch_heap(run: Run, twin: Game, setup: Setup, advance: Callable[[int], obj
                 run.picture = twin.screenshot()
             advance(1)
         watch.look(closely=True)
-    run.heap = watch.peak
+    run.heap = watch.peak if run.has_python else None

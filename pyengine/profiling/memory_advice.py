@@ -11,7 +11,7 @@ from pyengine.device.ledger import Asset, format_bytes
 from pyengine.profiling.advice import Advice
 from pyengine.profiling.run import Run
 
-_LEAST_SAVING = 2**15
+_LEAST_SAVING = 2**15  # or a hundredth of the smallest pool
 _LEAST_SHARE = 0.02  # of its pool, for a cut that a player would notice
 _LARGE_SIDE = 512
 _SPARE_PARTICLES = 1.25
@@ -37,7 +37,8 @@ def memory_advice(run: Run) -> list[Advice]:
         held, saved = map(sum, zip(*sizes, strict=True))
         subject = name if len(sizes) == 1 else f"{name} ({len(sizes)} of them)"
         advice.append(_advice(kind, name, origin, f"{subject} is {format_bytes(held)}{change}", saved))
-    advice = [each for each in advice if each.weight >= _LEAST_SAVING]
+    least = min(_LEAST_SAVING, min(pool.limit for pool in run.ledger.pools.values()) // 100 or _LEAST_SAVING)
+    advice = [each for each in advice if each.weight >= least]
     return sorted([*advice, *_for_the_rest(run, advice)], key=lambda each: -each.weight)
 
 
@@ -74,8 +75,9 @@ def _cut(asset: Asset, run: Run) -> tuple[str, str, int] | None:
 def _cut_texture(texture: Texture, size: str, run: Run, large: bool) -> tuple[str, str, int] | None:
     (width, height), now = map(int, size.split("x")), texture_format(texture, run.profile)
     held = texture_bytes(texture, run.profile)
-    packed = "etc1" if texture.pixels[..., 3].min() == 255 else "etc1a4"
-    if (saved := held - texture_bytes(texture, run.profile, packed)) > 0 and run.model is not None:
+    wanted = ("etc1" if texture.pixels[..., 3].min() == 255 else "etc1a4", "clut4")
+    packed = next((name for name in wanted if name in run.profile.textures.formats), now)
+    if (saved := held - texture_bytes(texture, run.profile, packed)) > 0:
         return "texture-format", f' as {now}; format="{packed}"', saved
     if (large or max(width, height) >= _LARGE_SIDE) and min(width, height) >= 2 * run.profile.textures.shortest_side:
         return "texture-size", f" at {width}x{height}; {width // 2}x{height // 2}", held * 3 // 4

@@ -78,7 +78,8 @@ class Run:
         self.peak_rss_bytes = 0
         self.heap: Heap | None = None
         self.picture: Image | None = None  # of the worst frame
-        self.notes: list[str] = []
+        self.has_python = self.profile.console is None
+        self.notes = [] if self.has_python else ["No interpreter would fit: Python's time and memory are left out."]
         self._game, self._meter = game, Meter(game)
         self.model = self._meter.model
         self.work: list[Work] = []

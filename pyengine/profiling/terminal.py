@@ -1,6 +1,7 @@
 """Prints a report on one screen."""
 
 import textwrap
+from collections import Counter
 from collections.abc import Iterable
 from itertools import zip_longest
 
@@ -156,26 +157,18 @@ def _table(heading: tuple[str, ...], rows: Iterable[tuple[str, ...]]) -> list[Te
 
 def _assets(report: Report, length: int) -> list[Text]:
     """Those of the game; the buffers and the reserve, which it cannot change, are in the JSON and on the page."""
-    alike: dict[tuple[str, ...], list[Report]] = {}
+    counts, sizes = Counter[tuple[str, ...]](), Counter[tuple[str, ...]]()
     for asset in report["memory"]["assets"]:
         if asset["kind"] != "system" and asset["bytes"]:
-            alike.setdefault((asset["name"], asset["origin"], asset["pool"], asset["detail"]), []).append(asset)
-    own = [
-        first | {"name": f"{first['name']} x{len(rest) + 1}", "bytes": first["bytes"] * (len(rest) + 1)}
-        if rest
-        else first
-        for first, *rest in alike.values()
-    ]
-    own.sort(key=lambda asset: -asset["bytes"])
-    rows = [
-        (each["name"], each["origin"], f"{format_bytes(each['bytes']):>10} {_cell(each['pool'], 6)} {_detail(each)}")
-        for each in own[:length]
-    ]
+            key = asset["name"], asset["origin"], asset["pool"], asset["detail"].partition(", ")[0]
+            counts[key] += 1
+            sizes[key] += asset["bytes"]
+    rows = []
+    for alike, size in sizes.most_common(length):
+        name, origin, pool, detail = alike
+        name += f" x{counts[alike]}" if counts[alike] > 1 else ""
+        rows.append((name, origin, f"{format_bytes(size):>10} {_cell(pool, 6)} {_cell(detail, 21)}"))
     return _table(("Assets (counted)", f"{'size':>10} pool"), rows)
-
-
-def _detail(asset: Report) -> str:
-    return _cell(asset["detail"].partition(", ")[0], 21)
 
 
 def _objects(report: Report, length: int) -> list[Text]:

@@ -47,7 +47,7 @@ class _Pricer:
             return
         share = triangles / max(work.triangles, 1)
         text = f"{name} is {share:.0%} of the triangles; a mesh or a pe.Lod level with a quarter as many"
-        less = {"triangles": triangles * 3 / 4, "vertices": work.vertices * share * 3 / 4}
+        less = {field: getattr(work, field) * share * 3 / 4 for field in ("triangles", "vertices", "packets")}
         yield self._advice("triangles", name, origin, text, "triangles", less["triangles"], less)
         if not drawn.materials or not all(map(_can_share_a_draw, drawn.materials)):
             return

@@ -113,6 +113,17 @@ def test_advice_on_memory(kind, setup):
     assert advice["origin"].startswith("test_advice.py:")
 
 
+def test_a_console_is_advised_its_own_formats_and_holds_no_python():
+    def setup(game, format):
+        kept_table(game, None)
+        wear(game, pe.Texture(noise(256), format=format))
+
+    before = report_of(lambda game: setup(game, None), 1, "ps1")
+    (advice,) = before["advice"]
+    after = report_of(lambda game: setup(game, said(r'format="(clut4)"', advice["text"])), 1, "ps1")
+    assert (before["fits"], held(before) - held(after)) == (True, advice["saves"]["bytes"])
+
+
 def round_trees(game, applied):
     game.spawn_many(pe.Mesh.sphere(24 if applied else 48), [(x / 4, 0, -9) for x in range(-15, 15)], name="trees")
 
