@@ -90,8 +90,7 @@ class Run:
         stopwatch.times_callbacks = True
         poses = {each: _pose(each) for each in self._objects()}
         for _ in range(frames):
-            self._meter.step()
-            if game.state == "close":
+            if not self._step():
                 break
             counts = {name: getattr(game.stats, name) for name in COUNTERS}
             pools = {name: pool.used for name, pool in self.ledger.pools.items()}
@@ -127,6 +126,16 @@ class Run:
         """The index of the slowest frame: on the device if there is an estimate. The first is left to warm up."""
         times = [each.frame_ms for each in self.estimates()] or [sum(each.seconds) for each in self.samples]
         return max(range(1, len(times)), key=times.__getitem__, default=0)
+
+    def _step(self) -> bool:
+        """Whether a frame was drawn. A script that ends itself with `sys.exit()` still gets its verdict."""
+        try:
+            self._meter.step()
+        except SystemExit as stop:
+            if stop.code:
+                raise
+            return False
+        return self._game.state != "close"
 
     def _objects(self) -> list[GameObject]:
         return [each for each in self._game._scene.entities if isinstance(each, GameObject)]

@@ -40,30 +40,30 @@ class _Pricer:
         triangles, draws, pixels = drawn.triangles / frames, drawn.draw_calls / frames, drawn.pixels / frames
         if drawn.particles:
             screens = pixels / (self._run.size[0] * self._run.size[1] * self._run.eyes)
-            text = f"{name} paints {screens:.1f} screens a frame; particles half as wide"
+            text = f"{name}: {screens:.1f} screens of pixels a frame; particles half as wide"
             less = {"pixels": pixels * 3 / 4, "blended_pixels": pixels * 3 / 4}
             less["spilled_pixels"] = less["pixels"] * work.spilled_pixels / max(work.pixels, 1)
             yield self._advice("overdraw", name, origin, text, "pixels", less["pixels"], less)
             return
         share = triangles / max(work.triangles, 1)
-        text = f"{name} is {share:.0%} of the triangles; a mesh or a pe.Lod level with a quarter as many"
+        text = f"{name}: {share:.0%} of the triangles; a mesh or a pe.Lod level with a quarter as many"
         less = {field: getattr(work, field) * share * 3 / 4 for field in ("triangles", "vertices", "packets")}
         yield self._advice("triangles", name, origin, text, "triangles", less["triangles"], less)
         if not drawn.materials or not all(map(_can_share_a_draw, drawn.materials)):
             return
         if drawn.still:
-            kind, way = "merge", "stands still; pe.Mesh.merge, with colours as mesh.tinted(),"
+            kind, way = "merge", "that stand still; pe.Mesh.merge, with colours as mesh.tinted(),"
             looks = len({replace(material, color="white") for material in drawn.materials})
         else:
-            kind, way, looks = "share", "moves; one mesh and one material for all of them", 1
+            kind, way, looks = "share", "that move; one mesh and one material for all of them", 1
         saved = draws - looks * self._run.eyes * drawn.frames / frames
-        text = f"{name} takes {draws:,.0f} draws and {way}"
+        text = f"{name}: {draws:,.0f} draws {way}"
         yield self._advice(kind, name, origin, text, "draw_calls", saved, {"draws": saved})
 
     def for_callback(self, callback: Timed) -> Advice | None:
         share = min(callback.ms / (self._python_ms or 1), 1.0)
         python = self._work.tick_python + self._work.frame_python
-        text = f"{callback.name} is {share:.0%} of the Python; a quarter of the work, with arrays or on fewer ticks,"
+        text = f"{callback.name}: {share:.0%} of the Python; a quarter of the work, with arrays or on fewer ticks,"
         less = {"tick_python": python * share * 3 / 4}
         return self._advice("callback", callback.name, callback.origin, text, "host_ms", callback.ms * 3 / 4, less)
 

@@ -152,6 +152,12 @@ def test_a_game_that_cannot_be_played_twice_is_still_reported(tmp_path):
     assert "heap is not counted" in done.stdout
 
 
+def test_a_script_that_exits_still_gets_its_verdict(tmp_path):
+    script = "import sys\ndef setup(game):\n    game.emit(capacity=500_000)\n    game.after(0.05, sys.exit)"
+    done, report = profile(tmp_path, script)
+    assert (done.returncode, report["frames"]) == (1, 2)
+
+
 def test_min_fps_goes_by_the_estimate(tmp_path):
     (tmp_path / "slow.toml").write_text("extends = 'handheld'\n[costs]\nframe = { value = 1e9 }")
     done, report = profile(tmp_path, "def setup(game): pass", "--platform", "slow.toml", "--min-fps", 2)
