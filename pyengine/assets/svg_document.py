@@ -45,6 +45,7 @@ def captions(root: Element) -> dict[str, str]:
 
 def tidied(path: FilePath, root: Element) -> str:
     """Its coordinates are user units. Changes `root`, and may raise RecursionError."""
+    root.attrib.pop("transform", None)  # like the view box, it places the user units on the page
     box = root.attrib.pop("viewBox", "").replace(",", " ").split()
     if len(box) == 4:
         root.attrib.update(width=box[2], height=box[3])  # for percentages

@@ -9,9 +9,12 @@ from typing import NoReturn
 import click
 
 from pyengine.cli.demo import demo
+from pyengine.cli.new import new
 from pyengine.cli.profile import profile
 from pyengine.cli.run import run
+from pyengine.cli.track import track
 from pyengine.errors import AssetError, AssetWarning, BudgetError, BudgetWarning, PlatformError
+from pyengine.racing.track import TrackWarning
 
 
 class Status(IntEnum):
@@ -31,7 +34,7 @@ def commands() -> None:
     """
 
 
-for command in (demo, run, profile):
+for command in (demo, run, profile, track, new):
     commands.add_command(command)
 
 
@@ -57,7 +60,7 @@ def main() -> NoReturn:
     def plain_format(
         message: Warning | str, category: type[Warning], filename: str, lineno: int, line: str | None = None
     ) -> str:
-        if issubclass(category, (AssetWarning, BudgetWarning)):
+        if issubclass(category, (AssetWarning, BudgetWarning, TrackWarning)):
             return f"Warning: {message}\n"
         return usual_format(message, category, filename, lineno, line)
 

@@ -51,5 +51,5 @@ def read_design(
         width_graph=widths,
         banking_graph=None
         if banking is not None
-        else read_graph(drawing, "banking", 0, 1, -_STEEPEST_BANK, _STEEPEST_BANK),
+        else read_graph(drawing, "banking", 0, scale, -_STEEPEST_BANK, _STEEPEST_BANK),
     )

@@ -1,28 +1,25 @@
 import math
+from functools import partial
 
+import drawings
 import numpy as np
 import pytest
 import references
+from drawings import CIRCLE, EIGHT
 from helpers import expected
 from pytest import approx
 
 import pyengine as pe
 
-pytestmark = pytest.mark.filterwarnings("ignore::pyengine.racing.track.TrackWarning")
+pytestmark = drawings.quiet
 
 CIRCUITS = {name: facts for name, facts in expected("svg").items() if facts["track"]}
-CIRCLE = '<path stroke="red" d="M 100,0 A 100,100 0 0 1 -100,0 A 100,100 0 0 1 100,0 Z"/>'
 LONG = 'd="M 0,0 H 9000"'
 
 
 @pytest.fixture
 def load(tmp_path):
-    def write_and_load(body, root="", **options):
-        spaces = 'xmlns="http://www.w3.org/2000/svg" xmlns:inkscape="http://www.inkscape.org/namespaces/inkscape"'
-        (tmp_path / "a.svg").write_text(f"<svg {spaces} {root}>{body}</svg>")
-        return pe.Track.from_svg(tmp_path / "a.svg", **options)
-
-    return write_and_load
+    return partial(drawings.load, tmp_path)
 
 
 @pytest.mark.parametrize("name", CIRCUITS)
@@ -82,6 +79,8 @@ def test_a_skewed_arc(load):
         f'<g opacity="0"><path {LONG} stroke="red"/></g>',
         f'<path {LONG} class="a" stroke="red"/><style>.a {{stroke: none}}</style>',
         *(f'<{tag}><path {LONG} stroke="red"/></{tag}>' for tag in ("defs", "marker", "symbol", "mask", "clipPath")),
+        f'<path {LONG} stroke="red" id="height"/>',
+        f'<g id="objects"><path {LONG} stroke="red"/></g>',
         '<rect width="900" height="900" stroke="red"/>',
     ],
 )
@@ -116,3 +115,14 @@ def test_a_piece_that_meets_nothing_is_reported(load):
 def test_broken_drawings_are_named_with_the_cause(load, body, cause):
     with pytest.raises(pe.AssetError, match=rf"a\.svg.*{cause}"):
         load(body)
+
+
+def test_a_real_filled_outline_is_reported(shared):
+    with pytest.warns(pe.AssetWarning, match="path1403.*filled outline.*path_id"):
+        pe.Track.from_svg(shared / "svg/commons_baku.svg")
+
+
+def test_a_band_is_an_outline_and_a_filled_infield_is_not(load):
+    with pytest.warns(pe.AssetWarning, match="filled outline"):
+        load('<path d="M 0,0 H 900 V 500 H 892 V 8 H 0 Z"/><path stroke="red" d="M 0,50 H 9"/>')
+    assert load(EIGHT).closed  # black by default, and its two lobes' areas cancel
