@@ -114,3 +114,17 @@ cdef inline bint _is_abreast(Roadbed road, int step, V3 point, double distance) 
     """Whether neither neighbouring step is nearer. An open road's ends are neighbours of nothing near."""
     return (distance <= abs(road.spot((step + 1) % road.steps, point).across)
             and distance <= abs(road.spot((step + road.steps - 1) % road.steps, point).across))
+
+
+def clear_of(const double[:, ::1] points not None, const double[:, ::1] others not None, double radius):
+    if points.shape[1] < 3 or others.shape[1] < 3:
+        raise BadValueError("each row must begin with x, y and z")
+    result = np.ones(points.shape[0], np.uint8)
+    cdef uint8_t[::1] out = result
+    cdef Py_ssize_t i, k
+    cdef V3 apart
+    for i in range(points.shape[0]):
+        for k in range(others.shape[0]):
+            apart = v3(points[i, 0] - others[k, 0], 0.0, points[i, 2] - others[k, 2])
+            out[i] &= dot(apart, apart) >= radius * radius
+    return result.view(bool)

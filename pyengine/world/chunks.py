@@ -12,7 +12,7 @@ from pyengine.core.heightfield import Heightfield
 from pyengine.core.meshing import grid_triangles
 
 LEVELS = 4
-_SIDE = 32  # cells; few large chunks, because a draw costs a small machine more than its triangles
+_SIDE = 48  # cells; few large chunks, because a draw costs a small machine more than its triangles
 
 
 def chunks(

@@ -48,10 +48,10 @@ def sparks(*, scale: float = 1.0, **changes: Any) -> Options:
 
 
 def explosion(*, scale: float = 1.0, **changes: Any) -> Options:
-    """A fireball that cools to soot. Move the emitter and call `.burst(24)`."""
+    """A fireball that reddens as it fades. Move the emitter and call `.burst(24)`."""
     return _preset(
-        scale, changes, name="explosion", capacity=72, life=0.65, speed=11.0, cone=80, radius=0.4, gravity=6.0, drag=4.5,
-        size=1.0, end_size=2.6, color=(255, 225, 90), end_color=(170, 0, 0, 0), spin=70, speed_spread=0.8,
+        scale, changes, name="explosion", capacity=72, life=0.65, speed=11.0, cone=80, radius=0.4, gravity=6.0,
+        drag=4.5, size=1.0, end_size=2.6, color=(255, 225, 90), end_color=(170, 0, 0, 0), spin=70, speed_spread=0.8,
         life_spread=0.7, color_spread=0.3, texture=sprites.puff(),
     )  # fmt: skip
 

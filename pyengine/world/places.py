@@ -1,13 +1,14 @@
 """Where copies of something stand, and how to strew them along a road."""
 
 import random
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Literal
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from pyengine import checks
+from pyengine.core.roadbed import clear_of
 from pyengine.errors import BadValueError
 from pyengine.world.road import Road, ribbon_of, roadbed_of
 from pyengine.world.terrain import Terrain
@@ -58,12 +59,14 @@ def scatter(
     side: Literal["left", "right", "both"] = "both",
     facing: Literal["random", "road", "traffic"] = "random",
     even: bool = False,
+    avoid: Iterable[tuple[Places, float]] = (),
     seed: int = 0,
 ) -> Places:
     """Up to `count` places, `distance` metres outside the barrier and at least its least from every stretch.
 
     They stand on `terrain`, or level with the road, from one t to the other of `between`. `facing` is where their
-    +Z looks. `even` takes equal steps and leaves out those that are not clear.
+    +Z looks. `even` takes equal steps and leaves out those that are not clear. `avoid` pairs other places
+    with the metres to keep from them.
     """
     ribbon, count = ribbon_of(road), checks.integer("count", count, 0, 2**22)
     near, far = _span("distance", distance, 0)
@@ -75,6 +78,7 @@ def scatter(
     checks.choice("facing", facing, ("random", "road", "traffic"))
     if terrain is not None:
         checks.instance("terrain", terrain, Terrain)
+    taken = [(checks.instance("what to avoid", other, Places), checks.positive("a gap", gap)) for other, gap in avoid]
     roadbed, chance = roadbed_of(ribbon), random.Random(checks.integer("seed", seed))
 
     rows = np.empty((0, 5))
@@ -88,6 +92,8 @@ def scatter(
         offsets = signs * (near + (far - near) * out * out)  # thickest by the road, where they are seen
         points, headings = roadbed.beside(places % 1, offsets)
         clear = roadbed.clearances(points, near) >= near - _SLACK
+        for other, gap in taken:
+            clear &= clear_of(points, other._rows, gap)
         if terrain is not None:
             points[:, 1] = terrain._levels[0].heights_under(points)
             clear &= (2 * np.abs(points - tuple(terrain.centre))[:, ::2] <= terrain.size).all(axis=1)
