@@ -1,7 +1,7 @@
 """Shapes a height field around a road."""
 from libc.math cimport INFINITY, ceil, floor, sqrt
 
-from pyengine.core.heightfield cimport Facet, Heightfield
+from pyengine.core.heightfield cimport Facet, Heightfield, smoothstep
 from pyengine.core.linear cimport V3, lerp, lower, sub, upper, v3
 from pyengine.core.roadbed cimport Roadbed
 
@@ -24,20 +24,26 @@ cdef Window _window(Heightfield field, V3 low, V3 high, double margin) noexcept 
                   _index(floor((high.x + margin - field.west) / field.step_x), field.columns - 1))
 
 
+cdef inline double _pull(double squared_distance, double reach, double blend) noexcept nogil:
+    return smoothstep((reach - sqrt(squared_distance)) / max(blend, 1e-9))
+
+
 def level_with_road(Heightfield field not None, Roadbed road not None, double blend, double gap):
     # A mean of all sections in reach, by nearness: the nearest alone would leave a cliff between two stretches.
     cdef double[:, ::1] sums = np.zeros((field.rows * field.columns, 2))
-    cdef double[::1] nearest = np.full(field.rows * field.columns, INFINITY)
+    cdef double[:, ::1] nearest = np.full((field.rows * field.columns, 2), INFINITY)  # on land, and on a bridge
     cdef double cell = max(field.step_x, field.step_z), reach = blend + cell
-    cdef double share, squared, weight, span
-    cdef int section, row, column, i
+    cdef double squared, weight, span, footing = INFINITY
+    cdef int section, bridged, row, column, i
     cdef V3 left, right, across, point, apart
     cdef Window window
     cdef int stride = max(_index(cell / 2.0 / road.longest_step, road.steps), 1)
     cdef double apart_by = stride * road.longest_step
     for section in range(road.steps + 1):
-        if road.bridged[section] or section % stride and section < road.steps:
+        footing = min(footing, road.centres[section].y - gap)
+        if section % stride and section < road.steps:
             continue
+        bridged = road.bridged[section] != 0
         left, right = road.edge(section, 0, cell / 2.0), road.edge(section, 1, cell / 2.0)
         across, window = sub(right, left), _window(field, lower(left, right), upper(left, right), reach)
         span = 1.0 / max(across.x * across.x + across.z * across.z, 1e-30)
@@ -47,15 +53,16 @@ def level_with_road(Heightfield field not None, Roadbed road not None, double bl
                 point = lerp(left, right, min(max((apart.x * across.x + apart.z * across.z) * span, 0.0), 1.0))
                 apart = sub(field.point(row, column), point)
                 squared, i = apart.x * apart.x + apart.z * apart.z, row * field.columns + column
-                if squared < reach * reach:
+                nearest[i, bridged] = min(nearest[i, bridged], squared)
+                if squared < reach * reach and not bridged:
                     weight = (reach * reach - squared) / (squared + apart_by * apart_by)
                     sums[i, 0] += weight * weight * point.y
                     sums[i, 1] += weight * weight
-                    nearest[i] = min(nearest[i], squared)
     for i in range(nearest.shape[0]):
+        if field.points[i] < footing:  # a bridge's piers reach down to the lowest point of the road
+            field.points[i] += (footing - field.points[i]) * _pull(nearest[i, 1], reach, blend)
         if sums[i, 1] > 0.0:
-            share = min((reach - sqrt(nearest[i])) / max(blend, 1e-9), 1.0)
-            field.points[i] += (sums[i, 0] / sums[i, 1] - gap - field.points[i]) * share * share * (3.0 - 2.0 * share)
+            field.points[i] += (sums[i, 0] / sums[i, 1] - gap - field.points[i]) * _pull(nearest[i, 0], reach, blend)
 
 
 cdef void _press(Heightfield field, V3 point) noexcept nogil:

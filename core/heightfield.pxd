@@ -8,6 +8,16 @@ ctypedef struct Facet:  # the triangle under a point
     V3 normal  # of any length
 
 
+cdef inline double clamp(double value, double low, double high) noexcept nogil:
+    """Not-a-number gives `low`."""
+    return min(value, high) if value > low else low
+
+
+cdef inline double smoothstep(double t) noexcept nogil:
+    t = clamp(t, 0.0, 1.0)
+    return t * t * (3.0 - 2.0 * t)
+
+
 @cython.final
 cdef class Heightfield:
     cdef readonly object heights

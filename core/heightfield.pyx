@@ -12,16 +12,6 @@ from pyengine.errors import BadValueError
 cdef double FLARE = 0.05  # a skirt leans out, so that it also closes a seam seen from straight above
 
 
-cdef inline double _clamp(double value, double low, double high) noexcept nogil:
-    """Not-a-number gives `low`."""
-    return min(value, high) if value > low else low
-
-
-cdef inline double _smoothstep(double t) noexcept nogil:
-    t = _clamp(t, 0.0, 1.0)
-    return t * t * (3.0 - 2.0 * t)
-
-
 cdef inline double _hash(int x, int y, uint32_t seed) noexcept nogil:
     cdef uint32_t bits = (<uint32_t>x * 0x9E3779B1U ^ <uint32_t>y * 0x85EBCA77U) + seed * 0xC2B2AE3DU
     bits = (bits ^ bits >> 16) * 0x7FEB352DU
@@ -39,10 +29,10 @@ def fractal_noise(int rows, int columns, int features, uint32_t seed):
     while strength == 1.0 or 2 * features <= max(rows, columns):
         for row in range(rows):
             y = (row + 0.5) * features / rows
-            upper, lower, down = <int>y, (<int>y + 1) % features, _smoothstep(y - floor(y))
+            upper, lower, down = <int>y, (<int>y + 1) % features, smoothstep(y - floor(y))
             for column in range(columns):
                 x = (column + 0.5) * features / columns
-                left, across = <int>x, _smoothstep(x - floor(x))
+                left, across = <int>x, smoothstep(x - floor(x))
                 right = left + 1 if left + 1 < features else 0
                 top = _hash(left, upper, seed) * (1.0 - across) + _hash(right, upper, seed) * across
                 bottom = _hash(left, lower, seed) * (1.0 - across) + _hash(right, lower, seed) * across
@@ -82,8 +72,8 @@ cdef class Heightfield:
 
     cdef Facet facet(self, double x, double z) noexcept nogil:
         """Beyond the edge, that of the nearest point on it."""
-        x = _clamp((x - self.west) / self.step_x, 0.0, self.columns - 1)
-        z = _clamp((z - self.north) / self.step_z, 0.0, self.rows - 1)
+        x = clamp((x - self.west) / self.step_x, 0.0, self.columns - 1)
+        z = clamp((z - self.north) / self.step_z, 0.0, self.rows - 1)
         cdef int column = min(<int>x, self.columns - 2), row = min(<int>z, self.rows - 2)
         cdef double* first = self.points + row * self.columns + column
         cdef int way = 1
@@ -187,10 +177,10 @@ def paint_ground(const double[:, ::1] positions not None, const float[:, ::1] no
         while above < bands.shape[0] - 1 and bands[above, 0] < positions[i, 1]:
             above += 1
         below = max(above - 1, 0)
-        share = _clamp((positions[i, 1] - bands[below, 0]) / (bands[above, 0] - bands[below, 0]), 0.0, 1.0)
+        share = clamp((positions[i, 1] - bands[below, 0]) / (bands[above, 0] - bands[below, 0]), 0.0, 1.0)
         color = lerp((<const V3*>&bands[below, 1])[0], (<const V3*>&bands[above, 1])[0], share)
         if cliff is not None:  # from about 26 degrees to 41
-            color = lerp(color, (<const V3*>&cliff[0])[0], _smoothstep((0.9 - normals[i, 1]) / 0.15))
+            color = lerp(color, (<const V3*>&cliff[0])[0], smoothstep((0.9 - normals[i, 1]) / 0.15))
         for k in range(3):
             out[i, k] = <uint8_t>((&color.x)[k] + 0.5)
     return result

@@ -33,7 +33,12 @@ def test_bad_files_are_named(tmp_path):
     cut.write_bytes(cut.read_bytes()[:900])
     (tmp_path / "words.png").write_text("hills")
     Image.fromarray(np.array([[0, 900]], np.float32)).save(tmp_path / "metres.tif")
-    for name, cause in {"cut.png": "damaged", "words.png": "not an image", "metres.tif": "900", "no": "no such"}.items():
+    for name, cause in {
+        "cut.png": "damaged",
+        "words.png": "not an image",
+        "metres.tif": "900",
+        "no": "no such",
+    }.items():
         with pytest.raises(pe.AssetError, match=f"{name}.*{cause}"):
             Heightmap.load(tmp_path / name, height=1)
 

@@ -39,7 +39,9 @@ def test_each_face_of_a_box_is_in_place_and_upright(game):
 
 
 def test_a_panorama_maps_angles_to_texels(game):
-    game.spawn(Sky.panorama(pe.Texture(np.dstack([*np.meshgrid(np.arange(256), np.arange(256)), np.zeros((256, 256), int)]))))
+    game.spawn(
+        Sky.panorama(pe.Texture(np.dstack([*np.meshgrid(np.arange(256), np.arange(256)), np.zeros((256, 256), int)])))
+    )
     for yaw, pitch in ((0, 0), (-90, 30), (135, -50)):
         wanted = 256 * np.array([0.5 - yaw / 360, 0.5 - pitch / 180])
         assert ahead(game, yaw, pitch)[32, 48, :2] == pytest.approx(wanted, abs=2)

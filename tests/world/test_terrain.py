@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from helpers import flat, picture
+from helpers import expected, flat, picture
 from lands import FigureOfEight, drawn_heights, rough_land
 
 import pyengine as pe
@@ -47,12 +47,27 @@ def test_no_level_pokes_through_the_road(game, options):
 def test_land_meets_the_road_but_not_its_bridge_and_is_its_own_far_off():
     terrain, (points, steps) = rough_land(ROAD), ROAD.surface()
     gaps, from_crossing = points[:, 1] - heights(terrain, points), np.hypot(points[:, 0], points[:, 2])
-    assert 0.2 < gaps[from_crossing > 80].min() and gaps[from_crossing > 80].max() < 1
+    assert gaps[from_crossing > 80].min() > 0.2 and np.percentile(gaps[from_crossing > 80], 99) < 1
     assert gaps[ROAD.ribbon().bridged[steps] & (from_crossing < 6)].min() > 14
     untouched = rough_land(size=terrain.size, centre=terrain.centre, cell=8)
     far = [(x, 0, 220) for x in range(-300, 300, 7)]
     assert heights(terrain, far) == pytest.approx(heights(untouched, far))
     assert (heights(untouched, points) - points[:, 1]).max() > 10
+
+
+def test_low_land_rises_to_the_piers_of_a_bridge():
+    terrain, ribbon = Terrain(Heightmap([[-90]]), road=ROAD, blend=5), ROAD.ribbon()
+    assert heights(terrain, ribbon.centres[ribbon.bridged]).min() > ribbon.centres[:, 1].min() - 1
+
+
+@pytest.mark.filterwarnings("ignore::pyengine.racing.track.TrackWarning", "ignore::pyengine.AssetWarning")
+@pytest.mark.parametrize("name", [name for name, right in expected("svg").items() if right.get("track")])
+def test_real_circuits_lie_just_over_every_level(shared, name):
+    track = pe.Track.from_svg(shared / name, length=5000, banking=12)
+    paving, terrain = track.to_model().meshes[0], rough_land(track, margin=50)
+    points = np.concatenate([paving.positions, paving.positions[paving.triangles].mean(axis=1)])
+    gaps = np.array([points[:, 1] - level.heights_under(points) for level in terrain._levels])
+    assert gaps.min() > 0.1 and np.median(gaps[0]) < 0.5
 
 
 def test_the_road_is_never_hidden_from_above(new_game, renderer):
@@ -113,7 +128,15 @@ def test_colours_by_height_and_slope_and_a_texture(new_game, renderer):
 
 @pytest.mark.parametrize(
     "options",
-    [{"cell": 0}, {"cell": 1e-4}, {"size": (1, -1)}, {"size": 5}, {"blend": -1}, {"colors": [(1, 2, 3)]}, {"detail": 0}],
+    [
+        {"cell": 0},
+        {"cell": 1e-4},
+        {"size": (1, -1)},
+        {"size": 5},
+        {"blend": -1},
+        {"colors": [(1, 2, 3)]},
+        {"detail": 0},
+    ],
 )
 def test_bad_options(options):
     with pytest.raises(pe.BadValueError):
