@@ -70,7 +70,8 @@ cdef void _press(Heightfield field, V3 point) noexcept nogil:
     cdef double excess = field.height(point.x, point.z) - point.y, effect = 0.0
     cdef double shares[3]
     cdef int k
-    if not excess > 1e-9:
+    if not (excess > 1e-9 and -1e-6 < (point.x - field.west) / field.step_x < field.columns - 1 + 1e-6
+            and -1e-6 < (point.z - field.north) / field.step_z < field.rows - 1 + 1e-6):
         return
     cdef Facet facet = field.facet(point.x, point.z)
     for k in range(3):

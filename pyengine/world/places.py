@@ -1,7 +1,7 @@
 """Where copies of something stand, and how to strew them along a road."""
 
 import random
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Literal
 
 import numpy as np
@@ -59,7 +59,7 @@ def scatter(
     side: Literal["left", "right", "both"] = "both",
     facing: Literal["random", "road", "traffic"] = "random",
     even: bool = False,
-    avoid: Iterable[tuple[Places, float]] = (),
+    avoid: Sequence[tuple[Places, float]] = (),
     seed: int = 0,
 ) -> Places:
     """Up to `count` places, `distance` metres outside the barrier and at least its least from every stretch.
@@ -78,7 +78,7 @@ def scatter(
     checks.choice("facing", facing, ("random", "road", "traffic"))
     if terrain is not None:
         checks.instance("terrain", terrain, Terrain)
-    taken = [(checks.instance("what to avoid", other, Places), checks.positive("a gap", gap)) for other, gap in avoid]
+    taken = _avoided(avoid)
     roadbed, chance = roadbed_of(ribbon), random.Random(checks.integer("seed", seed))
 
     rows = np.empty((0, 5))
@@ -102,9 +102,16 @@ def scatter(
     return Places(rows[:, :3], rows[:, 3], rows[:, 4])
 
 
+def _avoided(pairs: Sequence[tuple[Places, float]]) -> list[tuple[Places, float]]:
+    if not isinstance(pairs, Sequence) or not all(isinstance(pair, Sequence) and len(pair) == 2 for pair in pairs):
+        raise TypeError(f"avoid must be a list of (places, metres) pairs, got {pairs!r}")
+    return [(checks.instance("what to avoid", places, Places), checks.positive("a gap", gap)) for places, gap in pairs]
+
+
 def _shares(chance: random.Random, rows: int, columns: int) -> NDArray[np.float64]:
     """From 0 to just under 1. NumPy's generators do not promise the same numbers in every version."""
-    return np.frombuffer(chance.randbytes(4 * rows * columns), "<u4").reshape(rows, columns) / 2**32
+    words: NDArray[np.uint32] = np.frombuffer(chance.randbytes(4 * rows * columns), "<u4")
+    return words.reshape(rows, columns).astype(np.float64) / 2**32
 
 
 def _span(name: str, given: float | Sequence[float], lowest: float, highest: float = 1e9) -> tuple[float, float]:

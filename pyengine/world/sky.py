@@ -115,7 +115,8 @@ def _compass(steps: int) -> NDArray[np.float64]:
 
 def _dome(elevations: Sequence[float], steps: int) -> NDArray[np.float64]:
     tilted = np.array([tuple(Quat.from_angles(0, angle) * (0, 0, -1)) for angle in elevations])[:, None]
-    return _RADIUS * (tilted * (0, 1, 0) - tilted[..., 2:] * _compass(steps))
+    points: NDArray[np.float64] = tilted * (0, 1, 0) - tilted[..., 2:] * _compass(steps)
+    return _RADIUS * points
 
 
 def _uvs(texture: Texture, rows: int, columns: int, repeat: int) -> NDArray[np.float64]:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from typing import cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -164,5 +165,6 @@ def _bands(colors: Color | Sequence[tuple[float, Color]]) -> NDArray[np.float64]
     for pair in colors:
         if not isinstance(pair, Sequence) or len(pair) != 2:
             raise BadValueError(f"colors must be one colour or (height, colour) pairs, got {pair!r}")
-        rows.append((checks.number("a colour's height", pair[0]), *rgba(pair[1])[:3]))
+        height, color = cast(tuple[float, Color], pair)
+        rows.append((checks.number("a colour's height", height), *rgba(color)[:3]))
     return np.array(sorted(rows, key=lambda row: row[0]), np.float64)

@@ -55,6 +55,11 @@ def test_land_meets_the_road_but_not_its_bridge_and_is_its_own_far_off():
     assert (heights(untouched, points) - points[:, 1]).max() > 10
 
 
+def test_a_road_that_passes_by_leaves_the_land_alone():
+    terrain = Terrain(Heightmap([[50]]), road=ROAD, size=(64, 64), centre=(0, 0, 400))
+    assert terrain.height_at(0, 368) == 50
+
+
 def test_low_land_rises_to_the_piers_of_a_bridge():
     terrain, ribbon = Terrain(Heightmap([[-90]]), road=ROAD, blend=5), ROAD.ribbon()
     assert heights(terrain, ribbon.centres[ribbon.bridged]).min() > ribbon.centres[:, 1].min() - 1
