@@ -9,27 +9,27 @@ import weakref
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 
-from miniaudio import Backend, SampleFormat, ffi, lib
+from _miniaudio import ffi, lib  # type: ignore[import-not-found]
 
 from pyengine.core.mixer import RATE, Mixer
 from pyengine.errors import PlatformError
 
 _PERIOD_MS = 10
-_AUDIBLE = tuple(backend for backend in Backend if backend.name not in ("NULL", "CUSTOM"))
+_AUDIBLE = range(lib.ma_backend_custom)  # every backend before "custom" and "null", best first
 
 
 class Speaker:
-    def __init__(self, mixer: Mixer, backends: Sequence[Backend] = _AUDIBLE) -> None:
+    def __init__(self, mixer: Mixer, backends: Sequence[int] = _AUDIBLE) -> None:
         context, device = ffi.new("ma_context *"), ffi.new("ma_device *")
         callback, user_data = mixer.device_callback(ffi.offsetof("ma_device", "pUserData"))
         config = lib.ma_device_config_init(lib.ma_device_type_playback)
         config.sampleRate, config.periodSizeInMilliseconds = RATE, _PERIOD_MS
-        config.playback.channels, config.playback.format = 2, SampleFormat.FLOAT32.value
+        config.playback.channels, config.playback.format = 2, lib.ma_format_f32
         config.dataCallback = ffi.cast(ffi.typeof(config.dataCallback), callback)
         config.pUserData = ffi.cast("void *", user_data)
         with _without_chatter(), ExitStack() as undo:
             undo.callback(mixer.stop_all)  # which also keeps the mixer alive for as long as the thread runs
-            _check(lib.ma_context_init([backend.value for backend in backends], len(backends), ffi.NULL, context))
+            _check(lib.ma_context_init(list(backends), len(backends), ffi.NULL, context))
             undo.callback(lib.ma_context_uninit, context)
             _check(lib.ma_device_init(context, ffi.addressof(config), device))
             undo.callback(lib.ma_device_uninit, device)

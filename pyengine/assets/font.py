@@ -108,7 +108,7 @@ class BuiltInFont(Font):
             cells[code] = x, y, x + self.width, y + self.height
         cells[np.setdiff1d(np.arange(256), codes)] = cells[ord("?")]
         self.texture = Texture(white(np.asarray(ink)), name="font", format="a4")
-        self.glyphs = cells / self._SIDE  # u0, v0, u1, v1 for each of 256 codes
+        self.glyphs = (cells / self._SIDE).astype(np.float32)  # u0, v0, u1, v1 for each of 256 codes
         rows = [(0, 0, self.width * (code != 32), self.height, *self.glyphs[code], self.width) for code in codes]
         typeface = Typeface(codes, np.array(rows, np.float32), codes[:0], np.zeros(0, np.float32), self.height)
         self._name, self._sharpest, self._sheets = "font", 1, {1: Sheet(self.texture, typeface)}

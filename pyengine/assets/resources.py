@@ -27,7 +27,7 @@ class Resources:
     What came from a world's folder is let go when that world is left. The rest stays for the next.
     """
 
-    __slots__ = ("_current", "_folder", "_loaded", "_parent", "_places")
+    __slots__ = ("_current", "_folder", "_loaded", "_parent", "_paths", "_places")
 
     def __init__(self, folder: FilePath) -> None:
         self._folder = Path(folder).resolve()
@@ -35,6 +35,7 @@ class Resources:
             raise AssetError(folder, "there is no such folder")
         self._places = [*(self._folder / name for name in _SHARED), self._folder]
         self._loaded: dict[Hashable, Any] = {}
+        self._paths: dict[FilePath, Path] = {}
         self._parent: Resources | None = None
         self._current: Resources | None = None
 
@@ -67,7 +68,9 @@ class Resources:
 
     def path(self, name: FilePath) -> Path:
         """`name` may have folders in it, as in "road/asphalt.png". Letter case does not matter."""
-        return self._find(name)[0]
+        if name not in self._paths:
+            self._paths[name] = Path(os.path.normpath(self._find(name)[0]))
+        return self._paths[name]
 
     def load(self, name: FilePath, reader: Callable[..., T], /, **options: Any) -> T:
         """`reader(path, **options)`, called once for each file, reader and options."""
@@ -113,7 +116,6 @@ class Resources:
         return self if self._parent is None or path.is_relative_to(self._places[0]) else self._parent
 
     def _once(self, reader: Callable[..., T], path: Path, /, **options: Any) -> T:
-        path = Path(os.path.normpath(path))
         loaded, key = self._keeper(path)._loaded, (path, reader, _frozen(options))
         if key not in loaded:
             loaded[key] = reader(path, **options), options
@@ -125,7 +127,8 @@ class Resources:
 
         def find(library: Path, name: str) -> Path | None:
             starts = (library, *(place / library.name for place in self._places))
-            return next(filter(None, (find_beside(start, name) for start in starts)), None)
+            found = next(filter(None, (find_beside(start, name) for start in starts)), None)
+            return found and Path(os.path.normpath(found))
 
         return read_obj(path, find, partial(self._once, Texture)) if path.suffix.lower() == ".obj" else load_model(path)
 

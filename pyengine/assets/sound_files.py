@@ -1,9 +1,10 @@
-"""Decodes WAV and Ogg Vorbis, through miniaudio."""
+"""Decodes WAV and Ogg Vorbis, through miniaudio's C interface: its Python one imports 6 MiB of networking."""
 
 import zlib
+from typing import Any
 
-import miniaudio
 import numpy as np
+from _miniaudio import ffi, lib  # type: ignore[import-not-found]
 from numpy.typing import NDArray
 
 from pyengine.assets.files import warn
@@ -20,26 +21,57 @@ def read_sound(path: FilePath) -> tuple[NDArray[np.int16], int]:
     data = read_bytes(path)
     if data.startswith(b"OggS"):
         _check_ogg(path, data)
-        kind, decode = "Ogg Vorbis", miniaudio.vorbis_read
+        kind, decode = "Ogg Vorbis", _decode_vorbis
     elif data[:4] in (b"RIFF", b"RF64") and data[8:12] == b"WAVE":
-        kind, decode = "WAV", miniaudio.wav_read_s16
+        kind, decode = "WAV", _decode_wav
     else:
         raise AssetError(path, "is not a WAV or an Ogg Vorbis file; export it as one of them")
-    try:
-        decoded = decode(data)
-    except (miniaudio.MiniaudioError, ZeroDivisionError):
-        raise AssetError(path, f"is a damaged or empty {kind} file, or uses an unknown encoding") from None
-    if not (decoded.num_frames and decoded.nchannels <= _MOST_CHANNELS):
-        raise AssetError(path, f"has {decoded.num_frames} frames of {decoded.nchannels} channels, and cannot be played")
+    samples, rate = decode(data)
+    if not (samples.size and rate and samples.shape[1] <= _MOST_CHANNELS):
+        raise AssetError(path, f"is a damaged or empty {kind} file, or uses an unknown encoding")
     if kind == "WAV" and len(data) + 1 < int.from_bytes(data[4:8], "little") < 0x7FFF0000:  # more means "unknown"
-        warn(path, f"is cut short; playing the {decoded.duration:.2f} s that it has")
-    return np.frombuffer(decoded.samples, np.int16).reshape(-1, decoded.nchannels), decoded.sample_rate
+        warn(path, f"is cut short; playing the {len(samples) / rate:.2f} s that it has")
+    return samples, rate
 
 
 def resampled(samples: NDArray[np.int16], rate: int, new_rate: int) -> NDArray[np.int16]:
-    whole, channels = miniaudio.SampleFormat.SIGNED16, samples.shape[1]
-    data = miniaudio.convert_frames(whole, channels, rate, samples.tobytes(), whole, channels, new_rate)
-    return np.frombuffer(data, np.int16).reshape(-1, channels) if data else samples[:1]
+    (frames, channels), whole = samples.shape, lib.ma_format_s16
+    out = np.zeros((frames * new_rate // rate + 1, channels), np.int16)
+    made = lib.ma_convert_frames(
+        ffi.from_buffer(out),
+        len(out),
+        whole,
+        channels,
+        new_rate,
+        ffi.from_buffer(samples),
+        frames,
+        whole,
+        channels,
+        rate,
+    )
+    return out[: max(made, 1)]
+
+
+def _decode_wav(data: bytes) -> tuple[NDArray[np.int16], int]:
+    channels, rate, frames = ffi.new("unsigned int *"), ffi.new("unsigned int *"), ffi.new("ma_dr_wav_uint64 *")
+    memory = lib.ma_dr_wav_open_memory_and_read_pcm_frames_s16(data, len(data), channels, rate, frames, ffi.NULL)
+    return _taken(memory, frames[0], channels[0]), rate[0]
+
+
+def _decode_vorbis(data: bytes) -> tuple[NDArray[np.int16], int]:
+    channels, rate, memory = ffi.new("int *"), ffi.new("int *"), ffi.new("short **")
+    frames = lib.stb_vorbis_decode_memory(data, len(data), channels, rate, memory)
+    return _taken(memory[0], frames, channels[0]), rate[0]
+
+
+def _taken(memory: Any, frames: int, channels: int) -> NDArray[np.int16]:
+    """A copy of what a decoder allocated, which is freed."""
+    try:
+        if not memory or frames <= 0:
+            return np.zeros((0, 1), np.int16)
+        return np.frombuffer(ffi.buffer(memory, frames * channels * 2), np.int16).reshape(frames, channels).copy()
+    finally:
+        lib.free(memory)
 
 
 def _check_ogg(path: FilePath, data: bytes) -> None:

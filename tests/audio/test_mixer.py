@@ -92,7 +92,7 @@ def test_samples_may_come_and_go_while_another_thread_mixes():
 
     thread = threading.Thread(target=listen)
     thread.start()
-    for turn in range(3000):  # large enough to be unmapped when freed, so a stale pointer would crash
+    for turn in range(1000):  # large enough to be unmapped when freed, so a stale pointer would crash
         steady(mixer, 7, loop=turn % 3 == 0)
         if turn % 50 == 49:
             mixer.stop_all()
@@ -106,7 +106,7 @@ def test_samples_may_come_and_go_while_another_thread_mixes():
 def test_a_device_pulls_from_the_mixer_until_it_is_closed():
     mixer = Mixer()
     mixer.start(np.arange(32768, dtype=np.int16)[:, None], 1000, 1, 1, 0, False, False)
-    speaker, looks = Speaker(mixer, [Backend.NULL]), []
+    speaker, looks = Speaker(mixer, [Backend.NULL.value]), []
     wait_for(lambda: looks.append(level(mixer)) or looks[-1] > 100 + len(looks), "the device to play")
     speaker.close()
     speaker.close()

@@ -141,7 +141,7 @@ def test_a_headless_game_opens_no_device_and_says_nothing():
         "import sys, pyengine as pe\n"
         "game = pe.Game(headless=True, renderer='software', size=(8, 8)); game.step()\n"
         "assert 'pyengine.core.mixer' not in sys.modules\n"
-        "game.audio.play(pe.Sound([0.5])); assert 'miniaudio' not in sys.modules"
+        "game.audio.play(pe.Sound([0.5])); assert '_miniaudio' not in sys.modules"
     )
     assert result.stdout + result.stderr == ""
 
@@ -151,7 +151,7 @@ def test_with_no_device_it_runs_silent_and_says_so_once():
         "import miniaudio, pyengine as pe\n"
         "from pyengine.audio.player import Audio\n"
         "from pyengine.platforms.speaker import Speaker\n"
-        "Speaker.__init__.__defaults__ = ([miniaudio.Backend.WEBAUDIO],)  # which no desktop has\n"
+        "Speaker.__init__.__defaults__ = ([miniaudio.Backend.WEBAUDIO.value],)  # which no desktop has\n"
         "game = pe.Game(headless=True, renderer='software', size=(8, 8))\n"
         "for _ in range(2): Audio(game.memory, audible=True).play(pe.Sound([0.5])).pitch = 2"
     )

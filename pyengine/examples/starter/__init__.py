@@ -4,12 +4,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import pyengine as pe
-from pyengine.racing.marker import Marker
-from pyengine.racing.race import Race, RaceEvent
-from pyengine.racing.road_style import RoadStyle
-from pyengine.racing.settings import Driver, Pad
-from pyengine.racing.vehicle import Vehicle
-from pyengine.world import Sky
 
 DATA = pe.Resources(Path(__file__).parent / "data")
 WORLD = "meadow"
@@ -41,7 +35,7 @@ class PickUp(pe.GameObject):
     kind: Kind
 
     def on_collision(self, contact: pe.Contact) -> None:
-        if isinstance(contact.other, Vehicle):
+        if isinstance(contact.other, pe.Vehicle):
             contact.other.boost(self.kind.boost)
             self.game.audio.play(DATA.world(WORLD).sound(self.kind.sound))
             self.destroy()
@@ -51,21 +45,21 @@ def setup(game: pe.Game) -> None:
     world = DATA.world(WORLD)
     rules, kinds = world.settings("world.toml", Rules), world.settings("objects.toml", dict[str, Kind])
 
-    track = pe.Track.from_svg(world.path("circuit.svg"), style=RoadStyle(surface=world.texture("road/asphalt.png")))
+    track = pe.Track.from_svg(world.path("circuit.svg"), style=pe.RoadStyle(surface=world.texture("road/asphalt.png")))
     game.spawn(track)
-    game.spawn(Sky.gradient(rules.sky, rules.haze))
+    game.spawn(pe.Sky.gradient(rules.sky, rules.haze))
     game.spawn(pe.Mesh.cube(), position=(0, -1, 0), scale=(3000, 1, 3000), material=pe.Material(color=rules.ground))
     game.fog, game.camera.far = pe.Fog(rules.haze, 60, 300), 300
 
-    race, car = Race(game, track, laps=rules.laps), world.model("car.obj")
+    race, car = pe.Race(game, track, laps=rules.laps), world.model("car.obj")
     for place, color in enumerate(rules.rivals):
-        race.add(car, driver=Driver(skill=0.8 - 0.1 * place), material=pe.Material(color=color))
-    player = race.add(car, driver=Pad(), material=pe.Material(color="#f04830"), body=pe.Body.sphere(1.5))
+        race.add(car, driver=pe.Driver(skill=0.8 - 0.1 * place), material=pe.Material(color=color))
+    player = race.add(car, driver=pe.Pad(), material=pe.Material(color="#f04830"), body=pe.Body.sphere(1.5))
     race.watch(player)
     game.on_autopilot(player.autopilot)
     game.on_press(pe.Key.START)(lambda: game.change_scene(setup))
 
-    def place_pick_up(game: pe.Game, marker: Marker) -> None:
+    def place_pick_up(game: pe.Game, marker: pe.Marker) -> None:
         kind, body = kinds[marker.label], pe.Body.sphere(1)
         pick_up = game.spawn(world.model(kind.model), position=marker.position + (0, 1, 0), body=body, cls=PickUp)
         pick_up.kind = kind
@@ -90,18 +84,18 @@ def setup(game: pe.Game) -> None:
     game.every(0.1, show_speed)  # not each tick: on a handheld, Python is the scarcest thing
 
     @race.on("countdown")
-    def count_down(event: RaceEvent) -> None:
+    def count_down(event: pe.RaceEvent) -> None:
         banner.text = f"{event.value:.0f}" if event.value else ""
 
     @race.on("lap", player)
-    def end_lap(event: RaceEvent) -> None:
+    def end_lap(event: pe.RaceEvent) -> None:
         laps.text = f"{min(player.laps + 1, rules.laps)}/{rules.laps}"
         if event.value < best_laps.get(WORLD, float("inf")):
             best_laps[WORLD], best.text = event.value, f"Best {event.value:.2f}"
             saved.write(best_laps)
 
     @race.on("finish", player)
-    def finish(event: RaceEvent) -> None:
+    def finish(event: pe.RaceEvent) -> None:
         banner.text = f"Place {event.value:.0f}\nPress Start"
 
 
