@@ -176,7 +176,7 @@ class LifeCycle:
         if self._audio is not None:
             self._audio._close()
         self._holdings.release()
-        self._loop.overlay._hud.clear()
+        self._loop.overlay._close()
         self._loop.display.close()
 
     def __enter__(self) -> Self:

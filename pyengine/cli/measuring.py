@@ -12,7 +12,7 @@ import click
 
 from pyengine.cli.games import load_script
 from pyengine.cli.options import Settings
-from pyengine.errors import BudgetWarning
+from pyengine.errors import BudgetWarning, RangeWarning
 from pyengine.game import Game, Setup
 from pyengine.profiling.heap import HeapWatch, is_script
 from pyengine.profiling.run import Run
@@ -39,7 +39,8 @@ def measure(game: Game, setup: Setup, settings: Settings) -> Run:
     frames, run = settings.ticks(game) or 1, Run(game)
     rehearsals = _REHEARSALS if run.model is not None and run.has_python else 0
     with warnings.catch_warnings():
-        warnings.simplefilter("ignore", BudgetWarning)  # the report lists them all
+        for listed in (BudgetWarning, RangeWarning):  # the report has them all
+            warnings.simplefilter("ignore", listed)
         setup(game)
         with _progress(frames * (2 + rehearsals)) as advance:
             run.play(frames, advance)

@@ -6,7 +6,6 @@ from heapq import nlargest
 from itertools import chain, islice
 from math import sqrt
 from time import perf_counter
-from types import SimpleNamespace
 
 from pyengine import checks
 from pyengine.assets.color import packed, rgba
@@ -79,10 +78,6 @@ class Overlay:
     def _toggle(self) -> None:
         self.page = PAGES[(PAGES.index(self._page) + 1) % len(PAGES)]
 
-    @property
-    def _hud(self) -> SimpleNamespace:
-        return SimpleNamespace(clear=self._close)
-
     def _close(self) -> None:
         self._holdings.release()
 
@@ -120,8 +115,9 @@ class Overlay:
         recent = frames[-_FRAMES_AVERAGED:]
         means = [1000 * sum(times) / len(recent) for times in zip(*recent, strict=True)]
         counts = [
-            ("draws", stats.draw_calls), ("triangles", stats.triangles), ("visible", stats.visible),
+            ("draws", stats.draw_calls), ("triangles", stats.triangles), ("vertices", stats.vertices),
             ("culled", stats.culled), ("particles", stats.particles),
+            ("packets", stats.packets) if stats.packets else ("visible", stats.visible),
         ]  # fmt: skip
         below_graph = _LINE + 50
         below_table = below_graph + len(_STAGES) * _LINE + 2

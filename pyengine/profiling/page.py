@@ -26,12 +26,13 @@ def render_page(name: str, report: Report, run: Run) -> str:
     platform, (width, height) = escape(report["platform"]), report["size"]
     verdict = '<em class="good">fits</em>' if report["fits"] else '<em class="bad">is over budget</em> on'
     faults = [each["text"] for each in report["memory"]["over"]] + report["notes"]
+    faults += [f"{name} saturates the geometry unit, and is drawn distorted." for name in report["saturated"]]
     body = [
         f"<h1>{escape(name)} {verdict} {platform}</h1>",
         f'<p class="quiet">{report["frames"]:,} frames at {width}x{height}, {report["renderer"]} renderer. Figures are '
         "counted, measured on this host, or estimated by a model that has not been checked on a device.</p>",
         _cards(report),
-        _section("What is over", "counted", "".join(f'<p class="fault">{escape(text)}</p>' for text in faults)),
+        _section("Faults and notes", "", "".join(f'<p class="fault">{escape(text)}</p>' for text in faults)),
         _changes(report),
         f'<div class="pair">{_advice(report)}{_worst_frame(report, run)}</div>',
         *_timelines(report, run),
@@ -78,6 +79,8 @@ def _cards(report: Report) -> str:
     about = f"p99 {host['frame_ms']['p99']:.2f} ms; RSS {format_bytes(host['peak_rss_bytes'])}"
     cards.append(("On this host", "measured", f"{host['fps']:,.0f} FPS", about))
     about = f"{counts['draw_calls']['peak']:,} draws; {counts['particles']['peak']:,} particles"
+    if counts["packets"]["peak"]:
+        about += f"; {counts['vertices']['peak']:,} vertices; {counts['packets']['peak']:,} packets"
     cards.append(("Most triangles", "counted", f"{counts['triangles']['peak']:,}", about))
     boxes = "".join(
         f'<section><h2>{title} <small>{basis}</small></h2><p class="figure">{figure}</p><p class="quiet">{about}</p>'

@@ -46,8 +46,20 @@ def build_report(run: Run) -> Report:
             {key: getattr(each, key) for key in ("subject", "text", "kind", "origin", "saves")}
             for each in (on_time + on_memory if fits and slow else on_memory + on_time)
         ],
-        "notes": run.notes,
+        "saturated": sorted(run.saturated),
+        "notes": [*_packet_notes(run), *run.notes],
     }
+
+
+def _packet_notes(run: Run) -> list[str]:
+    """A console draws one frame's packets while it builds the next's, so each has half of the command buffer."""
+    most, room = max(sample.counts["packet_bytes"] for sample in run.samples), run.profile.memory.command_buffer // 2
+    if run.profile.console is None or most <= room:
+        return []
+    return [
+        f"A frame's packets take up to {format_bytes(most)}, and have {format_bytes(room)}: "
+        "draw fewer triangles, or raise the profile's memory.command_buffer."
+    ]
 
 
 def _host(run: Run) -> Report:

@@ -19,7 +19,7 @@ from pyengine.scene.objects import GameObject
 if TYPE_CHECKING:
     from pyengine.game import Game
 
-COUNTERS = ("triangles", "draw_calls", "visible", "culled", "particles")
+COUNTERS = ("triangles", "draw_calls", "vertices", "visible", "culled", "particles", "packets", "packet_bytes")
 
 Key = tuple[str, str]  # a name and a script's line: the report takes all that share them as one
 
@@ -74,6 +74,7 @@ class Run:
         self.samples: list[Sample] = []
         self.drawn: dict[Key, Drawn] = {}
         self.emitters: dict[Key, Pooled] = {}
+        self.saturated: set[str] = set()
         self.assets: list[Asset] = []  # when the most was held, largest first
         self.peak_rss_bytes = 0
         self.heap: Heap | None = None
@@ -96,6 +97,7 @@ class Run:
             pools = {name: pool.used for name, pool in self.ledger.pools.items()}
             seconds, python = stopwatch.frames[-1][:PRESENT], sum(stopwatch.python[-1])
             self.samples.append(Sample(seconds, python, counts, pools, stopwatch.callbacks[-1], stopwatch.zones[-1]))
+            self.saturated.update(game.retro.saturated)
             self._count_drawn()
             self._count_particles()
             advance(1)

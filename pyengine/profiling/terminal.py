@@ -82,6 +82,9 @@ def _summary(report: Report) -> list[Text]:
         f"Counted:   up to {peak['triangles']:,} triangles, {peak['draw_calls']:,} draws, "
         f"{peak['particles']:,} particles, {peak['culled']:,} culled"
     )
+    if peak["packets"]:
+        packets = f"{peak['packets']:,} packets ({format_bytes(peak['packet_bytes'])})"
+        lines.append(Text(f"{'':11}{peak['vertices']:,} vertices, {packets}"))
     time = f"{worst['host_ms']:.2f} ms measured" if estimate is None else f"{worst['estimated_ms']:,.1f} ms estimated"
     return lines + _wrapped(
         f"Worst:     tick {worst['tick']}, {time} ({worst['bottleneck']}), "
@@ -142,6 +145,8 @@ def _faults(report: Report, length: int) -> list[Text]:
             lines += _listed(
                 f"Spilled to {pools}" if key == "spilled" else "Resampled", names, "yellow", length // 3 + 1
             )
+    if report["saturated"]:
+        lines += _listed("Distorted, as they saturate the geometry unit", report["saturated"], "yellow", 2)
     return lines + [line for note in report["notes"] for line in _wrapped(note, "yellow")]
 
 

@@ -158,6 +158,20 @@ def test_a_script_that_exits_still_gets_its_verdict(tmp_path):
     assert (done.returncode, report["frames"]) == (1, 2)
 
 
+def test_a_console_reports_packets_and_saturation(tmp_path):
+    (tmp_path / "tight.toml").write_text("extends = 'ps1'\n[memory]\ncommand_buffer = 2048")
+    script = """\
+import pyengine as pe
+def setup(game):
+    game.spawn(pe.Mesh.sphere(), position=(0, 0, -2), name="ball")
+    game.spawn(pe.Mesh.cube(), position=(140, 0, -200), scale=9, name="silo")
+"""
+    done, report = profile(tmp_path, script, "--platform", "tight.toml", "--html", "r.html", frames=2)
+    assert (report["saturated"], on_one_screen(done.stdout)) == (["silo"], True)
+    for words in (f"{report['counts']['packets']['peak']} packets (", "and have 1.0 KiB", "(1): silo"):
+        assert words in done.stdout
+
+
 def test_min_fps_goes_by_the_estimate(tmp_path):
     (tmp_path / "slow.toml").write_text("extends = 'handheld'\n[costs]\nframe = { value = 1e9 }")
     done, report = profile(tmp_path, "def setup(game): pass", "--platform", "slow.toml", "--min-fps", 2)
