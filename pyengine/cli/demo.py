@@ -18,7 +18,7 @@ from pyengine.errors import NoWindowError
 @racer_options
 @play_options
 def demo(name: str, track: Path | None, car: Path | None, length: float | None, **options: Any) -> None:
-    """Play an example: racer (the default) or cube."""
+    """Play an example: racer (the default), cube, or any other by name."""
     setup, settings = load_example(name, track=track, car=car, length=length), Settings(**options)
     try:
         game = settings.open(f"pyengine {name}")

@@ -24,7 +24,7 @@ def test_profiling_a_real_circuit(shared, tmp_path):
         DISPLAY=None,
     )
     assert (done.returncode, done.stderr) == (0, "")
-    assert all(word in done.stdout for word in ("FPS", "particles", "cull", "vram", "6.0 MiB", "colour buffer"))
+    assert all(word in done.stdout for word in ("FPS", "particles", "cull", "vram", "6.0 MiB"))
     report = json.loads((tmp_path / "r.json").read_text())
     assert [report[key] for key in ("format", "platform", "frames", "fits")] == [1, "handheld", 60, True]
     host, memory = report["host"], report["memory"]

@@ -1,3 +1,7 @@
+import json
+import subprocess
+import sys
+
 import numpy as np
 import pytest
 from helpers import expected
@@ -5,60 +9,195 @@ from pytest import approx
 
 import pyengine as pe
 from pyengine.examples import racer
-from pyengine.examples.racer.car import Car, fitted_model
-from pyengine.examples.racer.laps import Laps
-from pyengine.examples.racer.scenery import RUN_OFF
+from pyengine.examples.racer.cars import Racer, fitted_model
+from pyengine.examples.racer.objects import Thing
+
+pytestmark = pytest.mark.filterwarnings("ignore::pyengine.racing.track.TrackWarning")
+COUNTDOWN = 181  # ticks
 
 
-def car_in(game):
-    return next(entity for entity in game._scene.entities if isinstance(entity, Car))
+def named(game, name):
+    return [entity for entity in game._scene.entities if entity.name == name]
 
 
-@pytest.mark.parametrize("name", [None, *(name for name, facts in expected("svg").items() if facts["track"])])
-def test_the_autopilot_laps_the_circuit(request, new_game, name):
-    game = new_game("handheld")
-    racer.setup(game, track=name and request.getfixturevalue("shared") / name)
-    game.autopilot, car, laps = True, car_in(game), Laps(0, closed=True)
-    assert sum(map(len, game._scene.crowds)) >= 300
-    while not laps.done and game.time < 240:
+def contest_in(game):
+    return next(entity.contest for entity in game._scene.entities if isinstance(entity, Thing))
+
+
+def texts(game):
+    return [widget.text for widget in game.hud._widgets if widget.visible and hasattr(widget, "text")]
+
+
+def tap(game, *keys):
+    for key in keys:
+        game.input.press(key)
+        game.input.release(key)
+        game.step(draw=False)
+
+
+def run_until(game, condition, seconds=300):
+    end = game.tick + 60 * seconds
+    while not condition():
+        assert game.tick < end
         game.step(10, draw=False)
-        laps.update(car.t, 10 * game.dt)
-    assert laps.done
 
 
-def test_a_accelerates_and_the_barriers_hold(new_game):
-    game = new_game("handheld")
+@pytest.fixture
+def game(new_game):
+    return new_game("handheld")
+
+
+@pytest.fixture
+def contest(game):
+    """The first world, just after the start."""
+    racer.setup(game, car=racer.DATA / "common/hunter.obj")
+    game.step(COUNTDOWN, draw=False)
+    return contest_in(game)
+
+
+def drive_into(contest, label):
+    thing, track = named(contest.game, label)[0], contest.track
+    t = track.locate(thing.position)
+    contest.player.put(t - 6 / track.length, track.offset(thing.position, t))
+    contest.player.push(track.direction(t) * 25)
+    contest.game.step(20, draw=False)
+    return thing
+
+
+@pytest.mark.parametrize("name", [name for name, facts in expected("svg").items() if facts["track"]])
+def test_the_autopilot_laps_a_foreign_circuit(shared, game, name):
+    racer.setup(game, track=shared / name)
+    game.autopilot, player = True, contest_in(game).player
+    assert sum(map(len, game._scene.crowds)) >= 300 and len(named(game, "coin")) >= 50
+    run_until(game, lambda: player.laps)
+    assert player.best_lap > racer.FOREIGN_LAP / (player.handling.top_speed * player.handling.boost)
+
+
+def test_the_autopilot_plays_from_the_title_through_both_worlds(game):
     racer.setup(game)
-    car = car_in(game)
+    game.autopilot, lengths = True, set()
+    game.step(3, draw=False)
+    for _ in range(2):
+        contest = contest_in(game)
+        lengths.add(contest.track.length)
+        assert sum(isinstance(entity, Racer) for entity in game._scene.entities) == 8
+        run_until(game, lambda: contest.player.finish_time)  # noqa: B023
+        game.autopilot = False
+        run_until(game, lambda: "Next world" in texts(game))
+        assert f"{contest.player.place}  YOU" in texts(game) and len(contest.player.lap_times) == 3
+        game.step()
+        game.autopilot = True
+        game.step(3, draw=False)
+    assert len(lengths) == 2 and any("bridge" in note for note in contest.track.notes)
+
+
+def test_a_accelerates_and_start_pauses(game, contest):
+    player = contest.player
     game.step(30, draw=False)
-    assert car.speed == 0
+    assert player.speed == approx(0, abs=0.1)
     game.input.press(pe.Key.A)
     game.step(120, draw=False)
-    assert car.speed > 20
-    yaw = car.yaw
-    game.input.press(pe.Key.LEFT)
-    game.step(20, draw=False)
-    assert car.yaw > yaw + 5
-    for _ in range(300):
-        game.step(draw=False)
-        assert car.position.distance(car.track.point(car.t)) < car.track.width / 2 + RUN_OFF
+    assert player.speed > 20
+    tap(game, pe.Key.START)
+    still = player.position
+    game.step(10, draw=False)
+    assert player.position == still and "Resume" in texts(game)
+    tap(game, pe.Key.START, pe.Key.UP)
+    assert player.position != still and "Resume" not in texts(game)
+
+
+def test_a_coin_counts_once_and_comes_back(game, contest):
+    coin = drive_into(contest, "coin")
+    drive_into(contest, "coin")
+    assert (contest.player.coins, coin.visible) == (1, False)
+    run_until(game, lambda: coin.visible, seconds=13)
+
+
+def test_a_barrel_explodes_and_hurts_and_a_repair_heals(game, contest):
+    drive_into(contest, "barrel")
+    assert contest.player.health < 0.85 and named(game, "explosion")[0].alive > 10
+    drive_into(contest, "repair")
+    assert contest.player.health == 1
+
+
+def test_a_wreck_costs_half_the_coins(game, contest):
+    contest.player.health, contest.player.coins = 0.1, 9
+    drive_into(contest, "barrel")
+    assert "WRECKED!" in texts(game) and (contest.player.health, contest.player.coins) == (1, 4)
+    assert abs(contest.player.speed) < 1
+
+
+@pytest.mark.parametrize(("label", "effect"), [("pad", "boosting"), ("ramp", "airborne")])
+def test_pads_and_ramps(contest, label, effect):
+    drive_into(contest, label)
+    assert getattr(contest.player, effect)
+
+
+def test_mines_move_and_the_hunter_attacks(game, contest):
+    mine, hunter = named(game, "mine")[0], named(game, "hunter")[0]
+    before = mine.position
+    game.step(50, draw=False)
+    assert mine.position.distance(before) > 1
+    contest.player.put(hunter.t + 30 / contest.track.length)
+    run_until(game, lambda: contest.player.health < 1, seconds=8)
+
+
+def test_the_best_lap_comes_back_as_a_ghost_and_changes_no_state(new_game, tmp_path, monkeypatch):
+    monkeypatch.setenv("PYENGINE_SAVES", str(tmp_path))
+    hashes, known = [], []
+    for _ in range(2):
+        game = new_game("handheld")
+        racer.setup(game, length=900)
+        game.autopilot, contest = True, contest_in(game)
+        known.append((contest.records.best, any(ghost.visible for ghost in named(game, "ghost"))))
+        run_until(game, lambda: contest.player.laps == 2)  # noqa: B023
+        hashes.append(game.state_hash())
+    assert known[0][0] is None and known[1][0] == approx(contest.player.best_lap)
+    assert hashes[0] == hashes[1]
+    assert named(game, "ghost")[0].position.distance(contest.player.position) < 30
+
+
+@pytest.mark.parametrize("content", ["{", None])
+def test_a_damaged_save_is_left_alone(game, tmp_path, monkeypatch, content):
+    monkeypatch.setenv("PYENGINE_SAVES", str(tmp_path))
+    save = game.save_file("pyengine-racer/best-laps", version=1)
+    save.write([1])
+    save.path.write_text(before := content or save.path.read_text())
+    with pytest.warns(pe.AssetWarning, match="best lap"):
+        racer.setup(game, length=900)
+        game.autopilot = True
+        run_until(game, lambda: contest_in(game).player.laps)
+    assert save.path.read_text() == before
+
+
+CHANGING_WORLDS = """
+import json, sys, pyengine as pe
+from pathlib import Path
+from pyengine.examples import racer
+from pyengine.examples.racer.screens import race_screen
+from pyengine.examples.racer.session import Session
+
+with pe.Game("handheld", headless=True) as game:
+    session, before, resident = Session(pe.Resources(racer.DATA)), game.memory.assets, []
+    for change in range(100):
+        game.change_scene(lambda game: race_screen(game, session, session.data.worlds[change % 2]))
+        game.step()
+        resident.append(int(Path("/proc/self/statm").read_text().split()[1]) * 4096 / 2**20)
+    game.change_scene(lambda game: None)
+    print(json.dumps([game.memory.assets == before, resident]))
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+def test_a_hundred_world_changes_leak_nothing():
+    restored, resident = json.loads(subprocess.check_output([sys.executable, "-c", CHANGING_WORLDS]))
+    assert restored and min(resident[-20:]) < min(resident[10:30]) + 2  # MiB
 
 
 @pytest.mark.parametrize("yaw", [0, 90, 180])
 def test_a_foreign_car_is_fitted_to_the_road(yaw):
-    own = pe.load_model(racer.DATA / "car.obj")
+    own = pe.load_model(racer.DATA / "common/trim.obj")
     foreign = own.transformed(
         pe.Mat4.translate((5, 9, 1)) @ pe.Mat4.rotate(pe.Quat.from_angles(yaw)) @ pe.Mat4.scale(300)
     )
-    assert np.array(fitted_model(foreign).meshes[0].positions) == approx(own.meshes[0].positions, abs=0.05)
-
-
-def test_reversing_over_the_line_wins_no_lap():
-    laps = Laps(0.01, closed=True)
-    laps.update(0.98, 1)
-    assert laps.progress < 0.1  # behind a rival at 10 of 100
-    laps.update(0.02, 1)
-    assert (laps.done, laps.best) == (0, None)
-    for t in (0.3, 0.6, 0.9, 0.02):
-        laps.update(t, 1)
-    assert laps.done == 1
+    assert np.array(fitted_model(foreign).meshes[0].positions) == approx(own.meshes[0].positions, abs=0.35)

@@ -15,12 +15,14 @@ from pyengine.platforms.window.pads import PadEvents
 
 import pyengine as pe
 
+GOLD, GREEN = (255, 210, 63), (78, 224, 106)
+
 
 @pytest.fixture(scope="module")
 def server():
     if not (shutil.which("Xvfb") and shutil.which("xdotool")):
         pytest.skip("needs Xvfb and xdotool")
-    arguments = ["Xvfb", "-displayfd", "1", "-screen", "0", "1400x900x24", "-noreset"]
+    arguments = ["Xvfb", "-displayfd", "1", "-screen", "0", "1400x1100x24", "-noreset"]
     with subprocess.Popen(arguments, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as xvfb:
         yield f":{xvfb.stdout.readline().strip()}"
         xvfb.terminate()
@@ -37,7 +39,7 @@ class Player:
         return subprocess.run(["xdotool", *map(str, words)], env=environment, capture_output=True, text=True).stdout
 
     def look(self):
-        return np.asarray(ImageGrab.grab((0, 0, 1200, 720), xdisplay=self.display).convert("RGB"), int)
+        return np.asarray(ImageGrab.grab((0, 0, 800, 960), xdisplay=self.display).convert("RGB"), int)
 
     def wait_to_see(self, color, x, y):
         wait_for(lambda: tuple(self.look()[y, x]) == color, f"{color} at ({x}, {y})")
@@ -47,7 +49,7 @@ class Player:
 def play(server, gl, tmp_path):
     @contextmanager
     def start(*arguments, **variables):
-        environment = os.environ | {"DISPLAY": server} | variables
+        environment = os.environ | {"DISPLAY": server, "PYENGINE_SAVES": str(tmp_path)} | variables
         with subprocess.Popen([*PYENGINE, *arguments, "--platform", "handheld"], cwd=tmp_path, env=environment) as game:
             try:
                 yield Player(server, game)
@@ -62,19 +64,24 @@ def play(server, gl, tmp_path):
 def test_driving_the_racer(play, tmp_path, renderer):
     with play("demo", "--renderer", renderer, "--record", "race.json") as player:
 
-        def on_the_line():  # the chequers' black, left of the car
-            return (player.look()[600:700, 300:400].max(axis=2) < 40).mean() > 0.2
+        def speed():  # as the dashboard's white figures
+            return (player.look()[360:410, 640:790].min(axis=2) > 240).sum()
 
-        wait_for(on_the_line, "the start line")
+        player.wait_to_see(GOLD, 44, 260)  # the first world has the focus
+        player.do("key", "space")
+        player.wait_to_see(GREEN, 640, 448)  # the health bar
+        at_rest = speed()
         player.do("keydown", "space")
-        wait_for(lambda: not on_the_line(), "the car to leave")
-        player.do("key", "Left", "keyup", "space", "key", "Return")
-        player.wait_to_see((255, 210, 63), 450, 312)  # Resume has the focus
-        still = player.look()[270:]
-        assert np.array_equal(still, still[::3, ::3].repeat(3, axis=0).repeat(3, axis=1))
-        player.do("mousemove", 600, 456, "click", 1)  # Quit
+        wait_for(lambda: speed() > 1.5 * at_rest, "the car to leave")
+        player.do("key", "Left", "keyup", "space", "mousemove", 400, 800, "click", 1)  # a touch pauses
+        player.wait_to_see(GOLD, 264, 192)  # Resume
+        still = player.look()[:480]
+        assert np.array_equal(still, still[::2, ::2].repeat(2, axis=0).repeat(2, axis=1))
+        player.do("key", "Up")
+        player.wait_to_see(GOLD, 264, 330)  # Quit
+        player.do("key", "space")
     pressed = np.bitwise_or.reduce([row[2] for row in json.loads((tmp_path / "race.json").read_text())["changes"]])
-    assert pressed == pe.Key.A | pe.Key.LEFT | pe.Key.START | pe.Key.TOUCH
+    assert pressed == pe.Key.A | pe.Key.LEFT | pe.Key.UP | pe.Key.TOUCH
     replayed = command("demo", "--platform", "handheld", "--headless", "--replay", tmp_path / "race.json")
     assert "matches its recording" in replayed.stdout
 

@@ -1,14 +1,16 @@
-"""The HUD and the pause menu."""
+"""The figures over the race, and the map."""
 
-from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 import pyengine as pe
 
-from . import art
-from .car import Car
-from .laps import Laps
+from .minimap import draw_map
+from .style import BLUE, GOLD, GREEN, INK, RED
 
-GOLD = "#ffd23f"
+if TYPE_CHECKING:
+    from .contest import Contest
+
+BAR = 76  # units long
 
 
 def clock(seconds: float | None) -> str:
@@ -18,42 +20,75 @@ def clock(seconds: float | None) -> str:
     return f"{minutes}:{hundredths / 100:05.2f}"
 
 
+def ordinal(place: int) -> str:
+    return f"{place}{ {1: 'ST', 2: 'ND', 3: 'RD'}.get(place, 'TH') }"
+
+
 class Dashboard:
-    def __init__(self, hud: pe.Hud, track: pe.Track) -> None:
-        outline, self._on_map = art.minimap(track)
-        self._map_corner = pe.Vec2(4, hud.size.y - outline.size[1] - 4)
-        hud.sprite(outline, self._map_corner)
-        self._marker = hud.sprite(None, size=(4, 4), color="#ff3b30")
-        self._lap = hud.text("", (-6, 3), anchor="top-right", scale=2, color=GOLD)
-        self._times = hud.text("", (-6, 26), anchor="top-right")
-        self._speed = hud.text("", (-34, -2), anchor="bottom-right", scale=3)
-        hud.text("km/h", (-6, -6), anchor="bottom-right", color=GOLD)
-        self._hint = hud.text("Arrows drive   V recovers   Enter pauses", (0, -20), anchor="center")
+    def __init__(self, contest: "Contest") -> None:
+        self._contest, self._player = contest, contest.player
+        game, hud, style = contest.game, contest.game.hud, contest.style
+        left = hud.size.x - BAR - 8
+        self._widgets: list[pe.Widget] = [
+            hud.sprite(None, (left - 1, -5), size=(BAR + 2, 14), anchor="bottom-left", color=INK),
+            health := hud.sprite(None, (left, -13), size=(BAR, 5), anchor="bottom-left"),
+            energy := hud.sprite(None, (left, -6), size=(BAR, 5), anchor="bottom-left", color=BLUE),
+            hud.sprite(contest.assets.texture("coin.png"), (6, -5), anchor="bottom-left"),
+            coins := style.small(hud, "", (25, -5), "bottom-left"),
+            lap := style.small(hud, "", (-9, 31), "top-right"),
+            time := style.small(hud, "", (hud.size.x / 2 - 30, 4), "top-left"),
+            style.small(hud, "KM/H", (-8, -19), "bottom-right", color=GOLD),
+            speed := style.large(hud, "", (-8, -31), "bottom-right"),
+            place := style.large(hud, "", (-8, 2), "top-right", color=GOLD),
+            banner := style.large(hud, "", (0, -44), "center", align="center"),
+        ]
+        self._health, self._energy, self._coins, self._lap = health, energy, coins, lap
+        self._time, self._speed, self._place, self._banner = time, speed, place, banner
+        self._hide_banner: pe.Timer | None = None
+        if game.lower is None:
+            self._widgets.append(draw_map(contest, hud, (4, -22), 72))
+        else:
+            self._fill_lower_screen(game.lower)
+        self.show_standing()
+        self._show_motion()
+        game.every(0.13, self._show_motion)  # faster than this, figures cannot be read
 
-    def show(self, car: Car, laps: Laps) -> None:
-        self._lap.text = "FINISH" if laps.finished else f"LAP {laps.done + 1}"
-        self._times.text = f"time {clock(laps.time)}\nbest {clock(laps.best)}"
-        self._speed.text = round(abs(car.speed) * 3.6)
-        self._marker.position = self._map_corner + self._on_map(car.position) - (2, 2)
-        if car.speed > 10:
-            self._hint.visible = False
+    def show_standing(self) -> None:
+        """What only an event can change."""
+        player, laps = self._player, self._contest.race.laps
+        self._place.text, self._coins.text = ordinal(player.place), player.coins
+        self._lap.text = f"LAP {min(player.laps + 1, laps)}/{laps}"
+        self._health.size, self._health.color = (BAR * player.health, 5), GREEN if player.health > 0.35 else RED
 
+    def announce(self, text: str, color: str, seconds: float = 2) -> None:
+        self._banner.text, self._banner.color = text, color
+        if self._hide_banner is not None:
+            self._hide_banner.cancel()
+        self._hide_banner = self._contest.game.after(seconds, lambda: setattr(self._banner, "text", ""))
 
-class PauseMenu:
-    def __init__(self, game: pe.Game, restart: Callable[[pe.Game], None]) -> None:
-        self._game, self._restart = game, restart
-        self._widgets: list[pe.Widget] = []
+    def hide(self) -> None:
+        for widget in self._widgets:
+            widget.visible = False
 
-    def toggle(self) -> None:
-        game, hud = self._game, self._game.hud
-        game.paused = not game.paused
-        while self._widgets:
-            self._widgets.pop().destroy()
-        if game.paused:
-            self._widgets = [
-                hud.sprite(None, color=(0, 0, 0, 120)),
-                hud.text("PAUSED", (0, -52), anchor="center", scale=2),
-                hud.button("Resume", self.toggle, (0, -16), color=GOLD),
-                hud.button("Restart", lambda: game.change_scene(self._restart), (0, 8), color=GOLD),
-                hud.button("Quit", game.quit, (0, 32), color=GOLD),
-            ]
+    def _show_motion(self) -> None:
+        player = self._player
+        self._speed.text = round(abs(player.speed) * 3.6)
+        self._time.text = clock(player.lap_time)
+        self._energy.size = BAR * player.energy, 5
+
+    def _fill_lower_screen(self, hud: pe.Hud) -> None:
+        contest = self._contest
+        hud.sprite(None, color=INK)
+        draw_map(contest, hud, (4, -12), 216)
+        names = {
+            racer: contest.style.small(hud, racer.name, (0, 0), "top-left", color=racer.color)
+            for racer in contest.racers
+        }
+        contest.style.small(hud, "\n".join(str(place + 1) for place in range(len(names))), (232, 56), "top-left")
+
+        def sort_names() -> None:
+            for racer, name in names.items():
+                name.position = 250, 40 + 16 * racer.place
+
+        sort_names()
+        contest.game.every(0.7, sort_names)

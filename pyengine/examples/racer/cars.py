@@ -1,0 +1,88 @@
+"""The racers: how they look, and what hurts them."""
+
+import numpy as np
+
+import pyengine as pe
+from pyengine.world import blob_shadow, effects, name_tag
+
+from .settings import Entrant
+
+LENGTH, WIDEST, TALLEST = 4.2, 2.4, 2.4  # metres
+HANDLING = pe.Handling(top_speed=62, cornering=48, lean=-3)
+
+
+class Racer(pe.Vehicle):
+    color = "white"
+    health = 1.0
+    coins = 0
+
+
+def fitted_model(model: pe.Model) -> pe.Model:
+    """Any model as a car: on the ground, car-sized, and with its lower end towards -Z as its nose."""
+    low, high = model.bounds()
+    model = model.transformed(pe.Mat4.translate((-(low.x + high.x) / 2, -low.y, -(low.z + high.z) / 2)))
+    width, height, length = high - low
+    if width > length:
+        model, width, length = model.transformed(pe.Mat4.rotate(pe.Quat.from_angles(90))), length, width
+    points = np.concatenate([mesh.positions for mesh in model.meshes])
+    front, back = (points[side * points[:, 2] >= length / 5, 1].max(initial=0) for side in (-1, 1))
+    scale = 1 / (max(length / LENGTH, width / WIDEST, height / TALLEST) or 1)
+    return model.transformed(pe.Mat4.rotate(pe.Quat.from_angles(180 if front > back else 0)) @ pe.Mat4.scale(scale))
+
+
+def painted_car(assets: pe.Resources, color: str) -> pe.Mesh:
+    """One mesh, so one draw."""
+    paint, trim = (assets.model(name).meshes[0] for name in ("paint.obj", "trim.obj"))
+    return pe.Mesh.merge([paint.tinted(color), trim], name=f"car {color}")
+
+
+def fill_grid(
+    race: pe.Race, track: pe.Track, assets: pe.Resources, own_car: pe.Model | None, *, human: bool
+) -> list[Racer]:
+    """The last is the player's."""
+    racers = []
+    for name, entrant in assets.settings("racers.toml", dict[str, Entrant]).items():
+        model: pe.Mesh | pe.Model = painted_car(assets, entrant.color)
+        driver: pe.Driver | pe.Pad = pe.Driver(skill=entrant.skill or 1, pace=entrant.pace, lane=entrant.lane)
+        if entrant.skill is None and human:
+            model, driver = own_car or model, pe.Pad()
+        racer = race.add(model, name=name, driver=driver, handling=HANDLING, body=pe.Body.sphere(1.3), cls=Racer)
+        racer.color = entrant.color
+        blob_shadow(racer, size=(3, 5.2), ground=track)
+        if entrant.skill is not None:
+            racer.game.spawn(name_tag(name, color=entrant.color, height=0.9), parent=racer, position=(0, 1.7, 0))
+        racers.append(racer)
+    return racers
+
+
+def add_trails(race: pe.Race, car: Racer) -> None:
+    """Exhaust always; flame, tyre smoke and sparks while the car boosts, drifts and scrapes."""
+    game = car.game
+    puffs = effects.smoke(
+        name="exhaust",
+        rate=40,
+        capacity=24,
+        life=0.3,
+        direction=(0, 0.2, 1),
+        speed=2,
+        inherit=0.9,
+        size=0.15,
+        end_size=0.6,
+    )
+    game.emit(**puffs, parent=car, position=(-0.3, 0.36, 2.1))
+    flame = effects.fire(rate=0, life=0.14, direction=(0, 0, 1), speed=6, inherit=0.93, size=0.8, end_size=0.2)
+    smoke = effects.smoke(
+        rate=0, life=0.4, radius=0.9, inherit=0.75, size=0.5, end_size=1.5, color=(240, 240, 245, 150)
+    )
+    for event, options, rate in (
+        ("boost", flame, 120),
+        ("drift", smoke, 50),
+        ("scrape", effects.sparks(inherit=0.8), 90),
+    ):
+        _emit_during(race, car, event, game.emit(**options, parent=car, position=(0, 0.35, 2)), rate)
+
+
+def _emit_during(race: pe.Race, car: Racer, name: str, emitter: pe.Emitter, rate: float) -> None:
+    @race.on(name, car)
+    def switch(event: pe.RaceEvent) -> None:
+        emitter.rate = rate * event.value

@@ -1,0 +1,28 @@
+"""The circuit from above, with a dot for each racer. The core moves the dots."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+from PIL import Image, ImageDraw
+
+import pyengine as pe
+
+if TYPE_CHECKING:
+    from .contest import Contest
+
+
+def draw_map(contest: "Contest", hud: pe.Hud, position: tuple[float, float], side: int) -> pe.Sprite:
+    """`position` is from the bottom left."""
+    points = np.array([tuple(contest.track.point(step / 300)) for step in range(301)])[:, ::2]
+    middle, reach = (points.min(axis=0) + points.max(axis=0)) / 2, np.ptp(points, axis=0).max() * 0.55
+    line = [tuple(point) for point in ((points - middle) / reach + 1) * 256]
+    picture = Image.new("LA", (512, 512))
+    for color, width in (((70, 230), 22), ((255, 255), 11)):
+        ImageDraw.Draw(picture).line(line, color, width, "curve")
+    texture = pe.Texture(picture.reduce(2), name="map", format="la8", filter="bilinear")
+    outline = hud.sprite(texture, position, size=(side, side), anchor="bottom-left")
+    area, dot = (tuple(middle - reach), tuple(middle + reach)), contest.assets.texture("dot.png", filter="bilinear")
+    for racer in contest.racers:
+        size = (side / 36 + 3) * (1.4 if racer is contest.player else 1)
+        hud.marker(racer, outline, area=area, size=(size, size), color=racer.color, texture=dot)
+    return outline

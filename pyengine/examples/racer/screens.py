@@ -1,0 +1,109 @@
+"""The title, the race with its pause menu, and the results."""
+
+from collections.abc import Callable
+from functools import partial
+
+import pyengine as pe
+
+from .cars import fill_grid
+from .contest import Contest
+from .dashboard import clock, ordinal
+from .records import Records
+from .session import Session
+from .settings import World
+from .style import BLUE, GOLD, INK, Style
+from .world import build_world
+
+CONTROLS = {"drive": "A - SPACE", "brake": "B - X", "drift": "L/R - Q/E", "boost": "X - C", "pause": "START - ENTER"}
+HINT = "Space: drive  Arrows: steer  Q/E: drift  C: boost"
+SHADE = (12, 10, 32, 170)
+
+
+def title_screen(game: pe.Game, session: Session) -> None:
+    """A race runs behind the menu."""
+    worlds = {name: session.data.world(name).settings("world.toml", World) for name in session.data.worlds}
+    backdrop = session.data.worlds[-1]
+    assets, hud = session.data.world(backdrop), game.hud
+    track = build_world(game, session, assets, worlds[backdrop])
+    race = pe.Race(game, track, laps=999, countdown=0)
+    race.watch(fill_grid(race, track, assets, None, human=False)[-1], distance=9, height=3)
+    game.audio.music(assets.sound("music.ogg"), volume=0.5)
+
+    style = Style(assets)
+    hud.sprite(assets.texture("fade.png", format="a8"), size=(210, hud.size.y), color=SHADE)
+    hud.sprite(assets.texture("logo.png", format="rgba8", filter="bilinear"), (6, -62), size=(180, 90), anchor="left")
+    choices = {world.title: _go(game, race_screen, session, name) for name, world in worlds.items()}
+    style.menu(hud, choices | {"Quit": game.quit}, 20, 10, "left")
+    for row, name in enumerate(worlds):
+        if best := Records(game, name).best:
+            style.small(hud, clock(best), (166, 10 + 23 * row), "left")
+    if game.lower is None:
+        hud.text(HINT, (0, -4), anchor="bottom")
+    else:
+        game.lower.sprite(None, color=INK)
+        style.large(game.lower, "CONTROLS", (0, 24), "top", color=GOLD)
+        for row, (action, keys) in enumerate(CONTROLS.items()):
+            style.small(game.lower, action, (60, 76 + 22 * row), "top-left", color=BLUE)
+            style.small(game.lower, keys, (150, 76 + 22 * row), "top-left")
+    game.on_autopilot(partial(_tap_a, game))
+
+
+def race_screen(game: pe.Game, session: Session, world: str) -> None:
+    contest, hud = Contest(game, session, world), game.hud
+    again, title = _go(game, race_screen, session, world), _go(game, title_screen, session)
+    pause_menu: list[pe.Widget] = []
+
+    @game.on_press(pe.Key.START if game.lower is None else pe.Key.START | pe.Key.TOUCH)
+    def pause() -> None:
+        while pause_menu:
+            pause_menu.pop().destroy()
+        game.paused = not game.paused and contest.player.finish_time is None
+        if game.paused:
+            choices = {"Resume": pause, "Restart": again, "Title": title, "Quit": game.quit}
+            pause_menu.extend([hud.sprite(None, color=SHADE), contest.style.large(hud, "PAUSED", (0, -62), "center")])
+            pause_menu.extend([*contest.style.menu(hud, choices, 0, -24), hud.text(HINT, (0, 72), anchor="center")])
+
+    @contest.race.on("finish", contest.player)
+    def finish(event: pe.RaceEvent) -> None:
+        contest.dashboard.announce(f"FINISH\n{ordinal(contest.player.place)}", GOLD)
+        contest.race.watch(contest.player, "trackside")
+        worlds = session.data.worlds
+        onward = _go(game, race_screen, session, worlds[(worlds.index(world) + 1) % len(worlds)])
+        game.after(2.5, partial(_show_results, contest, {"Next world": onward, "Race again": again, "Title": title}))
+
+
+def _show_results(contest: Contest, choices: dict[str, Callable[[], object]]) -> None:
+    game, hud, style, player = contest.game, contest.game.hud, contest.style, contest.player
+    contest.dashboard.hide()
+    hud.sprite(None, color=SHADE)
+    style.large(
+        hud, "YOU WIN!" if player.place == 1 else f"{ordinal(player.place)} PLACE", (0, -94), "center", color=GOLD
+    )
+    left = hud.size.x / 2 - 186
+    rows = [
+        [style.small(hud, "", (left + x, 20 * row - 56), "left") for x in (4, 100)]
+        for row in range(len(contest.racers))
+    ]
+    style.small(hud, "BEST\nRECORD\nCOINS", (left + 210, -40), "left", color=BLUE)
+    style.small(
+        hud, f"{clock(player.best_lap)}\n{clock(contest.records.best)}\n{player.coins}", (left + 296, -40), "left"
+    )
+    style.menu(hud, choices, left + 222, 38, "left")
+
+    def refresh() -> None:
+        """Rivals are still coming home."""
+        for (name, time), racer in zip(rows, contest.race.standings, strict=True):
+            name.text, time.text = f"{racer.place}  {racer.name}", clock(racer.finish_time)
+            name.color = time.color = GOLD if racer is player else "white"
+
+    refresh()
+    game.every(0.5, refresh)
+    game.on_autopilot(partial(_tap_a, game))
+
+
+def _go(game: pe.Game, screen: Callable[..., None], *arguments: object) -> Callable[[], None]:
+    return lambda: game.change_scene(lambda game: screen(game, *arguments))
+
+
+def _tap_a(game: pe.Game) -> None:
+    (game.input.release if pe.Key.A in game.input.hold else game.input.press)(pe.Key.A)

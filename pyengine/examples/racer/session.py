@@ -1,0 +1,21 @@
+"""What lasts from one screen to the next."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import pyengine as pe
+
+
+@dataclass(frozen=True)
+class Session:
+    """Each option that is None leaves the world's own."""
+
+    data: pe.Resources
+    track: Path | None = None
+    length: float | None = None
+    car: pe.Model | None = None
+
+    def circuit_name(self, world: str) -> str:
+        """Best laps are kept under it."""
+        name = world if self.track is None else self.track.name
+        return name if self.length is None else f"{name}, {self.length:g} m"

@@ -1,0 +1,75 @@
+"""The shapes of the TOML files in `data/`. A world's file overrides the one in `common/`, key by key."""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+Span = tuple[float, float]
+
+
+@dataclass(frozen=True)
+class Air:
+    zenith: str
+    horizon: str
+    fog: Span  # metres to where it starts, and to where nothing more is drawn
+    ridges: list[str]  # colours of the far mountains, furthest first
+    clouds: str | None = None  # a picture, as is the next
+    sun_disc: str | None = None
+
+
+@dataclass(frozen=True)
+class Land:
+    height: float  # of white in hills.png
+    base: float  # of black
+    colors: list[tuple[float, str]]  # by height
+    cliff: str
+
+
+@dataclass(frozen=True)
+class Prop:
+    """A model of the same name, scattered beside the road."""
+
+    every: float  # metres of road
+    distance: Span = (4, 80)  # beyond the barrier
+    scale: Span = (1, 1)
+    stretch: Span | None = None  # metres from the start line; None is the whole lap
+    side: Literal["left", "right", "both"] = "both"
+    facing: Literal["random", "road", "traffic"] = "random"
+    even: bool = False
+    lit: bool = True
+    impostor: float | None = None  # from this distance, a picture stands in for it
+
+
+@dataclass(frozen=True)
+class World:
+    """world.toml"""
+
+    title: str
+    sun: dict[str, Any]  # for pe.Sun
+    road: dict[str, Any]  # for pe.RoadStyle
+    air: Air
+    land: Land
+    props: dict[str, Prop]
+    arches: list[float] = field(default_factory=list)  # parts of the lap
+
+
+@dataclass(frozen=True)
+class Kind:
+    """Each table of objects.toml: what a marker with that label does."""
+
+    every: float  # metres between them, on a circuit that has no markers
+    radius: float = 1.2
+    health: float = 0  # what a touch adds; a full car has 1
+    energy: float = 0
+    coins: int = 0
+    strength: float = 0  # a pad's seconds of boost, a hunter's top speed, or else m/s upwards
+    returns: float = 12  # seconds until it is back, or strikes again
+
+
+@dataclass(frozen=True)
+class Entrant:
+    """Each table of racers.toml. The player has no skill."""
+
+    color: str
+    skill: float | None = None
+    pace: float = 1
+    lane: float = 0

@@ -1,0 +1,83 @@
+"""Builds a world from its folder: the road, the land around it, what stands there, and the sky."""
+
+import pyengine as pe
+from pyengine import world as outdoors
+
+from .session import Session
+from .settings import Air, Prop, World
+
+ROAD_WIDTH, RUN_OFF = 14.0, 2.0  # metres
+UNLIT = pe.Material(lit=False)
+
+
+def build_world(game: pe.Game, session: Session, assets: pe.Resources, world: World) -> pe.Track:
+    track = pe.Track.from_svg(
+        session.track or assets.path("circuit.svg"),
+        length=session.length,
+        width=ROAD_WIDTH,
+        run_off=RUN_OFF,
+        style=pe.RoadStyle(**world.road),
+    )
+    game.sun = pe.Sun(**world.sun)
+    game.background, game.fog = world.air.horizon, pe.Fog(world.air.horizon, *world.air.fog)
+    game.camera.near, game.camera.far = 0.5, world.air.fog[1]
+
+    terrain = outdoors.Terrain(
+        outdoors.Heightmap.load(assets.path("hills.png"), height=world.land.height),
+        road=track,
+        base=world.land.base,
+        colors=world.land.colors,
+        cliff=world.land.cliff,
+        texture=assets.texture("ground.png", mipmaps=True),
+        repeat=20,
+        cell=12,
+        margin=320,
+        detail=110,
+    )
+    scenery = outdoors.Scenery(terrain)
+    scenery.add(track)
+    for name, t in [("gantry", 0 if track.closed else 1), *(("arch", t) for t in world.arches)]:
+        scenery.add(assets.model(f"{name}.obj"), position=track.point(t), yaw=track.yaw(t), material=UNLIT)
+    for seed, (name, prop) in enumerate(world.props.items()):
+        model, places = assets.model(f"{name}.obj"), _scatter(prop, track, terrain, seed)
+        if prop.impostor is None:
+            scenery.add(model, places, material=None if prop.lit else UNLIT)
+        else:
+            picture = outdoors.impostor(model, sides=1, sun=game.sun)
+            scenery.add(pe.Lod([(model, prop.impostor), (picture, game.camera.far)]), places)
+    game.spawn(scenery)
+    _spawn_sky(game, assets, world.air, terrain)
+    return track
+
+
+def _scatter(prop: Prop, track: pe.Track, terrain: outdoors.Terrain, seed: int) -> outdoors.Places:
+    start, end = prop.stretch or (0, track.length)
+    return outdoors.scatter(
+        track,
+        max(round((end - start) / prop.every), 1),
+        terrain=terrain,
+        between=(start / track.length, end / track.length),
+        distance=prop.distance,
+        scale=prop.scale,
+        side=prop.side,
+        facing=prop.facing,
+        even=prop.even,
+        seed=seed,
+    )
+
+
+def _spawn_sky(game: pe.Game, assets: pe.Resources, air: Air, terrain: outdoors.Terrain) -> None:
+    sky, centre, far = outdoors.Sky, terrain.centre, 3 * max(terrain.size)
+    game.spawn(sky.gradient(air.zenith, air.horizon))
+    if air.sun_disc:
+        disc = pe.Mesh.quad().transformed(pe.Mat4.translate((-14, 15, -100)) @ pe.Mat4.scale(44))
+        glow = pe.Material(
+            texture=assets.texture(air.sun_disc, format="rgba8", filter="bilinear"), blend="alpha", lit=False, fog=False
+        )
+        game.spawn(pe.Backdrop(disc, parallax=1e-4), material=glow, name="sun")
+    if air.clouds:
+        clouds = assets.texture(air.clouds, filter="bilinear")
+        game.spawn(sky.layer(clouds, distance=3 * far, base=0.3 * far, height=0.78 * far, repeat=3, centre=centre))
+    for row, color in enumerate(air.ridges):
+        distance, height = far * (2 - row), far * (0.32 - 0.22 * row)
+        game.spawn(sky.ridge(color, air.horizon, distance=distance, height=height, seed=row, centre=centre))

@@ -1,0 +1,1 @@
+"""The code that makes the racer's art and sound."""
