@@ -60,13 +60,15 @@ cdef int drive(Field* field, Car* car, double dt) except -1 nogil:
     switch(field, DRIFT, car, &state.drifting, car.controls.drift and not motion.airborne
            and speed > 0.2 * handling.top_speed and (fabs(state.wheel) > 0.2 or fabs(slip) > 0.1 * speed))
     _use_boost(field, car, dt)
-    state.spin = state.wheel * turn_rate(handling, speed) * (handling.drift_turn if state.drifting else 1.0)
+    motion.spin = state.wheel * turn_rate(handling, speed) * (handling.drift_turn if state.drifting else 1.0)
     if motion.airborne:
-        state.spin *= 0.6
+        motion.spin *= 0.6
+        if speed < 0.25 * handling.top_speed:  # enough to hop onto something
+            speed += 0.3 * car.controls.thrust * handling.acceleration * dt
         kept = slip * exponential(-1.5 * dt)
         up = unit(along(v3(0.0, 1.0, 0.0), motion.heading, clamp(-motion.velocity.y / max(speed, 20.0), -0.4, 0.4)))
     else:
-        state.spin *= 1.0 + max(copysign(1.0, state.wheel) * dot(up, right), 0.0)  # banking helps a turn
+        motion.spin *= 1.0 + max(copysign(1.0, state.wheel) * dot(up, right), 0.0)  # banking helps a turn
         kept = slip * exponential(-(handling.drift_grip if state.drifting else handling.grip) * dt)
         speed = _next_speed(car, speed + 9.81 * up.y * dot(up, motion.heading) * dt, dt)
     if speed > fabs(slip):  # grip turns most of a slide into speed, so that bends do not feel like brakes
@@ -234,7 +236,7 @@ cdef int step_arcade(Field* field, double dt) except -1 nogil:
     cdef int i, k, _
     for car in field.cars[:field.count]:
         drive(field, car, dt)
-        strides = max(strides, (norm(level(car.motion.velocity)) + fabs(car.arcade.spin) * spine_of(car))
+        strides = max(strides, (norm(level(car.motion.velocity)) + fabs(car.motion.spin) * spine_of(car))
                       * dt / (STRIDE * radius_of(car)))
     strides = ceil(strides)
     dt /= strides
@@ -243,7 +245,7 @@ cdef int step_arcade(Field* field, double dt) except -1 nogil:
             car = field.cars[i]
             before[i] = car.motion
             car.motion.position = along(car.motion.position, level(car.motion.velocity), dt)
-            car.motion.heading = veered(car.motion.heading, car.arcade.spin * dt)
+            car.motion.heading = veered(car.motion.heading, car.motion.spin * dt)
         for i in range(field.count):
             for k in range(i):
                 _bump(field, field.cars[i], field.cars[k])

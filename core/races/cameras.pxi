@@ -46,10 +46,11 @@ cdef Q _chase(const Course* road, Rig* rig, const Car* car, double dt) noexcept 
 
 
 cdef Q _cockpit(Rig* rig, const Car* car) noexcept nogil:
+    """It takes only a third of the car's lean, to keep the horizon steady."""
     cdef Q rotation = rotation_of(&car.motion)
     cdef Affine axes = turning(rotation)
     rig.position = add(car.motion.position, turn(&axes, v3(0.0, rig.framing.height, -rig.framing.distance)))
-    return rotation
+    return q_times(rotation, q_about(v3(0.0, 0.0, 1.0), -car.motion.roll * 2 / 3))
 
 
 cdef Q _trackside(const Course* road, Rig* rig, const Car* car) noexcept nogil:

@@ -22,17 +22,17 @@ ctypedef struct Handling:
 
 ctypedef struct Controls:
     double steer, thrust, brake
-    bint drift, boost, respawn, unused
+    bint drift, boost, respawn, padding
 
 ctypedef struct Motion:
     V3 position, velocity, heading, up  # heading is level
-    double roll
+    double roll, spin  # degrees of lean, and radians a second to the right
     double travelled  # along the road from t = 0, without wrapping
     Spot spot
     bint airborne, jumped  # jumped: it was put here, so nothing should ease or sweep to it
 
 ctypedef struct Arcade:
-    double wheel, spin, energy, free_boost, since_scrape, since_impact, last_impact
+    double wheel, energy, free_boost, since_scrape, since_impact, last_impact
     bint drifting, boosting, scraping, off_road
 
 ctypedef struct Style:

@@ -97,20 +97,23 @@ cdef double _bearing(const Course* road, const Car* car, double* distance) noexc
     # It goes where it slides, not quite where it points.
     cdef V3 course = along(level(motion.velocity), motion.heading, 10.0 + speed)
     distance[0] = max(norm(way), 1.0)
-    return atan2_radians(dot(way, right_of(course)), dot(way, course))
+    # A turn takes a moment to stop, so allow for what it has beyond the road's own; otherwise it overshoots.
+    cdef double overturn = motion.spin - speed * road.sections[index_at(road, motion.spot.s)].bend
+    return atan2_radians(dot(way, right_of(course)), dot(way, course)) - 0.05 * clamp(overturn, -1.5, 1.5)
 
 
 cdef void _get_unstuck(Car* car, double dt) noexcept nogil:
     cdef Mind* mind = &car.mind
     cdef bint trying = mind.speed > 2.0
-    mind.stalled = mind.stalled + dt if trying and mind.advice.thrust > 0.0 and speed_of(car) < 1.0 else 0.0
+    cdef bint pushing = trying and mind.advice.thrust > 0.0 and mind.backing == 0.0
+    mind.stalled = mind.stalled + dt if pushing and speed_of(car) < 1.0 else 0.0
     mind.backing = 0.8 if mind.stalled > 0.7 else max(mind.backing - dt, 0.0)
     if mind.backing > 0.0:
         mind.advice.thrust, mind.advice.brake, mind.advice.boost = 0.0, 1.0, False
     mind.fruitless += dt
     if not trying or car.motion.travelled > mind.furthest + 3.0:
         mind.furthest, mind.fruitless = car.motion.travelled, 0.0
-    mind.advice.respawn = mind.fruitless > PATIENCE and car.arcade.since_scrape < PATIENCE
+    mind.advice.respawn = mind.fruitless > PATIENCE
 
 
 cdef int think(Field* field, Car* car, double dt) except -1 nogil:
@@ -126,7 +129,8 @@ cdef int think(Field* field, Car* car, double dt) except -1 nogil:
     if fabs(steer) > 1.5:  # it cannot make the turn at this speed
         limit = min(limit, 0.0 if fabs(bearing) > 1.2 else max(0.9 * speed, 4.0))
     mind.advice.steer = clamp(steer, -1.0, 1.0) if mind.speed > 0.0 or speed > 1.0 else 0.0
-    mind.advice.thrust, mind.advice.brake = speed < limit - 0.1, speed > limit + 1.5
+    mind.advice.thrust = speed < limit * (1.0 if mind.advice.thrust else 0.97) and limit > 0.0  # so it does not flutter
+    mind.advice.brake = speed > limit + 1.5
     mind.advice.boost &= mind.advice.brake == 0.0
     _get_unstuck(car, dt)
     return 0

@@ -73,7 +73,7 @@ cdef double choose_lane(const Field* field, Car* car, double wanted) noexcept no
     """Takes the freest lane near the offset that is wanted. Returns the speed at which it can get there."""
     cdef const Spot* spot = &car.motion.spot
     cdef Outlook outlook
-    cdef double cost, least = INFINITY, limit = INFINITY, d, run, shut
+    cdef double cost, least = INFINITY, limit = INFINITY, d, run, shut, beside
     cdef int lane, side, best = car.mind.lane
     cdef int here = <int>clamp((spot.d + spot.left) / max(spot.left + spot.right, 1e-3) * <int>LANES, 0, LANES - 1)
     _look_ahead(field, car, &outlook)
@@ -83,7 +83,9 @@ cdef double choose_lane(const Field* field, Car* car, double wanted) noexcept no
             d, run = outlook.offsets[lane], outlook.free_run[lane]
             if run < min(outlook.free_run[here] - 1.0, 3.0 + 3.0 * fabs(d - spot.d)):
                 shut = 60.0  # something is beside it, so this lane and those beyond are out of reach
+            beside = min(outlook.free_run[max(lane - 1, 0)], outlook.free_run[min(lane + 1, LANES - 1)], run)
             cost = (shut + 60.0 * (1.0 - run / outlook.horizon) + fabs(d - wanted)
+                    + (2.0 if beside < run - 5.0 else 0.0)  # the middle of a gap is better than its edge
                     + 0.6 * fabs(d - outlook.offsets[car.mind.lane])
                     + 4.0 * max(fabs(d) + radius_of(car) - spot.paving, 0.0)
                     + 100.0 * fabs(d - inside_walls(spot, d, radius_of(car) + 0.2)))

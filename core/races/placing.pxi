@@ -19,7 +19,10 @@ cdef inline double inside_walls(const Spot* spot, double d, double margin) noexc
 
 
 cdef Spot _free_spot(const Field* field, const Car* car, double s, double d, double run_up) noexcept nogil:
-    """Looks to the sides and then further back. It looks ahead only where an open road leaves no room behind."""
+    """Looks to the sides and then further back, asking for less of a clear run with each row.
+
+    It looks ahead only where an open road leaves no room behind.
+    """
     cdef Spot spot
     cdef double back
     cdef int row, column
@@ -28,7 +31,7 @@ cdef Spot _free_spot(const Field* field, const Car* car, double s, double d, dou
         spot = spot_at(field.road, s - back if field.road.closed or back <= s else back)
         for column in range(1, 18):
             spot.d = inside_walls(&spot, d + column // 2 * (column % 2 * 2 - 1) * radius_of(car), radius_of(car))
-            if _is_free(field, car, point_at(&spot, spot.d), spot.ahead, run_up):
+            if _is_free(field, car, point_at(&spot, spot.d), spot.ahead, run_up / (1 + row)):
                 return spot
     spot = spot_at(field.road, s)
     spot.d = inside_walls(&spot, d, radius_of(car))
@@ -42,12 +45,13 @@ cdef void put(const Field* field, Car* car, double s, double d, double run_up) n
     motion.velocity, motion.roll, motion.airborne, motion.jumped = v3(0.0, 0.0, 0.0), 0.0, False, True
     spot.height = motion.position.y
     set_spot(field.road, motion, spot)
+    car.arcade.wheel = motion.spin = 0.0
     car.mind.furthest = motion.travelled
     car.mind.until_plan = car.mind.stalled = car.mind.backing = car.mind.fruitless = 0.0
 
 
 cdef int respawn(Field* field, Car* car) except -1 nogil:
-    put(field, car, car.motion.spot.s, 0.0, 2 * car.handling.length)
+    put(field, car, car.motion.spot.s, 0.0, 8 * car.handling.length)
     car.progress.backwards = 0.0
     switch(field, WRONG_WAY, car, &car.progress.wrong_way, False)
     return tell(field, RESPAWN, car, 0.0)

@@ -41,7 +41,7 @@ cdef inline double gap_along(const Course* road, double start, double end) noexc
 
 
 cdef inline int index_at(const Course* road, double s) noexcept nogil:
-    return min(<int>(on_course(road, s) / road.step), road.count - 1)
+    return min(max(<int>(on_course(road, s) / road.step), 0), road.count - 1)
 
 
 cdef inline int index_after(const Course* road, int index, int steps) noexcept nogil:
