@@ -8,8 +8,8 @@ from libc.stdint cimport uint8_t, uint32_t
 from libc.stdlib cimport calloc, free
 from libc.string cimport memcmp, memcpy, memset
 
-from pyengine.core.elementary cimport atan2_degrees, atan2_radians, exponential, sincos_degrees, sincos_radians
-from pyengine.core.linear cimport (Affine, Pose, Q, V3, add, cross, dot, lerp, norm, q_about, q_angles, q_from_angles,
+from pyengine.core.elementary cimport atan2_degrees, atan2_radians, exponential, sincos_degrees
+from pyengine.core.linear cimport (Affine, Pose, Q, V3, add, dot, lerp, norm, q_about, q_angles, q_from_angles,
                                    q_looking, q_slerp, q_times, scaled, sub, turn, turning, unit, v3)
 from pyengine.core.memory cimport reserve
 from pyengine.core.nodes cimport JUMPED, Node, Record

@@ -43,7 +43,7 @@ ctypedef struct Mind:
     Controls advice
     double until_plan, speed, stalled, backing, furthest, fruitless, until_attack
     int lane, prey
-    bint sees, clear_run
+    bint sees, clear_run  # clear_run: it is in its lane, with room to boost
 
 ctypedef struct Progress:
     double before, lap_start, finish_time, backwards

@@ -30,7 +30,8 @@ cdef void _see_hazard(const Course* road, const Car* car, Hazard hazard, Outlook
     cdef double closing = 0.4 * (speed_of(car) - hazard.speed)  # metres, in the time that a swerve takes
     if not min(closing, 0.0) - touching < gap < outlook.horizon:
         return
-    if gap < touching + 1.0 and fabs(aside) > hazard.half_width / 2 + radius_of(car) / 2:  # alongside: only the way towards it is shut
+    if gap < touching + 1.0 and fabs(aside) > (hazard.half_width + radius_of(car)) / 2:
+        # Alongside: only the way towards it is shut.
         for lane in range(LANES):
             if (hazard.d - outlook.offsets[lane]) * copysign(1.0, aside) < clear:
                 outlook.free_run[lane], outlook.speeds[lane] = 0.0, speed
@@ -92,7 +93,9 @@ cdef double choose_lane(const Field* field, Car* car, double wanted) noexcept no
             if cost < least:
                 least, best = cost, lane
             lane += side
-    car.mind.lane, car.mind.clear_run = best, outlook.free_run[best] >= outlook.horizon
+    car.mind.lane, car.mind.clear_run = best, abs(best - here) <= 2
+    for lane in range(max(best - 2, 0), min(best + 3, LANES)):
+        car.mind.clear_run &= outlook.free_run[lane] >= outlook.horizon
     for lane in range(min(here, best), max(here, best) + 1):
         run = outlook.free_run[lane]
         if run >= outlook.horizon:

@@ -36,6 +36,7 @@ cdef class Prop:
         if poses.shape[0] < 1 or poses.shape[1] != 8:
             raise BadValueError("a ghost needs rows of 8 numbers")
         self.poses, self.pacer = poses, pacer
+        self.node.record().cosmetic = True
 
     cdef int _walk(self, Field* field, double lift, bint jump) except -1:
         cdef const Route* route = &self.routine.route

@@ -40,7 +40,7 @@ cdef class Simulation:
 
     def add(self, Racer racer not None, double distance, double offset, bint competes):
         cdef Car* car = &racer.car
-        if self.field.count == CAR_ROOM or racer in self.racers:
+        if self.field.count == CAR_ROOM or car.serial:
             raise BadValueError(f"a race holds at most {CAR_ROOM} vehicles, once each")
         racer.node.record()
         self.racers.append(racer)
@@ -63,6 +63,7 @@ cdef class Simulation:
         for i in range(index, self.field.count):
             self.field.cars[i], self.field.heard[i] = self.field.cars[i + 1], self.field.heard[i + 1]
         del self.racers[index]
+        racer.node = None  # a cycle would keep the whole road until the next collection
         if self.watched is racer:
             self.watched = None
         rank(&self.field, False)

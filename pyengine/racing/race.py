@@ -101,7 +101,7 @@ class Race:
         if len(system.vehicles) == MOST_CARS:
             raise BadValueError(f"a race holds at most {MOST_CARS} vehicles")
         numbers = numbers_of(checks.instance("handling", handling, Handling))
-        distance, across = self._grid_place(handling) if t is None else (self._distance("t", t), 0.0)
+        distance, across = self._grid_place(handling) if t is None else (checks.number("t", t, -1, 1) * self._length, 0)
         across = across if offset is None else checks.number("offset", offset)
 
         def admit(vehicle: Vehicle) -> None:

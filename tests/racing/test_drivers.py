@@ -3,7 +3,7 @@ import warnings
 
 import numpy as np
 import pytest
-from helpers import expected
+from helpers import ROOT, expected
 from pytest import approx
 from roads import block, heard, play, play_until, ring, start, straight, values
 
@@ -32,6 +32,21 @@ def test_the_autopilot_laps_each_circuit_and_eight_racers_finish(shared, new_gam
     play_until(game, lambda: race.over, 1.6 * player.finish_time)
     times = [car.finish_time for car in race.standings]
     assert times == sorted(times)
+
+
+def test_a_lap_can_be_driven_on_keys_alone_with_slow_reactions(game):
+    track = pe.Track.from_svg(ROOT / "pyengine/racing/template.svg")
+    race = start(game, track, laps=1)
+    car, impacts, pending = race.add(driver=pe.Pad()), heard(race, "impact"), 0
+    while not race.over and race.time < 45:
+        game.input.release()
+        game.input.press(pe.Key.A | pending)  # what was decided a tenth of a second ago
+        aim = track.point(car.t + (10 + 0.6 * car.speed) / track.length)
+        error = pe.math.angle_difference(car.yaw, pe.math.angle_to(car.position, aim))
+        pending = pe.Key.LEFT if error > 4 else pe.Key.RIGHT if error < -4 else 0
+        play(game, 0.1)
+    assert race.over
+    assert len([event for event in impacts if event.other is None]) <= 2
 
 
 def test_a_driver_brakes_to_what_a_bend_allows(game):

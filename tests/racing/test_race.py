@@ -1,7 +1,9 @@
+import gc
 import itertools
 import json
 import math
 import tracemalloc
+import weakref
 
 import numpy as np
 import pytest
@@ -217,6 +219,34 @@ def test_listeners_may_destroy_anything(game):
     assert race.vehicles == ()
 
 
+def test_a_scene_change_frees_the_road_at_once(game):
+    def setup(game):
+        race = start(game, track := ring())
+        race.watch(car := race.add())
+        race.on("lap")(lambda event: car.speed)
+        race.spin(game.spawn())
+        return weakref.ref(track.ribbon())
+
+    gc.disable()
+    try:
+        ribbon = setup(game)
+        game.step()
+        game.change_scene(lambda game: None)
+        assert ribbon() is None
+    finally:
+        gc.enable()
+
+
+def test_a_ghost_leaves_the_hash_alone(new_game):
+    hashes = set()
+    for ghost in (None, pe.Ghost(9, [(0, 0, 0, 0, 0, 0, 0, 1), (9, 5, 5, 5, 0, 1, 0, 0)])):
+        race = start(game := new_game(), ring())
+        assert race.add_ghost(ghost, against=race.add()).visible == (ghost is not None)
+        play(game, 1)
+        hashes.add(game.state_hash())
+    assert len(hashes) == 1
+
+
 def test_a_subclass_starts_in_its_race_and_a_failure_leaves_nothing(game):
     class Kart(pe.Vehicle):
         def on_spawn(self):
@@ -242,7 +272,8 @@ def test_the_hash_covers_what_no_transform_shows(game):
 
 def test_a_race_keeps_no_memory_as_it_runs(game):
     race = start(game, ring(), laps=99)
-    race.watch([race.add() for _ in range(8)][0])
+    for _ in range(8):
+        race.watch(race.add())
     play(game, 5)
     tracemalloc.start()
     for _ in range(240):

@@ -1,3 +1,4 @@
+import dataclasses
 import math
 
 import numpy as np
@@ -9,6 +10,7 @@ from roads import block, heard, play, play_until, ring, start, straight, values
 
 import pyengine as pe
 from pyengine.racing.ribbon import Obstacle
+from pyengine.racing.settings import _RANGES
 
 FAST = pe.Handling(top_speed=1000, acceleration=10_000)
 
@@ -214,3 +216,19 @@ def test_a_script_may_move_it(game):
     for car.position in ((0, 0, -500), (1e300, -5, -600)):
         game.step()
         assert 3.9 < abs(car.x) <= 7
+
+
+@given(seeds)
+@settings(max_examples=25)
+def test_extreme_handling_stays_finite_and_on_the_road(seed):
+    rng = np.random.default_rng(seed)
+    ends = {field.name: _RANGES[field.name] for field in dataclasses.fields(pe.Handling)}
+    with small_game(tick_rate=20) as game:
+        race = start(game, ring(400, bank=rng.choice([0, 60]), half=20, walls=25))
+        cars = [race.add(handling=pe.Handling(**{name: rng.choice(ends[name]) for name in ends})) for _ in range(3)]
+        race.watch(cars[0], str(rng.choice(["chase", "cockpit", "trackside"])), distance=0)
+        cars[1].push(rng.normal(size=3) * 1e300)
+        cars[2].put(0.5, -1e308)
+        play(game, 1)
+        assert np.isfinite([(*each.position, each.yaw) for each in (*cars, game.camera)]).all()
+        assert all(abs(math.hypot(car.x, car.z) - 400 / math.tau) < 25 for car in cars)
