@@ -157,6 +157,7 @@ cdef class Simulation:
         for _ in range(self.steps_a_tick):
             self._step(&pad)
         if self.watched is not None:
+            # A respawn cuts; being put on the grid does not, so that the camera can glide in.
             self.rig.cut |= self.watched.car.motion.jumped and self.steps > self.steps_a_tick
             film(self.field.road, &self.rig, &self.watched.car, self.camera, tick)
         for racer in self.racers:

@@ -1,11 +1,14 @@
 from collections.abc import Mapping, Sequence
 from typing import Self, final
 
-from typing_extensions import Buffer
+import numpy as np
+from numpy.typing import NDArray
 
 from pyengine.core.nodes import Node
 from pyengine.core.vectors import Vec3
 from pyengine.math.points import Point
+
+_Rows = NDArray[np.float64]
 
 EVENTS: tuple[str, ...]
 VIEWS: tuple[str, ...]
@@ -16,8 +19,8 @@ TAPE_BYTES: int
 
 @final
 class Road:
-    def __new__(cls, sections: Buffer, length: float, closed: bool, prisms: Buffer, corners: Buffer) -> Self:
-        """All float64.
+    def __new__(cls, sections: _Rows, length: float, closed: bool, prisms: _Rows, corners: _Rows) -> Self:
+        """From above, its sections are equal steps of `length` apart.
 
         sections: rows of centre, right, half width, left wall and right wall, at equal steps.
         prisms: rows of corner count, base and top. corners: rows of x and z, prism after prism.
@@ -74,7 +77,7 @@ class Prop:
     def __new__(cls, node: Node) -> Self: ...
     def patrol(self, route: Mapping[str, float]) -> None: ...
     def spin(self, rate: float, bob: float) -> None: ...
-    def haunt(self, poses: Buffer, pacer: Racer) -> None: ...
+    def haunt(self, poses: NDArray[np.float32], pacer: Racer) -> None: ...
 
 @final
 class Simulation:

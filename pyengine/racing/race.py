@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
     from pyengine.physics.body import Body
     from pyengine.racing.track import Track
-    from pyengine.scene.residency import Visual
+    from pyengine.scene.appearance import Visual
 
     AVehicle = typing_extensions.TypeVar("AVehicle", bound=Vehicle, default=Vehicle)
 
