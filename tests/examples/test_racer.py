@@ -84,11 +84,24 @@ def test_the_autopilot_plays_from_the_title_through_both_worlds(game):
         run_until(game, lambda: contest.player.finish_time)  # noqa: B023
         game.autopilot = False
         run_until(game, lambda: "Next world" in texts(game))
-        assert f"{contest.player.place}  YOU" in texts(game) and len(contest.player.lap_times) == 3
+        assert f"{contest.player.place} YOU" in texts(game) and len(contest.player.lap_times) == 3
         game.step()
         game.autopilot = True
         game.step(3, draw=False)
     assert len(lengths) == 2 and any("bridge" in note for note in contest.track.notes)
+
+
+@pytest.mark.filterwarnings("error")  # such as for what the geometry unit cannot hold
+@pytest.mark.parametrize("world", [0, 1])
+def test_both_worlds_fit_on_a_playstation(new_game, world):
+    game = new_game("ps1")
+    racer.setup(game)
+    tap(game, *[pe.Key.DOWN] * world, pe.Key.A)
+    game.autopilot, player = True, contest_in(game).player
+    while not player.laps and game.time < 60:
+        game.step(100, draw=False)
+        game.step()
+    assert player.laps and 1000 < game.stats.triangles < 6000
 
 
 def test_a_accelerates_and_start_pauses(game, contest):
@@ -149,10 +162,10 @@ def test_the_best_lap_comes_back_as_a_ghost_and_changes_no_state(new_game, tmp_p
         game = new_game("handheld")
         racer.setup(game, length=900)
         game.autopilot, contest = True, contest_in(game)
-        known.append((contest.records.best, any(ghost.visible for ghost in named(game, "ghost"))))
+        known.append((contest.records.best, named(game, "ghost")[0].visible))
         run_until(game, lambda: contest.player.laps == 2)  # noqa: B023
         hashes.append(game.state_hash())
-    assert known[0][0] is None and known[1][0] == approx(contest.player.best_lap)
+    assert known == [(None, False), (approx(contest.player.best_lap), True)]
     assert hashes[0] == hashes[1]
     assert named(game, "ghost")[0].position.distance(contest.player.position) < 30
 
@@ -175,10 +188,10 @@ import json, sys, pyengine as pe
 from pathlib import Path
 from pyengine.examples import racer
 from pyengine.examples.racer.screens import race_screen
-from pyengine.examples.racer.session import Session
 
 with pe.Game("handheld", headless=True) as game:
-    session, before, resident = Session(pe.Resources(racer.DATA)), game.memory.assets, []
+    data, before, resident = pe.Resources(racer.DATA), game.memory.assets, []
+    session = racer.Session(data, data.settings("detail.toml", dict[str, racer.Detail])["full"])
     for change in range(100):
         game.change_scene(lambda game: race_screen(game, session, session.data.worlds[change % 2]))
         game.step()

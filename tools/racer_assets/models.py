@@ -46,6 +46,11 @@ def car_trim() -> Shape:
     return glass + paired(side) + box(DARK, (0, 0.48, 1.8), (1.5, 0.56, 0.34))
 
 
+def car_far_trim() -> Shape:
+    glass = hull("#1d3557", (-0.7, 0.6, 0.64, 0.56, 0.5), (0.62, 0.7, 1.12, 0.62, 0.42))
+    return glass + box(DARK, (0, 0.3, 0.2), (2.2, 0.6, 3.7))
+
+
 def coin() -> Shape:
     disc = lathe(GOLD, 8, (0.75, -0.1), (0.75, 0.1), floor=True) + lathe("#fff3a6", 4, (0.46, 0.11), (0, 0.2))
     disc += turned(lathe("#fff3a6", 4, (0.46, 0.11), (0, 0.2)), "x", 180)
@@ -213,7 +218,7 @@ def tower() -> Shape:
 MODELS = {
     "common/paint": car_paint(), "common/trim": car_trim(), "common/coin": coin(), "common/repair": repair(),
     "common/nitro": nitro(), "common/pad": pad(), "common/barrel": barrel(), "common/mine": mine(),
-    "common/hunter": hunter(), "common/ramp": ramp(),
+    "common/far_trim": car_far_trim(), "common/hunter": hunter(), "common/ramp": ramp(),
     "meadow/pine": pine(), "meadow/oak": oak("#4f9e36", "#79c142"), "meadow/maple": oak("#dd7a26", "#f4b23a"),
     "meadow/rock": rock("#a7abb2", 1), "meadow/windmill": windmill(), "meadow/balloon": balloon(),
     "meadow/grandstand": grandstand(), "meadow/gantry": gantry(RED), "meadow/flag": flag(),

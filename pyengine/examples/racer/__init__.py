@@ -7,6 +7,7 @@ import pyengine as pe
 from .cars import fitted_model
 from .screens import race_screen, title_screen
 from .session import Session
+from .settings import Detail
 
 DATA = Path(__file__).with_name("data")
 FOREIGN_LAP = 4000.0  # metres; drawings come at any scale
@@ -18,7 +19,9 @@ def setup(game: pe.Game, track: Path | None = None, car: Path | None = None, len
         raise pe.BadValueError(f"the lap's length must be from 200 to 100,000 metres, got {length:g}")
     if track and length is None:
         length = FOREIGN_LAP
-    session = Session(pe.Resources(DATA), track, length, fitted_model(pe.load_model(car)) if car else None)
+    data = pe.Resources(DATA)
+    detail = data.settings("detail.toml", dict[str, Detail])["light" if game.retro.ordering_table else "full"]
+    session = Session(data, detail, track, length, fitted_model(pe.load_model(car)) if car else None)
     if track or car or length:
         race_screen(game, session, session.data.worlds[0])
     else:

@@ -5,6 +5,7 @@ import numpy as np
 import pyengine as pe
 from pyengine.world import blob_shadow, effects, name_tag
 
+from .session import Session
 from .settings import Entrant
 
 LENGTH, WIDEST, TALLEST = 4.2, 2.4, 2.4  # metres
@@ -30,22 +31,21 @@ def fitted_model(model: pe.Model) -> pe.Model:
     return model.transformed(pe.Mat4.rotate(pe.Quat.from_angles(180 if front > back else 0)) @ pe.Mat4.scale(scale))
 
 
-def painted_car(assets: pe.Resources, color: str) -> pe.Mesh:
-    """One mesh, so one draw."""
-    paint, trim = (assets.model(name).meshes[0] for name in ("paint.obj", "trim.obj"))
-    return pe.Mesh.merge([paint.tinted(color), trim], name=f"car {color}")
+def painted_car(session: Session, color: str) -> pe.Lod:
+    """Each level is one mesh, so one draw."""
+    paint, trim, far_trim = (session.data.model(f"{name}.obj").meshes[0] for name in ("paint", "trim", "far_trim"))
+    near, far = (pe.Mesh.merge([paint.tinted(color), each], name=f"car {color}") for each in (trim, far_trim))
+    return pe.Lod([(near, session.detail.near / 2), (far, None)])
 
 
-def fill_grid(
-    race: pe.Race, track: pe.Track, assets: pe.Resources, own_car: pe.Model | None, *, human: bool
-) -> list[Racer]:
+def fill_grid(race: pe.Race, track: pe.Track, session: Session, *, human: bool) -> list[Racer]:
     """The last is the player's."""
     racers = []
-    for name, entrant in assets.settings("racers.toml", dict[str, Entrant]).items():
-        model: pe.Mesh | pe.Model = painted_car(assets, entrant.color)
+    for name, entrant in session.data.settings("racers.toml", dict[str, Entrant]).items():
+        model: pe.Lod | pe.Model = painted_car(session, entrant.color)
         driver: pe.Driver | pe.Pad = pe.Driver(skill=entrant.skill or 1, pace=entrant.pace, lane=entrant.lane)
         if entrant.skill is None and human:
-            model, driver = own_car or model, pe.Pad()
+            model, driver = session.car or model, pe.Pad()
         racer = race.add(model, name=name, driver=driver, handling=HANDLING, body=pe.Body.sphere(1.3), cls=Racer)
         racer.color = entrant.color
         blob_shadow(racer, size=(3, 5.2), ground=track)

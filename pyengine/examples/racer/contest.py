@@ -23,10 +23,11 @@ SOUNDS = ("engine", "skid", "coin", "pickup", "lap", "beep", "boost", "bump", "e
 class Contest:
     def __init__(self, game: pe.Game, session: Session, world: str) -> None:
         self.game, self.assets = game, session.data.world(world)
+        self._session = session
         self.style = Style(self.assets)
         self.track = build_world(game, session, self.assets, self.assets.settings("world.toml", World))
         self.race = pe.Race(game, self.track, laps=LAPS if self.track.closed else 1)
-        self.racers = fill_grid(self.race, self.track, self.assets, session.car, human=True)
+        self.racers = fill_grid(self.race, self.track, session, human=True)
         self.player = self.racers[-1]
         self.records = Records(game, session.circuit_name(world))
         self.dashboard = Dashboard(self)
@@ -69,9 +70,9 @@ class Contest:
 
     def _start_sound(self) -> None:
         audio, player = self.game.audio, self.player
-        self._sounds = {name: self.assets.sound(f"{name}.wav") for name in SOUNDS}
+        self._sounds = {name: self._session.sound(self.assets, f"{name}.wav") for name in SOUNDS}
         audio.load(*self._sounds.values())
-        audio.music(self.assets.sound("music.ogg"), volume=0.5)
+        audio.music(self._session.sound(self.assets, "music.ogg"), volume=0.5)
         engine = audio.play(self._sounds["engine"], volume=0.25, loop=True)
         self._skid = audio.play(self._sounds["skid"], volume=0, loop=True)
 
@@ -83,7 +84,7 @@ class Contest:
 
     def _add_ghost(self) -> pe.GameObject:
         """Even with no record, when it stays hidden: a replay must not depend on what was saved."""
-        model, material = painted_car(self.assets, "white"), pe.Material(color=(150, 220, 255, 90), lit=False)
+        model, material = painted_car(self._session, "white"), pe.Material(color=(150, 220, 255, 90), lit=False)
         return self.race.add_ghost(self.records.ghost, model, against=self.player, material=material)
 
     def _listen(self) -> None:

@@ -26,8 +26,8 @@ def title_screen(game: pe.Game, session: Session) -> None:
     assets, hud = session.data.world(backdrop), game.hud
     track = build_world(game, session, assets, worlds[backdrop])
     race = pe.Race(game, track, laps=999, countdown=0)
-    race.watch(fill_grid(race, track, assets, None, human=False)[-1], distance=9, height=3)
-    game.audio.music(assets.sound("music.ogg"), volume=0.5)
+    race.watch(fill_grid(race, track, session, human=False)[-1], distance=9, height=3)
+    game.audio.music(session.sound(assets, "music.ogg"), volume=0.5)
 
     style = Style(assets)
     hud.sprite(assets.texture("fade.png", format="a8"), size=(210, hud.size.y), color=SHADE)
@@ -79,21 +79,20 @@ def _show_results(contest: Contest, choices: dict[str, Callable[[], object]]) ->
     style.large(
         hud, "YOU WIN!" if player.place == 1 else f"{ordinal(player.place)} PLACE", (0, -94), "center", color=GOLD
     )
-    left = hud.size.x / 2 - 186
+    left = hud.size.x / 2 - 158
     rows = [
-        [style.small(hud, "", (left + x, 20 * row - 56), "left") for x in (4, 100)]
-        for row in range(len(contest.racers))
+        [style.small(hud, "", (left + x, 20 * row - 56), "left") for x in (2, 90)] for row in range(len(contest.racers))
     ]
-    style.small(hud, "BEST\nRECORD\nCOINS", (left + 210, -40), "left", color=BLUE)
+    style.small(hud, "LAP\nBEST\nCOINS", (left + 178, -40), "left", color=BLUE)
     style.small(
-        hud, f"{clock(player.best_lap)}\n{clock(contest.records.best)}\n{player.coins}", (left + 296, -40), "left"
+        hud, f"{clock(player.best_lap)}\n{clock(contest.records.best)}\n{player.coins}", (left + 242, -40), "left"
     )
-    style.menu(hud, choices, left + 222, 38, "left")
+    style.menu(hud, choices, left + 176, 38, "left")
 
     def refresh() -> None:
         """Rivals are still coming home."""
         for (name, time), racer in zip(rows, contest.race.standings, strict=True):
-            name.text, time.text = f"{racer.place}  {racer.name}", clock(racer.finish_time)
+            name.text, time.text = f"{racer.place} {racer.name}", clock(racer.finish_time)
             name.color = time.color = GOLD if racer is player else "white"
 
     refresh()

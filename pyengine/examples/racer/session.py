@@ -5,15 +5,21 @@ from pathlib import Path
 
 import pyengine as pe
 
+from .settings import Detail
+
 
 @dataclass(frozen=True)
 class Session:
     """Each option that is None leaves the world's own."""
 
     data: pe.Resources
+    detail: Detail
     track: Path | None = None
     length: float | None = None
     car: pe.Model | None = None
+
+    def sound(self, assets: pe.Resources, name: str) -> pe.Sound:
+        return assets.sound(name, rate=self.detail.sound_rate)
 
     def circuit_name(self, world: str) -> str:
         """Best laps are kept under it."""

@@ -7,10 +7,20 @@ Span = tuple[float, float]
 
 
 @dataclass(frozen=True)
+class Detail:
+    """Each table of detail.toml: how much the machine can take. Distances are in metres."""
+
+    sight: float
+    cell: float  # of the terrain
+    props: float  # the share that is placed
+    near: float  # beyond it, cars lose their trim and trees become pictures
+    sound_rate: int
+
+
+@dataclass(frozen=True)
 class Air:
     zenith: str
     horizon: str
-    fog: Span  # metres to where it starts, and to where nothing more is drawn
     ridges: list[str]  # colours of the far mountains, furthest first
     clouds: str | None = None  # a picture, as is the next
     sun_disc: str | None = None
@@ -36,7 +46,7 @@ class Prop:
     facing: Literal["random", "road", "traffic"] = "random"
     even: bool = False
     lit: bool = True
-    impostor: float | None = None  # from this distance, a picture stands in for it
+    impostor: bool = False  # in the distance, a picture stands in for it
 
 
 @dataclass(frozen=True)

@@ -18,9 +18,10 @@ def build_world(game: pe.Game, session: Session, assets: pe.Resources, world: Wo
         run_off=RUN_OFF,
         style=pe.RoadStyle(**world.road),
     )
+    detail = session.detail
     game.sun = pe.Sun(**world.sun)
-    game.background, game.fog = world.air.horizon, pe.Fog(world.air.horizon, *world.air.fog)
-    game.camera.near, game.camera.far = 0.5, world.air.fog[1]
+    game.background, game.fog = world.air.horizon, pe.Fog(world.air.horizon, detail.sight / 4, detail.sight)
+    game.camera.near, game.camera.far = 0.5, detail.sight
 
     terrain = outdoors.Terrain(
         outdoors.Heightmap.load(assets.path("hills.png"), height=world.land.height),
@@ -30,31 +31,35 @@ def build_world(game: pe.Game, session: Session, assets: pe.Resources, world: Wo
         cliff=world.land.cliff,
         texture=assets.texture("ground.png", mipmaps=True),
         repeat=20,
-        cell=12,
-        margin=320,
+        cell=detail.cell,
+        margin=0.75 * detail.sight,
         detail=110,
     )
     scenery = outdoors.Scenery(terrain)
-    scenery.add(track)
+    if game.retro.ordering_table:  # with no depth buffer, the road must be told to go under what stands on it
+        game.spawn(track).order_bias = 6
+    else:
+        scenery.add(track)
     for name, t in [("gantry", 0 if track.closed else 1), *(("arch", t) for t in world.arches)]:
         scenery.add(assets.model(f"{name}.obj"), position=track.point(t), yaw=track.yaw(t), material=UNLIT)
     for seed, (name, prop) in enumerate(world.props.items()):
-        model, places = assets.model(f"{name}.obj"), _scatter(prop, track, terrain, seed)
-        if prop.impostor is None:
+        model, places = assets.model(f"{name}.obj"), _scatter(prop, detail.props, track, terrain, seed)
+        if not prop.impostor:
             scenery.add(model, places, material=None if prop.lit else UNLIT)
         else:
             picture = outdoors.impostor(model, sides=1, sun=game.sun)
-            scenery.add(pe.Lod([(model, prop.impostor), (picture, game.camera.far)]), places)
-    game.spawn(scenery)
+            scenery.add(pe.Lod([(model, detail.near), (picture, detail.sight)]), places)
+    for part in game.spawn(scenery).children:
+        part.order_bias = 30 * (part.name == terrain.name)
     _spawn_sky(game, assets, world.air, terrain)
     return track
 
 
-def _scatter(prop: Prop, track: pe.Track, terrain: outdoors.Terrain, seed: int) -> outdoors.Places:
+def _scatter(prop: Prop, share: float, track: pe.Track, terrain: outdoors.Terrain, seed: int) -> outdoors.Places:
     start, end = prop.stretch or (0, track.length)
     return outdoors.scatter(
         track,
-        max(round((end - start) / prop.every), 1),
+        max(round(share * (end - start) / prop.every), 1),
         terrain=terrain,
         between=(start / track.length, end / track.length),
         distance=prop.distance,
