@@ -16,10 +16,11 @@ def draw_map(contest: "Contest", hud: pe.Hud, position: tuple[float, float], sid
     points = np.array([tuple(contest.track.point(step / 300)) for step in range(301)])[:, ::2]
     middle, reach = (points.min(axis=0) + points.max(axis=0)) / 2, np.ptp(points, axis=0).max() * 0.55
     line = [tuple(point) for point in ((points - middle) / reach + 1) * 256]
-    picture = Image.new("LA", (512, 512))
-    for color, width in (((70, 230), 22), ((255, 255), 11)):
-        ImageDraw.Draw(picture).line(line, color, width, "curve")
-    texture = pe.Texture(picture.reduce(2), name="map", format="la8", filter="bilinear")
+    ink = Image.new("L", (512, 512))
+    ImageDraw.Draw(ink).line(line, 255, 14, "curve")
+    picture = Image.new("LA", (256, 256), (255, 0))
+    picture.putalpha(ink.reduce(2))
+    texture = pe.Texture(picture, name="map", format="a8", filter="bilinear")
     outline = hud.sprite(texture, position, size=(side, side), anchor="bottom-left")
     area, dot = (tuple(middle - reach), tuple(middle + reach)), contest.assets.texture("dot.png", filter="bilinear")
     for racer in contest.racers:

@@ -31,7 +31,7 @@ def build_world(game: pe.Game, session: Session, assets: pe.Resources, world: Wo
         cliff=world.land.cliff,
         texture=assets.texture("ground.png", mipmaps=True),
         repeat=20,
-        cell=detail.cell,
+        cell=detail.cell * max(track.length / 3000, 1),
         margin=0.75 * detail.sight,
         detail=110,
     )
