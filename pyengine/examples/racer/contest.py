@@ -25,7 +25,9 @@ class Contest:
         self.game, self.assets = game, session.data.world(world)
         self._session = session
         self.style = Style(self.assets)
-        self.track = build_world(game, session, self.assets, self.assets.settings("world.toml", World))
+        settings = self.assets.settings("world.toml", World)
+        self.title = settings.title if session.track is None else "Guest circuit"
+        self.track = build_world(game, session, self.assets, settings)
         self.race = pe.Race(game, self.track, laps=LAPS if self.track.closed else 1)
         self.racers = fill_grid(self.race, self.track, session, human=True)
         self.player = self.racers[-1]

@@ -79,16 +79,19 @@ class Dashboard:
     def _fill_lower_screen(self, hud: pe.Hud) -> None:
         contest = self._contest
         hud.sprite(None, color=INK)
-        draw_map(contest, hud, (4, -12), 216)
+        draw_map(contest, hud, (24, -2), 172)
+        contest.style.small(hud, contest.title, (-10, 14), "top-right", color=GOLD)
+        best = contest.style.small(hud, "", (-10, 34), "top-right")
         names = {
             racer: contest.style.small(hud, racer.name, (0, 0), "top-left", color=racer.color)
             for racer in contest.racers
         }
-        contest.style.small(hud, "\n".join(str(place + 1) for place in range(len(names))), (232, 56), "top-left")
+        contest.style.small(hud, "\n".join(str(place + 1) for place in range(len(names))), (226, 92), "top-left")
 
-        def sort_names() -> None:
+        def refresh() -> None:
+            best.text = f"BEST {clock(contest.records.best)}"
             for racer, name in names.items():
-                name.position = 250, 40 + 16 * racer.place
+                name.position = 244, 76 + 16 * racer.place
 
-        sort_names()
-        contest.game.every(0.7, sort_names)
+        refresh()
+        contest.game.every(0.7, refresh)

@@ -31,7 +31,7 @@ def title_screen(game: pe.Game, session: Session) -> None:
 
     style = Style(assets)
     hud.sprite(assets.texture("fade.png", format="a8"), size=(210, hud.size.y), color=SHADE)
-    hud.sprite(assets.texture("logo.png", format="rgba8", filter="bilinear"), (6, -62), size=(180, 90), anchor="left")
+    hud.sprite(pe.Texture(assets.path("logo.png"), format="rgba8", filter="bilinear"), (6, -62), size=(180, 90), anchor="left")
     choices = {world.title: _go(game, race_screen, session, name) for name, world in worlds.items()}
     style.menu(hud, choices | {"Quit": game.quit}, 20, 10, "left")
     for row, name in enumerate(worlds):
