@@ -4,7 +4,8 @@ View space has x to the right, y up and depth ahead. Colours are four bytes, red
 """
 from libc.stdint cimport int32_t, int64_t
 
-from pyengine.core.linear cimport Box
+from pyengine.core.linear cimport Affine, Box
+from pyengine.core.rays cimport GridData
 
 cdef enum:
     CLUSTER_VERTICES = 128
@@ -122,6 +123,8 @@ ctypedef struct PassData:
     Lens lens
     Atmosphere air
     Retro retro
+    const GridData* grid  # to be raycast, or NULL
+    Affine view_to_world
     Draw* draws
     Draw** ordered  # opaque by state, then backdrops, then blended from far to near
     Run* batches  # stretches of `ordered` that are one instanced draw
@@ -131,3 +134,8 @@ ctypedef struct PassData:
     Quad* lines  # each from its top left to its bottom right, over the world and under the quads
     int draw_count, batch_count, run_count, billboard_count, quad_count, line_count
     int64_t quad_pixels
+
+
+cdef inline bint uses_packets(const Retro* retro) noexcept nogil:
+    return (retro.console or retro.affine or retro.snap or retro.ordering_table or retro.dither or retro.subdivide
+            or retro.measured or retro.compared)

@@ -4,6 +4,7 @@ from pyengine.core.drawing cimport Boxes
 from pyengine.core.linear cimport Affine, Pose, V3
 from pyengine.core.looks cimport ShapeData
 from pyengine.core.passes cimport Pass
+from pyengine.core.rays cimport GridData
 
 cdef enum:
     NOBODY = -1
@@ -19,6 +20,7 @@ ctypedef struct Record:
     bint visible, shown  # shown: so are all its ancestors
     int parent, first_child, next_sibling, previous_sibling
     const ShapeData* shape
+    const GridData* grid  # which may be raycast instead
     Affine world
     Pose before  # at the start of the tick, if it has moved
     V3 angles  # as the script set them, so that `yaw += 1` never wraps or drifts
@@ -30,6 +32,7 @@ cdef class Node:
     cdef Nodes nodes  # None unless it is in a game
     cdef int slot
     cdef bint was_spawned
+    cdef object kept  # alive, because its record points into it
 
     cdef Record* record(self) except NULL
     cdef Record* changing(self) except NULL

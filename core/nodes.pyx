@@ -66,7 +66,7 @@ cdef class Nodes:
         cdef Record* record = &self.records[node.slot]
         record.pose = Pose(v3(0.0, 0.0, 0.0), no_turn(), v3(1.0, 1.0, 1.0))
         record.angles, record.visible, record.draw_distance = v3(0.0, 0.0, 0.0), True, INFINITY
-        record.order_bias, record.cosmetic = 0.0, False
+        record.order_bias, record.cosmetic, record.grid = 0.0, False, NULL
         record.parent = record.first_child = record.next_sibling = record.previous_sibling = NOBODY
         node.changing().movement = JUMPED
 
@@ -187,6 +187,10 @@ cdef class Nodes:
         for slot in survivors[:kept]:
             record = &self.records[slot]
             if not (record.shown and record.shape):
+                continue
+            if (record.grid != NULL and record.parent != NOBODY
+                    and scene.add_grid(record.grid, &self.records[record.parent].world)):
+                seen += 1
                 continue
             distance = 0.0
             if min(record.draw_distance, record.shape.levels[0].limit) < INFINITY:

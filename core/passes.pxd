@@ -5,6 +5,7 @@ from pyengine.core.drawing cimport Billboard, Draw, LookData, PassData, Planes
 from pyengine.core.frustum cimport Frustum
 from pyengine.core.linear cimport Affine, V3
 from pyengine.core.looks cimport ShapeData
+from pyengine.core.rays cimport GridData
 from pyengine.core.sorting cimport Keyed
 
 
@@ -17,7 +18,9 @@ cdef class Pass:
     cdef Affine view_to_culling, culling_to_world  # they differ from the view's while it is frozen
     cdef Frustum culling
     cdef bint is_frozen
-    cdef public bint frozen
+    cdef public bint frozen, raycasts
+    cdef const GridData* planned  # the grid whose plan view it has
+    cdef object grid_in_use
     cdef public int screen
     cdef double bias  # of the draws that are added next
     cdef public double eye_shift, convergence
@@ -40,6 +43,7 @@ cdef class Pass:
     cdef int add_shape(self, const ShapeData* shape, const Affine* to_view, double distance,
                        int owner) except -1 nogil
     cdef Billboard* add_billboards(self, const LookData* look, int count, double depth, int owner) except NULL nogil
+    cdef int add_grid(self, const GridData* grid, const Affine* world) except -1 nogil
     cdef int finish(self) except -1
 
     cdef Draw* _new_draw(self, const LookData* look, double depth, int owner) except NULL nogil

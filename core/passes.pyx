@@ -6,16 +6,18 @@ from libc.stdlib cimport free
 
 from pyengine.core.canvas cimport LONGEST_SIDE, LONGEST_TABLE
 from pyengine.core.drawing cimport (BACKDROP, BLENDED, Billboard, Draw, FACE_SCREEN, FACE_UPRIGHT, LIT, Lens, LookData,
-                                    MeshData, Planes, Quad, Retro, Run)
+                                    MeshData, Planes, Quad, Retro, Run, uses_packets)
 from pyengine.core.elementary cimport sincos_degrees
 from pyengine.core.facing cimport face_camera, side_seen
 from pyengine.core.frustum cimport Frustum, frustum_planes
-from pyengine.core.linear cimport (Affine, V3, add, apply, compose, cross, determinant, inverse, scaled, sub, turn, unit,
-                                   v3)
+from pyengine.core.linear cimport (Affine, V3, add, apply, compose, cross, determinant, inverse, largest, scaled, sub,
+                                   turn, unit, v3)
 from pyengine.core.looks cimport Detail, ShapeData
 from pyengine.core.memory cimport padded, reserve
 from pyengine.core.placement cimport place, place_normals
+from pyengine.core.plan_view cimport add_plan_view
 from pyengine.core.quads cimport Quads
+from pyengine.core.rays cimport GridData, is_open_floor
 from pyengine.core.simd cimport active_kernels
 from pyengine.core.sorting cimport Keyed, depth_key, sort_keyed
 from pyengine.core.vectors cimport vec3_of
@@ -82,7 +84,8 @@ cdef class Pass:
 
     @property
     def pixels(self):
-        cdef long long opaque = 0, blended = self.data.quad_pixels
+        cdef long long opaque = self.data.width * self.data.height if self.data.grid else 0
+        cdef long long blended = self.data.quad_pixels
         cdef int i
         for i in range(self.data.draw_count if self.data.has_world else 0):
             if self.data.draws[i].look.flags & BLENDED:
@@ -183,8 +186,9 @@ cdef class Pass:
             far = max(min(far, 65500.0 / self.data.retro.units), 2.0 * near)
         self.frustum = Frustum(sine / cosine * self.data.width / self.data.height, sine / cosine, near, far)
         self.data.lens = Lens(self.data.height / 2.0 * cosine / sine, near, far)
+        self.data.view_to_world, self.data.grid, self.planned = inverse(&self.world_to_view), NULL, NULL
         if not (self.frozen and self.is_frozen):
-            self.culling, self.culling_to_world = self.frustum, inverse(&self.world_to_view)
+            self.culling, self.culling_to_world = self.frustum, self.data.view_to_world
         self.is_frozen = self.frozen
         if self.frozen:
             self.view_to_culling = self.to_view(&self.culling_to_world)
@@ -293,6 +297,20 @@ cdef class Pass:
         self.triangles += 2 * count
         return self.data.billboards + first
 
+    cdef int add_grid(self, const GridData* grid, const Affine* world) except -1 nogil:
+        """Returns whether it is raycast. That takes a level camera between its floor and its ceiling."""
+        cdef V3 up = self.data.view_to_world.y
+        if grid.top_down and self.planned == NULL:
+            self.planned = grid
+            add_plan_view(&self.data, &self.line_room, grid, &self.data.view_to_world, self.frustum.slope_x)
+        if (self.data.grid == NULL and self.raycasts and not uses_packets(&self.data.retro)
+                and up.y > 0.0 and fabs(up.x) + fabs(up.z) < 1e-9 and 0.0 < self.eye.y < 1.0
+                and is_open_floor(grid, self.eye.x, self.eye.z)
+                and world.x.x == world.y.y == world.z.z == 1.0 and largest(world.origin) == 0.0):
+            self.data.grid = grid
+            self.world_draw_calls += 1
+        return self.data.grid == grid
+
     cdef int finish(self) except -1:
         cdef int i, count = self.data.draw_count
         cdef const Draw* draw
@@ -312,5 +330,6 @@ cdef class Pass:
             self.data.batches[self.data.batch_count - 1].count += 1
         if len(self.looks_in_use) > self.data.batch_count:
             del self.looks_in_use[self.data.batch_count:]
+        self.grid_in_use = <object>self.data.grid.owner if self.data.grid else None
         self.data.has_world = True
         return 0

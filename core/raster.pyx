@@ -136,6 +136,11 @@ cdef class Rasteriser:
         cdef int i
         for i in range(scene.data.batch_count if scene.data.has_world else 0):
             self._check_texture(scene.data.ordered[scene.data.batches[i].first].look.texture)
+        if scene.data.has_world and scene.data.grid:
+            self._check_texture(scene.data.grid.floor.texture)
+            self._check_texture(scene.data.grid.ceiling.texture)
+            for i in range(256 * 4):
+                self._check_texture(scene.data.grid.walls[i // 4][i % 4].texture)
         for i in range(scene.data.quad_count):
             self._check_texture(scene.data.quads[i].texture)
         self.kernels.paint_pass(self._canvas_for(scene), &scene.data)  # with the GIL, so no thread frees what it reads

@@ -28,6 +28,7 @@ from pyengine.errors import (
     StateError,
 )
 from pyengine.game import Game, run
+from pyengine.grids.grid_map import GridMap
 from pyengine.math import Mat3, Mat4, Quat, Vec2, Vec3
 from pyengine.physics.body import Body
 from pyengine.racing.ghost import Ghost
@@ -78,6 +79,7 @@ __all__ = [
     "Game",
     "GameObject",
     "Ghost",
+    "GridMap",
     "Handling",
     "Heightmap",
     "Hud",

@@ -46,6 +46,8 @@ class Screens:
         self._heat = [Pass(*layout.main, fixed=fixed, counted=False, screen=eye.screen) for eye in self._eyes]
         self._overdraw = [Overdraw(each) for each in self._heat]
         self._overlay_copy = Pass(*layout.main, counted=False, screen=RIGHT_EYE)
+        for eye in self._eyes:
+            eye.raycasts = software
         units, slots = (console.units_per_metre, console.ordering_table) if console else (0, 4096)
         self.retro = Retro(scene, self._eyes, software=software, units=units, table_length=slots)
         if self._lower:

@@ -14,6 +14,7 @@ include "vertices.pxi"
 include "clipping.pxi"
 include "packets.pxi"
 include "ordering.pxi"
+include "raycaster.pxi"
 include "passes.pxi"
 
 cdef Kernels _table = Kernels(cull_boxes, cull_points, all_finite, move_particles, remove_dead, paint_pass,

@@ -5,7 +5,7 @@ from libc.stdint cimport int32_t
 from pyengine.core.canvas cimport Canvas
 from pyengine.core.drawing cimport (AFTER_OPAQUE, BACKDROP, BLEND_ADD, BLEND_ALPHA, BLEND_SUBTRACT, BLENDED,
                                     Billboard, CORNER_BITS, CUT_OUT, Cluster, Draw, FOGGED, LIT, LookData, NO_TEXTURE,
-                                    PassData, Quad, Retro, Run, TWO_SIDED, WHITE)
+                                    PassData, Quad, Retro, Run, TWO_SIDED, WHITE, uses_packets)
 from pyengine.core.wide cimport *
 
 cdef enum:
@@ -132,6 +132,8 @@ cdef void paint_world(Painter* p) noexcept nogil:
     while opaque < scene.draw_count and not scene.ordered[opaque].look.flags & AFTER_OPAQUE:
         opaque += 1
     clear_depth(p.canvas, scene.lens.far)
+    if scene.grid:
+        paint_grid(p)
     queue_draws(p, scene, 0, opaque)
     resolve(p)
     queue_draws(p, scene, opaque, scene.draw_count)
@@ -146,8 +148,7 @@ cdef void paint_pass(Canvas* canvas, PassData* scene) noexcept nogil:
     if scene.has_world:
         for i in range(scene.draw_count):
             scene.draws[i].pixels, scene.draws[i].saturated = 0, False
-        if (retro.console or retro.affine or retro.snap or retro.ordering_table or retro.dither or retro.subdivide
-                or retro.measured or retro.compared):
+        if uses_packets(retro):
             paint_retro_world(p)
         else:
             paint_world(p)

@@ -1,6 +1,7 @@
 """`pyengine run`."""
 
 from functools import partial
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -9,14 +10,25 @@ import click
 from pyengine.cli.games import load_script
 from pyengine.cli.options import FILE, Settings, play_options
 from pyengine.cli.playing import play
+from pyengine.game import Setup
 from pyengine.storage import read_bytes
 
 
+def _load_map(path: Path) -> Setup:
+    from pyengine.grids.grid_map import GridMap
+
+    return partial(import_module("pyengine.examples.maze").walk, grid=GridMap.load(path))
+
+
 @click.command()
-@click.argument("script", type=FILE, metavar="GAME.py")
+@click.argument("script", type=FILE, metavar="GAME.py|MAP.cub")
 @play_options
 def run(script: Path, **options: Any) -> None:
-    """Play a game: a script with a setup(game) function."""
+    """Play a game: a script with a setup(game) function. Or walk a .cub map."""
     read_bytes(script)  # a wrong name is reported before a window opens
     settings = Settings(**options)
-    play(settings.open(script.stem), partial(load_script, script), settings)
+    play(
+        settings.open(script.stem),
+        partial(_load_map if script.suffix.lower() == ".cub" else load_script, script),
+        settings,
+    )

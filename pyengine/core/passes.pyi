@@ -11,6 +11,8 @@ class Pass:
     """Whether it is part of the game's cost."""
     screen: int
     frozen: bool
+    raycasts: bool
+    """Whether its renderer can; if not, a grid is drawn as its meshes."""
     eye_shift: float
     """To the right of the camera."""
     convergence: float

@@ -108,6 +108,7 @@ class Scene:
                 hud.clear()
             self.schedule.clear()
             self._reset_view()
+            self.view.clear()  # or it would hold the old meshes while the new scene loads
 
     def close(self) -> None:
         self.world.nodes.detach(self.camera)
