@@ -1,4 +1,4 @@
-"""The racers: how they look, and what hurts them."""
+"""The racers: their cars, their tags and their trails."""
 
 import numpy as np
 
@@ -6,7 +6,7 @@ import pyengine as pe
 from pyengine.world import blob_shadow, effects, name_tag
 
 from .session import Session
-from .settings import Entrant
+from .settings import Entrant, Trail
 
 LENGTH, WIDEST, TALLEST = 4.2, 2.4, 2.4  # metres
 HANDLING = pe.Handling(top_speed=62, cornering=48, lean=-3)
@@ -55,31 +55,12 @@ def fill_grid(race: pe.Race, track: pe.Track, session: Session, *, human: bool) 
     return racers
 
 
-def add_trails(race: pe.Race, car: Racer) -> None:
-    """Exhaust always; flame, tyre smoke and sparks while the car boosts, drifts and scrapes."""
-    game = car.game
-    puffs = effects.smoke(
-        name="exhaust",
-        rate=40,
-        capacity=24,
-        life=0.3,
-        direction=(0, 0.2, 1),
-        speed=2,
-        inherit=0.9,
-        size=0.15,
-        end_size=0.6,
-    )
-    game.emit(**puffs, parent=car, position=(-0.3, 0.36, 2.1))
-    flame = effects.fire(rate=0, life=0.14, direction=(0, 0, 1), speed=6, inherit=0.93, size=0.8, end_size=0.2)
-    smoke = effects.smoke(
-        rate=0, life=0.4, radius=0.9, inherit=0.75, size=0.5, end_size=1.5, color=(240, 240, 245, 150)
-    )
-    for event, options, rate in (
-        ("boost", flame, 120),
-        ("drift", smoke, 50),
-        ("scrape", effects.sparks(inherit=0.8), 90),
-    ):
-        _emit_during(race, car, event, game.emit(**options, parent=car, position=(0, 0.35, 2)), rate)
+def add_trails(race: pe.Race, car: Racer, assets: pe.Resources) -> None:
+    for name, trail in assets.settings("trails.toml", dict[str, Trail]).items():
+        options = getattr(effects, trail.preset)(name=name, rate=0 if trail.during else trail.rate, **trail.changes)
+        emitter = car.game.emit(**options, parent=car, position=trail.position)
+        if trail.during:
+            _emit_during(race, car, trail.during, emitter, trail.rate)
 
 
 def _emit_during(race: pe.Race, car: Racer, name: str, emitter: pe.Emitter, rate: float) -> None:

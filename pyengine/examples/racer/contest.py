@@ -36,7 +36,7 @@ class Contest:
         self._blast = game.emit(**effects.explosion())
         self._drift_began = 0.0
         spawn_objects(self)
-        add_trails(self.race, self.player)
+        add_trails(self.race, self.player, self.assets)
         self._start_sound()
         self.race.record(self.player)
         self._ghost = self._add_ghost()

@@ -31,7 +31,8 @@ def title_screen(game: pe.Game, session: Session) -> None:
 
     style = Style(assets)
     hud.sprite(assets.texture("fade.png", format="a8"), size=(210, hud.size.y), color=SHADE)
-    hud.sprite(pe.Texture(assets.path("logo.png"), format="rgba8", filter="bilinear"), (6, -62), size=(180, 90), anchor="left")
+    logo = pe.Texture(assets.path("logo.png"), format="rgba8", filter="bilinear")  # not kept for the race
+    hud.sprite(logo, (6, -62), size=(180, 90), anchor="left")
     choices = {world.title: _go(game, race_screen, session, name) for name, world in worlds.items()}
     style.menu(hud, choices | {"Quit": game.quit}, 20, 10, "left")
     for row, name in enumerate(worlds):
@@ -76,17 +77,13 @@ def _show_results(contest: Contest, choices: dict[str, Callable[[], object]]) ->
     game, hud, style, player = contest.game, contest.game.hud, contest.style, contest.player
     contest.dashboard.hide()
     hud.sprite(None, color=SHADE)
-    style.large(
-        hud, "YOU WIN!" if player.place == 1 else f"{ordinal(player.place)} PLACE", (0, -94), "center", color=GOLD
-    )
-    left = hud.size.x / 2 - 158
-    rows = [
-        [style.small(hud, "", (left + x, 20 * row - 56), "left") for x in (2, 90)] for row in range(len(contest.racers))
-    ]
+    heading, left = "YOU WIN!" if player.place == 1 else f"{ordinal(player.place)} PLACE", hud.size.x / 2 - 158
+    style.large(hud, heading, (0, -94), "center", color=GOLD)
+    standings = contest.race.standings
+    rows = [[style.small(hud, "", (left + x, 20 * each.place - 76), "left") for x in (2, 90)] for each in standings]
+    figures = f"{clock(player.best_lap)}\n{clock(contest.records.best)}\n{player.coins}"
     style.small(hud, "LAP\nBEST\nCOINS", (left + 178, -40), "left", color=BLUE)
-    style.small(
-        hud, f"{clock(player.best_lap)}\n{clock(contest.records.best)}\n{player.coins}", (left + 242, -40), "left"
-    )
+    style.small(hud, figures, (left + 242, -40), "left")
     style.menu(hud, choices, left + 176, 38, "left")
 
     def refresh() -> None:

@@ -83,3 +83,14 @@ class Entrant:
     skill: float | None = None
     pace: float = 1
     lane: float = 0
+
+
+@dataclass(frozen=True)
+class Trail:
+    """Each table of trails.toml: particles behind the player's car."""
+
+    preset: Literal["smoke", "fire", "water", "sparks"]
+    rate: float
+    position: tuple[float, float, float]
+    changes: dict[str, Any]  # to the preset
+    during: str | None = None  # a race event that begins and ends; None is always

@@ -50,7 +50,8 @@ def build_world(game: pe.Game, session: Session, assets: pe.Resources, world: Wo
             picture = outdoors.impostor(model, sides=1, sun=game.sun)
             scenery.add(pe.Lod([(model, detail.near), (picture, detail.sight)]), places)
     for part in game.spawn(scenery).children:
-        part.order_bias = 30 * (part.name == terrain.name)
+        if isinstance(part, pe.GameObject) and part.name == terrain.name:
+            part.order_bias = 30
     _spawn_sky(game, assets, world.air, terrain)
     return track
 
