@@ -39,7 +39,7 @@ cdef inline int add_plan_view(PassData* scene, int* line_room, const GridData* g
                 color = FLOOR_DARK if i == FLOOR else DOOR_BLUE if i == DOOR else WALL_GREY
                 for k in range(size):
                     y = (row + 1) * size + k + 0.5
-                    _line(scene, left + column * size + 0.1, y, left + (column + 1) * size - 0.1, y, color)
+                    _line(scene, left + column * size + 0.1, y, left + (column + 1) * size + 0.1, y, color)
     x, y = left + (eye.x - first_column) * size, (eye.z - first_row + 1.0) * size
     for i in range(RAYS_SHOWN):
         ray = add(view_to_world.z, scaled(view_to_world.x, slope * (2.0 * i / (RAYS_SHOWN - 1) - 1.0)))
