@@ -3,8 +3,9 @@
 import io
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -123,7 +124,7 @@ def _shape(element: Any, tags: tuple[Tag, ...], visible: bool) -> Shape:
     # Arcs are wrong if svgelements skews them, so it gives untransformed segments.
     matrix = element.transform
     pieces = []
-    for piece in _pieces(element.segments(transformed=False)):
+    for piece in _own_pieces(element):
         with np.errstate(all="ignore"):
             x, y = piece[..., 0], piece[..., 1]
             moved = np.dstack([matrix.a * x + matrix.c * y + matrix.e, matrix.b * x + matrix.d * y + matrix.f])
@@ -146,6 +147,19 @@ def _snapped(curves: Curves) -> Curves:
     """To 28 bits. The last few bits of arcs and rotations come from the C library, and differ by CPU."""
     step = math.ldexp(1.0, math.frexp(np.abs(curves).max())[1] - 28)
     return np.round(curves / step) * step if step else curves
+
+
+def _own_pieces(element: Any) -> Iterable[Curves]:
+    if isinstance(element, (svgelements.Circle, svgelements.Ellipse)):  # markers come in hundreds, and arcs are slow
+        radii, centre = np.array([(element.rx, element.ry), (element.cx, element.cy)], np.float64)
+        with np.errstate(all="ignore"):
+            return [] if (radii <= 0).any() else [_unit_circle() * radii + centre]
+    return _pieces(element.segments(transformed=False))
+
+
+@cache
+def _unit_circle() -> Curves:
+    return next(_pieces(svgelements.Circle(r=1).segments()))
 
 
 def _pieces(segments: Any) -> Iterator[Curves]:

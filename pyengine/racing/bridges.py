@@ -10,6 +10,7 @@ from pyengine.racing.graphs import eased
 
 CLEARANCE = 7.0  # metres from road to road, for each storey
 _RAMP, _SHORTEST_RAMP = 110.0, 28.0  # metres for each storey
+_LONGEST_RUN = 1000  # sections each way from a crossing
 
 
 @dataclass(frozen=True)
@@ -23,7 +24,7 @@ class Crossing:
 def crossing_at(points: NDArray[np.float64], closed: bool, at: tuple[int, int], reach: float, step: float) -> Crossing:
     """The runs go on until the two centre lines are `reach` apart."""
     steps, apart = len(points) - 1, at[1] - at[0]
-    most = min(int(12 * reach / step), apart // 2, (steps - apart) // 2 if closed else steps)
+    most = min(int(12 * reach / step), _LONGEST_RUN, apart // 2, (steps - apart) // 2 if closed else steps)
     places = [np.arange(middle - most, middle + most + 1) for middle in at]
     a, b = (points[place % steps if closed else place.clip(0, steps)] for place in places)
     dx, dz = (a[:, None, axis] - b[:, axis] for axis in (0, 2))

@@ -58,7 +58,8 @@ class Layout:
 
 def lay_out(design: Design) -> Layout:
     line, closed = design.line, design.line.closed
-    steps = min(max(round(line.length * _STEPS_A_WIDTH / design.width), 16), _MOST_STEPS)
+    gauge = max(design.width, design.run_off / 4)  # searches take longer the more steps there are in a run-off
+    steps = min(max(round(line.length * _STEPS_A_WIDTH / gauge), 16), _MOST_STEPS)
     step = line.length / steps
     across = min(max(round(design.width / step), 1), _STEPS_A_WIDTH)  # the steps in a width
 
@@ -165,7 +166,8 @@ def _narrowing_notes(design: Design, drawn: Floats, half_widths: Floats, wanted:
     runs = np.flatnonzero(np.diff(shares < 0.99, prepend=False, append=False)).reshape(-1, 2)
     worst = sorted((int(start + shares[start:stop].argmin()) for start, stop in runs), key=lambda index: shares[index])
     return [
-        f"the road narrows from {2 * wanted[index]:.1f} to {2 * half_widths[index]:.1f} m at {_place(design, drawn, index)}"
+        f"the road narrows from {2 * wanted[index]:.1f} to {2 * half_widths[index]:.1f} m at "
+        + _place(design, drawn, index)
         for index in worst
         if shares[index] < 0.95
     ]

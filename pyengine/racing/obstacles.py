@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pyengine import checks
+from pyengine.assets.files import warn
 from pyengine.assets.mesh import Mesh
 from pyengine.assets.svg import Curves, Drawing, Shape, flattened
 from pyengine.racing.course import area
@@ -13,6 +14,7 @@ from pyengine.racing.graphs import quantity
 from pyengine.racing.objects_layer import place_on_road
 from pyengine.racing.prisms import prism
 from pyengine.racing.ribbon import Obstacle
+from pyengine.storage import FilePath
 
 if TYPE_CHECKING:
     from pyengine.racing.track import Track
@@ -30,7 +32,7 @@ def read_obstacles(drawing: Drawing, scale: float, track: "Track") -> list[tuple
             continue
         name, data = shape.tag.name or "obstacle", {key: text for tag in shape.tags for key, text in tag.data.items()}
         height = quantity(drawing, f"data-height of {name}", data.get("height", str(_HEIGHT)), 0.01, 10_000)
-        for outline in _outlines(shape, scale):
+        for outline in _outlines(drawing.path, shape, scale):
             _, t = place_on_road(drawing, name, data, (outline.min(axis=0) + outline.max(axis=0)) / 2, track)
             floor = [track._ground(x, z, track.locate((x, 0, z), t)).y for x, z in outline.tolist()]
             base, top = min(floor), max(floor) + height
@@ -39,7 +41,7 @@ def read_obstacles(drawing: Drawing, scale: float, track: "Track") -> list[tuple
     return found
 
 
-def _outlines(shape: Shape, scale: float) -> list[Outline]:
+def _outlines(path: FilePath, shape: Shape, scale: float) -> list[Outline]:
     """A line with no inside is a wall as thick as its stroke. Holes are filled in."""
     outlines = []
     for piece in shape.pieces:
@@ -49,6 +51,8 @@ def _outlines(shape: Shape, scale: float) -> list[Outline]:
             outlines.append(points[:-1] if is_loop else points)
         elif len(points) > 1 and not is_loop:
             outlines.append(_thickened(points, max(shape.stroke_width * scale, _THINNEST)))
+        else:
+            warn(path, f"left out an obstacle with no area, at ({piece[0, 0, 0]:.1f}, {piece[0, 0, 1]:.1f})")
     return [one for one in outlines if not any(_contains(other, one) for other in outlines)]
 
 
@@ -56,13 +60,14 @@ def _simplified(curves: Curves) -> Outline:
     """Douglas and Peucker's method, with a finer tolerance for a small shape."""
     points = flattened(curves, 16)
     size = float(np.ptp(points, axis=0).max())
-    tolerance = min(max(_TOLERANCE, size / 400), size / 30)
+    tolerance = max(min(_TOLERANCE, size / 30), size / 400, 1e-3)
     kept, spans = {0, len(points) - 1}, [(0, len(points) - 1)]
     while spans:
         first, last = spans.pop()
         chord, offsets = points[last] - points[first], points[first : last + 1] - points[first]
         shares = np.clip((offsets * chord).sum(axis=1) / max((chord * chord).sum(), 1e-18), 0, 1)
         squares = np.square(offsets - shares[:, None] * chord).sum(axis=1)
+        squares[[0, -1]] = 0  # whatever the rounding, a span must get shorter
         if squares.max() > tolerance * tolerance:
             # Points along a side that is parallel to the chord tie with its corner.
             middle = first + int((squares >= squares.max() * (1 - 1e-6)).argmax())

@@ -28,7 +28,7 @@ class RoadMesher:
         changes = np.diff(np.column_stack([layout.kerbed, layout.junction, ribbon.bridged]), axis=0, prepend=False)
         at = layout.sections.stations(
             np.column_stack([half * (-1, 1), ribbon.walls * (-1, 1)]),
-            changes.any(axis=1).view(np.uint8),
+            np.asarray(changes.any(axis=1), np.uint8),
             int(min(_LONGEST_QUAD * width / layout.step, len(half))),
             _TOLERANCE * width,
         )
@@ -75,7 +75,7 @@ class RoadMesher:
 
     def _strip(
         self, left: Floats, right: Floats, u: ArrayLike, repeat: float, normals: Floats, rows: Flags | None = None,
-        upright: bool = False,
+        upright: int = 0,
     ) -> list[Mesh]:  # fmt: skip
         """The `rows` of quads between two rails, without the triangles that have no width: one mesh or none."""
         wide = np.abs(right - left).max(axis=1) > 1e-6 * self._width
@@ -85,8 +85,8 @@ class RoadMesher:
         if not len(used):
             return []
         uvs = np.stack(np.broadcast_arrays(np.asarray(u), self._along(repeat)[:, None]), axis=2).reshape(-1, 2)
-        if upright:  # left to right as seen from the front
-            uvs = uvs[:, ::-1] * (-1, 1)
+        if upright:  # -1 on the left and 1 on the right, so that a sign reads from the road
+            uvs = uvs[:, ::-1] * (upright, 1)
         positions = np.stack([left, right], axis=1).reshape(-1, 3)
         return [Mesh(positions[used], corners.reshape(-1, 3), uvs[used], normals[used // 2])]
 
@@ -119,21 +119,15 @@ class RoadMesher:
         left, right = -self._walls[:, 0], self._walls[:, 1]
         # Both faces get one light, so the normals lean upwards.
         inward, upward = 0.6 * self._rights, 0.8 * self._normals
-        meshes = self._strip(
-            self._rail(left, height), self._rail(left, -_SKIRT), (0, foot), repeat, upward + inward, rows, upright=True
+        sides = (
+            (self._rail(left, height), self._rail(left, -_SKIRT), (0, foot), upward + inward, -1),
+            (self._rail(right, -_SKIRT), self._rail(right, height), (foot, 0), upward - inward, 1),
         )
-        for mesh in self._strip(
-            self._rail(right, -_SKIRT),
-            self._rail(right, height),
-            (foot, 0),
-            repeat,
-            upward - inward,
-            rows,
-            upright=True,
-        ):
-            assert mesh.uvs is not None
-            meshes.append(Mesh(mesh.positions, mesh.triangles, mesh.uvs * (-1, 1), mesh.normals))
-        return meshes
+        return [
+            mesh
+            for first, second, v, normals, side in sides
+            for mesh in self._strip(first, second, v, repeat, normals, rows, upright=side)
+        ]
 
     def _decks(self) -> list[Mesh]:
         rows, left, right = self._rows(self._layout.ribbon.bridged), -self._walls[:, 0], self._walls[:, 1]

@@ -75,3 +75,8 @@ def test_spawning_objects(tmp_path, game):
 
     with pytest.raises(pe.AssetError, match=r"a\.svg.*unknown labels 'sign', 'note'; the game knows 'coin', 'mine'"):
         track.spawn_objects(game, {"coin": lambda *_: pytest.fail("spawned"), "mine": Coin})
+
+
+def test_a_speck_of_an_obstacle_is_left_out(tmp_path):
+    with pytest.warns(pe.AssetWarning, match=r"no area, at \(0\.0, 0\.0\)"):
+        assert load(tmp_path, STRAIGHT + layer("obstacles", '<circle r="1e-9"/>')).obstacles == ()
