@@ -1,5 +1,6 @@
 """A game from its opening to its close."""
 
+import gc
 import random
 from collections.abc import Callable
 from contextlib import ExitStack
@@ -128,6 +129,7 @@ class LifeCycle:
             self._loop.after_tick.append(partial(self.change_scene, setup))
             return
         self._clear_scene()
+        gc.collect()  # a script's objects refer to one another, and would hold the old assets while the new load
         self.paused = False
         setup(self)
 

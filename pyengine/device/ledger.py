@@ -3,7 +3,7 @@
 import warnings
 from bisect import bisect
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from pyengine.device import profile as profiles
 from pyengine.device.origin import script_line
@@ -136,7 +136,8 @@ class Ledger:
 
     def free(self, asset: Asset) -> None:
         if self._at_peak is None:
-            self._at_peak = self.assets
+            # Sources would keep an old scene in memory. Only the profiler wants them, and it is never strict.
+            self._at_peak = tuple(replace(each, source=None) for each in self._live) if self._strict else self.assets
         del self._live[asset]
         pool = self.pools[asset.pool]
         self._count(asset, -asset.bytes)
