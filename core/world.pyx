@@ -1,6 +1,7 @@
 """Everything in a scene that is stepped or drawn, so that Python makes one call for each stage."""
 cimport cython
 
+from pyengine.core.animators cimport Animators
 from pyengine.core.members cimport Members
 from pyengine.core.nodes cimport Node, Nodes
 from pyengine.core.particles cimport Pool
@@ -12,11 +13,12 @@ from pyengine.errors import BadValueError
 @cython.final
 cdef class World:
     cdef readonly Nodes nodes
+    cdef readonly Animators animators
     cdef list crowds, pools
     cdef int crowds_made
 
     def __cinit__(self):
-        self.nodes, self.crowds, self.pools = Nodes(), [], []
+        self.nodes, self.animators, self.crowds, self.pools = Nodes(), Animators(), [], []
 
     def add_crowd(self, Members members not None):
         self.crowds_made += 1
@@ -57,8 +59,10 @@ cdef class World:
         cdef Pool pool
         if not 0.0 < near < far:
             raise BadValueError(f"the camera's near ({near}) must be less than its far ({far})")
+        self.animators.pose(between, particles_between)
         self.nodes.refresh(between)
         scene.begin(&camera.record().world, fov, near, far)
+        self.animators.deform_seen(scene)
         self.nodes.collect(scene)
         for members in self.crowds:
             members.collect(scene, between)

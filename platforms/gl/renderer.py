@@ -7,7 +7,9 @@ from numpy.typing import NDArray
 from pyglet import gl
 
 from pyengine.core.geometry import Geometry
+from pyengine.core.glstream import Streamer
 from pyengine.core.glsubmit import FUNCTIONS, Submitter
+from pyengine.core.skinning import Deformer
 from pyengine.device.backends import Frame
 
 from ..context import make_current
@@ -68,6 +70,7 @@ class GlRenderer:
         addresses = [function_address(name) for name in FUNCTIONS]
         sprites = _new_vertex_array(_SPRITE_ATTRIBUTES, 0)
         self._submitter = Submitter(addresses, self._build_program, self._stream, sprites)
+        self._streamer = Streamer(function_address("glBindBuffer"), function_address("glBufferData"))
 
     def _build_program(self, features: int) -> tuple[int, int]:
         program, settings = build_program(self._api, features)
@@ -85,8 +88,12 @@ class GlRenderer:
         gl.glVertexAttribPointer(3, 4, gl.GL_UNSIGNED_BYTE, True, _VERTEX_BYTES, 32)
         return array
 
+    def follow(self, handle: int, deformer: Deformer) -> None:
+        self._streamer.deformers[self._buffers[handle][0]] = deformer
+
     def unload_mesh(self, handle: int) -> None:
         make_current(self._surface)
+        self._streamer.deformers.pop(self._buffers[handle][0], None)
         delete_name(gl.glDeleteVertexArrays, handle)
         for buffer in self._buffers.pop(handle):
             delete_name(gl.glDeleteBuffers, buffer)
@@ -115,6 +122,7 @@ class GlRenderer:
 
     def draw(self, frame: Frame) -> None:
         make_current(self._surface)
+        self._streamer.flush()
         for each in frame:
             self._screens[each.screen].bind()
             self._submitter.submit(each)

@@ -5,6 +5,7 @@ from numpy.typing import NDArray
 
 from pyengine.core.geometry import Geometry
 from pyengine.core.raster import Rasteriser
+from pyengine.core.skinning import Deformer
 from pyengine.device.backends import Frame, Renderer, Window
 
 
@@ -16,6 +17,9 @@ class SoftwareRenderer:
 
     def load_mesh(self, geometry: Geometry) -> int:
         return 0  # it draws straight from the geometry
+
+    def follow(self, handle: int, deformer: Deformer) -> None:
+        pass
 
     def unload_mesh(self, handle: int) -> None:
         pass

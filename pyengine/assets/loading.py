@@ -3,14 +3,20 @@
 from pathlib import Path
 
 from pyengine.assets.model import Model
-from pyengine.errors import AssetError
 from pyengine.storage import FilePath
 
 
 def load_model(path: FilePath) -> Model:
-    """Reads a Wavefront OBJ file, with its materials and textures."""
-    if Path(path).suffix.lower() != ".obj":
-        raise AssetError(path, "is not a model that pyengine reads; export it as Wavefront .obj")
-    from pyengine.assets.obj import read_obj
+    """Reads glTF, GLB or Wavefront OBJ, with its materials and textures; other formats need the extra `assimp`."""
+    suffix = Path(path).suffix.lower()
+    if suffix == ".obj":
+        from pyengine.assets.obj import read_obj
 
-    return read_obj(path)
+        return read_obj(path)
+    if suffix in (".gltf", ".glb"):
+        from pyengine.assets.gltf import read_gltf
+
+        return read_gltf(path)
+    from pyengine.assets.assimp import read_with_assimp
+
+    return read_with_assimp(path)

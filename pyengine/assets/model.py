@@ -7,15 +7,16 @@ import numpy as np
 from pyengine import checks
 from pyengine.assets.material import Material
 from pyengine.assets.mesh import Mesh
+from pyengine.assets.rig import Rig
 from pyengine.core.matrices import Mat4
 from pyengine.core.vectors import Vec3
 from pyengine.errors import BadValueError
 
 
 class Model:
-    """Parts that are spawned as one object. Each part is a (mesh, material) pair."""
+    """Parts that are spawned as one object. Each part is a (mesh, material) pair, in the model's space at rest."""
 
-    __slots__ = ("_name", "_parts")
+    __slots__ = ("_name", "_parts", "_rig")
 
     def __init__(self, parts: Iterable[tuple[Mesh, Material]], *, name: str | None = None) -> None:
         self._parts = tuple(
@@ -28,6 +29,7 @@ class Model:
         if not self._parts:
             raise BadValueError("a model needs at least one part")
         self._name = name
+        self._rig: Rig | None = None
 
     @property
     def parts(self) -> tuple[tuple[Mesh, Material], ...]:
@@ -45,16 +47,44 @@ class Model:
     def name(self) -> str | None:
         return self._name
 
-    def bounds(self, clip: str | int | None = None, time: float = 0.0) -> tuple[Vec3, Vec3]:
-        """The lowest and highest corner of the box around its faces."""
-        checks.number("time", time)
-        if clip is not None:
+    @property
+    def nodes(self) -> tuple[str, ...]:
+        """The names of its nodes and bones."""
+        return self._rig.node_names if self._rig else ()
+
+    @property
+    def clips(self) -> tuple[str | None, ...]:
+        """The name of each clip, if it has one."""
+        return tuple(clip.name for clip in self._rig.clips) if self._rig else ()
+
+    def duration(self, clip: str | int) -> float:
+        rig = self._rig_for(clip)
+        return rig.clips[rig.find_clip(clip)].keys.duration
+
+    def _rig_for(self, clip: str | int) -> Rig:
+        if self._rig is None or not self._rig.clips:
             raise BadValueError(f"{self._name or 'this model'} has no animation, so no clip {clip!r}")
-        used = np.concatenate([mesh.positions[np.unique(mesh.triangles)] for mesh in self.meshes])
+        return self._rig
+
+    def bounds(self, clip: str | int | None = None, time: float = 0.0) -> tuple[Vec3, Vec3]:
+        """The lowest and highest corner of the box around its faces, at rest or `time` seconds into a clip."""
+        time, positions = checks.number("time", time), [mesh.positions for mesh in self.meshes]
+        if clip is not None:
+            rig = self._rig_for(clip)
+            matrices = rig.skeleton.matrices(rig.clips[rig.find_clip(clip)].keys, time)
+            positions = [binding.skin.posed(matrices)[0] for binding in rig.bindings]
+        used = np.concatenate([at[np.unique(mesh.triangles)] for at, mesh in zip(positions, self.meshes, strict=True)])
         return Vec3(*used.min(axis=0)), Vec3(*used.max(axis=0))
 
     def transformed(self, matrix: Mat4) -> "Model":
-        return Model([(mesh.transformed(matrix), material) for mesh, material in self._parts], name=self._name)
+        """The copy keeps its nodes and clips, unless the matrix shears it."""
+        model = Model([(mesh.transformed(matrix), material) for mesh, material in self._parts], name=self._name)
+        return rigged(model, self._rig.transformed(matrix) if self._rig else None)
 
     def __repr__(self) -> str:
         return f"<Model {self._name or 'unnamed'}, {len(self._parts)} parts>"
+
+
+def rigged(model: Model, rig: Rig | None) -> Model:
+    model._rig = rig
+    return model

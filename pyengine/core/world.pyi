@@ -1,5 +1,6 @@
 from typing import final
 
+from pyengine.core.animators import Animators
 from pyengine.core.members import Members
 from pyengine.core.nodes import Node, Nodes
 from pyengine.core.particles import Pool
@@ -8,6 +9,7 @@ from pyengine.core.passes import Pass
 @final
 class World:
     nodes: Nodes
+    animators: Animators
 
     def add_crowd(self, members: Members) -> None: ...
     def remove_crowd(self, members: Members) -> None: ...

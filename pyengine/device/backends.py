@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from pyengine.core.geometry import Geometry
 from pyengine.core.passes import Pass
+from pyengine.core.skinning import Deformer
 from pyengine.errors import PlatformError
 
 Frame: TypeAlias = Sequence[Pass]  # drawn in order
@@ -22,6 +23,9 @@ class Renderer(Protocol):
     name: str
 
     def load_mesh(self, geometry: Geometry) -> int: ...
+    def follow(self, handle: int, deformer: Deformer) -> None:
+        """From now on the mesh's vertices move."""
+
     def unload_mesh(self, handle: int) -> None: ...
     def load_texture(self, levels: list[NDArray[np.uint8]], bilinear: bool) -> int: ...
     def unload_texture(self, handle: int) -> None: ...

@@ -7,6 +7,7 @@ from pyengine import checks
 from pyengine.assets.material import DEFAULT_MATERIAL, Material
 from pyengine.assets.mesh import Mesh
 from pyengine.assets.model import Model
+from pyengine.assets.rig import Rig
 from pyengine.assets.views import Backdrop, Level, Lod, Sides
 
 if TYPE_CHECKING:
@@ -40,11 +41,12 @@ class Detail(NamedTuple):
 class Appearance(NamedTuple):
     levels: tuple[Detail, ...]
     parallax: float | None  # None unless it is a backdrop
+    rig: Rig | None = None  # of a lone model
 
     def painted(self, material: Material) -> "Appearance":
         checks.instance("material", material, Material)
         levels = (level._replace(parts=tuple((mesh, material) for mesh, _ in level.parts)) for level in self.levels)
-        return Appearance(tuple(levels), self.parallax)
+        return self._replace(levels=tuple(levels))
 
 
 def _detail(visual: Level, limit: float | None) -> tuple[Detail, str | None]:
@@ -67,5 +69,7 @@ def appearance_of(visual: Visual, material: Material | None) -> tuple[Appearance
     else:
         raise TypeError(f"this cannot be shown: {visual!r}. Give a Mesh, a Model, a Lod or a Track.")
     details, names = zip(*(_detail(*level) for level in levels), strict=True)
-    appearance = Appearance(details, visual.parallax if isinstance(visual, Backdrop) else None)
+    first = levels[0][0]
+    rig = first._rig if len(levels) == 1 and isinstance(first, Model) else None
+    appearance = Appearance(details, visual.parallax if isinstance(visual, Backdrop) else None, rig)
     return appearance if material is None else appearance.painted(material), names[0]

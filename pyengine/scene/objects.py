@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING
 from pyengine.assets.material import Material
 from pyengine.core.nodes import Node
 from pyengine.core.vectors import Vec3
-from pyengine.errors import StateError
+from pyengine.errors import BadValueError, StateError
+from pyengine.scene.animation import Animation
 from pyengine.scene.appearance import Appearance, Visual, appearance_of
 from pyengine.scene.holdings import Holdings
 
@@ -53,11 +54,12 @@ class GameObject(Entity):
     A subclass's `__init__` takes no arguments, and runs once the object is in the game.
     """
 
-    __slots__ = ("_appearance", "_game", "_look_holdings")
+    __slots__ = ("_animation", "_appearance", "_game", "_look_holdings")
 
     _game: "Game"
     _look_holdings: Holdings
     _appearance: Appearance | None
+    _animation: Animation | None
 
     def on_spawn(self) -> None:
         """Runs when it has been spawned and placed."""
@@ -87,12 +89,35 @@ class GameObject(Entity):
         self._wear(self._appearance.painted(material) if self._appearance else None)
 
     def show(self, visual: Visual | None, material: Material | None = None) -> None:
-        """Gives it another mesh or model, or none."""
+        """Gives it another mesh or model, or none. The old model's nodes go, with what hangs on them."""
         self._check_exists()
         self._wear(None if visual is None else appearance_of(visual, material)[0])
+        self._end_animation()
+
+    @property
+    def animation(self) -> Animation:
+        """Plays its model's clips."""
+        self._check_exists()
+        if self._animation is None:
+            if self._appearance is None or self._appearance.rig is None:
+                raise BadValueError(f"{self!r} has no clips or nodes: it must show one model, read from glTF or Assimp")
+            self._animation = Animation(self, self._appearance.rig)
+        return self._animation
+
+    def node(self, name: str) -> "GameObject":
+        """A bone or named node of its model, as an empty object that follows the clips.
+
+        Make it the parent of what it should carry. Moving it moves that piece of the model, on top of any clip.
+        """
+        return self.animation._node(name)
+
+    def _end_animation(self) -> None:
+        animation, self._animation = self._animation, None
+        if animation is not None:
+            animation._end()
 
     def _enter(self, game: "Game", appearance: Appearance | None) -> None:
-        self._game, self._look_holdings = game, Holdings()
+        self._game, self._look_holdings, self._animation = game, Holdings(), None
         self._holdings.add(GameObject._take_off, self)
         self._wear(appearance)
 
@@ -112,6 +137,7 @@ class GameObject(Entity):
         self._look_holdings, self._appearance = holdings, appearance
 
     def _take_off(self) -> None:
+        self._end_animation()
         self._look_holdings.release()
         self._appearance = None
 

@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 from pyengine.assets.color import packed, rgba
 from pyengine.assets.material import Material
 from pyengine.assets.mesh import Mesh, geometry_of
+from pyengine.assets.rig import PosedMesh, Rig
 from pyengine.assets.texture import Texture
 from pyengine.core.looks import Look, Shape
 from pyengine.device.backends import Renderer
@@ -20,6 +21,7 @@ from pyengine.scene.holdings import Holdings
 T = TypeVar("T")
 
 NO_TEXTURE = -1
+_RIG_NODE_BYTES = 4 * (1 + 10 + 12)  # its parent, pose at rest and bind matrix
 
 
 @dataclass(slots=True)
@@ -100,11 +102,26 @@ class Residency:
 
         return self._share(holdings, appearance, load)
 
+    def rig(self, holdings: Holdings, rig: Rig, name: str) -> None:
+        """Keys are float32, and joints and weights a byte each."""
+
+        def load(own: Holdings) -> None:
+            size = sum(4 * clip.numbers for clip in rig.clips) + sum(binding.numbers for binding in rig.bindings)
+            self.charge(own, f"{name} rig", "data", size + _RIG_NODE_BYTES * len(rig.nodes), f"{len(rig.clips)} clips")
+
+        self._share(holdings, rig, load)
+
+    def keep_mesh(self, holdings: Holdings, mesh: Mesh, label: str) -> None:
+        """For a mesh that is not drawn, but that skinning reads."""
+        self._mesh(holdings, mesh, label)
+
     def _mesh(self, holdings: Holdings, mesh: Mesh, label: str) -> int:
         def load(own: Holdings) -> int:
             self.charge(own, label, "mesh", mesh_bytes(mesh, self._profile), mesh_detail(mesh, self._profile), mesh)
             handle = self._renderer.load_mesh(geometry_of(mesh))
             own.add(self._renderer.unload_mesh, handle)
+            if isinstance(mesh, PosedMesh):
+                self._renderer.follow(handle, mesh.deformer)
             return handle
 
         return self._share(holdings, mesh, load)

@@ -106,7 +106,7 @@ def test_broken_files_are_named_with_the_cause(load, text, message):
 
 
 def test_missing_files(load, tmp_path):
-    for name, message in (("none.obj", "no such file"), ("car.blend", "export it as")):
+    for name, message in (("none.obj", "no such file"), ("car.blend", "no such file")):
         with pytest.raises(pe.AssetError, match=f"{name}.*{message}"):
             pe.load_model(tmp_path / name)
     with pytest.warns(pe.AssetWarning, match=r"a\.mtl, line 3: the texture 'gone\.png' is missing"):

@@ -1,0 +1,208 @@
+"""Reads glTF 2.0 and GLB: the node tree, meshes, skins and clips."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import count, takewhile
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pyengine.assets.files import warn
+from pyengine.assets.gltf_file import Entry, GltfFile
+from pyengine.assets.gltf_materials import Surface, Surfaces, display_colors
+from pyengine.assets.material import Material
+from pyengine.assets.mesh import Mesh
+from pyengine.assets.model import Model, rigged
+from pyengine.assets.rig import NO_MOVE, ROOT, Binding, Rig, RigClip, RigNode, at_rest
+from pyengine.core.skeletons import PARTS, Clip, decompose
+from pyengine.core.skinning import Skin
+from pyengine.errors import AssetError
+from pyengine.storage import FilePath
+
+EXTENSIONS = (
+    "EXT_texture_webp",
+    "KHR_lights_punctual",  # Blender requires it whenever a scene has a lamp, which is no part of a model
+    "KHR_materials_pbrSpecularGlossiness",
+    "KHR_materials_unlit",
+    "KHR_mesh_quantization",
+    "KHR_texture_transform",
+)
+_TRIANGLES, _STRIP, _FAN = 4, 5, 6
+
+
+def read_gltf(path: FilePath) -> Model:
+    try:
+        file = GltfFile(path)
+        if unknown := [str(name) for name in file.root.get("extensionsRequired", list, []) if name not in EXTENSIONS]:
+            raise AssetError(path, f"requires {', '.join(unknown)}, which pyengine does not read; export it without")
+        return _Reader(file).model()
+    except ValueError as error:  # what a mesh, a skin or a clip refuses
+        raise AssetError(path, str(error)) from None
+
+
+class _Reader:
+    def __init__(self, file: GltfFile) -> None:
+        self._file, self._surfaces = file, Surfaces(file)
+        self._entries = file.root.children("nodes")
+        self._nodes = [RigNode(None, -1, NO_MOVE)]
+        self._slots: dict[int, int] = {}  # of the file's nodes, among the rig's
+        self._children = [node.indices("children", "nodes") for node in self._entries]
+        self._parents: dict[int, int] = {}
+        for parent, children in enumerate(self._children):
+            for child in children:
+                if self._parents.setdefault(child, parent) != parent:
+                    raise self._entries[child].error("has two parents")
+
+    def model(self) -> Model:
+        shown = self._scene_nodes()
+        found = [part for index in shown if "mesh" in self._entries[index] for part in self._parts(index)]
+        if not found:
+            raise AssetError(self._file.path, "has no triangles in its scene")
+        rig = Rig(self._nodes, [binding for _, _, binding in found])
+        matrices = rig.skeleton.matrices()
+        parts = [(at_rest(mesh, binding.skin, matrices), material) for mesh, material, binding in found]
+        clips = [self._clip(animation) for animation in self._file.root.children("animations")]
+        return rigged(Model(parts, name=Path(self._file.path).stem), replace(rig, clips=clips))
+
+    def _scene_nodes(self) -> list[int]:
+        root = self._file.root
+        if "scene" in root or root.get("scenes", list, []):
+            scene = self._file.entry("scenes", root.checked(root.get("scene", int, 0), "scenes"))
+            waiting = scene.indices("nodes", "nodes")[::-1]
+        else:
+            waiting = [index for index in reversed(range(len(self._entries))) if index not in self._parents]
+        shown: dict[int, None] = {}
+        while waiting:
+            if (index := waiting.pop()) not in shown:
+                self._slot(index)
+                shown[index] = None
+                waiting += self._children[index][::-1]
+        return list(shown)
+
+    def _slot(self, wanted: int) -> int:
+        """Adds a node to the rig, after its ancestors."""
+        line: list[int] = []
+        index: int | None = wanted
+        while index is not None and index not in self._slots:
+            if len(line) > len(self._entries):
+                raise self._entries[index].error("is its own ancestor")
+            line.append(index)
+            index = self._parents.get(index)
+        parent = ROOT if index is None else self._slots[index]
+        for index in reversed(line):
+            self._nodes.append(RigNode(self._entries[index].name, parent, _pose(self._entries[index])))
+            parent = self._slots[index] = len(self._nodes) - 1
+        return self._slots[wanted]
+
+    def _parts(self, index: int) -> Iterator[tuple[Mesh, Material, Binding]]:
+        node = self._entries[index]
+        source = node.follow("mesh", "meshes")
+        for primitive in source.children("primitives"):
+            mode, attributes = primitive.get("mode", int, _TRIANGLES), primitive.child("attributes")
+            if not 0 <= mode <= _FAN:
+                raise primitive.error(f"has the unknown mode {mode}")
+            if mode < _TRIANGLES or "POSITION" not in attributes:  # points and lines have no faces
+                continue
+            surface = self._surfaces.of(primitive)
+            mesh = self._mesh(primitive, surface, node if "weights" in node else source, node.name or source.name)
+            if mesh is None:
+                continue
+            if "skin" in node and "JOINTS_0" in attributes:
+                yield mesh, surface.material, self._skinned(mesh, attributes, node.follow("skin", "skins"))
+            else:
+                slots = [self._slot(index)]
+                yield mesh, surface.material, Binding(Skin(mesh.positions, mesh.normals, slots), frozenset(slots))
+
+    def _mesh(self, primitive: Entry, surface: Surface, morph: Entry, name: str | None) -> Mesh | None:
+        file, attributes = self._file, primitive.child("attributes")
+        positions = file.reals(attributes, "POSITION", 3)
+
+        def attribute(owner: Entry, key: str, *widths: int) -> NDArray[np.float64] | None:
+            return self._per_vertex(owner, key, len(positions), *widths) if key in owner else None
+
+        normals, colors = attribute(attributes, "NORMAL", 3), attribute(attributes, "COLOR_0", 3, 4)
+        targets = primitive.children("targets")
+        for target, weight in zip(targets, morph.numbers("weights", *[0] * len(targets)) if targets else (), strict=True):
+            for key, values in (("POSITION", positions), ("NORMAL", normals)):
+                if weight and values is not None and (change := attribute(target, key, 3)) is not None:
+                    values += weight * change
+        if "indices" in primitive:
+            corners = file.wholes(primitive, "indices", 1, len(positions))[:, 0]
+        else:
+            corners = np.arange(len(positions), dtype=np.int32)
+        if not len(triangles := _triangles(primitive, corners)):
+            return None
+        uvs = attribute(attributes, surface.uv_attribute(), 2)
+        uvs = None if uvs is None else surface.mapped(uvs)
+        return Mesh(positions, triangles, uvs, normals, None if colors is None else display_colors(colors), name=name)
+
+    def _per_vertex(self, owner: Entry, key: str, vertices: int, *widths: int) -> NDArray[np.float64]:
+        values = self._file.reals(owner, key, *widths)
+        if len(values) != vertices:
+            raise owner.error(f"has {len(values):,} of {key} for {vertices:,} positions")
+        return values
+
+    def _skinned(self, mesh: Mesh, attributes: Entry, skin: Entry) -> Binding:
+        """Only its joints place a skinned mesh: the transform of its own node is ignored."""
+        slots = [self._slot(joint) for joint in skin.indices("joints", "nodes")]
+        if not slots:
+            raise skin.error("has no joints")
+        binds = None
+        if "inverseBindMatrices" in skin:
+            binds = self._file.reals(skin, "inverseBindMatrices", 16).reshape(-1, 4, 4)[: len(slots), :, :3]
+            if len(binds) < len(slots):
+                raise skin.error(f"has {len(binds)} inverse bind matrices for {len(slots)} joints")
+        sets = list(takewhile(lambda n: f"JOINTS_{n}" in attributes, count()))
+        joints, weights = (
+            np.hstack([self._per_vertex(attributes, f"{kind}_{n}", len(mesh.positions), 4) for n in sets])
+            for kind in ("JOINTS", "WEIGHTS")
+        )
+        used = np.unique(joints[weights > 0])
+        for joint in used[(used < 0) | (used >= len(slots))][:1]:
+            raise attributes.error(f"uses joint {joint:.0f}, which is out of range: {skin.place} has {len(slots)}")
+        bound = Skin(mesh.positions, mesh.normals, slots, binds, np.where(weights > 0, joints, 0), weights.clip(0))
+        return Binding(bound, frozenset(slots), joints.size + weights.size)
+
+    def _clip(self, animation: Entry) -> RigClip:
+        samplers, channels = animation.children("samplers"), []
+        for channel in animation.children("channels"):
+            target, number = channel.child("target"), channel.count("sampler")
+            if number >= len(samplers):
+                raise channel.error(f"refers to sampler {number}, which is out of range: there are {len(samplers)}")
+            slot = self._slots.get(target.index("node", "nodes")) if "node" in target else None
+            if (part := target.get("path", str)) not in PARTS:
+                warn(self._file.path, f"{animation.name or animation.place} animates {part!r}, which is left still")
+            elif slot is not None:
+                channels.append((slot, part, *self._keys(samplers[number], 4 if part == "rotation" else 3)))
+        numbers = sum(times.size + values.size for *_, times, values in channels)
+        return RigClip(animation.name, Clip(channels), frozenset(channel[0] for channel in channels), numbers)
+
+    def _keys(self, sampler: Entry, width: int) -> tuple[str, NDArray[np.float64], NDArray[np.float64]]:
+        interpolation = sampler.get("interpolation", str, "LINEAR")
+        if interpolation not in ("STEP", "LINEAR", "CUBICSPLINE"):
+            raise sampler.error(f"has the unknown interpolation {interpolation!r:.20}")
+        times, values = self._file.reals(sampler, "input", 1).ravel(), self._file.reals(sampler, "output", width)
+        if not len(times) or len(values) != len(times) * (3 if interpolation == "CUBICSPLINE" else 1):
+            raise sampler.error(f"has {len(values):,} values for {len(times):,} {interpolation} keys")
+        if (np.diff(times) < 0).any():
+            raise sampler.error("has times that go backwards")
+        return interpolation, times, values
+
+
+def _pose(node: Entry) -> list[float]:
+    if "matrix" in node:
+        return decompose(np.reshape(node.numbers("matrix", *[0] * 16), (4, 4))[:, :3].copy())
+    return node.numbers("translation", 0, 0, 0) + node.numbers("rotation", 0, 0, 0, 1) + node.numbers("scale", 1, 1, 1)
+
+
+def _triangles(primitive: Entry, corners: NDArray[np.int32]) -> NDArray[np.int32]:
+    mode = primitive.get("mode", int, _TRIANGLES)
+    if mode == _TRIANGLES:
+        if len(corners) % 3:
+            raise primitive.error(f"has {len(corners):,} corners, which do not make whole triangles")
+        return corners.reshape(-1, 3)
+    first = np.arange(len(corners) - 2)
+    odd = first % 2
+    steps = (first, first + 1 + odd, first + 2 - odd) if mode == _STRIP else (first + 1, first + 2, 0 * first)
+    return corners[np.column_stack(steps)]

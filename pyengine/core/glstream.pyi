@@ -1,0 +1,13 @@
+from typing import Self, final
+
+from pyengine.core.skinning import Deformer
+
+@final
+class Streamer:
+    deformers: dict[int, Deformer]
+    """By the name of the vertex buffer."""
+
+    def __new__(cls, bind_buffer: int, buffer_data: int) -> Self:
+        """The addresses of glBindBuffer and glBufferData."""
+
+    def flush(self) -> None: ...
