@@ -123,7 +123,9 @@ class _Reader:
 
         normals, colors = attribute(attributes, "NORMAL", 3), attribute(attributes, "COLOR_0", 3, 4)
         targets = primitive.children("targets")
-        for target, weight in zip(targets, morph.numbers("weights", *[0] * len(targets)) if targets else (), strict=True):
+        for target, weight in zip(
+            targets, morph.numbers("weights", *[0] * len(targets)) if targets else (), strict=True
+        ):
             for key, values in (("POSITION", positions), ("NORMAL", normals)):
                 if weight and values is not None and (change := attribute(target, key, 3)) is not None:
                     values += weight * change

@@ -18,7 +18,7 @@ from pyengine.storage import FilePath, read_bytes
 
 T = TypeVar("T")
 
-MOST_ELEMENTS = 1 << 24
+_MOST_NUMBERS = 1 << 26
 _LARGEST_NUMBER = 3.5e38  # of a float32
 _REQUIRED: Any = object()
 _KINDS = {int: "a whole number", str: "text", bool: "true or false", list: "a list", dict: "an object"}
@@ -112,7 +112,7 @@ class GltfFile:
     def __init__(self, path: FilePath) -> None:
         self.path = path
         self._buffers: dict[str, memoryview] = {}
-        self._elements = 0
+        self._numbers = 0
         data = read_bytes(path)
         self._binary: memoryview | None = None
         text: str | bytes
@@ -202,7 +202,7 @@ class GltfFile:
         if (width := _WIDTHS.get(kind, 0)) not in widths:
             wanted = " or ".join(name for name, each in _WIDTHS.items() if each in widths)
             raise accessor.error(f"is {kind:.20}, where {wanted} is needed")
-        self.spend(accessor, count)
+        self._spend(accessor, count * width)
         if "bufferView" in accessor:
             values = self._rows(accessor, component, count, width)
         else:
@@ -216,11 +216,11 @@ class GltfFile:
             values[rows] = self._rows(sparse.child("values"), component, changed, width)
         return values
 
-    def spend(self, entry: Entry, elements: int) -> None:
+    def _spend(self, entry: Entry, numbers: int) -> None:
         """A few bytes can ask for any number of zeros or copies."""
-        self._elements += elements
-        if self._elements > MOST_ELEMENTS:
-            raise entry.error(f"takes the model past the {MOST_ELEMENTS:,} vectors and indices that are read")
+        self._numbers += numbers
+        if self._numbers > _MOST_NUMBERS:
+            raise entry.error(f"takes the model past the {_MOST_NUMBERS:,} numbers that are read")
 
     def reals(self, owner: Entry, key: str, *widths: int) -> NDArray[np.float64]:
         """The accessor that `owner` names under `key`, as (count, one of widths)."""

@@ -131,7 +131,7 @@ def test_turning_or_hiding_a_node_changes_only_that_object(new_game, renderer, c
     body, hand = cart.meshes
     thing.show(body, flat("red"))
     assert differing(picture(game), hidden) == 0
-    game.spawn(hand.transformed(pe.Mat4.translation((-1, 0, 0))), position=(1, 0, 0), material=flat("red")).roll = 90
+    game.spawn(hand.transformed(pe.Mat4.translate((-1, 0, 0))), position=(1, 0, 0), material=flat("red")).roll = 90
     assert differing(picture(game), turned) < 3 < 30 < differing(turned, hidden)
 
 
