@@ -119,6 +119,21 @@ def test_a_accelerates_and_start_pauses(game, contest):
     assert player.position != still and "Resume" not in texts(game)
 
 
+def test_most_ticks_run_none_of_the_games_python(game, contest):
+    game.autopilot, busy = True, set()
+
+    def note(frame, event, argument):
+        if frame.f_code.co_filename.startswith(str(racer.DATA.parent)):
+            busy.add(game.tick)
+
+    sys.setprofile(note)
+    try:
+        game.step(900, draw=False)
+    finally:
+        sys.setprofile(None)
+    assert contest.player.t > 0.2 and 0 < len(busy) < 0.4 * 900
+
+
 def test_a_coin_counts_once_and_comes_back(game, contest):
     coin = drive_into(contest, "coin")
     drive_into(contest, "coin")

@@ -42,10 +42,10 @@ def title_screen(game: pe.Game, session: Session) -> None:
         hud.text(HINT, (0, -4), anchor="bottom")
     else:
         game.lower.sprite(None, color=INK)
-        style.large(game.lower, "CONTROLS", (0, 24), "top", color=GOLD)
+        style.small(game.lower, "CONTROLS", (-10, 14), "top-right", color=GOLD)
         for row, (action, keys) in enumerate(CONTROLS.items()):
-            style.small(game.lower, action, (60, 76 + 22 * row), "top-left", color=BLUE)
-            style.small(game.lower, keys, (150, 76 + 22 * row), "top-left")
+            style.small(game.lower, action, (44, 92 + 22 * row), "top-left", color=BLUE)
+            style.small(game.lower, keys, (134, 92 + 22 * row), "top-left")
     game.on_autopilot(partial(_tap_a, game))
 
 
