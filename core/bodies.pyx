@@ -1,0 +1,26 @@
+"""Keeps objects and a physics engine in step: poses, sleep, distance, touches and cars.
+
+The engine is any `pyengine.physics.engine.Engine`. A tick calls it only for the bodies that move.
+"""
+cimport cython
+from libc.math cimport copysign, fabs, isfinite
+from libc.string cimport memcmp
+
+from pyengine.core.elementary cimport atan2_radians, sincos_degrees
+from pyengine.core.linear cimport (Affine, Pose, Q, V3, absolute, add, apply, cross, dot, largest, lerp, lower,
+                                   no_turn, norm, posed, q_angles, q_inverse, q_slerp, q_times, q_unit, scaled, sub,
+                                   turn, turn_back, turning, unapply, unit, upper, v3)
+from pyengine.core.nodes cimport NOBODY, Node, Record
+from pyengine.core.vectors cimport Vec3, new_vec3, vec3_of
+from pyengine.core.wheels cimport WHEELS, Footing, Wheels
+
+from array import array
+
+from pyengine.errors import BadValueError
+
+include "bodies/convex.pxi"
+include "bodies/solid.pxi"
+include "bodies/driving.pxi"
+include "bodies/touches.pxi"
+include "bodies/outlines.pxi"
+include "bodies/space.pxi"
