@@ -2,14 +2,17 @@ PYTHON ?= python3
 VENV ?= .venv
 export PATH := $(abspath $(VENV))/bin:$(PATH)
 BIN := $(VENV)/bin
-CORE := $(wildcard core/*.* core/kernels/*) CMakeLists.txt
+CORE := $(wildcard core/*.* core/*/*) CMakeLists.txt
+EXTRAS := bullet box2d assimp
+REQUIREMENTS := import sys, tomllib; \
+    print(*tomllib.load(open('pyproject.toml', 'rb'))['project']['optional-dependencies'][sys.argv[1]])
 
 .PHONY: demo test lint bench build clean
 
-demo: build
+demo: $(VENV)/.extras build
 	$(BIN)/pyengine demo racer --platform handheld
 
-test: $(VENV)/.test build
+test: $(VENV)/.test $(VENV)/.extras build
 	$(BIN)/pytest
 
 lint: $(VENV)/.lint build
@@ -20,7 +23,7 @@ lint: $(VENV)/.lint build
 	$(BIN)/python -m mypy.stubtest --mypy-config-file pyproject.toml --allowlist .ci/stubtest.txt --ignore-unused-allowlist pyengine.core
 	$(BIN)/lint-imports
 
-bench: $(VENV)/.test build
+bench: $(VENV)/.test $(VENV)/.extras build
 	$(BIN)/pytest tests/benchmarks --benchmark-enable --benchmark-columns=median,iqr --benchmark-sort=name
 
 build: $(VENV)/.built
@@ -38,6 +41,14 @@ $(VENV)/.installed: pyproject.toml setup.py
 
 $(VENV)/.test $(VENV)/.lint: $(VENV)/.installed
 	$(BIN)/pip install --quiet --no-build-isolation --editable ".[$(subst .,,$(@F))]"
+	touch $@
+
+# Only from wheels, and one at a time: where an extra has none, the rest goes on without it.
+$(VENV)/.extras: $(VENV)/.installed
+	for extra in $(EXTRAS); do \
+	    $(BIN)/pip install --quiet --only-binary :all: $$($(BIN)/python -c "$(REQUIREMENTS)" $$extra) \
+	        || echo "The extra '$$extra' has no wheel for this Python, so it is left out."; \
+	done
 	touch $@
 
 clean:

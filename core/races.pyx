@@ -1,6 +1,6 @@
 """Steps a whole race in one call: drivers, vehicles, rules, ghosts, props and the camera.
 
-Only arcade.pxi knows how a car moves. The rest reads a car's Motion and writes its Controls.
+Only arcade.pxi and simulated.pxi know how a car moves. The rest reads a car's Motion and writes its Controls.
 """
 cimport cython
 from libc.math cimport INFINITY, M_PI, ceil, copysign, fabs, floor, sqrt
@@ -14,6 +14,7 @@ from pyengine.core.linear cimport (Affine, Pose, Q, V3, add, dot, lerp, norm, q_
 from pyengine.core.memory cimport reserve
 from pyengine.core.nodes cimport JUMPED, Node, Record
 from pyengine.core.vectors cimport Vec2, new_vec3, vec3_of
+from pyengine.core.wheels cimport Pedals, Wheels
 
 from pyengine.errors import BadValueError
 
@@ -23,6 +24,7 @@ include "races/obstacles.pxi"
 include "races/cars.pxi"
 include "races/placing.pxi"
 include "races/arcade.pxi"
+include "races/simulated.pxi"
 include "races/pad.pxi"
 include "races/lanes.pxi"
 include "races/drivers.pxi"

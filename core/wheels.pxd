@@ -39,6 +39,7 @@ cdef class Wheels:
     cdef V3 blow_point
     cdef int serial, struck  # a race's numbers for this car and for the one it hit, or -1
     cdef bint scraping
+    cdef double overturned  # seconds
 
     cdef double reach(self) noexcept
     cdef V3 mount(self, int wheel) noexcept

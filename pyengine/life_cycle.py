@@ -20,6 +20,7 @@ from pyengine.device.timing import Stopwatch, Zone
 from pyengine.display import Display
 from pyengine.errors import BadValueError, PlatformError, StateError
 from pyengine.loop import Loop
+from pyengine.physics.engine import checked_choice
 from pyengine.profiling.overlay import Overlay
 from pyengine.profiling.stats import Stats
 from pyengine.scene.holdings import Holdings
@@ -30,18 +31,16 @@ from pyengine.screens import Debug, Screens
 from pyengine.storage import FilePath, check_writable
 
 if TYPE_CHECKING:
-    pass
-
-if TYPE_CHECKING:
     from pyengine.audio.player import Audio
+    from pyengine.physics.simulation import Physics
 
 
 class LifeCycle:
     """The part of `Game` that opens, steps and closes it, and says how it stands."""
 
     __slots__ = (
-        "__weakref__", "_audio", "_holdings", "_ledger", "_loop", "_on_close", "_particle_seeds", "_profile", "_random",
-        "_record_path", "_saves", "_scene", "_seed", "_state", "_stats",
+        "__weakref__", "_audio", "_holdings", "_ledger", "_loop", "_on_close", "_particle_seeds", "_physics", "_profile",
+        "_random", "_record_path", "_saves", "_scene", "_seed", "_state", "_stats",
     )  # fmt: skip
 
     def __init__(
@@ -53,6 +52,8 @@ class LifeCycle:
         size: tuple[int, int] | None = None,
         transform: Literal["float", "fixed"] | None = None,
         stereo: Stereo | None = None,
+        physics: Literal["bullet", "box2d"] | None = None,
+        plane: Literal["xy", "xz"] | None = None,
         budget: Literal["raise", "warn"] = "raise",
         seed: int | None = None,
         tick_rate: int | None = None,
@@ -60,7 +61,12 @@ class LifeCycle:
         record: FilePath | None = None,
         replay: FilePath | None = None,
     ) -> None:
-        """What is None comes from the platform's profile. `seed` is 0 and `tick_rate` 60, or the replay's."""
+        """What is None comes from the platform's profile. `seed` is 0 and `tick_rate` 60, or the replay's.
+
+        With no `physics`, bodies are only triggers. `plane` is where Box2D plays: "xy" unless told.
+        """
+        if physics is not None or plane is not None:
+            checked_choice(physics, plane)
         profile = self._profile = load_profile(platform)
         layout = _layout(profile.screen, size, stereo)
         fixed = checks.choice("transform", transform or profile.drawing.transform, ("float", "fixed")) == "fixed"
@@ -98,6 +104,38 @@ class LifeCycle:
         self._audio: Audio | None = None
         self._saves: dict[Any, Any] | None = {} if headless or replay else None  # kept here instead of on disk
         self._state: Literal["initialise", "loop", "close"] = "initialise"
+        self._physics: Physics | None = None
+        if physics is not None:
+            try:
+                self.use_physics(physics, plane)
+            except BaseException:
+                self._free()
+                raise
+
+    def use_physics(self, engine: Literal["bullet", "box2d"], plane: Literal["xy", "xz"] | None = None) -> "Physics":
+        """For a `setup` that needs an engine: as `Game(physics=)`, before any body is spawned. It is there for good."""
+        from pyengine.physics.simulation import Physics
+
+        choice, scene, loop = checked_choice(engine, plane), self._open_scene(), self._loop
+        if self._physics is None:
+            if loop.physics.bodies:
+                raise StateError("choose the physics engine before spawning a body")
+            self._physics = Physics(self, choice, self._holdings)
+            loop.physics, self.debug._bodies = self._physics._dynamics, self._physics._outlines
+            scene.systems = {self._physics._motion: None, **scene.systems}
+        elif self._physics._choice != choice:
+            raise StateError(f"a game has one physics engine, and this one has {' in '.join(self._physics._choice)}")
+        return self._physics
+
+    @property
+    def has_physics(self) -> bool:
+        return self._physics is not None
+
+    @property
+    def physics(self) -> "Physics":
+        if self._physics is None:
+            raise StateError('this game has no physics engine; open it with physics="bullet" or physics="box2d"')
+        return self._physics
 
     @property
     def state(self) -> Literal["initialise", "loop", "close"]:
@@ -165,6 +203,8 @@ class LifeCycle:
         finally:
             if self._audio is not None:
                 self._audio._clear()
+            if self._physics is not None:
+                self._physics._clear()
 
     def _save_recording(self) -> None:
         if self._loop.recording is not None and self._record_path is not None:

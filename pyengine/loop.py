@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 from pyengine.device.backends import Frame
 from pyengine.device.input import Input
@@ -26,6 +27,9 @@ from pyengine.profiling.overlay import Overlay
 from pyengine.scene.systems import System
 from pyengine.screens import Screens
 
+if TYPE_CHECKING:
+    from pyengine.physics.dynamics import Dynamics
+
 
 class Loop:
     def __init__(
@@ -39,7 +43,8 @@ class Loop:
     ) -> None:
         self.screens, self.scene = screens, screens.scene
         self.display, self.input, self.overlay = display, controls, overlay
-        self.stopwatch, self.dt, self.physics = stopwatch, dt, Triggers()
+        self.stopwatch, self.dt = stopwatch, dt
+        self.physics: Triggers | Dynamics = Triggers()
         self.recording: Recording | None = None
         self.replay: Recording | None = None
         self.ticks = self.unpaused_ticks = 0
@@ -117,7 +122,7 @@ class Loop:
         while self.after_tick:  # loading a scene is not a frame's work, so it is not timed
             self.after_tick.pop(0)()
 
-    def _advance(self, system: System | Triggers) -> None:
+    def _advance(self, system: "System | Triggers | Dynamics") -> None:
         events = system.advance()
         self.stopwatch.lap_native(PHYSICS)
         if events:

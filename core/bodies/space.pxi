@@ -97,7 +97,10 @@ cdef class Space:
                 solid.look()
                 solid.resting = False
             if self._is_wanted(solid, anchors) != solid.near:
-                self._leave(solid) if solid.near else self._enter(solid)
+                if solid.near:
+                    self._leave(solid)
+                else:
+                    self._enter(solid)
         return 0
 
     cdef int _enter(self, Solid solid) except -1:
@@ -141,6 +144,11 @@ cdef class Space:
         self._group()
         return len(self.near) - len(self.triggers), len(self.cars), len(self.triggers)
 
+    @property
+    def sensing(self):
+        self._group()
+        return len(self.triggers) or len(self.overlaps.pairs)
+
     # What scripts do
 
     cdef int _wake(self, Solid solid) except -1:
@@ -168,9 +176,10 @@ cdef class Space:
             return 0
         cdef bint fits = largest(sub(solid.pose.scale, placed.scale)) == 0.0 and self._is_wanted(solid, [])
         if fits and self.engine.can_turn(solid.engine_pose(solid.pose.position, solid.pose.rotation)[1]):
-            if solid.dynamic or solid.static or solid.owner.nodes.jumped(solid.owner.slot):
+            if (solid.dynamic or solid.static or solid.owner.nodes.jumped(solid.owner.slot)
+                    or norm(sub(solid.pose.position, placed.position)) > FASTEST * self.dt):
                 self.engine.place(solid.handle, *solid.engine_pose(solid.pose.position, solid.pose.rotation))
-                solid.before = solid.pose
+                solid.before, solid.sensed_at = solid.pose, solid.pose.position
         else:
             self._leave(solid)
             solid.before = solid.pose
@@ -187,11 +196,19 @@ cdef class Space:
             if self._is_wanted(solid, []):
                 self._enter(solid)
         self._wake(solid)
-        if solid.wheels is not None:
-            solid.wheels.halt = False
         return solid.handle
 
+    def settle(self, Solid solid not None):
+        """After a push: no speed may be beyond the engine's arithmetic, and a car must know its own."""
+        velocity, spin = self.engine.motion(solid.handle)
+        solid.velocity, solid.spin = capped(from_triple(velocity)), capped(from_triple(spin))
+        self.engine.set_motion(solid.handle, triple(solid.velocity), triple(solid.spin))
+        if solid.wheels is not None:
+            solid.wheels.velocity, solid.wheels.spin, solid.wheels.halt = solid.velocity, solid.spin, False
+
     def motion(self, Solid solid not None):
+        if solid.wheels is not None and solid.wheels.halt:
+            return new_vec3(v3(0.0, 0.0, 0.0)), new_vec3(v3(0.0, 0.0, 0.0))
         if solid.dynamic and solid.handle is not None:
             velocity, spin = self.engine.motion(solid.handle)
             return new_vec3(from_triple(velocity)), new_vec3(from_triple(spin))
@@ -328,16 +345,10 @@ cdef class Space:
             car.wheels.velocity, car.wheels.spin = from_triple(velocity), from_triple(spin)
         return 0
 
-    def refresh_car(self, Solid car not None):
-        """After a script has pushed it."""
-        if car.wheels is not None and car.handle is not None:
-            velocity, spin = self.engine.motion(car.handle)
-            car.wheels.velocity, car.wheels.spin = from_triple(velocity), from_triple(spin)
-
     def advance(self):
         cdef Solid solid
         cdef int step
-        if not self.solids:
+        if not (self.solids or self.contacts.pairs):
             return ()
         self.contacts.tick += 1
         self._group()
@@ -362,9 +373,9 @@ cdef class Space:
         cdef Solid solid, other
         self.overlaps.tick += 1
         self._group()
-        for solid in self.triggers:
-            if solid.was_moved():
-                solid.look()
+        for solid in self.near:
+            if (solid.trigger or solid.owner.nodes.jumped(solid.owner.slot)) and solid.was_moved():
+                self._obey(solid)
         for solid in self.near:
             if solid.stirred:
                 for other in self.near if solid.trigger else self.triggers:

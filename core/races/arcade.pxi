@@ -231,24 +231,29 @@ cdef int _settle(Field* field, Car* car, const Motion* before, double dt) except
 
 cdef int step_arcade(Field* field, double dt) except -1 nogil:
     cdef Motion before[CAR_ROOM]
+    cdef Car* cars[CAR_ROOM]
     cdef Car* car
     cdef double strides = 1.0
-    cdef int i, k, _
+    cdef int i, k, count = 0, _
     for car in field.cars[:field.count]:
+        if car.simulated:
+            continue
+        cars[count] = car
+        count += 1
         drive(field, car, dt)
         strides = max(strides, (norm(level(car.motion.velocity)) + fabs(car.motion.spin) * spine_of(car))
                       * dt / (STRIDE * radius_of(car)))
     strides = ceil(strides)
     dt /= strides
     for _ in range(<int>strides):
-        for i in range(field.count):
-            car = field.cars[i]
+        for i in range(count):
+            car = cars[i]
             before[i] = car.motion
             car.motion.position = along(car.motion.position, level(car.motion.velocity), dt)
             car.motion.heading = veered(car.motion.heading, car.motion.spin * dt)
-        for i in range(field.count):
+        for i in range(count):
             for k in range(i):
-                _bump(field, field.cars[i], field.cars[k])
-        for i in range(field.count):
-            _settle(field, field.cars[i], &before[i], dt)
+                _bump(field, cars[i], cars[k])
+        for i in range(count):
+            _settle(field, cars[i], &before[i], dt)
     return 0

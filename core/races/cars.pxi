@@ -57,6 +57,7 @@ ctypedef struct Keys:
 ctypedef struct Car:
     int serial
     Seat seat
+    bint simulated, padding
     Keys keys
     Handling handling
     Controls controls

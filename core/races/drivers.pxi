@@ -110,6 +110,8 @@ cdef void _get_unstuck(Car* car, double dt) noexcept nogil:
     mind.backing = 0.8 if mind.stalled > 0.7 else max(mind.backing - dt, 0.0)
     if mind.backing > 0.0:
         mind.advice.thrust, mind.advice.brake, mind.advice.boost = 0.0, 1.0, False
+        if car.simulated:  # wheels turn it the other way in reverse
+            mind.advice.steer = -mind.advice.steer
     mind.fruitless += dt
     if not trying or car.motion.travelled > mind.furthest + 3.0:
         mind.furthest, mind.fruitless = car.motion.travelled, 0.0

@@ -5,20 +5,29 @@ cdef class Racer:
     cdef Car car
     cdef Node node
     cdef Tape tape
+    cdef Wheels wheels  # None for an arcade car
     cdef Pose shown  # as last written, to notice when a script moves the object
 
-    def __cinit__(self, Node node not None, Handling handling):
+    def __cinit__(self, Node node not None, Handling handling, Wheels wheels=None):
+        self.wheels, self.car.simulated = wheels, wheels is not None
         self.node, self.car.handling, self.car.mind.prey, self.car.mind.lane = node, handling, NO_ONE, LANES // 2
         self.car.arcade.energy, self.car.arcade.since_scrape = 1.0, 1e3
 
     cdef int show(self) except -1:
         cdef Motion* motion = &self.car.motion
+        if self.wheels is not None:
+            if not motion.jumped:
+                return 0
+            self.wheels.halt |= norm(motion.velocity) == 0.0  # it was put there at rest
         self.shown.position, self.shown.rotation = motion.position, rotation_of(motion)
         return set_pose(self.node, motion.position, self.shown.rotation, motion.jumped)
 
-    cdef int notice_script(self, const Field* field) except -1:
+    cdef int notice_script(self, Field* field, double dt) except -1:
         cdef Record* record = self.node.record()
-        if memcmp(&record.pose, &self.shown, sizeof(V3) + sizeof(Q)):
+        if self.wheels is not None:
+            self.car.motion.jumped = False
+            read_wheels(field, &self.car, self.wheels, &record.pose, dt)
+        elif memcmp(&record.pose, &self.shown, sizeof(V3) + sizeof(Q)):
             adopt(field, &self.car, &record.pose)
         return 0
 
@@ -38,6 +47,8 @@ cdef class Racer:
 
     def push(self, velocity):
         cdef V3 change = vec3_of(velocity, "velocity")
+        if self.wheels is not None:
+            self.wheels.kick = along(self.wheels.kick, unit(change), min(norm(change), FASTEST))
         self.car.motion.velocity = along(self.car.motion.velocity, unit(change), min(norm(change), 2 * FASTEST))
 
     def boost(self, double seconds):

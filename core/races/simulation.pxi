@@ -153,7 +153,7 @@ cdef class Simulation:
         cdef int _
         read_pad(self.controls, &pad)
         for racer in self.racers:
-            racer.notice_script(&self.field)
+            racer.notice_script(&self.field, tick)
         for _ in range(self.steps_a_tick):
             self._step(&pad)
         if self.watched is not None:
@@ -161,6 +161,8 @@ cdef class Simulation:
             self.rig.cut |= self.watched.car.motion.jumped and self.steps > self.steps_a_tick
             film(self.field.road, &self.rig, &self.watched.car, self.camera, tick)
         for racer in self.racers:
+            if racer.wheels is not None:
+                work_pedals(&self.field, &racer.car, racer.wheels, tick)
             racer.show()
             racer.car.motion.jumped = False
         self.rig.position, self.field.hazard_count = self.camera.record().pose.position, 0

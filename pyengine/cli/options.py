@@ -13,6 +13,7 @@ from pyengine.device.layout import STEREO_MODES, Stereo
 from pyengine.device.profile import load_profile
 from pyengine.errors import BadValueError
 from pyengine.game import Game
+from pyengine.physics.engine import ENGINES
 from pyengine.profiling.meter import model_of
 from pyengine.profiling.throttle import Throttle
 from pyengine.storage import check_writable
@@ -47,6 +48,7 @@ game_options = _together(
     click.option("--platform", default="desktop", show_default=True, help="A profile's name, or a TOML file."),
     click.option("--renderer", type=click.Choice(RENDERERS), help="Instead of the platform's own."),
     click.option("--stereo", type=click.Choice(STEREO_MODES), help="Draw the scene for both eyes."),
+    click.option("--physics", type=click.Choice(ENGINES), help="With bullet, the racer is a simulation."),
     click.option(
         "--frames",
         type=click.IntRange(1, 10**8),
@@ -84,6 +86,7 @@ class Settings:
     watch: bool = False
     throttle: bool = False
     stereo: Stereo | None = None
+    physics: Literal["bullet", "box2d"] | None = None
 
     def open(self, title: str, budget: Literal["raise", "warn"] = "raise") -> Game:
         with as_bad_input():
@@ -94,6 +97,7 @@ class Settings:
                 headless=self.headless,
                 renderer=self.renderer,
                 stereo=self.stereo,
+                physics=self.physics,
                 budget=budget,
                 seed=self.seed,
                 title=title,

@@ -5,6 +5,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pyengine.core.nodes import Node
+from pyengine.core.wheels import Wheels
 from pyengine.core.vectors import Vec3
 from pyengine.math.points import Point
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pyengine.core.overlaps import Overlaps
 from pyengine.core.vectors import Vec3
 from pyengine.device.footprint import BODY_BYTES
+from pyengine.errors import StateError
 from pyengine.physics.body import Body
 from pyengine.scene.holdings import Holdings
 from pyengine.scene.objects import Contact, GameObject
@@ -23,6 +24,9 @@ class Triggers:
         self._blocks: list[Holdings] = []
 
     def add(self, owner: GameObject, body: Body) -> None:
+        if body.shape not in ("box", "sphere") or body.chassis is not None:
+            kind = body.shape if body.chassis is None else "car"
+            raise StateError(f'a {kind} body needs a physics engine; open the game with physics="bullet"')
         if self.bodies == len(self._blocks) * _BODIES_A_BLOCK:
             block, detail = Holdings(), f"room for {_BODIES_A_BLOCK}"
             owner._scene.residency.charge(block, "bodies", "data", _BODIES_A_BLOCK * BODY_BYTES, detail)

@@ -1,6 +1,7 @@
 """A race on a track: its vehicles, rules, props and camera."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
 from pyengine import checks
@@ -8,16 +9,16 @@ from pyengine.assets.material import Material
 from pyengine.core.races import CAR_BYTES, EVENTS, MOST_CARS, PROP_BYTES, TAPE_BYTES, VIEWS, Prop, Racer, Simulation
 from pyengine.errors import BadValueError, StateError
 from pyengine.game import Game
+from pyengine.physics.body import Body
 from pyengine.racing.ghost import Ghost
 from pyengine.racing.race_system import Listener, RaceEvent, RaceSystem, road_of
-from pyengine.racing.settings import Driver, Handling, Pad, numbers_of
+from pyengine.racing.settings import Driver, Handling, Pad, handling_of, numbers_of
 from pyengine.racing.vehicle import Vehicle
 from pyengine.scene.objects import Entity, GameObject
 
 if TYPE_CHECKING:
     import typing_extensions
 
-    from pyengine.physics.body import Body
     from pyengine.racing.track import Track
     from pyengine.scene.appearance import Visual
 
@@ -91,21 +92,30 @@ class Race:
         competes: bool = True,
         name: str | None = None,
         material: Material | None = None,
-        body: "Body | None" = None,
+        body: Body | None = None,
         cls: "type[AVehicle]" = Vehicle,  # type: ignore[assignment]
     ) -> "AVehicle":
-        """Spawns a vehicle in the next place on the grid, or at `t`; a negative `t` is behind the line."""
+        """Spawns a vehicle in the next place on the grid, or at `t`; a negative `t` is behind the line.
+
+        With a `Body.car` it is simulated, and its chassis says how it handles.
+        """
         system = self._running()
         if not (isinstance(cls, type) and issubclass(cls, Vehicle)):
             raise TypeError(f"cls must be a subclass of Vehicle, got {cls!r}")
         if len(system.vehicles) == MOST_CARS:
             raise BadValueError(f"a race holds at most {MOST_CARS} vehicles")
-        numbers = numbers_of(checks.instance("handling", handling, Handling))
+        checks.instance("handling", handling, Handling)
+        if body is not None and checks.instance("body", body, Body).chassis is not None:
+            handling = handling_of(body.chassis, handling)
+        elif body is not None and body.dynamic:
+            body = replace(body, kinematic=True)  # the race moves it, not a physics engine
+        numbers = numbers_of(handling)
         distance, across = self._grid_place(handling) if t is None else (checks.number("t", t, -1, 1) * self._length, 0)
         across = across if offset is None else checks.number("offset", offset)
 
         def admit(vehicle: Vehicle) -> None:
-            vehicle._race, vehicle._racer, vehicle._handling = self, Racer(vehicle, numbers), handling
+            wheels = None if body is None or body.chassis is None else vehicle.body._wheels()
+            vehicle._race, vehicle._racer, vehicle._handling = self, Racer(vehicle, numbers, wheels), handling
             vehicle._lap_times, vehicle._recorded, vehicle.driver = (), False, driver
             self._charge(vehicle, f"{vehicle.name} collision data", CAR_BYTES)
             serial = self._simulation.add(vehicle._racer, distance, across, bool(competes))

@@ -1,10 +1,11 @@
 """Plain data that says how a vehicle handles and who drives it."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from typing import TYPE_CHECKING
 
 from pyengine import checks
 from pyengine.device.input import Key, key_bits
+from pyengine.physics.chassis import Chassis
 
 if TYPE_CHECKING:
     from pyengine.racing.vehicle import Vehicle
@@ -48,6 +49,14 @@ class Handling:
 
     def __post_init__(self) -> None:
         numbers_of(self)
+
+
+def handling_of(chassis: Chassis, boost: Handling) -> Handling:
+    """What a driver may count on from a simulated car."""
+    grip = chassis.grip * 9.81
+    limits = {"top_speed": chassis.top_speed, "cornering": 0.85 * grip, "braking": min(0.7 * grip, chassis.brakes)}
+    within = {name: min(max(value, _RANGES[name][0]), _RANGES[name][1]) for name, value in limits.items()}
+    return replace(boost, **within, turn_rate=100, width=chassis.width, length=chassis.length, mass=chassis.mass)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

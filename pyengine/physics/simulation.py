@@ -1,0 +1,195 @@
+"""What a script asks of a game's physics engine."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pyengine import checks
+from pyengine.core.bodies import Solid
+from pyengine.core.nodes import Node
+from pyengine.core.quaternions import Quat
+from pyengine.core.vectors import Vec3, as_vec3
+from pyengine.errors import BadValueError, StateError
+from pyengine.math.points import Point
+from pyengine.physics.body import Body, layer_bits
+from pyengine.physics.dynamics import Dynamics, Motion
+from pyengine.physics.engine import open_engine
+from pyengine.physics.rigid_body import RigidBody, triple
+from pyengine.physics.scenery import terrain_bodies, track_bodies
+from pyengine.scene.holdings import Holdings
+from pyengine.scene.objects import GameObject
+
+if TYPE_CHECKING:
+    from pyengine.racing.track import Track
+    from pyengine.world.terrain import Terrain
+
+_GRAVITY = Vec3(0, -9.81, 0)
+_FAR = 1e6  # metres
+
+
+@dataclass(frozen=True, slots=True)
+class Hit:
+    """Where a ray ends. `normal` faces back along it."""
+
+    other: GameObject
+    point: Vec3
+    normal: Vec3
+    distance: float
+
+
+class Physics:
+    """`game.physics`. Rays see the solid bodies that are in the simulation; overlaps see every body."""
+
+    __slots__ = ("_choice", "_dynamics", "_game", "_gravity", "_motion")
+
+    def __init__(self, game: Any, choice: tuple[str, str], holdings: Holdings) -> None:
+        """Private: use `Game(physics=)`."""
+        engine, residency = open_engine(*choice, game.dt), game._scene.residency
+        holdings.add(type(engine).close, engine)
+        residency.charge(holdings, f"physics engine ({choice[0]})", "data", engine.fixed_bytes, "assumed")
+        self._game, self._choice, self._dynamics = game, choice, Dynamics(engine, residency, game.dt)
+        self._motion = Motion(self._dynamics)
+        self.gravity = _GRAVITY
+
+    @property
+    def engine(self) -> str:
+        return self._choice[0]
+
+    @property
+    def gravity(self) -> Vec3:
+        return self._gravity
+
+    @gravity.setter
+    def gravity(self, value: Point) -> None:
+        gravity = Vec3(*triple("gravity", value, 1e4))
+        self._open().space.set_gravity(gravity)
+        self._gravity = gravity
+
+    def keep_near(self, *players: Node, distance: float = 150) -> None:
+        """Bodies further than this from every player leave the simulation, and return as they were.
+
+        Triangle meshes, cars and what is beside a car always stay. With no player, all do.
+        """
+        followed = [self._own("each player", player) for player in players]
+        self._open().space.keep_near(followed, checks.number("distance", distance, 0))
+
+    def add_scenery(self, track: "Track | None" = None, terrain: "Terrain | None" = None) -> GameObject:
+        """Static bodies for a road, its verges, barriers and obstacles, and for the land. It draws nothing.
+
+        Each is one simplified mesh, on a child of the object that is returned.
+        """
+        flat = 0 in self._open().engine.axes
+        if track is not None and not hasattr(track, "ribbon"):
+            raise TypeError(f"track must be a Track, got {type(track).__name__}")
+        if terrain is not None and not hasattr(terrain, "height_at"):
+            raise TypeError(f"terrain must be a Terrain, got {type(terrain).__name__}")
+        if flat and (terrain is not None or self._dynamics.engine.axes[1]):
+            raise BadValueError('on Box2D, scenery is a track seen from above: use plane="xz", and no terrain')
+        bodies = {}
+        if track is not None:
+            bodies |= track_bodies(track.ribbon(), [mesh for _, mesh in track._solids], walls_only=flat)
+        if terrain is not None:
+            bodies |= terrain_bodies(terrain._levels, None if track is None else track.ribbon())
+        root: GameObject = self._game.spawn(name="solid scenery")
+        try:
+            for name, body in bodies.items():
+                self._game.spawn(name=name, parent=root, body=body)
+        except BaseException:
+            root.destroy()
+            raise
+        return root
+
+    # Queries
+
+    def raycast(
+        self,
+        origin: Point,
+        direction: Point,
+        distance: float = 1000,
+        *,
+        layers: Iterable[int] | None = None,
+        ignore: GameObject | None = None,
+    ) -> Hit | None:
+        """The first body along a ray. A ray misses a convex body that it starts in."""
+        start, way = Vec3(*triple("origin", origin, _FAR)), as_vec3(direction, "direction").normalized()
+        reach, bits = checks.number("distance", distance, 0, _FAR), layer_bits("layers", layers)
+        if not any(way):
+            raise BadValueError("a ray's direction must not be zero")
+        dynamics = self._open()
+        dynamics.space.catch_up()
+        skipped = None if ignore is None else dynamics.solids.get(checks.instance("ignore", ignore, GameObject))
+        ends = triple("origin", start, _FAR), triple("the ray's end", start + way * reach, 2 * _FAR)
+        found = dynamics.engine.cast(*ends, bits, skipped.handle if skipped else None) if reach > 1e-6 else None
+        if found is None:
+            return None
+        handle, share, normal = found
+        return Hit(dynamics.space.owner_of(handle), start + way * (reach * share), Vec3(*normal), reach * share)
+
+    def overlapping(
+        self, shape: Body, position: Point, rotation: Quat | None = None, *, layers: Iterable[int] | None = None
+    ) -> list[GameObject]:
+        """The objects whose bodies a convex shape would touch there, oldest first."""
+        if checks.instance("shape", shape, Body).triangles is not None:
+            raise BadValueError("the shape of a query must be convex, and a triangle mesh may not be")
+        turn = Quat() if rotation is None else checks.instance("rotation", rotation, Quat)
+        space = self._open().space
+        space.catch_up()
+        probe = Solid(self._game.camera, shape, 0, False, None)
+        return space.overlapping(probe, triple("position", position, _FAR), tuple(turn), layer_bits("layers", layers))
+
+    def can_see(
+        self,
+        viewer: Node,
+        target: Node | Point,
+        *,
+        fov: float = 360,
+        distance: float = math.inf,
+        eye: Point = (0, 0, 0),
+        facing: Point = (0, 0, -1),
+        layers: Iterable[int] | None = None,
+    ) -> bool:
+        """Whether a target is within range and a cone `fov` degrees wide, with no other body in between.
+
+        `eye` and `facing` are in the viewer's own space. Only bodies on `layers` block the view.
+        """
+        origin = self._own("viewer", viewer).to_world(eye)
+        goal = self._own("target", target).world_position if isinstance(target, Node) else as_vec3(target, "target")
+        ahead = viewer.to_world(as_vec3(facing, "facing") + eye) - origin
+        x, y, z = self._open().engine.axes
+        way, ahead = (Vec3(each.x * x, each.y * y, each.z * z) for each in (goal - origin, ahead))
+        reach = distance if distance == math.inf else checks.number("distance", distance, 0)
+        if way.length > reach or ahead.angle_between(way) > checks.number("fov", fov, 0, 360) / 2:
+            return False
+        if not way.length:
+            return True
+        ignore = viewer if isinstance(viewer, GameObject) else None
+        hit = self.raycast(origin, way, way.length, layers=layers, ignore=ignore)
+        return hit is None or hit.other is target
+
+    def _own(self, name: str, node: Node) -> Node:
+        if not checks.instance(name, node, Node).exists:
+            raise StateError(f"{node!r} has been destroyed")
+        return node
+
+    def _open(self) -> Dynamics:
+        self._game._open_scene()
+        return self._dynamics
+
+    def _body_of(self, owner: GameObject) -> RigidBody:
+        dynamics = self._open()
+        if owner not in dynamics.solids:
+            raise StateError(f"{owner!r} has no body; spawn it with body=")
+        return RigidBody(dynamics.solids[owner], dynamics.space, dynamics.engine)
+
+    def _outlines(self, eye: Vec3) -> NDArray[np.float64]:
+        return np.array(self._dynamics.space.outlines(eye)).reshape(-1, 7)
+
+    def _clear(self) -> None:
+        """When its scene has been emptied."""
+        self._dynamics.space.forget()
+        self._dynamics.engine.reset()
+        self.gravity = _GRAVITY
