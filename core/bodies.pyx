@@ -20,6 +20,7 @@ from pyengine.errors import BadValueError
 
 include "bodies/convex.pxi"
 include "bodies/solid.pxi"
+include "bodies/impacts.pxi"
 include "bodies/driving.pxi"
 include "bodies/touches.pxi"
 include "bodies/outlines.pxi"

@@ -123,6 +123,17 @@ def outline(Pass scene not None, bint boxes):
                         _cluster_edges(scene, draw, &m, cluster)
 
 
+def add_lines(Pass scene not None, const double[:, ::1] lines not None):
+    cdef Affine world = Affine(v3(1.0, 0.0, 0.0), v3(0.0, 1.0, 0.0), v3(0.0, 0.0, 1.0), v3(0.0, 0.0, 0.0))
+    cdef Affine to_view = scene.to_view(&world)
+    cdef int32_t colors[4]
+    cdef int i
+    colors[:] = [CYAN, GREEN, YELLOW, MAGENTA]
+    for i in range(lines.shape[0] if lines.shape[1] == 7 else 0):
+        _line(scene, apply(&to_view, v3(lines[i, 0], lines[i, 1], lines[i, 2])),
+              apply(&to_view, v3(lines[i, 3], lines[i, 4], lines[i, 5])), colors[<int>lines[i, 6] & 3])
+
+
 def outline_frustum(Pass scene not None):
     cdef Affine to_view = scene.to_view(&scene.culling_to_world)
     cdef Frustum f = scene.culling

@@ -31,6 +31,9 @@ from pyengine.game import Game, run
 from pyengine.grids.grid_map import GridMap
 from pyengine.math import Mat3, Mat4, Quat, Vec2, Vec3
 from pyengine.physics.body import Body
+from pyengine.physics.chassis import Chassis
+from pyengine.physics.rigid_body import RigidBody
+from pyengine.physics.simulation import Hit, Physics
 from pyengine.racing.ghost import Ghost
 from pyengine.racing.marker import Marker
 from pyengine.racing.race import Race, RaceEvent
@@ -69,6 +72,7 @@ __all__ = [
     "BudgetError",
     "BudgetWarning",
     "Camera",
+    "Chassis",
     "Contact",
     "Crowd",
     "Driver",
@@ -82,6 +86,7 @@ __all__ = [
     "GridMap",
     "Handling",
     "Heightmap",
+    "Hit",
     "Hud",
     "Input",
     "Key",
@@ -93,6 +98,7 @@ __all__ = [
     "Mesh",
     "Model",
     "Pad",
+    "Physics",
     "Places",
     "PlatformError",
     "Quat",
@@ -100,6 +106,7 @@ __all__ = [
     "RaceEvent",
     "RangeWarning",
     "Resources",
+    "RigidBody",
     "RoadStyle",
     "Scenery",
     "Sides",

@@ -21,6 +21,7 @@ from pyengine.display import Display
 from pyengine.errors import BadValueError, PlatformError, StateError
 from pyengine.loop import Loop
 from pyengine.physics.engine import checked_choice
+from pyengine.physics.simulation import Physics
 from pyengine.profiling.overlay import Overlay
 from pyengine.profiling.stats import Stats
 from pyengine.scene.holdings import Holdings
@@ -32,15 +33,14 @@ from pyengine.storage import FilePath, check_writable
 
 if TYPE_CHECKING:
     from pyengine.audio.player import Audio
-    from pyengine.physics.simulation import Physics
 
 
 class LifeCycle:
     """The part of `Game` that opens, steps and closes it, and says how it stands."""
 
     __slots__ = (
-        "__weakref__", "_audio", "_holdings", "_ledger", "_loop", "_on_close", "_particle_seeds", "_physics", "_profile",
-        "_random", "_record_path", "_saves", "_scene", "_seed", "_state", "_stats",
+        "__weakref__", "_audio", "_holdings", "_ledger", "_loop", "_on_close", "_particle_seeds", "_physics",
+        "_profile", "_random", "_record_path", "_saves", "_scene", "_seed", "_state", "_stats",
     )  # fmt: skip
 
     def __init__(
@@ -112,10 +112,8 @@ class LifeCycle:
                 self._free()
                 raise
 
-    def use_physics(self, engine: Literal["bullet", "box2d"], plane: Literal["xy", "xz"] | None = None) -> "Physics":
+    def use_physics(self, engine: Literal["bullet", "box2d"], plane: Literal["xy", "xz"] | None = None) -> Physics:
         """For a `setup` that needs an engine: as `Game(physics=)`, before any body is spawned. It is there for good."""
-        from pyengine.physics.simulation import Physics
-
         choice, scene, loop = checked_choice(engine, plane), self._open_scene(), self._loop
         if self._physics is None:
             if loop.physics.bodies:
@@ -132,7 +130,7 @@ class LifeCycle:
         return self._physics is not None
 
     @property
-    def physics(self) -> "Physics":
+    def physics(self) -> Physics:
         if self._physics is None:
             raise StateError('this game has no physics engine; open it with physics="bullet" or physics="box2d"')
         return self._physics

@@ -1,8 +1,14 @@
 """Turns a scene into the passes of a frame: one for each eye, the lower screen's, and the debug views."""
 
+from collections.abc import Callable
+
+import numpy as np
+from numpy.typing import NDArray
+
 from pyengine import checks
-from pyengine.core.debug import Overdraw, outline, outline_frustum
+from pyengine.core.debug import Overdraw, add_lines, outline, outline_frustum
 from pyengine.core.passes import Pass
+from pyengine.core.vectors import Vec3
 from pyengine.device.backends import Frame
 from pyengine.device.layout import MAIN, RIGHT_EYE, Layout
 from pyengine.device.profile import Console
@@ -15,10 +21,11 @@ DEBUG_VIEWS = ("wireframe", "bounds", "overdraw")
 class Debug:
     """F4 steps through the views, and F5 freezes the frustum. A view takes time, but changes no count."""
 
-    __slots__ = ("_view", "frozen")
+    __slots__ = ("_bodies", "_view", "frozen")
 
     def __init__(self) -> None:
         self._view: str | None = None
+        self._bodies: Callable[[Vec3], NDArray[np.float64]] | None = None  # a physics engine's outlines near an eye
         self.frozen = False  # culling stays as it was while the camera moves on
 
     @property
@@ -27,10 +34,13 @@ class Debug:
 
     @view.setter
     def view(self, name: str | None) -> None:
-        self._view = None if name is None else checks.choice("debug view", name, DEBUG_VIEWS)
+        self._view = None if name is None else checks.choice("debug view", name, self._views())
+
+    def _views(self) -> tuple[str, ...]:
+        return DEBUG_VIEWS if self._bodies is None else (*DEBUG_VIEWS, "physics")
 
     def _next_view(self) -> None:
-        order = (None, *DEBUG_VIEWS, None)
+        order = (None, *self._views(), None)
         self._view = order[order.index(self._view) + 1]
 
     def _toggle_frozen(self) -> None:
@@ -86,6 +96,8 @@ class Screens:
                 self.scene.fill(heat, between, particles_between)
                 overdraw.apply()
                 extra.append(heat)
+            elif view == "physics" and self.debug._bodies is not None:
+                add_lines(eye, self.debug._bodies(self.scene.camera.world_position))
             elif view is not None:
                 outline(eye, view == "bounds")
             if self.debug.frozen:

@@ -48,7 +48,7 @@ cdef class Solid:
     cdef readonly bint near, resting
     cdef const double[:, ::1] points
     cdef const int[:, ::1] triangles
-    cdef bint dynamic, static, trigger, meshed, listens, dozing, carried, stirred, gone
+    cdef bint dynamic, static, trigger, meshed, bouncy, listens, dozing, carried, stirred, gone
     cdef int layer, hits
     cdef long long serial
     cdef double radius, grip, still_for
@@ -69,6 +69,7 @@ cdef class Solid:
         self.points, self.radius, self.grip = body.points, body.radius, body.grip
         self.dynamic, self.static, self.trigger = body.dynamic, body.static, body.trigger
         self.layer, self.hits, self.meshed = 1 << body.layer, hits, body.triangles is not None
+        self.bouncy = self.dynamic and wheels is None and body.restitution > 0.0
         if self.points.shape[0] == 0 or self.points.shape[1] != 3:
             raise BadValueError("a body needs rows of three numbers")
         if self.meshed:
@@ -111,6 +112,11 @@ cdef class Solid:
             record.pose.position, record.pose.rotation, record.angles = position, rotation, q_angles(rotation)
         return self.look()
 
+    cdef double thickness(self) noexcept:
+        """Half its least side."""
+        cdef V3 half = absolute(times(self.half, self.pose.scale))
+        return min(half.x, half.y, half.z) + self.radius * largest(self.pose.scale)
+
     cdef V3 origin(self) noexcept:
         return add(self.pose.position, turned(self.pose.rotation, self.offset))
 
@@ -135,6 +141,10 @@ cdef class Solid:
             if overlap(&own, other, axes):
                 return True
         return False
+
+
+cdef inline bint can_meet(Solid a, Solid b) noexcept:
+    return a.layer & b.hits and b.layer & a.hits
 
 
 cdef inline bint within(V3 a, V3 b, double reach, V3 axes) noexcept:

@@ -361,6 +361,8 @@ cdef class Space:
                     self._carry(solid, <double>step / self.steps)
             if self.cars:
                 drive(self.engine, self.cars, self.by_handle, self.gravity, self.dt / self.steps)
+            if self.engine.brakes_fast_bodies:
+                keep_bounces(self.engine, self.near, self.by_handle, self.dt / self.steps)
             self.engine.step()
             self._read_all(carried, self.dt / self.steps)
             self._read_cars()

@@ -66,7 +66,7 @@ cdef V3 _travel(Solid solid) noexcept:
 
 
 cdef int sense_pair(Touches touches, Solid a, Solid b, V3 axes) except -1:
-    if a is b or a.static and b.static or not (a.layer & b.hits and b.layer & a.hits and (a.listens or b.listens)):
+    if a is b or a.static and b.static or not (can_meet(a, b) and (a.listens or b.listens)):
         return 0
     if not within(a.centre, b.centre, a.bound + b.bound + 2 * largest(sub(a.sensed_at, a.pose.position))
                   + 2 * largest(sub(b.sensed_at, b.pose.position)), axes):

@@ -28,7 +28,7 @@ class _Flat:
 
 
 class Box2D:
-    steps, seconds_a_force, fixed_bytes = 1, 1.0, 1 << 18
+    steps, seconds_a_force, fixed_bytes, brakes_fast_bodies = 1, 1.0, 1 << 18, False
 
     def __init__(self, dt: float, plane: str) -> None:
         # Box2D's x and y, and the axis that it turns about, make a right-handed set.
@@ -158,7 +158,7 @@ class Box2D:
 
     def push(self, handle: int, linear: Triple, point: Triple | None, angular: Triple, *, lasting: bool) -> None:
         body = self._flats[handle].body
-        where = body.world_center_of_mass if point is None else self._flattened(point)
+        where = body.world_center_of_mass() if point is None else self._flattened(point)
         (body.apply_force if lasting else body.apply_linear_impulse)(self._flattened(linear), where)
         (body.apply_torque if lasting else body.apply_angular_impulse)(angular[self._normal])
 
@@ -168,9 +168,9 @@ class Box2D:
         for event in events.begin_events() if events.begin_count else ():
             pair, manifold = _pair(event), event.manifold
             self._shape_pairs[pair] = self._shape_pairs.get(pair, 0) + 1
-            self._touching[pair] = self._row(event, manifold.points()[0].point, manifold.normal, 0.0)
+            self._touching[pair] = self._row(event, next(manifold.points()).point, manifold.normal, 0.0)
         for event in events.end_events() if events.end_count else ():
-            if event.shape_a.is_valid and event.shape_b.is_valid and (pair := _pair(event)) in self._shape_pairs:
+            if event.shape_a is not None and event.shape_b is not None and (pair := _pair(event)) in self._shape_pairs:
                 self._shape_pairs[pair] -= 1
                 if not self._shape_pairs[pair]:
                     del self._touching[pair], self._shape_pairs[pair]
@@ -192,8 +192,9 @@ class Box2D:
         """The binding does not give the solver's, so it is worked out from the speed of approach."""
         lightness, flats = 0.0, (self._flats[hit.shape_a.user_data], self._flats[hit.shape_b.user_data])
         for body in (flat.body for flat in flats if flat.body.mass):
-            lever = b2.cross(b2.sub(hit.point, body.world_center_of_mass), hit.normal)
-            lightness += 1 / body.mass + (lever * lever / body.rotational_inertia if body.rotational_inertia else 0)
+            lever = b2.cross(b2.sub(hit.point, body.world_center_of_mass()), hit.normal)
+            inertia = body.rotational_inertia()
+            lightness += 1 / body.mass + (lever * lever / inertia if inertia else 0)
         return float((1 + max(flat.restitution for flat in flats)) * hit.approach_speed / lightness)
 
     def cast(self, start: Triple, end: Triple, layers: int, skip: int | None) -> tuple[int, float, Triple] | None:

@@ -57,7 +57,7 @@ class _Shape(NamedTuple):
 
 class Bullet:
     axes: Triple = (1.0, 1.0, 1.0)
-    fixed_bytes = 1 << 20
+    fixed_bytes, brakes_fast_bodies = 1 << 20, True
 
     def __init__(self, dt: float) -> None:
         self.steps = math.ceil(dt / LONGEST_STEP - 1e-9)
@@ -79,6 +79,7 @@ class Bullet:
         p.setPhysicsEngineParameter(
             fixedTimeStep=self.seconds_a_force,
             numSolverIterations=20,
+            contactBreakingThreshold=0.003,  # a contact across a wider gap takes the edge off a bounce
             deterministicOverlappingPairs=1,
             collisionFilterMode=0,  # both bodies must agree
             enableFileCaching=0,
@@ -211,7 +212,9 @@ class Bullet:
             position, rotation = self.pose(handle)
             torque = Vec3(*angular) if point is None else (Vec3(*point) - position).cross(linear) + angular
             turn, inertia = Quat(*rotation), p.getDynamicsInfo(handle, _BASE, self._client)[2]
-            own = [part * seconds / max(size, 1e-12) for part, size in zip(turn.inverse() * torque, inertia, strict=True)]
+            own = [
+                part * seconds / max(size, 1e-12) for part, size in zip(turn.inverse() * torque, inertia, strict=True)
+            ]
             spin = tuple(turn * own + spin)
         self.set_motion(handle, tuple(Vec3(*linear) * (seconds / body.mass) + velocity), spin)
 
@@ -235,7 +238,9 @@ class Bullet:
         done = 0.0
         while done < 1:
             origin = tuple(Vec3(*start).lerp(end, done))
-            handle, _, share, _, normal = p.rayTest(origin, end, collisionFilterMask=mask, physicsClientId=self._client)[0]
+            handle, _, share, _, normal = p.rayTest(
+                origin, end, collisionFilterMask=mask, physicsClientId=self._client
+            )[0]
             if handle < 0:
                 break
             done += (1 - done) * share
@@ -245,7 +250,7 @@ class Bullet:
         return None
 
     def cast_at_scenery(self, starts: list[Triple], ends: list[Triple]) -> tuple[tuple[Any, ...], ...]:
-        """For cars, in pybullet's rows: the handle, a link, the share of the way, the point and the normal."""
+        """Against fixed bodies, in pybullet's rows: the handle, a link, the share of the way, the point and the normal."""
         hits: tuple[tuple[Any, ...], ...] = ()
         for first in range(0, len(starts), _RAYS_A_BATCH):
             batch = slice(first, first + _RAYS_A_BATCH)

@@ -44,7 +44,9 @@ class Chassis:
         self._numbers()
         curve = checks.array("torque", self.torque, np.float64, None, 2)
         gears = checks.array("gears", self.gears, np.float64, None)
-        if not (2 <= len(curve) <= _MOST_ROWS and (np.diff(curve[:, 0]) > 0).all() and 0 <= curve.min() <= curve.max() < 1e7):
+        if not (
+            2 <= len(curve) <= _MOST_ROWS and (np.diff(curve[:, 0]) > 0).all() and 0 <= curve.min() <= curve.max() < 1e7
+        ):
             raise BadValueError(f"torque needs 2 to {_MOST_ROWS} rows of (rpm, newton metres), by rising rpm")
         if not (1 <= len(gears) <= _MOST_ROWS and (np.diff(gears) < 0).all() and 0.01 <= gears[-1] <= gears[0] <= 100):
             raise BadValueError(f"gears needs 1 to {_MOST_ROWS} ratios from 100 to 0.01, each less than the last")

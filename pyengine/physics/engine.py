@@ -24,6 +24,7 @@ class Engine(Protocol):
     axes: Triple  # 1 for each axis along which bodies move
     steps: int  # in a tick
     seconds_a_force: float  # turns a contact's force into an impulse
+    brakes_fast_bodies: bool  # just before a wall; if so, it also has Bullet's `cast_at_scenery`
     fixed_bytes: int  # an assumption of what the library would take on a device
 
     @property
@@ -36,7 +37,7 @@ class Engine(Protocol):
     def set_motion(self) -> Callable[[int, Triple, Triple], object]: ...
 
     def add(self, body: Body, scale: Triple, position: Triple, rotation: Turn) -> tuple[int, Triple, Turn]:
-        """Takes an object's pose. Returns the handle, where its origin is in the object, and the object's turn in it."""
+        """From an object's pose: the handle, where its origin is in the object, and the object's turn in it."""
 
     def remove(self, handle: int) -> None: ...
     def can_turn(self, rotation: Turn) -> bool: ...

@@ -13,6 +13,7 @@ from pyengine.scene.holdings import Holdings
 
 if TYPE_CHECKING:
     from pyengine.game import Game
+    from pyengine.physics.rigid_body import RigidBody
     from pyengine.scene.scene import Scene
 
 
@@ -41,11 +42,12 @@ class Entity(Node):
 
 @dataclass(frozen=True, slots=True)
 class Contact:
-    """The start of a touch. `normal` points from `other` towards the object that is told."""
+    """The start or the end of a touch. `normal` points from `other` towards the object that is told."""
 
     other: "GameObject"
     point: Vec3
     normal: Vec3
+    impulse: float = 0.0  # newton seconds; 0 for a trigger, and when a touch ends
 
 
 class GameObject(Entity):
@@ -70,12 +72,21 @@ class GameObject(Entity):
     def on_collision(self, contact: Contact) -> None:
         """Runs when its body begins to touch another."""
 
+    def on_collision_end(self, contact: Contact) -> None:
+        """Runs when a touch ends, in a game with a physics engine. The other may have been destroyed."""
+
     def on_destroy(self) -> None:
         """Runs just before it goes, while it can still be read."""
 
     @property
     def game(self) -> "Game":
         return self._game
+
+    @property
+    def body(self) -> "RigidBody":
+        """Its velocity, and ways to push it. It needs a physics engine, and `body=` at its spawn."""
+        self._check_exists()
+        return self._game.physics._body_of(self)
 
     @property
     def material(self) -> Material | None:

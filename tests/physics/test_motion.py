@@ -59,6 +59,17 @@ def test_a_ball_bounces_to_the_square_of_its_restitution(world):
     assert max(heights) == pytest.approx(5 * 0.64, rel=0.08)
 
 
+@pytest.mark.parametrize("speed", [8, 30, 80])
+def test_a_fast_ball_keeps_its_bounce_wherever_in_a_step_it_lands(world, speed):
+    world.physics.gravity = (0, 0, 0)
+    for phase in range(12):
+        ball = world.spawn(position=(0, 1 + speed / 60 * phase / 12, 0), body=pe.Body.sphere(0.5, restitution=0.8))
+        ball.body.velocity = (0, -speed, 0)
+        run(world, 0.2)
+        assert ball.body.velocity.y == pytest.approx(0.8 * speed, rel=0.05)
+        ball.destroy()
+
+
 def test_forces_impulses_torques_and_damping(world):
     world.physics.gravity = (0, 0, 0)
     pushed, struck, turned = (world.spawn(position=(x, 9, 0), body=pe.Body.box(1, mass=4)) for x in (0, 20, 40))
@@ -110,7 +121,9 @@ def test_a_kinematic_platform_carries_what_lies_on_it(world):
 
 def test_sleepers_wake_when_hit_pushed_or_left_with_nothing_under_them(world):
     shelf = world.spawn(position=(20, 2, 0), body=pe.Body.box(1, static=True))
-    hit, pushed, dropped = (world.spawn(position=at, body=pe.Body.box(1)) for at in ((0, 0.5, 0), (9, 0.5, 0), (20, 3, 0)))
+    hit, pushed, dropped = (
+        world.spawn(position=at, body=pe.Body.box(1)) for at in ((0, 0.5, 0), (9, 0.5, 0), (20, 3, 0))
+    )
     run(world, 4)
     assert all(each.body.asleep for each in (hit, pushed, dropped))
     world.spawn(position=(-3, 0.5, 0), body=pe.Body.sphere(0.5, mass=5)).body.velocity = (6, 0, 0)
