@@ -180,9 +180,10 @@ def test_the_best_lap_comes_back_as_a_ghost_and_changes_no_state(new_game, tmp_p
         known.append((contest.records.best, named(game, "ghost")[0].visible))
         run_until(game, lambda: contest.player.laps == 2)  # noqa: B023
         hashes.append(game.state_hash())
+        gap = named(game, "ghost")[0].position.distance(contest.player.position)
+        game.close()
     assert known == [(None, False), (approx(contest.player.best_lap), True)]
-    assert hashes[0] == hashes[1]
-    assert named(game, "ghost")[0].position.distance(contest.player.position) < 30
+    assert hashes[0] == hashes[1] and gap < 30
 
 
 @pytest.mark.parametrize("content", ["{", None])
@@ -191,11 +192,12 @@ def test_a_damaged_save_is_left_alone(game, tmp_path, monkeypatch, content):
     save = game.save_file("pyengine-racer/best-laps", version=1)
     save.write([1])
     save.path.write_text(before := content or save.path.read_text())
-    with pytest.warns(pe.AssetWarning, match="best lap"):
+    with pytest.warns(pe.AssetWarning, match="best laps? cannot be") as warned:
         racer.setup(game, length=900)
         game.autopilot = True
         run_until(game, lambda: contest_in(game).player.laps)
-    assert save.path.read_text() == before
+        game.close()
+    assert save.path.read_text() == before and len(warned.list) >= 2
 
 
 CHANGING_WORLDS = """

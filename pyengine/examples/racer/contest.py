@@ -17,13 +17,13 @@ from .world import build_world
 
 LAPS = 3
 HARMLESS, VIOLENT = 7.0, 20.0  # impacts, in m/s
+GHOSTLY = pe.Material(color=(150, 220, 255, 90), lit=False)
 SOUNDS = ("engine", "skid", "coin", "pickup", "lap", "beep", "boost", "bump", "explosion")
 
 
 class Contest:
     def __init__(self, game: pe.Game, session: Session, world: str) -> None:
         self.game, self.assets = game, session.data.world(world)
-        self._session = session
         self.style = Style(self.assets)
         settings = self.assets.settings("world.toml", World)
         self.title = settings.title if session.track is None else "Guest circuit"
@@ -31,14 +31,15 @@ class Contest:
         self.race = pe.Race(game, self.track, laps=LAPS if self.track.closed else 1)
         self.racers = fill_grid(self.race, self.track, session, human=True)
         self.player = self.racers[-1]
-        self.records = Records(game, session.circuit_name(world))
+        self.records = Records.load(game, session.circuit_name(world))
         self.dashboard = Dashboard(self)
         self._blast = game.emit(**effects.explosion())
         self._drift_began = 0.0
         spawn_objects(self)
         add_trails(self.race, self.player, self.assets)
-        self._start_sound()
+        self._start_sound(session)
         self.race.record(self.player)
+        self._ghost_car = painted_car(session, "white")
         self._ghost = self._add_ghost()
         self._listen()
 
@@ -70,11 +71,11 @@ class Contest:
             racer.respawn()
         self.dashboard.show_standing()
 
-    def _start_sound(self) -> None:
+    def _start_sound(self, session: Session) -> None:
         audio, player = self.game.audio, self.player
-        self._sounds = {name: self._session.sound(self.assets, f"{name}.wav") for name in SOUNDS}
+        self._sounds = {name: session.sound(self.assets, f"{name}.wav") for name in SOUNDS}
         audio.load(*self._sounds.values())
-        audio.music(self._session.sound(self.assets, "music.ogg"), volume=0.5)
+        audio.music(session.sound(self.assets, "music.ogg"), volume=0.5)
         engine = audio.play(self._sounds["engine"], volume=0.25, loop=True)
         self._skid = audio.play(self._sounds["skid"], volume=0, loop=True)
 
@@ -86,8 +87,7 @@ class Contest:
 
     def _add_ghost(self) -> pe.GameObject:
         """Even with no record, when it stays hidden: a replay must not depend on what was saved."""
-        model, material = painted_car(self._session, "white"), pe.Material(color=(150, 220, 255, 90), lit=False)
-        return self.race.add_ghost(self.records.ghost, model, against=self.player, material=material)
+        return self.race.add_ghost(self.records.ghost, self._ghost_car, against=self.player, material=GHOSTLY)
 
     def _listen(self) -> None:
         game, race, player, dashboard = self.game, self.race, self.player, self.dashboard
@@ -112,9 +112,9 @@ class Contest:
         self.play("beep", 0.5, 1 if event.value else 2)
 
     def _end_lap(self, event: pe.RaceEvent) -> None:
-        record = self.records.offer(event.value, self.player.ghost)
-        self._ghost.destroy()
-        self._ghost = self._add_ghost()
+        record = self.records.offer(self.player.ghost)
+        former, self._ghost = self._ghost, self._add_ghost()
+        former.destroy()  # last, so that their model stays loaded
         heading = "FINAL LAP" if self.player.laps == self.race.laps - 1 else "RECORD!" if record else "LAP"
         self.dashboard.announce(f"{heading}\n{clock(event.value)}", GOLD if record else "white")
         self.dashboard.show_standing()

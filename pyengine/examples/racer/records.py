@@ -5,29 +5,43 @@ import warnings
 import pyengine as pe
 
 
-class Records:
-    """A save that cannot be read or written is reported and left alone, and the game goes on."""
+class Records(pe.GameObject):
+    """Writing a file would stall the race, so it saves when its scene ends.
 
-    def __init__(self, game: pe.Game, circuit: str) -> None:
-        self._file, self._circuit = game.save_file("pyengine-racer/best-laps", version=1), circuit
-        self.ghost: pe.Ghost | None = None
+    A save that cannot be read or written is reported and left alone, and the game goes on.
+    """
+
+    ghost: pe.Ghost | None = None
+    _unsaved = False
+
+    @classmethod
+    def load(cls, game: pe.Game, circuit: str) -> "Records":
+        records = game.spawn(cls=cls)
+        records.name = circuit
         try:
-            if saved := self._file.read({}).get(circuit):
-                self.ghost = pe.Ghost.from_data(saved)
-        except (pe.EngineError, AttributeError) as error:
+            if saved := records._file.read({}).get(circuit):
+                records.ghost = pe.Ghost.from_data(saved)
+        except (pe.EngineError, AttributeError, TypeError) as error:
             warnings.warn(f"the best laps cannot be read: {error}", pe.AssetWarning, stacklevel=1)
+        return records
+
+    def __init__(self) -> None:
+        self._file = self.game.save_file("pyengine-racer/best-laps", version=1)
 
     @property
     def best(self) -> float | None:
         return None if self.ghost is None else self.ghost.time
 
-    def offer(self, seconds: float, ghost: pe.Ghost | None) -> bool:
+    def offer(self, ghost: pe.Ghost | None) -> bool:
         """Keeps the lap if it is the best yet, and says whether it was."""
-        if ghost is None or (self.best is not None and seconds >= self.best):
+        if ghost is None or (self.ghost is not None and ghost.time >= self.ghost.time):
             return False
-        self.ghost = ghost
-        try:
-            self._file.write(self._file.read({}) | {self._circuit: ghost.to_data()})
-        except (pe.AssetError, TypeError) as error:
-            warnings.warn(f"the best lap cannot be saved: {error}", pe.AssetWarning, stacklevel=1)
+        self.ghost, self._unsaved = ghost, True
         return True
+
+    def on_destroy(self) -> None:
+        if self._unsaved and self.ghost is not None:
+            try:
+                self._file.write(self._file.read({}) | {self.name: self.ghost.to_data()})
+            except (pe.AssetError, TypeError) as error:
+                warnings.warn(f"the best lap cannot be saved: {error}", pe.AssetWarning, stacklevel=1)

@@ -36,7 +36,7 @@ def title_screen(game: pe.Game, session: Session) -> None:
     choices = {world.title: _go(game, race_screen, session, name) for name, world in worlds.items()}
     style.menu(hud, choices | {"Quit": game.quit}, 20, 10, "left")
     for row, name in enumerate(worlds):
-        if best := Records(game, name).best:
+        if best := Records.load(game, name).best:
             style.small(hud, clock(best), (166, 10 + 23 * row), "left")
     if game.lower is None:
         hud.text(HINT, (0, -4), anchor="bottom")
