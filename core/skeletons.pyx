@@ -4,8 +4,8 @@ from libc.stdint cimport int32_t
 from libc.stdlib cimport free
 from libc.string cimport memcmp, memcpy
 
-from pyengine.core.linear cimport (Affine, Pose, Q, V3, compose, cross, determinant, largest, lerp, no_turn, norm, posed,
-                                   q_from_axes, q_slerp, q_unit, scaled, unit, v3)
+from pyengine.core.linear cimport (Affine, Pose, Q, V3, compose, cross, determinant, largest, lerp, no_turn, norm,
+                                   posed, q_from_axes, q_slerp, q_unit, scaled, unit, v3)
 from pyengine.core.memory cimport reserve
 
 import numpy as np

@@ -54,6 +54,8 @@ def _convert(path: FilePath) -> dict[str, Any]:
         if done.returncode:
             last_words = "".join(done.stderr.decode(errors="replace").strip().splitlines()[-1:])
             cause = last_words if done.returncode == 1 else "it crashed, so the file is probably damaged"
+            if "assumes triangulated" in cause:
+                cause = "it has loose points or lines, or is truncated"
             raise AssetError(path, f"is not a model that Assimp reads: {cause}")
         scene: dict[str, Any] = marshal.loads(result.read_bytes())
         return scene

@@ -18,6 +18,7 @@ def _convert(path: str) -> dict[str, Any]:
 
     steps = assimp.Process_Triangulate | assimp.Process_SortByPType | assimp.Process_JoinIdenticalVertices
     steps |= assimp.Process_GenNormals | assimp.Process_FlipUVs | assimp.Process_ValidateDataStructure
+    steps |= assimp.Process_FindInvalidData  # such as the zero normals of many STL files
     scene: Any = assimp.import_file(path, steps)
     meshes = [
         {
@@ -57,7 +58,7 @@ def main(model: str, result: str) -> None:
     try:
         Path(result).write_bytes(marshal.dumps(_convert(model)))
     except Exception as error:
-        sys.exit(" ".join(str(error).split()) or type(error).__name__)
+        sys.exit(" ".join(str(error).split(f"{model}': ")[-1].split()) or type(error).__name__)
 
 
 if __name__ == "__main__":

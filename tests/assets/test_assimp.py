@@ -30,7 +30,8 @@ DAE = """<?xml version="1.0"?>
 <asset><up_axis>Z_UP</up_axis></asset>
 <library_images><image id="paint"><init_from>paint.png</init_from></image></library_images>
 <library_effects><effect id="e"><profile_COMMON><technique sid="t"><lambert>
-<diffuse><texture texture="paint" texcoord="uv"/></diffuse></lambert></technique></profile_COMMON></effect></library_effects>
+<diffuse><texture texture="paint" texcoord="uv"/></diffuse></lambert>
+</technique></profile_COMMON></effect></library_effects>
 <library_materials><material id="m"><instance_effect url="#e"/></material></library_materials>
 <library_geometries><geometry id="g"><mesh>
 <source id="p"><float_array id="pa" count="9">0 0 0 1 0 0 0 0 2</float_array><technique_common>
@@ -66,8 +67,9 @@ def test_ply(load):
 
 
 def test_stl(load):
-    model = load("a.stl", bytes(80) + struct.pack("<I12fH", 1, 0, 0, 1, 0, 0, 0, 4, 0, 0, 0, 5, 0, 0))
+    model = load("a.stl", bytes(80) + struct.pack("<I12fH", 1, 0, 0, 0, 0, 0, 0, 4, 0, 0, 0, 5, 0, 0))
     assert model.meshes[0].positions.tolist() == [[0, 0, 0], [4, 0, 0], [0, 5, 0]]
+    assert model.meshes[0].normals.tolist() == [[0, 0, 1]] * 3  # the file's are zero
 
 
 def test_collada_keeps_its_nodes_and_textures_and_stands_upright(load, tmp_path):
