@@ -33,7 +33,8 @@ class Surface(NamedTuple):
             return uvs
         (u, v), angle = (uvs * change.numbers("scale", 1, 1)).T, change.number("rotation", 0)
         sine, cosine = sin(angle), cos(angle)
-        return np.column_stack([cosine * u + sine * v, cosine * v - sine * u]) + change.numbers("offset", 0, 0)
+        right, down = change.numbers("offset", 0, 0)
+        return np.column_stack([cosine * u + sine * v + right, cosine * v - sine * u + down])
 
 
 def display_colors(linear: ArrayLike) -> NDArray[np.uint8]:
