@@ -1,6 +1,8 @@
 """A fast 3D game engine for small machines. `__all__` and docs/reference.md list what is public."""
 
+from importlib import import_module
 from pkgutil import extend_path
+from typing import TYPE_CHECKING
 
 # Run from a checkout that was installed with pip, this finds the compiled core in the installed copy.
 __path__ = extend_path(__path__, __name__)
@@ -11,8 +13,6 @@ from pyengine.assets.loading import load_model
 from pyengine.assets.material import Material
 from pyengine.assets.mesh import Mesh
 from pyengine.assets.model import Model
-from pyengine.assets.resources import Resources
-from pyengine.assets.sound import Sound
 from pyengine.assets.texture import Texture
 from pyengine.assets.views import Backdrop, Lod, Sides
 from pyengine.device.input import Input, Key
@@ -28,19 +28,8 @@ from pyengine.errors import (
     StateError,
 )
 from pyengine.game import Game, run
-from pyengine.grids.grid_map import GridMap
 from pyengine.math import Mat3, Mat4, Quat, Vec2, Vec3
 from pyengine.physics.body import Body
-from pyengine.physics.chassis import Chassis
-from pyengine.physics.rigid_body import RigidBody
-from pyengine.physics.simulation import Hit, Physics
-from pyengine.racing.ghost import Ghost
-from pyengine.racing.marker import Marker
-from pyengine.racing.race import Race, RaceEvent
-from pyengine.racing.road_style import RoadStyle
-from pyengine.racing.settings import Driver, Handling, Pad
-from pyengine.racing.track import Track, TrackWarning
-from pyengine.racing.vehicle import Vehicle
 from pyengine.scene.atmosphere import Fog, Sun
 from pyengine.scene.camera import Camera
 from pyengine.scene.crowd import Crowd
@@ -49,19 +38,64 @@ from pyengine.scene.hud import Hud
 from pyengine.scene.objects import Contact, GameObject
 from pyengine.scene.schedule import Timer
 from pyengine.scene.widgets import Sprite, Text, Widget
-from pyengine.world import (
-    Heightmap,
-    Places,
-    Scenery,
-    Sky,
-    Terrain,
-    billboard,
-    blob_shadow,
-    effects,
-    impostor,
-    name_tag,
-    scatter,
-)
+
+# What only some games use is imported when it is first asked for.
+_LATER = {
+    "assets.resources": "Resources",
+    "assets.sound": "Sound",
+    "grids.grid_map": "GridMap",
+    "physics.chassis": "Chassis",
+    "physics.rigid_body": "RigidBody",
+    "physics.simulation": "Hit Physics",
+    "racing.ghost": "Ghost",
+    "racing.marker": "Marker",
+    "racing.race": "Race RaceEvent",
+    "racing.road_style": "RoadStyle",
+    "racing.settings": "Driver Handling Pad",
+    "racing.track": "Track TrackWarning",
+    "racing.vehicle": "Vehicle",
+    "world": "Heightmap Places Scenery Sky Terrain billboard blob_shadow effects impostor name_tag scatter",
+}
+
+if TYPE_CHECKING:
+    from pyengine.assets.resources import Resources
+    from pyengine.assets.sound import Sound
+    from pyengine.grids.grid_map import GridMap
+    from pyengine.physics.chassis import Chassis
+    from pyengine.physics.rigid_body import RigidBody
+    from pyengine.physics.simulation import Hit, Physics
+    from pyengine.racing.ghost import Ghost
+    from pyengine.racing.marker import Marker
+    from pyengine.racing.race import Race, RaceEvent
+    from pyengine.racing.road_style import RoadStyle
+    from pyengine.racing.settings import Driver, Handling, Pad
+    from pyengine.racing.track import Track, TrackWarning
+    from pyengine.racing.vehicle import Vehicle
+    from pyengine.world import (
+        Heightmap,
+        Places,
+        Scenery,
+        Sky,
+        Terrain,
+        billboard,
+        blob_shadow,
+        effects,
+        impostor,
+        name_tag,
+        scatter,
+    )
+else:
+
+    def __getattr__(name: str) -> object:
+        for module, names in _LATER.items():
+            if name in names.split():
+                globals()[name] = getattr(import_module(f"pyengine.{module}"), name)
+                return globals()[name]
+        raise AttributeError(f"module 'pyengine' has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return __all__
+
 
 __all__ = [
     "AssetError",

@@ -21,7 +21,6 @@ from pyengine.display import Display
 from pyengine.errors import BadValueError, PlatformError, StateError
 from pyengine.loop import Loop
 from pyengine.physics.engine import checked_choice
-from pyengine.physics.simulation import Physics
 from pyengine.profiling.overlay import Overlay
 from pyengine.profiling.stats import Stats
 from pyengine.scene.holdings import Holdings
@@ -33,6 +32,7 @@ from pyengine.storage import FilePath, check_writable
 
 if TYPE_CHECKING:
     from pyengine.audio.player import Audio
+    from pyengine.physics.simulation import Physics
 
 
 class LifeCycle:
@@ -112,12 +112,14 @@ class LifeCycle:
                 self._free()
                 raise
 
-    def use_physics(self, engine: Literal["bullet", "box2d"], plane: Literal["xy", "xz"] | None = None) -> Physics:
+    def use_physics(self, engine: Literal["bullet", "box2d"], plane: Literal["xy", "xz"] | None = None) -> "Physics":
         """For a `setup` that needs an engine: as `Game(physics=)`, before any body is spawned. It is there for good."""
         choice, scene, loop = checked_choice(engine, plane), self._open_scene(), self._loop
         if self._physics is None:
             if loop.physics.bodies:
                 raise StateError("choose the physics engine before spawning a body")
+            from pyengine.physics.simulation import Physics
+
             self._physics = Physics(self, choice, self._holdings)
             loop.physics, self.debug._bodies = self._physics._dynamics, self._physics._outlines
             scene.systems = {self._physics._motion: None, **scene.systems}
@@ -130,7 +132,7 @@ class LifeCycle:
         return self._physics is not None
 
     @property
-    def physics(self) -> Physics:
+    def physics(self) -> "Physics":
         if self._physics is None:
             raise StateError('this game has no physics engine; open it with physics="bullet" or physics="box2d"')
         return self._physics

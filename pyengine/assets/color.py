@@ -1,5 +1,6 @@
 """Colours: names, "#rrggbb", or tuples from 0 to 255, each with or without alpha."""
 
+import re
 from collections.abc import Sequence
 from typing import TypeAlias
 
@@ -10,11 +11,12 @@ Color: TypeAlias = str | Sequence[float]
 Rgba: TypeAlias = tuple[int, int, int, int]
 
 WHITE: Rgba = (255, 255, 255, 255)
+_HEX = re.compile(r"#[0-9a-fA-F]{6}")
 
 
 def rgba(color: Color, name: str = "color") -> Rgba:
     if isinstance(color, str):
-        parts: Sequence[float] = WHITE if color == "white" else _named(color, name)  # the default needs no Pillow
+        parts: Sequence[float] = _written(color, name)
     elif not hasattr(color, "__len__"):
         raise TypeError(f"{name} must be a name, '#rrggbb' or numbers from 0 to 255, got {color!r}")
     elif len(color) not in (3, 4):
@@ -25,7 +27,9 @@ def rgba(color: Color, name: str = "color") -> Rgba:
     return red, green, blue, alpha
 
 
-def _named(color: str, name: str) -> Sequence[int]:
+def _written(color: str, name: str) -> Sequence[int]:
+    if color == "white" or _HEX.fullmatch(color):  # the engine's own colours must not import Pillow
+        return WHITE if color == "white" else bytes.fromhex(color[1:])
     from PIL import ImageColor
 
     try:
