@@ -103,3 +103,10 @@ def test_without_it_the_message_says_what_to_install(tmp_path, monkeypatch):
     (tmp_path / "a.ply").write_text(PLY)
     with pytest.raises(pe.AssetError, match=r"pip install 'pyengine-handheld\[assimp\]'"):
         pe.load_model(tmp_path / "a.ply")
+
+
+def test_a_crash_in_the_library_is_an_asset_error(load, tmp_path, monkeypatch):
+    (tmp_path / "assimp_py.py").write_text("import os; os.abort()")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    with pytest.raises(pe.AssetError, match="crashed"):
+        load("a.ply", PLY)
