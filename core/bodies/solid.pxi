@@ -2,7 +2,7 @@
 
 cdef double EDGE = 1e5  # metres; beyond it an engine's floats are too coarse, and a body waits
 cdef double FASTEST = 1e3  # m/s, and radians a second
-cdef double DOZE_AFTER = 0.3  # seconds under STILL, after which the engine may put it to sleep
+cdef double DOZE_AFTER = 0.4  # seconds under STILL, after which the engine may put it to sleep
 cdef double STILL = 0.03  # m/s, at its rim
 
 

@@ -61,8 +61,9 @@ cdef class Touches:
 
 cdef V3 _travel(Solid solid) noexcept:
     """Back to where it was when triggers last looked, so that nothing is too fast for one."""
-    return v3(0.0, 0.0, 0.0) if solid.owner.nodes.jumped(solid.owner.slot) else sub(solid.sensed_at,
-                                                                                      solid.pose.position)
+    if solid.owner.nodes.jumped(solid.owner.slot):
+        return v3(0.0, 0.0, 0.0)
+    return sub(solid.sensed_at, solid.pose.position)
 
 
 cdef int sense_pair(Touches touches, Solid a, Solid b, V3 axes) except -1:

@@ -145,4 +145,5 @@ def _outermost(points: NDArray[np.float64]) -> NDArray[np.float64]:
     grid = np.mgrid[-2:3, -2:3, -2:3].reshape(3, -1).T
     sizes = np.sort(np.abs(grid), axis=1)
     directions = grid[(sizes[:, 2] == 1) | (sizes == (0, 1, 2)).all(axis=1)] / np.maximum(np.ptp(points, axis=0), 1e-9)
-    return points[np.unique([(points * direction).sum(axis=1).argmax() for direction in directions])]
+    furthest = {int((points * direction).sum(axis=1).argmax()) for direction in directions}
+    return points[sorted(furthest)]

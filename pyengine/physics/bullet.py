@@ -86,6 +86,8 @@ class Bullet:
             physicsClientId=self._client,
         )
         self.set_gravity(self._gravity)
+        # Given no look, pybullet builds one from each body's shape, for a renderer that is never used.
+        self._look = p.createVisualShape(p.GEOM_BOX, halfExtents=(1, 1, 1), physicsClientId=self._client)
 
     def set_gravity(self, gravity: Triple) -> None:
         self._gravity = gravity
@@ -106,6 +108,7 @@ class Bullet:
         handle: int = p.createMultiBody(
             body.mass if body.dynamic else _UNSTOPPABLE * body.kinematic,
             shape.handle,
+            self._look,
             basePosition=tuple(turn * shape.offset + position),
             baseOrientation=tuple(turn * shape.turn),
             # The other kind has hidden drag and passes through walls, but only it smooths a mesh's inner edges.
@@ -198,11 +201,11 @@ class Bullet:
         """Left to itself, Bullet puts to sleep whatever is slower than 0.8 m/s."""
         self._change(handle, activationState=p.ACTIVATION_STATE_DISABLE_SLEEPING)
 
-    def doze(self, handle: int) -> None:
-        self._change(handle, activationState=p.ACTIVATION_STATE_ENABLE_SLEEPING)
-
     def sleep(self, handle: int) -> None:
+        """Bullet keeps it awake for as long as anything that it touches is."""
         self._change(handle, activationState=p.ACTIVATION_STATE_SLEEP)
+
+    doze = sleep
 
     def push(self, handle: int, linear: Triple, point: Triple | None, angular: Triple, *, lasting: bool) -> None:
         """As a change of velocity: pybullet has no impulses, and its forces last one step, not one tick."""
@@ -221,10 +224,8 @@ class Bullet:
     # Asking
 
     def contacts(self, handles: Sequence[int]) -> Sequence[tuple[Any, ...]]:
-        rows: Sequence[tuple[Any, ...]]
         if len(handles) > _FEW_LISTENERS:
-            rows = p.getContactPoints(physicsClientId=self._client)
-            return rows
+            return list(p.getContactPoints(physicsClientId=self._client))
         points, client = p.getContactPoints, self._client
         return [
             row
@@ -250,7 +251,7 @@ class Bullet:
         return None
 
     def cast_at_scenery(self, starts: list[Triple], ends: list[Triple]) -> tuple[tuple[Any, ...], ...]:
-        """Against fixed bodies, in pybullet's rows: the handle, a link, the share of the way, the point and the normal."""
+        """Against fixed bodies, in pybullet's rows: handle, link, share of the way, point and normal."""
         hits: tuple[tuple[Any, ...], ...] = ()
         for first in range(0, len(starts), _RAYS_A_BATCH):
             batch = slice(first, first + _RAYS_A_BATCH)

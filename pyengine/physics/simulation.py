@@ -89,7 +89,7 @@ class Physics:
             raise TypeError(f"terrain must be a Terrain, got {type(terrain).__name__}")
         if flat and (terrain is not None or self._dynamics.engine.axes[1]):
             raise BadValueError('on Box2D, scenery is a track seen from above: use plane="xz", and no terrain')
-        bodies = {}
+        bodies: dict[str, Body] = {}
         if track is not None:
             bodies |= track_bodies(track.ribbon(), [mesh for _, mesh in track._solids], walls_only=flat)
         if terrain is not None:

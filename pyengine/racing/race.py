@@ -105,8 +105,8 @@ class Race:
         if len(system.vehicles) == MOST_CARS:
             raise BadValueError(f"a race holds at most {MOST_CARS} vehicles")
         checks.instance("handling", handling, Handling)
-        if body is not None and checks.instance("body", body, Body).chassis is not None:
-            handling = handling_of(body.chassis, handling)
+        if body is not None and (chassis := checks.instance("body", body, Body).chassis) is not None:
+            handling = handling_of(chassis, handling)
         elif body is not None and body.dynamic:
             body = replace(body, kinematic=True)  # the race moves it, not a physics engine
         numbers = numbers_of(handling)

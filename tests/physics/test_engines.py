@@ -16,9 +16,11 @@ def test_a_missing_library_names_the_command_that_installs_it(engine, monkeypatc
         pe.Game(headless=True, renderer="software", physics=engine)
 
 
-def test_bullet_loads_without_a_word(open_game):
+def test_bullet_prints_nothing(open_game):
     open_game("bullet")
-    script = "import pyengine; pyengine.Game(headless=True, renderer='software', physics='bullet').close()"
+    script = """import pyengine as pe
+with pe.Game(headless=True, renderer="software", physics="bullet") as game:
+    game.spawn(body=pe.Body.mesh(pe.Mesh.cube()))"""
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
     assert done.stdout + done.stderr == ""
 
