@@ -3,6 +3,8 @@ VENV ?= .venv
 export PATH := $(abspath $(VENV))/bin:$(PATH)
 BIN := $(VENV)/bin
 CORE := $(wildcard core/*.* core/*/*) CMakeLists.txt
+# Through python, not pip's own script: CMake would take another name for the interpreter as a reason to rebuild.
+PIP := $(BIN)/python -m pip install
 EXTRAS := bullet box2d assimp
 REQUIREMENTS := import sys, tomllib; \
     print(*tomllib.load(open('pyproject.toml', 'rb'))['project']['optional-dependencies'][sys.argv[1]])
@@ -35,18 +37,19 @@ $(VENV)/.built: $(VENV)/.installed $(CORE)
 
 $(VENV)/.installed: pyproject.toml setup.py
 	$(PYTHON) -m venv $(VENV)
-	$(BIN)/pip install --quiet "setuptools>=77" "cython>=3.3,<3.4" "cmake>=3.25" ninja
-	$(BIN)/pip install --no-build-isolation --editable .
+	$(PIP) --quiet "setuptools>=77" "cython>=3.3,<3.4" "cmake>=3.25" ninja
+	@echo "Compiling the core. This takes a few minutes, once."
+	$(PIP) --quiet --no-build-isolation --editable .
 	touch $@
 
 $(VENV)/.test $(VENV)/.lint: $(VENV)/.installed
-	$(BIN)/pip install --quiet --no-build-isolation --editable ".[$(subst .,,$(@F))]"
+	$(PIP) --quiet $$($(BIN)/python -c "$(REQUIREMENTS)" $(subst .,,$(@F)))
 	touch $@
 
 # Only from wheels, and one at a time: where an extra has none, the rest goes on without it.
 $(VENV)/.extras: $(VENV)/.installed
 	for extra in $(EXTRAS); do \
-	    $(BIN)/pip install --quiet --only-binary :all: $$($(BIN)/python -c "$(REQUIREMENTS)" $$extra) \
+	    $(PIP) --quiet --only-binary :all: $$($(BIN)/python -c "$(REQUIREMENTS)" $$extra) \
 	        || echo "The extra '$$extra' has no wheel for this Python, so it is left out."; \
 	done
 	touch $@

@@ -30,6 +30,7 @@ from pyengine.errors import (
 from pyengine.game import Game, run
 from pyengine.math import Mat3, Mat4, Quat, Vec2, Vec3
 from pyengine.physics.body import Body
+from pyengine.scene.animation import Animation
 from pyengine.scene.atmosphere import Fog, Sun
 from pyengine.scene.camera import Camera
 from pyengine.scene.crowd import Crowd
@@ -98,6 +99,7 @@ else:
 
 
 __all__ = [
+    "Animation",
     "AssetError",
     "AssetWarning",
     "Backdrop",

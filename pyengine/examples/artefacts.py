@@ -36,7 +36,7 @@ def setup(game: pe.Game) -> None:
     for (switch, control), button in zip(KEYS.items(), BUTTONS, strict=True):
         setattr(retro, switch, switch != "subdivide")
         game.input.bind(control, button)
-        game.on_press(button)(lambda switch=switch: setattr(retro, switch, not getattr(retro, switch)))  # type: ignore[misc]
+        game.on_press(button)(lambda switch=switch: setattr(retro, switch, not getattr(retro, switch)))
     hud.sprite(None, size=(1, hud.size.y), anchor="center")
     hud.text("reference", (-3, -3), anchor="bottom-right")
     switches, figures = hud.text("", (3, -3), anchor="bottom-left"), hud.text("", (-3, 3), anchor="top-right")
