@@ -60,4 +60,4 @@ def logo() -> Image.Image:
     picture.paste("#ff3fa4", mask=words(12, 7))
     picture.paste("#14122a", mask=words(12))
     picture.paste(Image.fromarray(shades.astype(np.uint8)[:, None].repeat(512, 1)), mask=words(0))
-    return picture
+    return picture.reduce(2)

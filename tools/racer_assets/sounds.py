@@ -2,7 +2,7 @@
 
 import numpy as np
 
-RATE = 22050
+RATE = 16000
 _MAJOR, _MINOR = (0, 4, 7, 12), (0, 3, 7, 12)
 
 
@@ -54,7 +54,7 @@ def _song(tempo: int, chords: list[tuple[int, tuple[int, ...]]], tune: str, *, p
 
     snare, hat = (
         _noise(0.16, 900, 6000) * np.exp(-_times(0.16) * 22),
-        _noise(0.04, 6000, 9000) * (1 - _times(0.04) * 25),
+        _noise(0.04, 5000, 8000) * (1 - _times(0.04) * 25),
     )
     for at in range(8 * bars):
         root, chord = chords[at // 8 % len(chords)]

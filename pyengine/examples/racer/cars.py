@@ -5,6 +5,7 @@ import numpy as np
 import pyengine as pe
 from pyengine.world import blob_shadow, effects, name_tag
 
+from . import simulation
 from .session import Session
 from .settings import Entrant, Trail
 
@@ -38,19 +39,19 @@ def painted_car(session: Session, color: str) -> pe.Lod:
     return pe.Lod([(near, session.detail.near / 2), (far, None)])
 
 
-def fill_grid(race: pe.Race, track: pe.Track, session: Session, *, human: bool) -> list[Racer]:
+def fill_grid(game: pe.Game, race: pe.Race, track: pe.Track, session: Session, *, human: bool) -> list[Racer]:
     """The last is the player's."""
-    racers = []
+    racers, body = [], simulation.CAR if game.has_physics else pe.Body.sphere(1.3)
     for name, entrant in session.data.settings("racers.toml", dict[str, Entrant]).items():
         model: pe.Lod | pe.Model = painted_car(session, entrant.color)
         driver: pe.Driver | pe.Pad = pe.Driver(skill=entrant.skill or 1, pace=entrant.pace, lane=entrant.lane)
         if entrant.skill is None and human:
             model, driver = session.car or model, pe.Pad()
-        racer = race.add(model, name=name, driver=driver, handling=HANDLING, body=pe.Body.sphere(1.3), cls=Racer)
+        racer = race.add(model, name=name, driver=driver, handling=HANDLING, body=body, cls=Racer)
         racer.color = entrant.color
         blob_shadow(racer, size=(3, 5.2), ground=track)
         if entrant.skill is not None:
-            racer.game.spawn(name_tag(name, color=entrant.color, height=0.9), parent=racer, position=(0, 1.7, 0))
+            game.spawn(name_tag(name, color=entrant.color, height=0.9), parent=racer, position=(0, 1.7, 0))
         racers.append(racer)
     return racers
 

@@ -29,7 +29,7 @@ class Contest:
         self.title = settings.title if session.track is None else "Guest circuit"
         self.track = build_world(game, session, self.assets, settings)
         self.race = pe.Race(game, self.track, laps=LAPS if self.track.closed else 1)
-        self.racers = fill_grid(self.race, self.track, session, human=True)
+        self.racers = fill_grid(game, self.race, self.track, session, human=True)
         self.player = self.racers[-1]
         self.records = Records.load(game, session.circuit_name(world))
         self.dashboard = Dashboard(self)

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import pyengine as pe
 from pyengine.world import blob_shadow
 
+from . import simulation
 from .cars import Racer
 from .settings import Kind
 from .world import UNLIT
@@ -53,7 +54,7 @@ class BoostPad(Thing):
 
 class Ramp(Thing):
     def touch(self, racer: Racer) -> None:
-        racer.jump(self.kind.strength)
+        racer.jump(simulation.leap(self.game, self.kind.strength))
 
 
 class Barrel(Thing):
@@ -61,7 +62,7 @@ class Barrel(Thing):
         self.contest.explode(self.position)
         self.contest.hurt(racer, -self.kind.health)
         racer.push(racer.velocity * -0.45)
-        racer.jump(self.kind.strength)
+        racer.jump(simulation.leap(self.game, self.kind.strength))
         self.vanish()
 
 
@@ -102,7 +103,7 @@ def _places(kinds: dict[str, Kind], length: float) -> Iterator[tuple[str, float,
 
 
 def _spawn_thing(contest: "Contest", label: str, kind: Kind, t: float, offset: float) -> None:
-    model, body = contest.assets.model(f"{label}.obj"), pe.Body.sphere(kind.radius, static=True)
+    model, body = contest.assets.model(f"{label}.obj"), pe.Body.sphere(kind.radius, static=True, trigger=True)
     thing = contest.game.spawn(model, material=UNLIT, name=label, body=body, cls=THINGS[label])
     thing.contest, thing.kind = contest, kind
     thing.draw_distance = 160

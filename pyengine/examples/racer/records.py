@@ -17,9 +17,9 @@ class Records(pe.GameObject):
     @classmethod
     def load(cls, game: pe.Game, circuit: str) -> "Records":
         records = game.spawn(cls=cls)
-        records.name = circuit
+        records.name = f"{circuit}, simulation" if game.has_physics else circuit
         try:
-            if saved := records._file.read({}).get(circuit):
+            if saved := records._file.read({}).get(records.name):
                 records.ghost = pe.Ghost.from_data(saved)
         except (pe.EngineError, AttributeError, TypeError) as error:
             warnings.warn(f"the best laps cannot be read: {error}", pe.AssetWarning, stacklevel=1)

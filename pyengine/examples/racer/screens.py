@@ -26,7 +26,7 @@ def title_screen(game: pe.Game, session: Session) -> None:
     assets, hud = session.data.world(backdrop), game.hud
     track = build_world(game, session, assets, worlds[backdrop])
     race = pe.Race(game, track, laps=999, countdown=0)
-    race.watch(fill_grid(race, track, session, human=False)[-1], distance=9, height=3)
+    race.watch(fill_grid(game, race, track, session, human=False)[-1], distance=9, height=3)
     game.audio.music(session.sound(assets, "music.ogg"), volume=0.5)
 
     style = Style(assets)

@@ -3,6 +3,7 @@
 import pyengine as pe
 from pyengine import world as outdoors
 
+from . import simulation
 from .session import Session
 from .settings import Air, Prop, World
 
@@ -52,6 +53,8 @@ def build_world(game: pe.Game, session: Session, assets: pe.Resources, world: Wo
     for part in game.spawn(scenery).children:
         if isinstance(part, pe.GameObject) and part.name == terrain.name:
             part.order_bias = 30
+    if simulation.is_on(game):
+        simulation.furnish(game, track, terrain)
     _spawn_sky(game, assets, world.air, terrain)
     return track
 
