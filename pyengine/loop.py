@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 from pyengine.device.backends import Frame
 from pyengine.device.input import Input
@@ -21,11 +22,13 @@ from pyengine.device.timing import (
 )
 from pyengine.display import Display
 from pyengine.errors import StateError
-from pyengine.physics.dynamics import Dynamics
 from pyengine.physics.triggers import Triggers
 from pyengine.profiling.overlay import Overlay
 from pyengine.scene.systems import System
 from pyengine.screens import Screens
+
+if TYPE_CHECKING:
+    from pyengine.physics.dynamics import Dynamics
 
 
 class Loop:
@@ -119,7 +122,7 @@ class Loop:
         while self.after_tick:  # loading a scene is not a frame's work, so it is not timed
             self.after_tick.pop(0)()
 
-    def _advance(self, system: System | Triggers | Dynamics) -> None:
+    def _advance(self, system: "System | Triggers | Dynamics") -> None:
         events = system.advance()
         self.stopwatch.lap_native(PHYSICS)
         if events:

@@ -287,8 +287,9 @@ cdef class Space:
             self.until_survey = 0
         if solid.wheels is not None:
             return True
+        cdef Q turned_by = q_times(solid.pose.rotation, q_inverse(solid.before.rotation))
         if (norm(sub(solid.pose.position, solid.before.position))
-                + solid.bound * norm(turn_between(solid.before.rotation, solid.pose.rotation))) > STILL * dt:
+                + solid.bound * 2 * norm(v3(turned_by.x, turned_by.y, turned_by.z))) > STILL * dt:
             self._wake(solid)
         elif not solid.dozing:
             solid.still_for += dt

@@ -10,7 +10,7 @@ import numpy as np
 import pyb2d3 as b2
 
 from pyengine.core.quaternions import Quat
-from pyengine.errors import BadValueError
+from pyengine.errors import PlatformError
 from pyengine.physics.body import Body
 from pyengine.physics.engine import LONGEST_STEP, NOTHING, Triple, Turn, fixed_bits, group_and_mask, moving_bits
 from pyengine.physics.flat_shapes import Pair, outline, walls
@@ -36,6 +36,8 @@ class Box2D:
         self.axes = self._lifted((1.0, 1.0), 0.0)
         self._dt, self._sub_steps = dt, _SUB_STEPS * math.ceil(dt / LONGEST_STEP - 1e-9)
         self._world = b2.World(maximum_linear_speed=1000.0, hit_event_threshold=0.0, restitution_threshold=0.2)
+        if not self._world.is_valid():
+            raise PlatformError("Box2D can open no more worlds; close some games")
         self._flats: dict[int, _Flat] = {}
         self._handles = count(1)
         # Box2D tells of each shape's touches as they begin and end; the core wants all that last.
@@ -68,8 +70,6 @@ class Box2D:
 
     def add(self, body: Body, scale: Triple, position: Triple, rotation: Turn) -> tuple[int, Triple, Turn]:
         """It starts unturned, with the shape that its object shows the plane now."""
-        if body.chassis is not None:
-            raise BadValueError('a simulated car needs physics="bullet"')
         kind = b2.BodyType.DYNAMIC if body.dynamic else b2.BodyType.STATIC if body.static else b2.BodyType.KINEMATIC
         shapes, handle = self._shapes(body, scale, Quat(*rotation)), next(self._handles)
         made = self._world.create_body(

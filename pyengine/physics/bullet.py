@@ -2,6 +2,7 @@
 
 import math
 import os
+import weakref
 from collections.abc import Hashable, Sequence
 from contextlib import ExitStack
 from functools import partial
@@ -63,6 +64,7 @@ class Bullet:
         self.steps = math.ceil(dt / LONGEST_STEP - 1e-9)
         self.seconds_a_force, self._dt = dt / self.steps, dt
         self._client = client = p.connect(p.DIRECT)
+        self._disconnect = weakref.finalize(self, p.disconnect, client)  # a client holds 29 MB
         self._gravity = NOTHING
         self._shapes: dict[Hashable, _Shape] = {}  # Bullet never frees one, so each is made once
         self._bodies: dict[int, Body] = {}
@@ -99,7 +101,7 @@ class Bullet:
         self._configure()
 
     def close(self) -> None:
-        p.disconnect(self._client)
+        self._disconnect()
 
     # Bodies
 

@@ -5,6 +5,7 @@ from typing import Any
 
 from pyengine.core.bodies import Solid, Space
 from pyengine.core.wheels import Wheels
+from pyengine.errors import BadValueError
 from pyengine.physics.body import Body, layer_bits
 from pyengine.physics.engine import Engine
 from pyengine.scene.holdings import Holdings
@@ -70,6 +71,8 @@ class Dynamics:
 
     def add(self, owner: GameObject, body: Body) -> None:
         kind, car = type(owner), body.chassis
+        if car is not None and 0 in self.engine.axes:
+            raise BadValueError('a simulated car needs physics="bullet"')
         listens = (kind.on_collision, kind.on_collision_end) != (GameObject.on_collision, GameObject.on_collision_end)
         wheels = None if car is None else Wheels(car._numbers(), car.torque, car.gears)
         solid = Solid(owner, body, layer_bits("hits", body.hits), listens, wheels)
