@@ -4,12 +4,14 @@ The engine is any `pyengine.physics.engine.Engine`. A tick calls it only for the
 """
 cimport cython
 from libc.math cimport copysign, fabs, isfinite
+from libc.stdlib cimport free
 from libc.string cimport memcmp
 
 from pyengine.core.elementary cimport atan2_radians, sincos_degrees
 from pyengine.core.linear cimport (Affine, Pose, Q, V3, absolute, add, apply, cross, dot, largest, lerp, lower,
                                    no_turn, norm, posed, q_angles, q_inverse, q_slerp, q_times, q_unit, scaled, sub,
                                    turn, turn_back, turning, unapply, unit, upper, v3)
+from pyengine.core.memory cimport reserve
 from pyengine.core.nodes cimport NOBODY, Node, Record
 from pyengine.core.vectors cimport Vec3, new_vec3, vec3_of
 from pyengine.core.wheels cimport WHEELS, Footing, Wheels

@@ -5,6 +5,11 @@ cdef int SURVEY_TICKS = 30  # and the longest between looks
 cdef double AROUND_A_CAR = 20.0  # metres within which a car keeps bodies in the simulation, wherever it is
 cdef double SLACK = 10.0  # a body leaves this much further out than it returns; fixed ones stay as much again
 
+ctypedef struct Sleeper:  # packed together, since each is tested against every mover
+    V3 centre
+    double bound
+    Py_ssize_t index
+
 
 @cython.final
 cdef class Space:
@@ -18,6 +23,8 @@ cdef class Space:
     cdef int steps, until_survey
     cdef long long serial
     cdef bint regroup
+    cdef Sleeper* sleepers
+    cdef int sleeper_room
     cdef readonly int awake
 
     def __cinit__(self, engine, double dt):
@@ -25,6 +32,9 @@ cdef class Space:
         self.solids, self.near, self.cars, self.triggers, self.listeners = [], [], [], [], []
         self.by_handle, self.contacts, self.overlaps = {}, Touches(), Touches()
         self.players, self.surveyed_from = [], []
+
+    def __dealloc__(self):
+        free(self.sleepers)
 
     # Who is in the simulation
 
@@ -300,23 +310,30 @@ cdef class Space:
 
     cdef int _read_all(self, list carried, double dt) except -1:
         """A sleeper is asked for its pose only if something beside it moved."""
-        cdef list movers = carried[:], sleepers = []
+        cdef list movers = carried[:], near = self.near
         cdef Solid solid, mover
-        cdef Py_ssize_t i, done = 0
+        cdef Sleeper* sleeper
+        cdef Py_ssize_t i, count = 0, done = 0
         cdef double reach
+        cdef V3 centre, axes = self.axes
         pose_of = self.engine.pose
-        for solid in self.near:
+        reserve(&self.sleepers, &self.sleeper_room, len(near), sizeof(Sleeper))
+        for i in range(len(near)):
+            solid = <Solid>near[i]
             if solid.resting:
-                sleepers.append(solid)
+                self.sleepers[count] = Sleeper(solid.centre, solid.bound, i)
+                count += 1
             elif solid.dynamic and self._read(solid, pose_of, dt):
                 movers.append(solid)
-        while done < len(movers) and sleepers:
+        while done < len(movers) and count:
             mover, done = movers[done], done + 1
-            reach = mover.bound + norm(sub(mover.pose.position, mover.before.position)) + 0.1
-            for i in range(len(sleepers) - 1, -1, -1):
-                solid = <Solid>sleepers[i]
-                if within(solid.centre, mover.centre, solid.bound + reach, self.axes):
-                    del sleepers[i]
+            centre, reach = mover.centre, mover.bound + norm(sub(mover.pose.position, mover.before.position)) + 0.1
+            for i in range(count - 1, -1, -1):
+                sleeper = &self.sleepers[i]
+                if fabs(sleeper.centre.x - centre.x) <= sleeper.bound + reach and within(
+                        sleeper.centre, centre, sleeper.bound + reach, axes):
+                    solid, count = near[sleeper.index], count - 1
+                    sleeper[0] = self.sleepers[count]
                     if self._read(solid, pose_of, dt):
                         movers.append(solid)
         self.awake = len(movers)
