@@ -22,6 +22,7 @@ cdef class Pass:
     cdef const GridData* planned  # the grid whose plan view it has
     cdef object grid_in_use
     cdef public int screen
+    cdef double console_units  # the fewest in a metre
     cdef double bias  # of the draws that are added next
     cdef public double eye_shift, convergence
     cdef bint fixed

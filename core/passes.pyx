@@ -128,6 +128,7 @@ cdef class Pass:
                   bint compared, int table_length, double depth_ratio, double units):
         if not (0 < table_length <= LONGEST_TABLE and depth_ratio > 1.0 and 0.0 <= units <= 65536.0):
             raise BadValueError("the table needs 1 to 65,536 slots, the ratio must be over 1, and the units in range")
+        self.console_units = units
         self.data.retro = Retro(affine, snap, ordering_table, dither, subdivide, units > 0.0, measured, compared,
                                 table_length, units, depth_ratio, 0, 0, 0, 0, 0.0, 0.0)
 
@@ -174,7 +175,7 @@ cdef class Pass:
         """The camera's scale, which a parent may give it, is ignored."""
         cdef V3 ahead = unit(scaled(camera.z, -1.0)), right = unit(cross(ahead, camera.y))
         cdef V3 up = cross(right, ahead), sun
-        cdef double sine, cosine
+        cdef double sine, cosine, nearest
         sincos_degrees(fov / 2.0, &sine, &cosine)
         self.eye = add(camera.origin, scaled(right, self.eye_shift))
         right = add(right, scaled(ahead, self.eye_shift / self.convergence))  # a shear: the eyes do not turn in
@@ -182,7 +183,10 @@ cdef class Pass:
                                     v3(right.z, up.z, ahead.z), v3(0.0, 0.0, 0.0))
         self.world_to_view.origin = turn(&self.world_to_view, scaled(self.eye, -1.0))
         if self.data.retro.console:  # the unit divides only by depths over half its screen distance, of 16 bits
-            near = max(near, (self.data.height / 4.0 * cosine / sine + 4.0) / self.data.retro.units)
+            nearest, self.data.retro.units = self.data.height / 4.0 * cosine / sine + 4.0, self.console_units
+            while near * self.data.retro.units < nearest and 2.0 * far * self.data.retro.units < 32767.0:
+                self.data.retro.units *= 2.0  # a small world can afford finer units
+            near = max(near, nearest / self.data.retro.units)
             far = max(min(far, 65500.0 / self.data.retro.units), 2.0 * near)
         self.frustum = Frustum(sine / cosine * self.data.width / self.data.height, sine / cosine, near, far)
         self.data.lens = Lens(self.data.height / 2.0 * cosine / sine, near, far)

@@ -161,6 +161,17 @@ def test_the_top_down_view_shows_the_map_and_the_rays(new_game, renderer):
     assert rays.any() and rays.nonzero()[0].max() <= walls.nonzero()[0].mean() + 1  # they go north
 
 
+@given(seeds)
+def test_on_the_console_a_walker_sees_no_hole(seed):
+    rng = np.random.default_rng(seed)
+    with small_game(None, platform="ps1") as game:
+        maze.walk(game, grid := pe.GridMap(["11111", "10001", "10201", "10001", "11111"], walls={1: "red", 2: "gold"}))
+        game.fog, game.background = None, "blue"
+        game.camera.position = grid.move(game.camera.position, (rng.uniform(-1, 4), 0, rng.uniform(-1, 4)))
+        game.camera.yaw = rng.uniform(0, 360)
+        assert not (picture(game) == (0, 0, 255)).all(axis=2).any()
+
+
 def test_the_maze_can_be_walked_and_its_gems_reached(new_game):
     game, cells = new_game("handheld"), pe.GridMap(maze.MAP).cells
     reached = np.zeros(cells.shape, bool)

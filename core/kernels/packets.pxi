@@ -15,6 +15,7 @@ cdef enum:
     MOST_PACKETS = 1 << 20  # nothing is split once half of these are made, and nothing is drawn after them all
     MOST_SPLITS = 14  # in a row
     LONGEST_EDGE = 24000  # units; with its origin within 4096, a corner then fits 16 bits
+    LATTICE = 8192  # units
     SHORTEST_SPLIT = 12  # pixels of a screen 240 high
 
 
@@ -23,16 +24,23 @@ cdef inline V3 place_of(const Point* point) noexcept nogil:
 
 
 cdef void aim_geometry_unit(Painter* p, const Draw* draw) noexcept nogil:
-    """The matrix holds the draw's turn; its scale goes into the vertices, as it would be baked."""
+    """The matrix holds the draw's turn; its scale goes into the vertices, as it would be baked.
+
+    Vertices count from the object's origin or, if that is far off, from the nearest point of a lattice through
+    it. All the meshes of an object agree on that, so they meet without cracks.
+    """
     cdef Affine m = Affine(v3(1.0, 0.0, 0.0), v3(0.0, 1.0, 0.0), v3(0.0, 0.0, 1.0), v3(0.0, 0.0, 0.0)), own
-    cdef const int32_t* anchor = &draw.placement.anchor[0]
     cdef double units = p.scene.retro.units
+    cdef V3 eye
     cdef int row, k
     if draw.look.mesh:
         own = grid_to_view(&draw.placement, draw.fixed)
-        own = Affine(unit(own.x), unit(own.y), unit(own.z), apply(&own, v3(anchor[0], anchor[1], anchor[2])))
+        own = Affine(unit(own.x), unit(own.y), unit(own.z),
+                     apply(&own, scaled(draw.look.mesh.bounds.centre, -1.0 / draw.look.mesh.grid)))
         if largest(inverse(&own).x) + largest(inverse(&own).y) + largest(inverse(&own).z) < 4.0:
-            m = own if largest(own.origin) * units < 1e9 else m
+            m, eye = own, scaled(inverse(&own).origin, units / LATTICE)
+            m.origin = apply(&own, scaled(v3(floor(eye.x + 0.5), floor(eye.y + 0.5), floor(eye.z + 0.5)),
+                                          LATTICE / units))
     p.view_to_model = inverse(&m)
     for row in range(3):  # the unit's y is down
         for k in range(3):

@@ -14,6 +14,7 @@ INKSCAPE = "http://www.inkscape.org/namespaces/inkscape"
 LABEL = f"{{{INKSCAPE}}}label"
 
 _DECLARATION = re.compile(r"\A\s*<\?xml[^>]*\?>")  # it may name an encoding that the text has left
+_NOT_PATH_DATA = re.compile(r"[^\s\d.,+\-eEMmZzLlHhVvCcSsQqTtAa]")
 _HREF = "{http://www.w3.org/1999/xlink}href"
 _NO_SHAPES = {"clipPath", "mask", "marker", "pattern", "image", "text", "metadata", "foreignObject"}
 
@@ -52,6 +53,9 @@ def tidied(path: FilePath, root: Element) -> str:
     styles: list[Element] = []
     _tidy(root, styles)
     root[:0] = styles  # svgelements applies a style only to what follows it
+    for element in root.iter():  # svgelements would stop there without a word
+        if _name(element) == "path" and (stray := _NOT_PATH_DATA.search(element.get("d", "").removeprefix("none"))):
+            raise AssetError(path, f"has {stray[0]!r} in the path data of {element.get('id', 'a path')}")
     by_id = {element.get("id", ""): element for element in root.iter()}
     if _expanded_size(root, by_id, {}) > MOST_ELEMENTS:
         raise AssetError(path, f"has more than {MOST_ELEMENTS:,} elements, counting the copies made by <use>")

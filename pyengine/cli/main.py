@@ -44,8 +44,16 @@ def _status() -> int:
     except click.ClickException as error:
         error.show()
         return Status.BAD_INPUT
-    except click.Abort:
-        return Status.INTERRUPTED
+    except click.Abort as abort:
+        if not isinstance(abort.__context__, EOFError):  # click takes a script's EOFError for a wish to stop
+            return Status.INTERRUPTED
+        traceback.print_exception(abort.__context__)
+        return Status.SCRIPT_FAILED
+    except SystemExit as request:
+        if not isinstance(request.code, str):
+            raise
+        click.echo(request.code, err=True)  # Python would exit with 1, which here means over budget
+        return Status.SCRIPT_FAILED
     except (BudgetError, AssetError, PlatformError) as error:
         click.echo(f"Error: {error}", err=True)
         return Status.OVER_BUDGET if isinstance(error, BudgetError) else Status.BAD_INPUT

@@ -43,7 +43,8 @@ def measure(game: Game, setup: Setup, settings: Settings) -> Run:
             warnings.simplefilter("ignore", listed)
         setup(game)
         with _progress(frames * (2 + rehearsals)) as advance:
-            run.play(frames, advance)
+            if game.state != "close":
+                run.play(frames, advance)
             if not run.samples:
                 raise click.ClickException("the game closed before it drew a frame, so there is nothing to report")
             for _ in range(rehearsals):

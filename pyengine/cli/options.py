@@ -12,6 +12,7 @@ from pyengine.device.backends import RENDERERS
 from pyengine.device.layout import STEREO_MODES, Stereo
 from pyengine.device.profile import load_profile
 from pyengine.errors import BadValueError
+from pyengine.errors import AssetError
 from pyengine.game import Game
 from pyengine.physics.engine import ENGINES
 from pyengine.profiling.meter import model_of
@@ -22,6 +23,7 @@ Command = TypeVar("Command", bound=Callable[..., Any])
 
 UNATTENDED_TICKS = 600
 FILE = click.Path(path_type=Path)
+_SOURCES = (".py", ".svg", ".obj", ".mtl", ".gltf", ".glb", ".cub", ".toml")
 
 
 def output_option(*names: str, help: str) -> Callable[[Command], Command]:
@@ -30,6 +32,8 @@ def output_option(*names: str, help: str) -> Callable[[Command], Command]:
     def check(context: click.Context, parameter: click.Parameter, path: Path | None) -> Path | None:
         if path is not None:
             check_writable(path)
+            if path.suffix.lower() in _SOURCES and path.exists():
+                raise AssetError(path, f"looks like part of a game, so {parameter.opts[0]} will not replace it")
         return path
 
     return click.option(*names, type=FILE, metavar="FILE", callback=check, help=help)

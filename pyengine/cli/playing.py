@@ -23,9 +23,11 @@ def play_through(game: Game, settings: Settings) -> None:
     if settings.headless and not settings.throttle:
         while game.tick != ticks and not game._loop.quitting:
             game.step()
-    else:
+    elif game.state != "close":
         game.run(ticks)
     if game.state == "close":
+        if settings.screenshot is not None:
+            click.echo("Warning: the game closed itself, so there is no screenshot; use game.quit().", err=True)
         return
     if settings.screenshot is not None:
         save_screenshot(game, settings.screenshot)

@@ -36,7 +36,7 @@ def walk(game: pe.Game, grid: pe.GridMap) -> None:
     game.fog = pe.Fog("black", 2, 22)
     camera, controls, (column, row) = game.camera, game.input, grid.spawn or (0, 0)
     camera.position, camera.yaw = (column + 0.5, 0.5, row + 0.5), -90 * "NESW".index(grid.facing)
-    camera.horizontal_fov, camera.near, camera.far = 75, 0.05, 64
+    camera.horizontal_fov, camera.near, camera.far = 75, 0.05, 24
 
     @game.on_update
     def steer(dt: float) -> None:

@@ -17,6 +17,7 @@ from pyengine.grids.faces import level_mesh, wall_meshes
 from pyengine.scene.objects import GameObject
 
 _SIDE_SHADE = 0.75  # of the faces seen by looking east or west, which makes corners readable
+_ALWAYS_BEHIND = 1e6  # an order bias: from inside, nothing is under the floor or over the ceiling
 
 
 def _material(surface: Texture | Color, side: int = 0, *, two_sided: bool = False) -> Material:
@@ -49,10 +50,15 @@ class Showing:
                 self.core.paint_wall(kind, side, *self._paint(materials[kind, side]))
 
         parts = [(mesh, materials[kind, side]) for kind, side, mesh in wall_meshes(cells)]
+        levels = []
         for is_ceiling, surface in ((False, floor), (True, ceiling)):
             self.core.paint_level(is_ceiling, *self._paint(_material(surface)))
-            parts.append((level_mesh(cells.shape[1], cells.shape[0], ceiling=is_ceiling), _material(surface)))
-        self.core.stand_in_for(root.game.spawn(Model(parts), parent=root, name=root.name))
+            levels.append((level_mesh(cells.shape[1], cells.shape[0], ceiling=is_ceiling), _material(surface)))
+        for group, bias in ((parts, 0), (levels, _ALWAYS_BEHIND)):
+            if group:
+                shown = root.game.spawn(Model(group), parent=root, name=root.name)
+                shown.order_bias = bias
+                self.core.stand_in_for(shown)
         for row, column in zip(*(places.tolist() for places in self._door_cells), strict=True):
             self._add_door(column, row, walls.get(DOOR, walls[1]))
         if len(self._door_cells[0]):

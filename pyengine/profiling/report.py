@@ -47,19 +47,20 @@ def build_report(run: Run) -> Report:
             for each in (on_time + on_memory if fits and slow else on_memory + on_time)
         ],
         "saturated": sorted(run.saturated),
-        "notes": [*_packet_notes(run), *run.notes],
+        "notes": [*(each["text"] for each in _packet_overflow(run)), *run.notes],
     }
 
 
-def _packet_notes(run: Run) -> list[str]:
+def _packet_overflow(run: Run) -> list[Report]:
     """A console draws one frame's packets while it builds the next's, so each has half of the command buffer."""
     most, room = max(sample.counts["packet_bytes"] for sample in run.samples), run.profile.memory.command_buffer // 2
     if run.profile.console is None or most <= room:
         return []
-    return [
+    text = (
         f"A frame's packets take up to {format_bytes(most)}, and have {format_bytes(room)}: "
         "draw fewer triangles, or raise the profile's memory.command_buffer."
-    ]
+    )
+    return [{"subject": "packets", "text": text}]
 
 
 def _host(run: Run) -> Report:
@@ -116,6 +117,7 @@ def _memory(run: Run) -> Report:
     pools = {name: {"limit": pool.limit, "peak": pool.peak} for name, pool in run.ledger.pools.items()}
     assets = [_asset(asset) for asset in run.assets]
     over = [{"subject": name, "text": text} for name, text in run.ledger.overflows.items()]
+    over += _packet_overflow(run)
     heap = None
     if run.heap is not None:
         name, held, lines = run.profile.memory.placement.data[0], run.heap.bytes, run.heap.lines[:_HEAP_LINES]

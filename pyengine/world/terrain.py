@@ -31,6 +31,8 @@ _USUAL_CELLS, _MOST_CELLS = 2**18, 2**22
 _LARGE = 1e7
 _GRASS = (104, 156, 72)
 
+_BEHIND = 30.0  # metres; where there is no depth buffer, this keeps the land under what stands on it
+
 
 class Terrain:
     """`game.spawn(terrain)` shows it, with the game's sun baked in. In a `Scenery`, other things shade it too.
@@ -130,7 +132,7 @@ class Terrain:
             uvs = ((positions - positions[0])[:, ::2] / (self._repeat or self._size)).reshape(*shape, 2)
         material = Material(texture=self._texture, lit=False)
         for chunk in chunks(self._levels, normals.reshape(*shape, 3), colors.reshape(*shape, 4), uvs, self._detail):
-            root.game.spawn(chunk, material=material, name=self.name, parent=root)
+            root.game.spawn(chunk, material=material, name=self.name, parent=root).order_bias = _BEHIND
 
     def __repr__(self) -> str:
         return f"<Terrain {self._size[0]:,.0f} x {self._size[1]:,.0f} m>"

@@ -20,6 +20,12 @@ def test_sixteen_bit_grey_is_scaled_and_not_clipped(tmp_path):
     assert pe.Texture(tmp_path / "grey.png").pixels[0, :, 0].tolist() == [0, 100, 255]
 
 
+def test_an_xpms_colours_may_be_named_or_of_any_depth(tmp_path):
+    rows = ("4 1 4 1", "a c black", "b c #f00", "  c #00000000ffff", "c c gray20", "ab c")
+    (tmp_path / "a.xpm").write_text("/* XPM */\nstatic char *a[] = {\n" + ",\n".join(f'"{row}"' for row in rows) + "};")
+    assert pe.Texture(tmp_path / "a.xpm").pixels[0, :, :3].tolist() == [[0, 0, 0], [255, 0, 0], [0, 0, 255], [51] * 3]
+
+
 def test_broken_images_are_named(tmp_path):
     Image.fromarray(np.random.default_rng(0).integers(0, 256, (64, 64, 3), np.uint8)).save(tmp_path / "whole.png")
     (tmp_path / "half.png").write_bytes((tmp_path / "whole.png").read_bytes()[:4000])

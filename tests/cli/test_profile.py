@@ -167,7 +167,7 @@ def setup(game):
     game.spawn(pe.Mesh.cube(), position=(140, 0, -200), scale=9, name="silo")
 """
     done, report = profile(tmp_path, script, "--platform", "tight.toml", "--html", "r.html", frames=2)
-    assert (report["saturated"], on_one_screen(done.stdout)) == (["silo"], True)
+    assert (report["saturated"], on_one_screen(done.stdout), done.returncode) == (["silo"], True, 1)
     for words in (f"{report['counts']['packets']['peak']} packets (", "and have 1.0 KiB", "(1): silo"):
         assert words in done.stdout
 

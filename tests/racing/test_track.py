@@ -106,7 +106,8 @@ def test_a_piece_that_meets_nothing_is_reported(load):
     [
         ("\n<g>", "line 2: is not well-formed"),
         ("", "has no road"),
-        ('<path stroke="red" d="M 0,0 C 1 x"/>', "path data"),
+        ('<path stroke="red" d="M 0,0 C 1"/>', "path data"),
+        ('<path stroke="red" d="M 0,0 h 300 v 300 X 3 Z"/>', "'X' in the path data"),
         ('<path stroke="red" d="M 0,0 H 1e999"/>', "finite"),
         ('<g id="a"><use href="#a"/></g>', "refers to itself"),
         ("".join(f'<g id="a{n}">' + f'<use href="#a{n + 1}"/>' * 9 + "</g>" for n in range(9)), "100,000 elements"),
