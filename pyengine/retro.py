@@ -45,7 +45,7 @@ class Retro:
         """`units` is the console's to a metre, or 0 if the platform is not the console."""
         values = dict.fromkeys(SWITCHES, bool(units)) | {"measure": False, "compare": False}
         private = {"_scene": scene, "_eyes": eyes, "_software": software, "_units": units, "_warned": set()}
-        for name, value in {**values, **private, "table_length": table_length, "depth_ratio": 1.5}.items():
+        for name, value in {**values, **private, "table_length": table_length, "depth_ratio": 1.25}.items():
             object.__setattr__(self, name, value)
         self._apply()
 
