@@ -140,7 +140,8 @@ cdef class Rasteriser:
             self._check_texture(scene.data.grid.floor.texture)
             self._check_texture(scene.data.grid.ceiling.texture)
             for i in range(256 * 4):
-                self._check_texture(scene.data.grid.walls[i // 4][i % 4].texture)
+                if scene.data.grid.walls[i // 4][i % 4].texture != NO_TEXTURE:
+                    self._check_texture(scene.data.grid.walls[i // 4][i % 4].texture)
         for i in range(scene.data.quad_count):
             self._check_texture(scene.data.quads[i].texture)
         self.kernels.paint_pass(self._canvas_for(scene), &scene.data)  # with the GIL, so no thread frees what it reads

@@ -131,9 +131,10 @@ cdef void paint_world(Painter* p) noexcept nogil:
     cdef int opaque = 0
     while opaque < scene.draw_count and not scene.ordered[opaque].look.flags & AFTER_OPAQUE:
         opaque += 1
-    clear_depth(p.canvas, scene.lens.far)
     if scene.grid:
         paint_grid(p)
+    else:
+        clear_depth(p.canvas, scene.lens.far)
     queue_draws(p, scene, 0, opaque)
     resolve(p)
     queue_draws(p, scene, opaque, scene.draw_count)

@@ -233,10 +233,13 @@ cdef inline vi resolve_block(const Canvas* canvas, const Atmosphere* air, int bl
     if not signs(covered):
         return splati(air.background)
     cdef vi address = loadi(canvas.addresses + block) & covered
-    cdef vi texel, color = load_block(canvas.color + pixel, canvas.stride)
-    if signs(lessi(splati(0), address & ADDRESS)):  # else every texel is white, and the tint is the colour
-        texel = gather(canvas.texels, address & ADDRESS)
-        color = pick(address, modulate(texel, color), texel) if signs(address) else texel
+    cdef vi color
+    if signs(lessi(splati(0), address & ADDRESS)):
+        color = gather(canvas.texels, address & ADDRESS)
+        if signs(address):
+            color = pick(address, modulate(color, load_block(canvas.color + pixel, canvas.stride)), color)
+    else:  # every texel is white, so the tint is the colour
+        color = load_block(canvas.color + pixel, canvas.stride)
     if air.foggy and signs(covered & less(q * air.fog_start, splat(1.0))):
         color = pick(address << 1, color, mix(color, splati(air.fog_color), fog_share(air, splat(1.0) / q)))
     return pick(covered, color, splati(air.background))

@@ -11,10 +11,11 @@ from pyengine.core.rays cimport GridData, Hit, Paint, cast_ray
 from pyengine.core.wide cimport *
 
 cdef enum:
-    STRIP = 256  # columns at a time
+    STRIP = 512  # columns at a time
 
 ctypedef struct Columns:
     float depth[STRIP]  # of the wall, perpendicular to the screen, which keeps walls straight
+    float q[STRIP]
     float ray_x[STRIP]
     float ray_z[STRIP]
     int32_t address[STRIP]  # of the top texel of the wall's column
@@ -50,6 +51,7 @@ cdef void cast_columns(const Painter* p, int first, int count, Columns* out) noe
         paint = grid.walls[grid.cells[hit.row * grid.width + hit.column] if hit.distance < 1e30 else 0][hit.side]
         texture = texture_of(p.canvas, paint)
         out.depth[i], out.ray_x[i], out.ray_z[i] = min(max(hit.distance, 1e-6), 1e30), ray.x, ray.z
+        out.q[i] = max(<float>1.0 / out.depth[i], p.canvas.cleared_to)
         column = min(max(<int>(hit.u * texture.width), 0), texture.width - 1)
         out.address[i] = texture.base + texture.width + 3 + column | tint_flag(paint)
         out.texels_high[i], out.texel_stride[i], out.color[i] = texture.height, texture.width + 2, paint.color
@@ -62,11 +64,11 @@ cdef inline vf column_floats(const float* values) noexcept nogil:
 cdef inline void fill_strip_row(const Painter* p, const Columns* columns, int first, int count, int y) noexcept nogil:
     cdef Canvas canvas = p.canvas[0]
     cdef V3 eye = p.scene.view_to_world.origin
-    cdef float height = eye.y, start_x = eye.x - <int>eye.x, start_z = eye.z - <int>eye.z
+    cdef float height = eye.y, start_x = (eye.x - <int>eye.x) * 65536.0, start_z = (eye.z - <int>eye.z) * 65536.0
     cdef vf rise = (splat(canvas.height / 2.0 - 0.5) - to_float((lane_numbers() >> 2) + y)) / splat(p.lens.focal)
     cdef vi looks_up = less(splat(0.0), rise)
-    cdef vf level_depth = pickf(looks_up, splat(1.0 - height), splat(height)) / absf(rise), depth, down, q
-    cdef vf level_q = splat(1.0) / level_depth
+    cdef vf level_depth = pickf(looks_up, splat(1.0 - height), splat(height)) / absf(rise), depth, down
+    cdef vf level_q = maxf(splat(1.0) / level_depth, splat(canvas.cleared_to))
     # Of the floor or the ceiling; a block on the horizon has both.
     cdef Paint above = p.scene.grid.ceiling, below = p.scene.grid.floor
     cdef TextureData upper = texture_of(&canvas, above), lower = texture_of(&canvas, below)
@@ -74,27 +76,35 @@ cdef inline void fill_strip_row(const Painter* p, const Columns* columns, int fi
     cdef vi strides = (size + 2) << 16 | 1, level_color = pick(looks_up, splati(above.color), splati(below.color))
     cdef vi base = pick(looks_up, splati(upper.base + upper.width + 3 | tint_flag(above)),
                         splati(lower.base + lower.width + 3 | tint_flag(below)))
-    cdef vi on_wall, uv, row, address
+    cdef vf reach = level_depth * splat(65536.0)
+    cdef vi on_wall, uv, row, address = splati(0)
     cdef int i = 0, block
     while i < count:
         depth = column_floats(columns.depth + i)
         on_wall = less(depth, level_depth)
-        uv = join16(rounded((column_floats(columns.ray_x + i) * level_depth + start_x) * splat(65536.0)),
-                    rounded((column_floats(columns.ray_z + i) * level_depth + start_z) * splat(65536.0)))
-        down = minf(maxf(splat(1.0 - height) - rise * depth, splat(0.0)), splat(0.99999))
-        row = truncated(down * column_floats(columns.texels_high + i))
-        address = load_block(columns.address + i, 0) + dot16(row, load_block(columns.texel_stride + i, 0))
-        q, block = pickf(on_wall, splat(1.0) / depth, level_q), y * canvas.stride + (first + i) * BLOCK_H
-        storef(canvas.depth + block, maxf(q, splat(canvas.cleared_to)))
-        storei(canvas.addresses + block, pick(on_wall, address, base + dot16(mulhi16(uv, size), strides)))
-        store_block(canvas.color + y * canvas.stride + first + i, canvas.stride,
-                    pick(on_wall, load_block(columns.color + i, 0), level_color))
+        block = y * canvas.stride + (first + i) * BLOCK_H
+        if signs(~on_wall):
+            uv = join16(rounded(column_floats(columns.ray_x + i) * reach + start_x),
+                        rounded(column_floats(columns.ray_z + i) * reach + start_z))
+            address = base + dot16(mulhi16(uv, size), strides)
+        if signs(on_wall):
+            down = minf(maxf(splat(1.0 - height) - rise * depth, splat(0.0)), splat(0.99999))
+            row = truncated(down * column_floats(columns.texels_high + i))
+            row = dot16(row, load_block(columns.texel_stride + i, 0))
+            address = pick(on_wall, load_block(columns.address + i, 0) + row, address)
+        storef(canvas.depth + block, maxf(column_floats(columns.q + i), level_q))
+        storei(canvas.addresses + block, address)
+        if signs(address):  # some are tinted
+            store_block(canvas.color + y * canvas.stride + first + i, canvas.stride,
+                        pick(on_wall, load_block(columns.color + i, 0), level_color))
         i += BLOCK_W
 
 
 cdef void paint_grid(Painter* p) noexcept nogil:
+    """It writes every pixel's depth, so nothing needs clearing first."""
     cdef Columns columns
     cdef int y, count, first = 0
+    p.canvas.cleared_to = 1.0 / p.lens.far
     while first < p.canvas.stride:
         count, y = min(p.canvas.stride - first, <int>STRIP), 0
         cast_columns(p, first, count, &columns)

@@ -202,6 +202,6 @@ def test_other_gl_contexts_draw_the_same(gl, tmp_path, environment):
 
 def test_the_desktop_falls_back_to_software_where_gl_is_too_old():
     old = {"MESA_GL_VERSION_OVERRIDE": "2.1", "MESA_GLES_VERSION_OVERRIDE": "2.0", "PYENGINE_GL": "legacy"}
-    assert "software renderer" in command("profile", "cube", "--frames", 1, **old).stdout
+    assert ", software)" in command("profile", "cube", "--frames", 1, **old).stdout
     refused = command("profile", "cube", "--renderer", "gl", **old)
     assert (refused.returncode, "OpenGL" in refused.stderr, "Traceback" in refused.stderr) == (2, True, False)
