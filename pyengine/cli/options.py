@@ -26,14 +26,14 @@ FILE = click.Path(path_type=Path)
 _SOURCES = (".py", ".svg", ".obj", ".mtl", ".gltf", ".glb", ".cub", ".toml")
 
 
-def output_option(*names: str, help: str) -> Callable[[Command], Command]:
-    """Refuses a file that cannot be written before the game runs, not after."""
+def output_option(*names: str, help: str, writes: str = "") -> Callable[[Command], Command]:
+    """Refuses a file that cannot be written before the game runs, and a source file of another kind than it `writes`."""
 
     def check(context: click.Context, parameter: click.Parameter, path: Path | None) -> Path | None:
         if path is not None:
             check_writable(path)
-            if path.suffix.lower() in _SOURCES and path.exists():
-                raise AssetError(path, f"looks like part of a game, so {parameter.opts[0]} will not replace it")
+            if path.suffix.lower() in set(_SOURCES) - {writes} and path.exists():
+                raise AssetError(path, f"looks like part of a game, so {parameter.opts[0]} will not overwrite it")
         return path
 
     return click.option(*names, type=FILE, metavar="FILE", callback=check, help=help)

@@ -21,7 +21,7 @@ _LARGEST_EMBEDDED = 7_000_000  # bytes: as text, that is the most that libxml2 t
 @click.command()
 @click.argument("drawing", type=FILE, metavar="FILE.svg")
 @output_option("-o", "--output", help="Save the road, seen from above, as a PNG.")
-@output_option("--underlay", help="Save a copy of the drawing with that picture as a locked layer.")
+@output_option("--underlay", writes=".svg", help="Save a copy of the drawing with that picture as a locked layer.")
 @click.option(
     "--size", type=click.IntRange(16, 100_000), default=4096, show_default=True, metavar="PIXELS",
     help="The picture's longer side.",
