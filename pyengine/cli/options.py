@@ -11,8 +11,7 @@ from pyengine.cli.games import as_bad_input
 from pyengine.device.backends import RENDERERS
 from pyengine.device.layout import STEREO_MODES, Stereo
 from pyengine.device.profile import load_profile
-from pyengine.errors import BadValueError
-from pyengine.errors import AssetError
+from pyengine.errors import AssetError, BadValueError
 from pyengine.game import Game
 from pyengine.physics.engine import ENGINES
 from pyengine.profiling.meter import model_of
@@ -27,7 +26,7 @@ _SOURCES = (".py", ".svg", ".obj", ".mtl", ".gltf", ".glb", ".cub", ".toml")
 
 
 def output_option(*names: str, help: str, writes: str = "") -> Callable[[Command], Command]:
-    """Refuses a file that cannot be written before the game runs, and a source file of another kind than it `writes`."""
+    """Before the game runs, refuses a file that cannot be written, or a source of another kind than it `writes`."""
 
     def check(context: click.Context, parameter: click.Parameter, path: Path | None) -> Path | None:
         if path is not None:
