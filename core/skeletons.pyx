@@ -7,6 +7,7 @@ from libc.string cimport memcmp, memcpy
 from pyengine.core.linear cimport (Affine, Pose, Q, V3, compose, cross, determinant, largest, lerp, no_turn, norm,
                                    posed, q_from_axes, q_slerp, q_unit, scaled, unit, v3)
 from pyengine.core.memory cimport reserve
+from pyengine.core.searching cimport last_at_most
 
 import numpy as np
 
@@ -33,13 +34,7 @@ cdef Pose blend(const Pose* a, const Pose* b, double share) noexcept nogil:
 
 cdef void _sample(const Channel* channel, double time, double* out) noexcept nogil:
     cdef int width = 4 if channel.part == ROTATION else 3, stride = 3 * width if channel.cubic else width
-    cdef int k, middle, key = 0, after = channel.keys
-    while after - key > 1:
-        middle = (key + after) // 2
-        if channel.times[middle] <= time:
-            key = middle
-        else:
-            after = middle
+    cdef int k, key = last_at_most(channel.times, channel.keys, time), after = key + 1
     cdef const double* a = channel.values + <Py_ssize_t>key * stride + (width if channel.cubic else 0)
     cdef const double* b = a + stride
     memcpy(out, a, width * sizeof(double))

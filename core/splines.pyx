@@ -3,6 +3,7 @@ cimport cython
 from libc.math cimport INFINITY, fabs, floor, isfinite
 
 from pyengine.core.linear cimport V3, dot, largest, lerp, norm, scaled, sub, unit
+from pyengine.core.searching cimport last_at_most
 from pyengine.core.vectors cimport finite, new_vec3, vec3_of
 
 import numpy as np
@@ -71,14 +72,7 @@ cdef class Spline:
         return min(distance, self.length) if distance > 0.0 else 0.0
 
     cdef int _piece_at(self, double distance) noexcept nogil:
-        cdef int low = 0, high = self.pieces, middle
-        while high - low > 1:
-            middle = (low + high) // 2
-            if self.distances[middle] <= distance:
-                low = middle
-            else:
-                high = middle
-        return low
+        return last_at_most(&self.distances[0], self.pieces, distance)
 
     cdef V3 _point(self, double distance) noexcept nogil:
         """Newton's method, kept inside a bracket because a curve may come to a stop."""
