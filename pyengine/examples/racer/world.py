@@ -50,9 +50,7 @@ def build_world(game: pe.Game, session: Session, assets: pe.Resources, world: Wo
         else:
             picture = outdoors.impostor(model, sides=1, sun=game.sun)
             scenery.add(pe.Lod([(model, detail.near), (picture, detail.sight)]), places)
-    for part in game.spawn(scenery).children:
-        if isinstance(part, pe.GameObject) and part.name == terrain.name:
-            part.order_bias = 30
+    game.spawn(scenery)
     if simulation.is_on(game):
         simulation.furnish(game, track, terrain)
     _spawn_sky(game, assets, world.air, terrain)
