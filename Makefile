@@ -5,7 +5,7 @@ BIN := $(VENV)/bin
 CORE := $(wildcard core/*.* core/*/*) CMakeLists.txt
 # Through python, not pip's own script: CMake would take another name for the interpreter as a reason to rebuild.
 PIP := $(BIN)/python -m pip install
-EXTRAS := bullet box2d assimp
+EXTRAS := bullet box2d assimp sdl
 REQUIREMENTS := import sys, tomllib; \
     print(*tomllib.load(open('pyproject.toml', 'rb'))['project']['optional-dependencies'][sys.argv[1]])
 

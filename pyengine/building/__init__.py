@@ -1,0 +1,1 @@
+"""Wheels for other machines: the engine's, and a game's."""
