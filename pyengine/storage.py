@@ -3,9 +3,11 @@
 import contextlib
 import json
 import os
+import stat
 from pathlib import Path
 from typing import Any
 
+from pyengine import limits
 from pyengine.errors import AssetError
 
 FilePath = str | os.PathLike[str]
@@ -41,9 +43,16 @@ def write_atomically(path: FilePath, data: bytes) -> None:
             draft.unlink()
 
 
-def read_bytes(path: FilePath) -> bytes:
+def read_bytes(path: FilePath, most: int = limits.FILE_BYTES) -> bytes:
     try:
-        return Path(path).read_bytes()
+        status = Path(path).stat()
+        if not stat.S_ISREG(status.st_mode):  # a pipe or a device may never end
+            kind = "a folder" if stat.S_ISDIR(status.st_mode) else "a pipe or a device"
+            raise AssetError(path, f"cannot be read: it is {kind}, and not a file")
+        if status.st_size > most:
+            raise AssetError(path, f"is too large: it has {status.st_size:,} bytes, and the limit is {most >> 20} MiB")
+        with Path(path).open("rb") as file:
+            return file.read(status.st_size)
     except FileNotFoundError:
         raise AssetError(path, "there is no such file") from None
     except (OSError, ValueError) as error:

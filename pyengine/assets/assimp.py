@@ -94,7 +94,7 @@ def _mesh(source: dict[str, Any], name: str | None) -> Mesh:
 
 def _material(source: dict[str, Any], texture: Texture | None) -> Material:
     opacity = source["opacity"] or 1.0  # some exporters write 0 for solid
-    color = (255 * np.clip([*source["color"], opacity], 0, 1)).tolist()
+    color = [round(255 * part) for part in np.nan_to_num([*source["color"], opacity]).clip(0, 1).tolist()]
     holes = texture is not None and opacity >= 1 and bool(texture.pixels[..., 3].min() < 128)
     return Material(color=color, texture=texture, cutout=holes, two_sided=source["two_sided"])
 

@@ -24,7 +24,24 @@ def rgba(color: Color, name: str = "color") -> Rgba:
     else:
         parts = color
     red, green, blue, alpha, *_ = (round(checks.number(f"each part of {name}", p, 0, 255)) for p in (*parts, 255))
+    if max(red, green, blue) <= 1 or alpha <= 1:
+        _refuse_shares(parts, name)
     return red, green, blue, alpha
+
+
+def _refuse_shares(parts: Sequence[float], name: str) -> None:
+    """Floats up to 1 were surely meant as shares, unless they are what is left at the end of a fade."""
+    floats = [float(part) for part in parts if not hasattr(part, "__index__")]
+    if floats and 0.01 <= max(parts[:3]) <= 1:
+        meant = tuple(round(float(part) * (255 if part <= 1 else 1)) for part in parts)
+    elif len(parts) == 4 and 0.01 <= parts[3] <= 1 and round(float(parts[3]), 2) in floats[-1:]:
+        meant = (*(round(float(part)) for part in parts[:3]), round(255 * float(parts[3])))
+    else:
+        return
+    raise BadValueError(
+        f"the parts of {name} go from 0 to 255, and not from 0 to 1: write {meant}, or round() the parts if they are "
+        "meant to be so small"
+    )
 
 
 def _written(color: str, name: str) -> Sequence[int]:

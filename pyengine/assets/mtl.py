@@ -38,7 +38,7 @@ class Definition:
         opacity = self.opacity
         if opacity is None:  # some exporters write "Tr 1" for solid, and nobody models the invisible
             opacity = 1.0 - self.transparency if self.transparency < 1 else 1.0
-        color = [255 * min(max(part, 0.0), 1.0) for part in (*self.color, opacity)]
+        color = [round(255 * min(max(part, 0.0), 1.0)) for part in (*self.color, opacity)]
         holes = texture is not None and opacity >= 1 and bool(texture.pixels[..., 3].min() < 128)
         return Material(color=color, texture=texture, cutout=holes)
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any, TypedDict
 
-from pyengine import checks
+from pyengine import checks, limits
 from pyengine.assets.color import Color, rgba
 from pyengine.assets.material import Material
 from pyengine.assets.texture import Texture
@@ -14,7 +14,6 @@ from pyengine.errors import BadValueError, StateError
 from pyengine.math.points import Point
 from pyengine.scene.objects import Entity
 
-MOST_PARTICLES = 2**24
 _LARGE = 1e9
 
 
@@ -91,7 +90,7 @@ class Emitter(Entity):
     ) -> None:
         self._pool = None
         checks.number("rate", rate, 0)
-        capacity, style = checks.integer("capacity", capacity, 1, MOST_PARTICLES), _style(dict(options))
+        capacity, style = checks.integer("capacity", capacity, 1, limits.PARTICLES), _style(dict(options))
         blend = checks.choice("blend", options.get("blend", "alpha"), ("alpha", "add"))
         material = Material(texture=options.get("texture"), lit=False, blend=blend)
         residency, world, detail = self._scene.residency, self._scene.world, f"{capacity:,} particles"

@@ -49,7 +49,7 @@ def blob_shadow(
     """
     checks.instance("owner", owner, GameObject)
     width, length = (checks.positive("size", side) for side in checks.array("size", size, np.float64, 2).tolist())
-    color = (0, 0, 0, 255 * checks.number("opacity", opacity, 0, 1))
+    color = (0, 0, 0, round(255 * checks.number("opacity", opacity, 0, 1)))
     material = Material(color=color, texture=blob(), lit=False, blend="alpha")
     if isinstance(ground, Terrain):
         roadbed, field = ground._roadbed, ground._levels[0]

@@ -79,3 +79,23 @@ def test_merging_tinting_and_faceting():
 def test_bad_values_are_named(make, message):
     with pytest.raises(pe.BadValueError, match=message):
         make()
+
+
+@pytest.mark.parametrize(
+    ("shares", "meant"),
+    [
+        ((1.0, 0.5, 0.0), "255, 128, 0"),
+        ((1, 0.2, 0, 1), "255, 51, 0, 255"),
+        (np.float32([0.2, 0.2, 0.2]), "51, 51, 51"),
+        ((255, 0, 0, 0.5), "255, 0, 0, 128"),
+        ((0.0, 0.0, 0.0, 1.0), "0, 0, 0, 255"),
+    ],
+)
+def test_a_colour_from_0_to_1_is_refused_with_the_one_that_was_meant(shares, meant):
+    with pytest.raises(ValueError, match=rf"0 to 255.*write \({meant}\)"):
+        pe.Material(color=shares)
+
+
+@pytest.mark.parametrize("color", [(1, 1, 0, 1), (0.0, 0.0, 0.0, 255), (127.6, 0.5, 0, 255 / 333), (1e-13, 0, 0, 9)])
+def test_dark_and_computed_colours_are_taken_as_they_are(color):
+    assert pe.Material(color=color).color == tuple(map(round, color))

@@ -1,0 +1,32 @@
+"""How much a file may ask for. Each limit is checked before the work that it bounds; docs/limits.md states them."""
+
+FILE_BYTES = 256 * 2**20
+TEXT_BYTES = 64 * 2**20  # OBJ, MTL, SVG, grid maps and BMFont
+TOML_BYTES = 2**20
+NESTING = 100  # of XML elements, with <use> expanded, and of TOML tables and lists
+
+TEXTURE_SIDE = 4096
+HEIGHTMAP_SIDE = 4097
+TEXELS = 16 * TEXTURE_SIDE**2  # in all the images of one model or font
+SOUND_SAMPLES = 2**27  # over all channels
+
+VERTICES = 2_000_000  # these count each use of a mesh in one model
+TRIANGLES = 4_000_000
+PARTS = 20_000
+NODES = 100_000
+MODEL_NUMBERS = 2**26  # in the vertices, skins and clips of a glTF file
+CORNERS = 10_000  # of one face; cutting it up takes quadratic time
+
+GRID_SIDE = 4096
+WALL_FACES = 2_000_000
+DOORS = 10_000
+
+ELEMENTS = 100_000  # these two count the copies that <use> makes
+DRAWN_CHARACTERS = 8 * 2**20  # of path data and styles
+ENTITY_CHARACTERS = 32 * 2**20  # that a DOCTYPE may add
+SUBPATHS = 2_000  # of a road or an obstacle
+PLACED_SHAPES = 10_000  # markers, and again obstacles
+ROAD_METRES = 1_000_000
+CROSSINGS = 200
+
+PARTICLES = 2**24  # of one emitter
