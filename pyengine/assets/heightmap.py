@@ -1,5 +1,6 @@
 """Heights on a grid, from an image, an array or noise."""
 
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -7,10 +8,11 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from pyengine import checks
+from pyengine.assets.bake import prebaked
 from pyengine.assets.images import opened_image
 from pyengine.core.heightfield import fractal_noise
 from pyengine.errors import AssetError, BadValueError
-from pyengine.storage import FilePath
+from pyengine.storage import FilePath, read_bytes
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -33,11 +35,14 @@ class Heightmap:
     def load(cls, path: FilePath, *, height: float) -> "Heightmap":
         """From a grey image of 8 or 16 bits, which is not kept. Black is 0 and white is `height`."""
         height = checks.number("height", height, -_TALLEST, _TALLEST)
-        with opened_image(path) as image:
-            levels, white = _grey_levels(image)
-        if not (levels.min() >= 0 and levels.max() <= white):
-            raise AssetError(path, f"holds values from {levels.min()} to {levels.max()}; black is 0 and white {white}")
-        return cls(levels * (height / white), name=Path(path).name)
+        made = partial(cls, name=Path(path).name)
+        return prebaked(
+            "heights 1",
+            lambda: (read_bytes(path), height),
+            lambda: made(_read_heights(path, height)),
+            made,
+            lambda heightmap: heightmap.heights,
+        )
 
     @classmethod
     def noise(cls, *, height: float, seed: int = 0, hills: int = 6, size: int = 256) -> "Heightmap":
@@ -56,6 +61,14 @@ class Heightmap:
 
     def __repr__(self) -> str:
         return f"<Heightmap {self._name or 'unnamed'} {self._heights.shape[1]}x{self._heights.shape[0]}>"
+
+
+def _read_heights(path: FilePath, height: float) -> NDArray[np.number]:
+    with opened_image(path) as image:
+        levels, white = _grey_levels(image)
+    if not (levels.min() >= 0 and levels.max() <= white):
+        raise AssetError(path, f"holds values from {levels.min()} to {levels.max()}; black is 0 and white {white}")
+    return levels * (height / white)
 
 
 def _grey_levels(image: "Image") -> tuple[NDArray[np.number], int]:

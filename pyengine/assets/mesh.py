@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -159,6 +160,15 @@ class Mesh:
 
     def _colors_or_white(self) -> NDArray[np.uint8]:
         return np.tile(np.array(WHITE, np.uint8), (len(self._positions), 1)) if self._colors is None else self._colors
+
+
+def packed_mesh(mesh: Mesh) -> object:
+    return [mesh.positions, mesh.triangles, mesh.uvs, mesh.normals, mesh.colors, mesh.name]
+
+
+def unpacked_mesh(packed: Any) -> Mesh:
+    *arrays, name = packed
+    return Mesh(*arrays, name=name)
 
 
 def geometry_of(mesh: Mesh) -> Geometry:

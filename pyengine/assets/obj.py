@@ -6,20 +6,22 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from pyengine.assets.bake import prebaked
 from pyengine.assets.files import find_beside, warn
 from pyengine.assets.material import DEFAULT_MATERIAL
-from pyengine.assets.mesh import Mesh
+from pyengine.assets.mesh import Mesh, packed_mesh, unpacked_mesh
 from pyengine.assets.model import Model
 from pyengine.assets.mtl import Definition, read_library
 from pyengine.assets.statements import numbers, statements
 from pyengine.assets.texture import Texture
 from pyengine.core.meshing import smooth_normals, triangulate
-from pyengine.errors import AssetError
-from pyengine.storage import FilePath
+from pyengine.errors import AssetError, BadValueError
+from pyengine.storage import FilePath, read_bytes
 
 MOST_CORNERS = 10_000  # of one face; cutting it up takes quadratic time
 _ABSENT = -1
@@ -37,14 +39,20 @@ class _Faces:
     lines: list[int] = field(default_factory=list)
 
 
+class _Parsed(NamedTuple):
+    """What the file itself says, each thing after the number of its line."""
+
+    libraries: list[tuple[int, str]]
+    parts: list[tuple[int, str | None, Mesh]]  # with the material's name
+
+
 class _Reader:
     def __init__(self, path: FilePath) -> None:
         self.path = path
         self.positions, self.colors, self.uvs, self.normals = array("d"), array("d"), array("d"), array("d")
         self.colored = False
         self.faces: dict[str | None, _Faces] = {}
-        self.definitions: dict[str, Definition] = {}
-        self.libraries_missing = False
+        self.libraries: list[tuple[int, str]] = []
         self.material: str | None = None
         self.smoothing = 0
 
@@ -69,7 +77,7 @@ class _Reader:
             elif keyword == "usemtl":
                 self.material = rest or None
             elif keyword == "mtllib":
-                self.read_libraries(line, rest)
+                self.libraries.append((line, rest))
 
     def read_face(self, line: int, words: list[str]) -> None:
         if not 3 <= len(words) <= MOST_CORNERS:
@@ -92,15 +100,6 @@ class _Reader:
         faces.groups.append(self.smoothing or -len(faces.sizes))
         faces.lines.append(line)
 
-    def read_libraries(self, line: int, text: str) -> None:
-        """Names may hold spaces, and one line may hold several."""
-        for name in [text] if find_beside(self.path, text) else _AFTER_LIBRARY.split(text):
-            if found := find_beside(self.path, name):
-                self.definitions.update(read_library(found))
-            else:
-                self.libraries_missing = True
-                warn(self.path, f"the material library {name!r} is missing; its faces are white", line)
-
     def checked_corners(self, faces: _Faces) -> NDArray[np.int64]:
         """A face may come before its vertices, so the upper limits are checked last."""
         corners = np.asarray(faces.corners).reshape(-1, 3)
@@ -109,7 +108,7 @@ class _Reader:
             raise AssetError(self.path, cause, int(np.repeat(faces.lines, faces.sizes)[corner]))
         return corners
 
-    def mesh(self, faces: _Faces, definition: Definition | None, name: str) -> Mesh:
+    def mesh(self, faces: _Faces, name: str) -> Mesh:
         corners, positions = self.checked_corners(faces), np.asarray(self.positions).reshape(-1, 3)
         vertex, uv, normal = corners.T
         triangles = triangulate(positions, vertex.astype(np.int32), np.array(faces.sizes, np.int32))
@@ -124,8 +123,6 @@ class _Reader:
         uvs = colors = None
         if (uv != _ABSENT).any():
             uvs = np.array([*self.uvs, 0.0, 0.0]).reshape(-1, 2)[uv[first]]
-            if definition is not None:
-                uvs = uvs * definition.uv_scale + definition.uv_offset
             uvs[:, 1] = 1 - uvs[:, 1]  # OBJ counts v from the bottom
         if self.colored:
             colors = np.asarray(self.colors).reshape(-1, 3)
@@ -140,21 +137,68 @@ def _distinct(rows: NDArray[np.generic]) -> tuple[NDArray[np.intp], NDArray[np.i
     return first, shared.ravel().astype(np.int32)
 
 
+def _parse(path: FilePath) -> _Parsed:
+    reader, file_name = _Reader(path), Path(path).name
+    reader.read()
+    if not reader.faces:
+        raise AssetError(path, "has no faces: a model needs 'v' and 'f' lines")
+    parts = []
+    for name, faces in reader.faces.items():
+        label = file_name if len(reader.faces) == 1 or name is None else f"{file_name}: {name}"
+        parts.append((faces.lines[0], name, reader.mesh(faces, label)))
+    return _Parsed(reader.libraries, parts)
+
+
+def _packed(parsed: _Parsed) -> object:
+    return [parsed.libraries, [(line, name, packed_mesh(mesh)) for line, name, mesh in parsed.parts]]
+
+
+def _unpacked(packed: Any) -> _Parsed:
+    libraries, parts = packed
+    if not parts:
+        raise BadValueError("a model has no parts")
+    return _Parsed(
+        [(int(line), str(text)) for line, text in libraries],
+        [(int(line), None if name is None else str(name), unpacked_mesh(mesh)) for line, name, mesh in parts],
+    )
+
+
+def _read_libraries(path: FilePath, libraries: list[tuple[int, str]]) -> tuple[dict[str, Definition], bool]:
+    """And whether any is missing. Names may hold spaces, and one line may hold several."""
+    definitions, missing = {}, False
+    for line, text in libraries:
+        for name in [text] if find_beside(path, text) else _AFTER_LIBRARY.split(text):
+            if found := find_beside(path, name):
+                definitions.update(read_library(found))
+            else:
+                missing = True
+                warn(path, f"the material library {name!r} is missing; its faces are white", line)
+    return definitions, missing
+
+
+def _mapped(mesh: Mesh, definition: Definition) -> Mesh:
+    """With the material's scale and offset in its UVs. Those count v from the bottom."""
+    (wide, tall), (right, up) = definition.uv_scale, definition.uv_offset
+    if mesh.uvs is None or (wide, tall, right, up) == (1, 1, 0, 0):
+        return mesh
+    uvs = mesh.uvs * np.array([wide, tall]) + (right, 1 - tall - up)
+    return Mesh(mesh.positions, mesh.triangles, uvs, mesh.normals, mesh.colors, name=mesh.name)
+
+
 def read_obj(
     path: FilePath,
     find_texture: Callable[[Path, str], Path | None] = find_beside,
     load_texture: Callable[..., Texture] | None = None,
 ) -> Model:
-    reader, file_name = _Reader(path), Path(path).name
-    reader.read()
-    if not reader.faces:
-        raise AssetError(path, "has no faces: a model needs 'v' and 'f' lines")
+    file_name = Path(path).name
+    parsed = prebaked("obj 1", lambda: (file_name, read_bytes(path)), lambda: _parse(path), _unpacked, _packed)
+    definitions, libraries_missing = _read_libraries(path, parsed.libraries)
     load_texture, parts = load_texture or cache(Texture), []
-    for name, faces in reader.faces.items():
-        definition = None if name is None else reader.definitions.get(name)
-        if definition is None and name not in (None, "(null)") and not reader.libraries_missing:
-            warn(path, f"no library defines the material {name!r}; its faces are white", faces.lines[0])
-        label = file_name if len(reader.faces) == 1 or name is None else f"{file_name}: {name}"
-        material = definition.material(find_texture, load_texture) if definition else DEFAULT_MATERIAL
-        parts.append((reader.mesh(faces, definition, label), material))
+    for line, name, mesh in parsed.parts:
+        if name in definitions:
+            parts.append((_mapped(mesh, definitions[name]), definitions[name].material(find_texture, load_texture)))
+            continue
+        if name not in (None, "(null)") and not libraries_missing:
+            warn(path, f"no library defines the material {name!r}; its faces are white", line)
+        parts.append((mesh, DEFAULT_MATERIAL))
     return Model(parts, name=file_name)

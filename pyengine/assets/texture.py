@@ -1,6 +1,7 @@
 """Images to draw with."""
 
 import os
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -8,10 +9,11 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from pyengine import checks
+from pyengine.assets.bake import prebaked
 from pyengine.assets.images import opened_image
 from pyengine.assets.texture_formats import FORMATS
 from pyengine.errors import AssetError, BadValueError
-from pyengine.storage import FilePath
+from pyengine.storage import FilePath, read_bytes
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -42,7 +44,7 @@ class Texture:
         self._mipmaps = bool(mipmaps)
         self._name = None if name is None else checks.instance("name", name, str)
         if isinstance(source, (str, os.PathLike)):
-            pixels = _read_image(source)
+            pixels = prebaked("image 1", partial(read_bytes, source), partial(_read_image, source), _from_array)
             self._name = name or Path(source).name
         elif hasattr(source, "getbands"):
             pixels = _from_image(source)  # type: ignore[arg-type]

@@ -1,10 +1,13 @@
 """What things become on a device, and the bytes that they take there."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from pyengine import checks
+from pyengine.assets.bake import prebaked
 from pyengine.assets.mesh import Mesh
 from pyengine.assets.texture import Texture
 from pyengine.assets.texture_formats import FORMATS
@@ -69,18 +72,31 @@ def texture_bytes(texture: Texture, profile: Profile, format: str | None = None)
     return 2 * stored_as.palette + sum(stored_as.bytes(*size) for size in _level_sizes(texture, profile.textures))
 
 
+def _levels(texture: Texture, sizes: list[tuple[int, int]], format: str) -> list[NDArray[np.uint8]]:
+    def encode() -> list[NDArray[np.uint8]]:
+        levels = [texture.pixels if sizes[0] == texture.size else _resampled(texture, sizes[0])]
+        for _ in sizes[1:]:
+            levels.append(halve(levels[-1]))
+        return [FORMATS[format].stored(each) for each in levels]
+
+    def checked(levels: Any) -> list[NDArray[np.uint8]]:
+        pairs = zip(levels, sizes, strict=True)
+        return [checks.array("texels", level, np.uint8, height, width, 4) for level, (width, height) in pairs]
+
+    if sizes == [texture.size] and format == "rgba8":
+        return [texture.pixels]
+    return prebaked("texture 1", lambda: (texture.pixels, texture.filter, sizes, format), encode, checked)
+
+
 def store_texture(texture: Texture, profile: Profile) -> StoredTexture:
     size, *mipmaps = _level_sizes(texture, profile.textures)
-    levels = [texture.pixels if size == texture.size else _resampled(texture, size)]
-    for _ in mipmaps:
-        levels.append(halve(levels[-1]))
     name = texture_format(texture, profile)
     detail = f"{size[0]}x{size[1]} {name}" + (", mipmaps" if mipmaps else "")
     if size != texture.size:
         detail += f", resampled from {texture.size[0]}x{texture.size[1]}"
     if texture.format not in (None, name):
         detail += f", as there is no {texture.format}"
-    levels = [FORMATS[name].stored(each) for each in levels]
+    levels = _levels(texture, [size, *mipmaps], name)
     bilinear = texture.filter == "bilinear" and profile.textures.bilinear
     return StoredTexture(levels, bilinear, texture_bytes(texture, profile, name), detail)
 

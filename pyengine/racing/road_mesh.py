@@ -1,17 +1,24 @@
 """Draws a laid-out road: one mesh for each material."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from pyengine import checks
+from pyengine.assets.bake import prebaked
 from pyengine.assets.material import Material
-from pyengine.assets.mesh import Mesh
+from pyengine.assets.mesh import Mesh, packed_mesh, unpacked_mesh
 from pyengine.core.meshing import grid_triangles
 from pyengine.core.roads import bend_room
 from pyengine.racing.layout import Flags, Floats, Layout
 from pyengine.racing.prisms import prism
-from pyengine.racing.road_style import Paint, RoadStyle
+from pyengine.racing.road_style import RoadStyle
 from pyengine.racing.road_texture import surface_texture, trim_texture
 
+Meshes = tuple[Mesh, dict[str, Mesh]]  # the paving, and each of the trims that there is
+
+_TRIMS = ("kerb", "verge", "barrier", "concrete")
 _TOLERANCE = 0.0035  # widths by which the drawn road may be off in height
 _LONGEST_QUAD = 2.5  # widths
 _KERB = 0.09  # widths
@@ -38,22 +45,28 @@ class RoadMesher:
 
     def parts(self, style: RoadStyle, lanes: int, name: str) -> list[tuple[Mesh, Material]]:
         """The paving comes first."""
-        paving = self._strip(self._rail(-self._half), self._rail(self._half), (0, 1), self._width, self._normals)
-        surface = Material(texture=surface_texture(style.surface, style.lines, lanes), lit=style.lit)
-        parts = [(Mesh.merge(paving, name=name), surface)]
-        trims: dict[str, tuple[Paint | None, list[Mesh]]] = {
-            "kerb": (style.kerb, self._kerbs()),
-            "verge": (style.verge, self._verges(beside_kerbs=style.kerb is not None)),
-            "barrier": (style.barrier, self._barriers(style.barrier_height)),
-            "concrete": (style.concrete, self._decks() + self._piers()),
-        }
-        for part, (paint, meshes) in trims.items():
-            if paint is not None and meshes:
+        layout, options = self._layout, (style.kerb is not None, float(style.barrier_height), name)
+        road = (*vars(layout.ribbon).values(), layout.step, layout.kerbed, layout.overhead, layout.junction, self._at)
+        paving, trims = prebaked(
+            "road 1", lambda: (road, self._width, options), lambda: self._meshes(*options), _unpacked, _packed
+        )
+        parts = [(paving, Material(texture=surface_texture(style.surface, style.lines, lanes), lit=style.lit))]
+        for part, mesh in trims.items():
+            if (paint := getattr(style, part)) is not None:
                 texture, is_barrier = trim_texture(part, paint), part == "barrier"
                 has_holes = is_barrier and bool((texture.pixels[..., 3] < 128).any())
                 material = Material(texture=texture, lit=style.lit, two_sided=is_barrier, cutout=has_holes)
-                parts.append((Mesh.merge(meshes, name=f"{name} {part}"), material))
+                parts.append((mesh, material))
         return parts
+
+    def _meshes(self, has_kerbs: bool, barrier_height: float, name: str) -> Meshes:
+        paving = self._strip(self._rail(-self._half), self._rail(self._half), (0, 1), self._width, self._normals)
+        trims = self._kerbs(), self._verges(has_kerbs), self._barriers(barrier_height), self._decks() + self._piers()
+        return Mesh.merge(paving, name=name), {
+            part: Mesh.merge(meshes, name=f"{name} {part}")
+            for part, meshes in zip(_TRIMS, trims, strict=True)
+            if meshes
+        }
 
     def sweep(self, profile: Floats, repeat: float, name: str) -> Mesh:
         # Inside a bend that is tighter than the profile is wide, it is squeezed, or it would fold.
@@ -151,3 +164,13 @@ class RoadMesher:
                 piers.append(prism(corners[:, ::2], ground, top, 4.0, capped=False))
                 last = index
         return piers
+
+
+def _packed(meshes: Meshes) -> object:
+    paving, trims = meshes
+    return [packed_mesh(paving), [(part, packed_mesh(mesh)) for part, mesh in trims.items()]]
+
+
+def _unpacked(packed: Any) -> Meshes:
+    paving, trims = packed
+    return unpacked_mesh(paving), {checks.choice("trim", part, _TRIMS): unpacked_mesh(mesh) for part, mesh in trims}

@@ -68,7 +68,7 @@ def _photograph(
     pictures = []
     with Game(headless=True, renderer="software", size=(2 * cell[0], 2 * cell[1])) as studio:
         studio.spawn(model, position=(0, (top + bottom) / (bottom - top) / 2, 0), scale=1 / (top - bottom))
-        studio.sun, camera = sun, studio.camera
+        studio.sun, camera, display = sun, studio.camera, studio._loop.display
         camera.fov = 2 * math.degrees(atan2(0.5, _STAND_OFF))
         camera.near, camera.far = _STAND_OFF / 2, _STAND_OFF * 2
         for side in range(sides):
@@ -77,6 +77,7 @@ def _photograph(
             shots = []
             for background in ("black", "white"):
                 studio.background = background
-                shots.append(np.asarray(studio.screenshot()))
+                studio._loop.redraw()  # as a screenshot does, but without loading Pillow
+                shots.append(display.layout.upper_picture(display.renderer.read)[..., :3].copy())
             pictures.append(cut_out(*shots))
     return pictures

@@ -1,12 +1,15 @@
 """The sun, worked into vertex colours once, so that drawing needs no lighting."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from pyengine import checks
+from pyengine.assets.bake import prebaked
 from pyengine.assets.color import rgba
 from pyengine.assets.material import Material
 from pyengine.core.baking import Sunlight
@@ -30,14 +33,39 @@ class Caster(NamedTuple):
         return np.array([(origins + low * scales).min(axis=0), (origins + high * scales).max(axis=0)])
 
 
-def sunlight(sun: Sun, casters: Iterable[Caster]) -> Sunlight:
-    casters = list(casters)
-    corners = np.concatenate([caster.corners() for caster in casters] or [np.zeros((1, 3))])
-    direct, ambient = ([part / 255 for part in rgba(color)[:3]] for color in (sun.color, sun.ambient))
-    light = Sunlight(sun.direction, direct, ambient, corners.min(axis=0).tolist(), corners.max(axis=0).tolist())
-    for caster in casters:
-        light.cast(*caster)
-    return light
+class Light:
+    """A sun and what stands in it. The shadow map is drawn only for what was not baked."""
+
+    def __init__(self, sun: Sun, casters: Iterable[Caster]) -> None:
+        self._direction, self._casters = tuple(sun.direction), list(casters)
+        self._direct, self._ambient = ([part / 255 for part in rgba(color)[:3]] for color in (sun.color, sun.ambient))
+
+    def shade(
+        self, positions: NDArray[np.float64], normals: NDArray[np.float32], colors: NDArray[np.uint8],
+        tint: Sequence[int], spread: float, lit: bool,
+    ) -> NDArray[np.uint8]:  # fmt: skip
+        surface = positions, normals, colors, tint, spread, bool(lit)
+        return prebaked(
+            "light 1",
+            lambda: (self._digest, surface),
+            lambda: self._shadow_map.shade(*surface),
+            lambda shaded: checks.array("colors", shaded, np.uint8, len(positions), 4),
+        )
+
+    @cached_property
+    def _digest(self) -> str:
+        from pyengine.assets.bake_file import Bake
+
+        return Bake.key("sun", (self._direction, self._direct, self._ambient, self._casters))
+
+    @cached_property
+    def _shadow_map(self) -> Sunlight:
+        corners = np.concatenate([caster.corners() for caster in self._casters] or [np.zeros((1, 3))])
+        low, high = corners.min(axis=0).tolist(), corners.max(axis=0).tolist()
+        light = Sunlight(self._direction, self._direct, self._ambient, low, high)
+        for caster in self._casters:
+            light.cast(*caster)
+        return light
 
 
 def blend_of(material: Material) -> str:

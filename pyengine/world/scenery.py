@@ -11,14 +11,14 @@ from pyengine.assets.material import Material
 from pyengine.assets.mesh import Mesh
 from pyengine.assets.model import Model
 from pyengine.assets.views import Lod, Sides
-from pyengine.core.baking import Sunlight, place_copies
+from pyengine.core.baking import place_copies
 from pyengine.core.scalars import atan2
 from pyengine.core.vectors import as_vec3
 from pyengine.errors import BadValueError
 from pyengine.math.points import Point
 from pyengine.scene.appearance import Visual, appearance_of
 from pyengine.scene.objects import GameObject
-from pyengine.world.lighting import Caster, baked, blend_of, sunlight
+from pyengine.world.lighting import Caster, Light, baked, blend_of
 from pyengine.world.places import Places
 from pyengine.world.terrain import Terrain
 
@@ -79,7 +79,7 @@ class Scenery:
     def assemble(self, root: GameObject) -> None:
         game = root.game
         casters = [_caster(part, places, game.sun.direction) for part, places in self._casting]
-        light = sunlight(game.sun, casters + ([] if self._terrain is None else [self._terrain._caster()]))
+        light = Light(game.sun, casters + ([] if self._terrain is None else [self._terrain._caster()]))
         if self._terrain is not None:
             self._terrain._show(root, light)
         by_material = defaultdict(list)
@@ -109,7 +109,7 @@ def _caster(part: Part, places: Places, direction: Point) -> Caster:
     return Caster(mesh.positions, mesh.triangles, rows)
 
 
-def _baked_copies(mesh: Mesh, material: Material, places: Places, light: Sunlight) -> Mesh:
+def _baked_copies(mesh: Mesh, material: Material, places: Places, light: Light) -> Mesh:
     positions, normals = place_copies(mesh.positions, mesh.normals, places._rows)
     colors = np.tile(mesh._colors_or_white(), (len(places), 1))
     colors = light.shade(positions, normals, colors, rgba(material.color), 0.0, material.lit)

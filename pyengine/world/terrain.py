@@ -12,7 +12,6 @@ from pyengine.assets.color import WHITE, Color, rgba
 from pyengine.assets.heightmap import Heightmap
 from pyengine.assets.material import Material
 from pyengine.assets.texture import Texture
-from pyengine.core.baking import Sunlight
 from pyengine.core.earthworks import level_with_road, press_under_road
 from pyengine.core.heightfield import Heightfield, paint_ground, resample
 from pyengine.core.meshing import grid_triangles
@@ -22,7 +21,7 @@ from pyengine.errors import BadValueError
 from pyengine.math.points import Point
 from pyengine.scene.objects import GameObject
 from pyengine.world.chunks import LEVELS, chunks
-from pyengine.world.lighting import IN_PLACE, Caster, sunlight
+from pyengine.world.lighting import IN_PLACE, Caster, Light
 from pyengine.world.road import Road, ribbon_of, roadbed_of
 
 _GAP = 0.25  # metres under the road, at the finest level; each coarser one is further off and gets more
@@ -115,13 +114,13 @@ class Terrain:
         return self._levels[0].height_at(checks.number("x", x), checks.number("z", z))
 
     def assemble(self, root: GameObject) -> None:
-        self._show(root, sunlight(root.game.sun, [self._caster()]))
+        self._show(root, Light(root.game.sun, [self._caster()]))
 
     def _caster(self) -> Caster:
         finest = self._levels[0]
         return Caster(finest.vertices()[0], grid_triangles(*finest.heights.shape), IN_PLACE)
 
-    def _show(self, root: GameObject, light: Sunlight) -> None:
+    def _show(self, root: GameObject, light: Light) -> None:
         shape = self._levels[0].heights.shape
         root._scene.residency.charge(root._holdings, "terrain heights", "data", 4 * math.prod(shape))
         positions, normals = self._levels[0].vertices()
