@@ -25,8 +25,9 @@ lint: $(VENV)/.lint build
 	$(BIN)/python -m mypy.stubtest --mypy-config-file pyproject.toml --allowlist .ci/stubtest.txt --ignore-unused-allowlist pyengine.core
 	$(BIN)/lint-imports
 
-bench: $(VENV)/.test $(VENV)/.extras build
+bench: $(VENV)/.test $(VENV)/.bench $(VENV)/.extras build
 	$(BIN)/pytest tests/benchmarks --benchmark-enable --benchmark-columns=median,iqr --benchmark-sort=name
+	$(BIN)/python -m tools.bench $(BENCH)
 
 build: $(VENV)/.built
 
@@ -42,7 +43,7 @@ $(VENV)/.installed: pyproject.toml setup.py
 	$(PIP) --quiet --no-build-isolation --editable .
 	touch $@
 
-$(VENV)/.test $(VENV)/.lint: $(VENV)/.installed
+$(VENV)/.test $(VENV)/.lint $(VENV)/.bench: $(VENV)/.installed
 	$(PIP) --quiet $$($(BIN)/python -c "$(REQUIREMENTS)" $(subst .,,$(@F)))
 	touch $@
 
