@@ -1,72 +1,97 @@
 cmake_minimum_required(VERSION 3.25)
 project(pyengine C)
-set(CMAKE_C_VISIBILITY_PRESET hidden)
 
-find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
+option(PYENGINE_SANITIZE "Check the core with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+set(PYENGINE_C_FOLDER ${PROJECT_BINARY_DIR}/c CACHE PATH "Where Cython's C goes; build trees may share it")
+set(PYENGINE_TARGET_PYTHON "" CACHE PATH "With a toolchain: the target's Python.h and, for Windows, python3.lib")
+
+if(NOT CMAKE_BUILD_TYPE AND NOT PYENGINE_SANITIZE)
+  set(CMAKE_BUILD_TYPE Release)
+endif()
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+find_program(CCACHE ccache)
+if(CCACHE AND NOT ZIG_TARGET AND NOT DEFINED CMAKE_C_COMPILER_LAUNCHER)  # ccache cannot drive zig
+  set(CMAKE_C_COMPILER_LAUNCHER ${CCACHE})
+endif()
+
 add_library(settings INTERFACE)
+if(CMAKE_CROSSCOMPILING AND PYENGINE_TARGET_PYTHON)
+  find_program(Python_EXECUTABLE NAMES python3 python REQUIRED)  # this machine's: it only runs Cython
+  set(Python_INCLUDE_DIRS ${PYENGINE_TARGET_PYTHON})
+  set(Python_LIBRARY_DIRS ${PYENGINE_TARGET_PYTHON})
+else()
+  set(Python_FIND_STRATEGY LOCATION)  # the one on PATH, which has Cython
+  find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
+endif()
+find_package(Threads REQUIRED)
 target_include_directories(settings INTERFACE core ${Python_INCLUDE_DIRS})
 target_compile_definitions(settings INTERFACE Py_LIMITED_API=0x030B0000)
+
 if(WIN32)
   set(suffix .pyd)
-  target_link_directories(settings INTERFACE ${Python_LIBRARY_DIRS})  # pyconfig.h names the library
+  target_link_directories(settings INTERFACE ${Python_LIBRARY_DIRS})
+  target_link_libraries(settings INTERFACE python3)
 else()
   set(suffix .abi3.so)
-  target_link_libraries(settings INTERFACE Python::Module m)
+  target_link_libraries(settings INTERFACE Threads::Threads m)
+endif()
+if(MINGW)
+  target_compile_definitions(settings INTERFACE MS_WIN64)  # pyconfig.h works it out for MSVC only
+  target_link_options(settings INTERFACE -static-libgcc)
+elseif(APPLE)
+  target_link_options(settings INTERFACE "SHELL:-undefined dynamic_lookup")
+  set(CMAKE_SHARED_MODULE_CREATE_C_FLAGS -shared)  # zig crashes on -bundle
 endif()
 if(NOT MSVC)
-  # No fused multiply-add: the same floats on every CPU. Edge functions rely on wrapping integers.
-  target_compile_options(settings INTERFACE -ffp-contract=off -fno-math-errno -fwrapv -fno-strict-aliasing)
+  # No fused multiply-add, and ARM's char signed too: the same numbers on every CPU.
+  # Edge functions rely on wrapping integers.
+  target_compile_options(settings INTERFACE -ffp-contract=off -fsigned-char -fno-math-errno -fwrapv -fno-strict-aliasing)
   target_link_options(settings INTERFACE $<$<CONFIG:Release>:-s>)
 endif()
+if(PYENGINE_SANITIZE)
+  set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all)
+  target_compile_options(settings INTERFACE -O1 -g1 -fno-omit-frame-pointer ${sanitizers})
+  target_link_options(settings INTERFACE ${sanitizers})
+endif()
 
-# Cython finds `cimport pyengine.core.X` by path, so mirror the .pxd files under that name.
-file(GLOB declarations CONFIGURE_DEPENDS core/*.pxd)
-foreach(file ${declarations})
-  cmake_path(GET file FILENAME name)
-  configure_file(${file} pxd/pyengine/core/${name} COPYONLY)
-endforeach()
-
-set(cython ${Python_EXECUTABLE} -m cython -3 -I pxd
-    -X boundscheck=False,wraparound=False,cdivision=True,initializedcheck=False,auto_pickle=False)
-
-function(add_extension name)
-  add_library(${name} MODULE ${name}.c)
+function(add_module name source)
+  set(modules ${modules} ${name}=${source} PARENT_SCOPE)
+  set(translated ${translated} ${PYENGINE_C_FOLDER}/${name}.c PARENT_SCOPE)
+  add_library(${name} MODULE ${PYENGINE_C_FOLDER}/${name}.c)
+  add_dependencies(${name} translate)
   set_target_properties(${name} PROPERTIES PREFIX "" SUFFIX ${suffix})
   target_link_libraries(${name} PRIVATE settings)
   install(TARGETS ${name} LIBRARY DESTINATION pyengine/core)
 endfunction()
 
-function(add_module name source)
-  add_custom_command(OUTPUT ${name}.c DEPFILE ${name}.c.dep DEPENDS ${source} VERBATIM
-    COMMAND ${cython} --shared pyengine.core._cyutility --depfile --module-name pyengine.core.${name}
-            ${source} -o ${name}.c)
-  add_extension(${name})
-endfunction()
+# The wide kernels are compiled once for each instruction set; core/simd.pyx picks one at import.
+set(variants scalar)
+if(NOT CMAKE_C_COMPILER_ID STREQUAL "MSVC")  # it has no operators on vector types
+  if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+    list(APPEND variants sse2 avx2)
+  elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64|ARM64|armv7l")
+    list(APPEND variants neon)
+  endif()
+endif()
+foreach(variant ${variants})
+  string(TOUPPER ${variant} macro)
+  add_module(kernels_${variant} ${PROJECT_SOURCE_DIR}/core/kernels/kernels.pyx)
+  target_compile_definitions(kernels_${variant} PRIVATE PE_${macro})
+endforeach()
+if(TARGET kernels_avx2)
+  # On Windows, gcc spills vectors as if the stack were aligned to 32 bytes, which it is not.
+  set(unaligned $<$<AND:$<PLATFORM_ID:Windows>,$<C_COMPILER_ID:GNU>>:-Wa$<COMMA>-muse-unaligned-vector-move>)
+  target_compile_options(kernels_avx2 PRIVATE -mavx2 ${unaligned})
+elseif(TARGET kernels_neon AND CMAKE_SIZEOF_VOID_P EQUAL 4)
+  target_compile_options(kernels_neon PRIVATE -mfpu=neon)
+endif()
 
-# One copy of Cython's memoryview code, instead of one in each module.
-add_custom_command(OUTPUT _cyutility.c COMMAND ${cython} --generate-shared _cyutility.c VERBATIM)
-add_extension(_cyutility)
-
+add_module(_cyutility "")
 file(GLOB sources CONFIGURE_DEPENDS core/*.pyx)
 foreach(source ${sources})
   cmake_path(GET source STEM name)
   add_module(${name} ${source})
 endforeach()
 
-# The wide kernels are compiled once for each instruction set; core/simd.pyx picks one at import.
-function(add_kernels variant)
-  string(TOUPPER ${variant} macro)
-  add_module(kernels_${variant} ${PROJECT_SOURCE_DIR}/core/kernels/kernels.pyx)
-  target_compile_definitions(kernels_${variant} PRIVATE PE_${macro})
-  target_compile_options(kernels_${variant} PRIVATE ${ARGN})
-endfunction()
-
-add_kernels(scalar)
-if(NOT CMAKE_C_COMPILER_ID STREQUAL "MSVC")  # it has no operators on vector types
-  if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-    add_kernels(sse2)
-    add_kernels(avx2 -mavx2)
-  elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64|ARM64")
-    add_kernels(neon)
-  endif()
-endif()
+add_custom_target(translate BYPRODUCTS ${translated} COMMENT "Translating Cython to C" VERBATIM
+  COMMAND ${Python_EXECUTABLE} ${PROJECT_SOURCE_DIR}/core/translate.py ${PYENGINE_C_FOLDER} ${modules})

@@ -1,20 +1,46 @@
 /* The NEON body of wide.h. */
 #include <arm_neon.h>
+
 WIDE vi truncated(vf v) { return (vi)vcvtq_s32_f32(v); }
+WIDE vi add_bytes(vi a, vi b) { return (vi)vqaddq_u8((uint8x16_t)a, (uint8x16_t)b); }
+WIDE uint32x4_t low_products(vi a, vi b) { return vmull_u16(vget_low_u16((uint16x8_t)a), vget_low_u16((uint16x8_t)b)); }
+WIDE uint32x4_t high_products(vi a, vi b) { return vmull_u16(vget_high_u16((uint16x8_t)a), vget_high_u16((uint16x8_t)b)); }
+WIDE vi mulhi16(vi a, vi b) {
+    return (vi)vuzpq_u16((uint16x8_t)low_products(a, b), (uint16x8_t)high_products(a, b)).val[1];
+}
+WIDE void transpose(vi *q) {
+    int32x4x2_t even = vzipq_s32(q[0], q[2]), odd = vzipq_s32(q[1], q[3]);
+    int32x4x2_t low = vzipq_s32(even.val[0], odd.val[0]), high = vzipq_s32(even.val[1], odd.val[1]);
+    q[0] = low.val[0], q[1] = low.val[1], q[2] = high.val[0], q[3] = high.val[1];
+}
+
+#if defined(__aarch64__)
+
 WIDE vi rounded(vf v) { return (vi)vcvtnq_s32_f32(v); }
 WIDE int signs(vi v) { return vaddvq_s32(v >> 31 & (vi){1, 2, 4, 8}); }
 WIDE vf minf(vf a, vf b) { return vminnmq_f32(a, b); }
 WIDE vf maxf(vf a, vf b) { return vmaxnmq_f32(a, b); }
 WIDE vf root(vf v) { return vsqrtq_f32(v); }
-#define LOW_PRODUCTS(a, b) vmull_u16(vget_low_u16((uint16x8_t)(a)), vget_low_u16((uint16x8_t)(b)))
-#define HIGH_PRODUCTS(a, b) vmull_high_u16((uint16x8_t)(a), (uint16x8_t)(b))
-WIDE vi mulhi16(vi a, vi b) {
-    return (vi)vuzp2q_u16((uint16x8_t)LOW_PRODUCTS(a, b), (uint16x8_t)HIGH_PRODUCTS(a, b));
+WIDE vi dot16(vi a, vi b) { return (vi)vpaddq_u32(low_products(a, b), high_products(a, b)); }
+
+#else
+
+/* ARMv7 only estimates quotients and roots, so both are taken lane by lane, exactly. It takes floats under 1e-38 for
+ * zero: no pixel depends on those, and particles, the one simulation here, drop speeds long before. */
+WIDE vf root(vf v) { return (vf){sqrtf(v[0]), sqrtf(v[1]), sqrtf(v[2]), sqrtf(v[3])}; }
+WIDE vi rounded(vf v) {
+    /* From 2^23 up floats are whole, so adding that much, with v's sign, rounds. */
+    vf whole = splat(0x1p23f), shift = vbslq_f32(vdupq_n_u32(0x80000000), v, whole);
+    return truncated(vbslq_f32(vcaltq_f32(v, whole), v + shift - shift, v));
 }
-WIDE vi dot16(vi a, vi b) { return (vi)vpaddq_u32(LOW_PRODUCTS(a, b), HIGH_PRODUCTS(a, b)); }
-WIDE vi add_bytes(vi a, vi b) { return (vi)vqaddq_u8((uint8x16_t)a, (uint8x16_t)b); }
-WIDE void transpose(vi *q) {
-    vi a = vzip1q_s32(q[0], q[2]), b = vzip2q_s32(q[0], q[2]);
-    vi c = vzip1q_s32(q[1], q[3]), d = vzip2q_s32(q[1], q[3]);
-    q[0] = vzip1q_s32(a, c), q[1] = vzip2q_s32(a, c), q[2] = vzip1q_s32(b, d), q[3] = vzip2q_s32(b, d);
+WIDE int32x2_t pair_sums(vi v) { return vpadd_s32(vget_low_s32(v), vget_high_s32(v)); }
+WIDE int signs(vi v) {
+    int32x2_t sums = pair_sums(v >> 31 & (vi){1, 2, 4, 8});
+    return vpadd_s32(sums, sums)[0];
 }
+/* Not vmin and vmax: they would let a NaN through a clamp. */
+WIDE vf minf(vf a, vf b) { return vbslq_f32(vcltq_f32(a, b), a, b); }
+WIDE vf maxf(vf a, vf b) { return vbslq_f32(vcgtq_f32(a, b), a, b); }
+WIDE vi dot16(vi a, vi b) { return vcombine_s32(pair_sums((vi)low_products(a, b)), pair_sums((vi)high_products(a, b))); }
+
+#endif

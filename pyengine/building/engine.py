@@ -68,7 +68,8 @@ def build_engine(source: Path, target: Target, folder: Path) -> Path:
             wheel = _make_wheel(tree, target, headers, Path(scratch), count)
         folder.mkdir(parents=True, exist_ok=True)
         write_atomically(folder / wheel.name, read_bytes(wheel))
-        progress.update(task, description=f"{target.name}: built")
+        steps = progress.tasks[0].total or 1
+        progress.update(task, description=f"{target.name}: built", completed=steps, total=steps)
     return folder / wheel.name
 
 

@@ -1,0 +1,1 @@
+"""Builds the engine's wheels, audits them, and runs them under emulators: `make cross-test`."""

@@ -1,0 +1,87 @@
+"""A Python of each target that runs on x86-64 Linux, with a wheel installed in it."""
+
+import compileall
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from pyengine.building.pythons import OLDEST_PYTHON, drafted, install_from_conda, unpack_from_debian
+from pyengine.building.targets import Target
+from pyengine.building.tools import cache_folder, require, run
+
+TEST_PACKAGES = ("hypothesis", "pytest", "pytest-benchmark")
+# The engine's dependencies that have wheels for ARMv7. NumPy and Pillow come from Debian; there is no ETC1 encoder.
+ARMV7_PACKAGES = ("click", "miniaudio", "rich", "svgelements")
+
+
+@dataclass(frozen=True)
+class Machine:
+    python: tuple[str | Path, ...]
+    version: str
+    variables: dict[str, str] = field(default_factory=dict)
+
+
+def _fetched(target: Target, fetch: Callable[[Path], None]) -> Path:
+    folder = cache_folder() / "pythons" / target.name
+    if not folder.is_dir():
+        with drafted(folder) as draft:
+            fetch(draft)
+    return folder
+
+
+def _native(target: Target) -> Machine:
+    return Machine((sys.executable, "-S"), "{}.{}".format(*sys.version_info))  # -S hides the checkout's engine
+
+
+def _under_qemu(target: Target) -> Machine:
+    armv7 = target.name == "linux-armv7l"
+    qemu = require("qemu-arm" if armv7 else "qemu-aarch64", f"Running {target.name}", "Install qemu-user.")
+
+    def fetch(root: Path) -> None:
+        libraries = ("python3-numpy", "python3-pil") if armv7 else ("libstdc++6",)
+        unpack_from_debian(str(target.debian_architecture), root, "python3", *libraries)
+        for library in root.glob("usr/lib/python3.*"):
+            compileall.compile_dir(library, quiet=2)  # it is ten times slower under qemu
+        if not (root / "lib").exists():
+            (root / "lib").symlink_to("usr/lib")
+
+    root = _fetched(target, fetch)
+    python = (root / "usr/bin/python3").resolve()
+    # Debian's install scripts, which did not run, would have linked these into place.
+    algebra = ":".join(str(folder) for name in ("blas", "lapack") for folder in root.glob(f"usr/lib/*/{name}"))
+    options = ("-cpu", "cortex-a7" if armv7 else "cortex-a53", "-L", root, "-E", f"LD_LIBRARY_PATH={algebra}")
+    return Machine((qemu, *options, python), python.name.removeprefix("python"))
+
+
+def _under_wine(target: Target) -> Machine:
+    wine = require("wine", f"Running {target.name}", "Install wine and wine64.")
+    root = _fetched(target, lambda folder: install_from_conda(str(target.conda_platform), folder))
+    variables = {
+        "WINEPREFIX": str(root / "wine"),
+        "WINEDEBUG": "-all",
+        "WINEDLLOVERRIDES": "ucrtbase=n,b;mscoree,mshtml=",  # Wine's C library lacks functions that NumPy calls
+        "WINEPATH": f"Z:{root}/Library/bin",
+    }
+    return Machine((wine, root / "python.exe"), OLDEST_PYTHON, variables)
+
+
+MACHINES = {
+    "linux-x86_64": _native,
+    "linux-aarch64": _under_qemu,
+    "linux-armv7l": _under_qemu,
+    "windows-amd64": _under_wine,
+}
+
+
+def install(wheel: Path, target: Target, machine: Machine, site: Path) -> None:
+    """With this machine's pip, which checks the wheel's tags against the target."""
+    pip = [sys.executable, "-m", "pip", "install", f"--target={site}", "--only-binary=:all:"]
+    pip += [f"--python-version={machine.version}", *(f"--platform={tag}" for tag in target.pip_platforms)]
+    purpose = f"Installing {wheel.name}"
+    if target.name == "linux-armv7l":
+        run(purpose, *pip, "--no-deps", wheel)
+        run(purpose, *pip, *ARMV7_PACKAGES, *TEST_PACKAGES)
+    else:
+        # pip reads markers as this machine would, and so misses what pytest and click need on Windows.
+        run(purpose, *pip, wheel, *TEST_PACKAGES, *(["colorama"] if target.name == "windows-amd64" else []))
