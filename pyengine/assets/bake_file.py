@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from pyengine.errors import AssetError
-from pyengine.storage import FilePath, read_bytes, write_atomically
+from pyengine.storage import FilePath, read_bytes
 
 try:  # hashlib's is this one, but hashlib also loads OpenSSL, which takes megabytes
     from _blake2 import blake2b
@@ -56,10 +56,10 @@ class Bake:
         bake.path = Path(path)
         return bake
 
-    def save(self, path: FilePath) -> None:
+    def to_bytes(self) -> bytes:
         entries = dict(sorted(self._entries.items()))
         body = b"".join([_json_line({key: len(entry) for key, entry in entries.items()}), *entries.values()])
-        write_atomically(path, _first_line(body) + body)
+        return _first_line(body) + body
 
     @staticmethod
     def key(step: str, inputs: object) -> str:

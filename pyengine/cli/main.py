@@ -1,28 +1,16 @@
-"""Turns whatever happens into an exit status."""
+"""The `pyengine` command."""
 
-import sys
-import traceback
-import warnings
-from enum import IntEnum
 from typing import NoReturn
 
 import click
 
+from pyengine.cli.build import build
 from pyengine.cli.demo import demo
 from pyengine.cli.new import new
 from pyengine.cli.profile import profile
 from pyengine.cli.run import run
+from pyengine.cli.status import run_and_exit
 from pyengine.cli.track import track
-from pyengine.errors import AssetError, AssetWarning, BudgetError, BudgetWarning, PlatformError
-from pyengine.racing.track import TrackWarning
-
-
-class Status(IntEnum):
-    FINE = 0
-    OVER_BUDGET = 1
-    BAD_INPUT = 2
-    SCRIPT_FAILED = 3
-    INTERRUPTED = 130
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"]})
@@ -34,43 +22,9 @@ def commands() -> None:
     """
 
 
-for command in (demo, run, profile, track, new):
+for command in (demo, run, profile, track, new, build):
     commands.add_command(command)
 
 
-def _status() -> int:
-    try:
-        return commands.main(prog_name="pyengine", standalone_mode=False) or Status.FINE
-    except click.ClickException as error:
-        error.show()
-        return Status.BAD_INPUT
-    except click.Abort as abort:
-        if not isinstance(abort.__context__, EOFError):  # click takes a script's EOFError for a wish to stop
-            return Status.INTERRUPTED
-        traceback.print_exception(abort.__context__)
-        return Status.SCRIPT_FAILED
-    except SystemExit as request:
-        if not isinstance(request.code, str):
-            raise
-        click.echo(request.code, err=True)  # Python would exit with 1, which here means over budget
-        return Status.SCRIPT_FAILED
-    except (BudgetError, AssetError, PlatformError) as error:
-        click.echo(f"Error: {error}", err=True)
-        return Status.OVER_BUDGET if isinstance(error, BudgetError) else Status.BAD_INPUT
-    except Exception:
-        traceback.print_exc()
-        return Status.SCRIPT_FAILED
-
-
 def main() -> NoReturn:
-    usual_format = warnings.formatwarning
-
-    def plain_format(
-        message: Warning | str, category: type[Warning], filename: str, lineno: int, line: str | None = None
-    ) -> str:
-        if issubclass(category, (AssetWarning, BudgetWarning, TrackWarning)):
-            return f"Warning: {message}\n"
-        return usual_format(message, category, filename, lineno, line)
-
-    warnings.formatwarning = plain_format
-    sys.exit(int(_status()))
+    run_and_exit(commands, "pyengine")

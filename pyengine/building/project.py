@@ -1,0 +1,122 @@
+"""A game's folder, and the wheel that is made of it."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from fnmatch import fnmatch
+from pathlib import Path
+
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
+from packaging.version import Version
+
+from pyengine.assets.settings import read_toml
+from pyengine.building.wheel import Wheel
+from pyengine.errors import AssetError
+from pyengine.storage import read_bytes
+
+SCRIPT = "game.py"
+
+_NOWHERE = (".*", "__pycache__", "*.pyc", "*.whl", "*.egg-info")
+_NOT_AT_THE_TOP = ("build", "dist", "tests", "test_*.py", "conftest.py")
+_COMMANDS_IN_USE = ("activate", "pip", "pip3", "pyengine", "python", "python3")
+
+_LAUNCHER = """from pathlib import Path
+
+from pyengine.cli.launcher import launch
+
+
+def main():
+    launch(Path(__file__).parent, title={title!a}, platform={platform!a})
+
+
+if __name__ == "__main__":
+    main()
+"""
+
+
+@dataclass(frozen=True)
+class Project:
+    folder: Path
+    title: str
+    name: str  # of its wheel and its command
+    version: str
+    dependencies: list[Requirement]
+    files: list[Path]  # within the folder
+
+    @classmethod
+    def read(cls, folder: Path, output: Path) -> "Project":
+        if not (folder / SCRIPT).is_file():
+            raise AssetError(folder, f"has no {SCRIPT}, the script with the game's setup(game); see `pyengine new`")
+        folder = folder.resolve()
+        path = folder / "pyproject.toml"
+        table = read_toml(path).get("project", {}) if path.is_file() else {}
+        try:
+            title, version, lines = (
+                table.get("name", folder.name),
+                table.get("version", "1.0"),
+                table.get("dependencies"),
+            )
+            if not isinstance(title, str) or not isinstance(version, str) or not isinstance(lines, (list, type(None))):
+                raise TypeError("its name and version must be text, and its dependencies a list")
+            version, dependencies = str(Version(version)), [Requirement(line) for line in lines or ()]
+        except (ValueError, TypeError, AttributeError) as error:
+            raise AssetError(path, f"has a bad [project] table: {error}") from None
+        try:
+            files = [file.relative_to(folder) for file in _files(folder, (output.resolve(),), _NOT_AT_THE_TOP)]
+        except OSError as error:
+            raise AssetError(error.filename, f"cannot be read: {error.strerror}") from None
+        return cls(folder, title, _plain_name(title), version, dependencies, files)
+
+    def wheel(self, engine: Wheel, extras: Iterable[str], platform: str, baked: bytes) -> Wheel:
+        """`platform` is a profile's name, or its path within the folder."""
+        taken = {*_COMMANDS_IN_USE, engine.name, *(canonicalize_name(need.name) for need in engine.requirements)}
+        name = f"{self.name}-game" if self.name in taken else self.name
+        package = f"{'_' * name[0].isdigit()}{self.name.replace('-', '_')}_game"
+        files = {f"project/{file.as_posix()}": read_bytes(self.folder / file) for file in self.files}
+        launcher = _LAUNCHER.format(title=self.title, platform=platform)
+        files |= {"__init__.py": b"", "__main__.py": launcher.encode(), "assets.bake": baked}
+        metadata = ["Metadata-Version: 2.1", f"Name: {name}", f"Version: {self.version}"]
+        metadata += [f"Requires-Dist: {need}" for need in self._requirements(engine, set(extras))]
+        info = {
+            "METADATA": metadata,
+            "WHEEL": ["Wheel-Version: 1.0", "Generator: pyengine", "Root-Is-Purelib: true", "Tag: py3-none-any"],
+            "entry_points.txt": ["[console_scripts]", f"{name} = {package}.__main__:main"],
+        }
+        return Wheel(
+            name,
+            self.version,
+            "py3-none-any",
+            {f"{package}/{path}": content for path, content in files.items()},
+            {path: "".join(f"{line}\n" for line in lines).encode() for path, lines in info.items()},
+        ).labelled()
+
+    def _requirements(self, engine: Wheel, extras: set[str]) -> Iterator[Requirement]:
+        """Of what the project asks of the engine, only the extras count."""
+        for need in self.dependencies:
+            if canonicalize_name(need.name) == engine.name:
+                extras |= need.extras
+            elif need.url:
+                cause = f"{need.name} comes from a URL, which the target may not reach; put its wheel in a folder"
+                raise AssetError(self.folder / "pyproject.toml", f"{cause}, and name that in PIP_FIND_LINKS")
+            else:
+                yield need
+        yield Requirement(f"{engine.name}[{','.join(sorted(extras))}]=={engine.version}")
+
+
+def _plain_name(title: str) -> str:
+    letters = unicodedata.normalize("NFKD", title).encode("ascii", "ignore").decode().lower()
+    return "-".join(re.findall(r"[a-z0-9]+", letters[:60])) or "game"
+
+
+def _files(folder: Path, visited: tuple[Path, ...], left_out: tuple[str, ...] = ()) -> Iterator[Path]:
+    """Follows links, but not round in a circle, and leaves out virtual environments."""
+    visited = (*visited, folder.resolve())
+    for path in sorted(folder.iterdir()):
+        if any(fnmatch(path.name, pattern) for pattern in _NOWHERE + left_out):
+            continue
+        if path.is_file():
+            yield path
+        elif path.is_dir() and path.resolve() not in visited and not (path / "pyvenv.cfg").exists():
+            yield from _files(path, visited)

@@ -1,0 +1,41 @@
+"""Starts a game that was built and installed. Games' wheels call `launch`, so its arguments are kept for good."""
+
+import os
+from functools import partial
+from pathlib import Path
+from typing import Any, NoReturn
+
+import click
+
+from pyengine.assets.bake import using
+from pyengine.assets.bake_file import Bake
+from pyengine.cli.games import load_script
+from pyengine.cli.options import Settings, play_options
+from pyengine.cli.playing import play
+from pyengine.cli.status import run_and_exit
+from pyengine.errors import AssetError
+
+
+def launch(package: Path, *, title: str, platform: str) -> NoReturn:
+    project = package.absolute() / "project"
+    usual = {"platform": str(project / platform) if (project / platform).is_file() else platform}
+
+    @click.command(help=f"Play {title}.", context_settings={"default_map": usual})
+    @play_options
+    def start(**options: Any) -> None:
+        options |= {name: value.absolute() for name, value in options.items() if isinstance(value, Path)}
+        settings = Settings(**options)
+        game = settings.open(title)
+        with using(_bake(package / "assets.bake")):
+            os.chdir(project)  # as when it was written, the game may name its files from there
+            play(game, partial(load_script, project / "game.py"), settings)
+
+    run_and_exit(start)
+
+
+def _bake(path: Path) -> Bake | None:
+    try:
+        return Bake.load(path)
+    except AssetError as error:
+        click.echo(f"Warning: {error}. The game starts from its own files instead, which is slower.", err=True)
+        return None
