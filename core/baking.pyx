@@ -9,6 +9,8 @@ from pyengine.core.linear cimport (Affine, Box, V3, add, apply, box_between, com
 from pyengine.core.meshing cimport check_triangles
 from pyengine.core.vectors cimport vec3_of
 
+from mmap import mmap
+
 import numpy as np
 
 from pyengine.errors import BadValueError
@@ -69,7 +71,9 @@ cdef class Sunlight:
         cdef double scale = 1.0 / self.texel
         self.to_map = Affine(scaled(to_light.x, scale), scaled(to_light.y, scale), scaled(to_light.z, scale),
                              sub(v3(SIDE / 2.0, SIDE / 2.0, 0.0), scaled(box.centre, scale)))
-        self.nearest = np.full((SIDE, SIDE), -INFINITY, np.float32)
+        # Pages of its own, which go back to the system with it. In the heap they would stay for good.
+        self.nearest = np.frombuffer(mmap(-1, SIDE * SIDE * sizeof(float)), np.float32).reshape(SIDE, SIDE)
+        self.nearest[:, :] = -INFINITY
 
     cdef void _draw(self, V3 a, V3 b, V3 c) noexcept nogil:
         cdef int top = max(_texel(ceil(min(a.y, b.y, c.y))), 0), bottom = _texel(floor(max(a.y, b.y, c.y)))

@@ -17,12 +17,18 @@ cdef inline V3 _flat(V3 a) noexcept nogil:
     return v3(a.x, 0.0, a.z)
 
 
+cdef object _constant(values):
+    """A track's arrays are read-only, so all of its roadbeds share them. Any other is copied."""
+    values = np.ascontiguousarray(values, np.float64)
+    return values if values.flags.owndata and not values.flags.writeable else values.copy()
+
+
 @cython.final
 cdef class Roadbed:
     def __cinit__(self, centres, rights, walls, bridged):
-        cdef const double[:, ::1] centre_view = np.array(centres, np.float64, order="C")
-        cdef const double[:, ::1] right_view = np.array(rights, np.float64, order="C")
-        cdef const double[:, ::1] wall_view = np.array(walls, np.float64, order="C")
+        cdef const double[:, ::1] centre_view = _constant(centres)
+        cdef const double[:, ::1] right_view = _constant(rights)
+        cdef const double[:, ::1] wall_view = _constant(walls)
         cdef const uint8_t[::1] bridged_view = np.array(bridged, np.uint8)
         cdef int count = bridged_view.shape[0]
         if count < 2 or not np.shape(centres) == np.shape(rights) == (count, 3) or np.shape(walls) != (count, 2):

@@ -9,6 +9,7 @@ from types import TracebackType
 from typing import TYPE_CHECKING, Any, Literal, Self
 
 from pyengine import checks
+from pyengine.device.allocator import return_free_memory
 from pyengine.device.backends import RENDERERS
 from pyengine.device.footprint import fixed_charges
 from pyengine.device.input import Input
@@ -168,8 +169,10 @@ class LifeCycle:
             return
         self._clear_scene()
         gc.collect()  # a script's objects refer to one another, and would hold the old assets while the new load
+        return_free_memory()
         self.paused = False
         setup(self)
+        return_free_memory()
 
     def close(self) -> None:
         """Saves the recording, runs the closing hooks and frees everything. Doing so twice is harmless."""

@@ -80,11 +80,13 @@ class Scenery:
         game = root.game
         casters = [_caster(part, places, game.sun.direction) for part, places in self._casting]
         light = Light(game.sun, casters + ([] if self._terrain is None else [self._terrain._caster()]))
-        if self._terrain is not None:
-            self._terrain._show(root, light)
+        ground = None if self._terrain is None else self._terrain._colors(light)
         by_material = defaultdict(list)
         for (mesh, material), places in self._fixed:
             by_material[baked(material)].append(_baked_copies(mesh, material, places, light))
+        del light  # its shadow map is the largest thing in loading a world
+        if self._terrain is not None and ground is not None:
+            self._terrain._show(root, ground)
         for material, meshes in by_material.items():
             names = {mesh.name for mesh in meshes}
             name = (names.pop() if len(names) == 1 else None) or self.name

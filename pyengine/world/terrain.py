@@ -114,18 +114,23 @@ class Terrain:
         return self._levels[0].height_at(checks.number("x", x), checks.number("z", z))
 
     def assemble(self, root: GameObject) -> None:
-        self._show(root, Light(root.game.sun, [self._caster()]))
+        self._show(root, self._colors(Light(root.game.sun, [self._caster()])))
 
     def _caster(self) -> Caster:
         finest = self._levels[0]
         return Caster(finest.vertices()[0], grid_triangles(*finest.heights.shape), IN_PLACE)
 
-    def _show(self, root: GameObject, light: Light) -> None:
+    def _colors(self, light: Light) -> NDArray[np.uint8]:
+        positions, normals = self._levels[0].vertices()
+        colors = paint_ground(positions, normals, self._bands, self._cliff)
+        return light.shade(
+            positions, normals, colors, WHITE, self._size[0] / self._levels[0].heights.shape[1] / 4, True
+        )
+
+    def _show(self, root: GameObject, colors: NDArray[np.uint8]) -> None:
         shape = self._levels[0].heights.shape
         root._scene.residency.charge(root._holdings, "terrain heights", "data", 4 * math.prod(shape))
         positions, normals = self._levels[0].vertices()
-        colors = paint_ground(positions, normals, self._bands, self._cliff)
-        colors = light.shade(positions, normals, colors, WHITE, self._size[0] / shape[1] / 4, True)
         uvs = None
         if self._texture is not None:
             uvs = ((positions - positions[0])[:, ::2] / (self._repeat or self._size)).reshape(*shape, 2)
