@@ -3,7 +3,6 @@
 import math
 import operator
 from collections.abc import Callable, Collection
-from difflib import get_close_matches
 from typing import Any, TypeVar
 
 import numpy as np
@@ -46,6 +45,8 @@ def integer(name: str, value: int, low: float = -math.inf, high: float = math.in
 
 def suggestion(word: object, known: Collection[str]) -> str:
     """The end of a message about an unknown word."""
+    from difflib import get_close_matches
+
     close = get_close_matches(str(word).lower(), list(known), 1)
     if close:
         return f"did you mean {close[0]!r}?"
@@ -97,6 +98,11 @@ def array(name: str, values: ArrayLike, dtype: type[Scalar], *shape: int | None)
         kind = "whole numbers" if whole else "finite numbers"
         raise BadValueError(f"{name} must hold {kind} that fit {result.dtype}; row {row} is {given[row]}")
     return result
+
+
+def distinct(values: NDArray[Scalar]) -> NDArray[Scalar]:
+    """Its different rows, sorted. Unless asked for counts, NumPy imports a megabyte of masked arrays."""
+    return np.unique(values, axis=0 if values.ndim > 1 else None, return_counts=True)[0]
 
 
 def frozen(values: NDArray[Scalar]) -> NDArray[Scalar]:

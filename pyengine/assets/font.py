@@ -106,7 +106,7 @@ class BuiltInFont(Font):
             ImageDraw.Draw(letter).text((0, 0), chr(code), fill=255, font=face)
             ink.paste(letter, (x, y))
             cells[code] = x, y, x + self.width, y + self.height
-        cells[np.setdiff1d(np.arange(256), codes)] = cells[ord("?")]
+        cells[np.delete(np.arange(256), codes)] = cells[ord("?")]
         self.texture = Texture(white(np.asarray(ink)), name="font", format="a4")
         self.glyphs = (cells / self._SIDE).astype(np.float32)  # u0, v0, u1, v1 for each of 256 codes
         rows = [(0, 0, self.width * (code != 32), self.height, *self.glyphs[code], self.width) for code in codes]

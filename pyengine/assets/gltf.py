@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from pyengine import checks
 from pyengine.assets.files import warn
 from pyengine.assets.gltf_file import Entry, GltfFile
 from pyengine.assets.gltf_materials import Surface, Surfaces, display_colors
@@ -160,7 +161,7 @@ class _Reader:
             np.hstack([self._per_vertex(attributes, f"{kind}_{n}", len(mesh.positions), 4) for n in sets])
             for kind in ("JOINTS", "WEIGHTS")
         )
-        used = np.unique(joints[weights > 0])
+        used = checks.distinct(joints[weights > 0])
         for joint in used[(used < 0) | (used >= len(slots))][:1]:
             raise attributes.error(f"uses joint {joint:.0f}, which is out of range: {skin.place} has {len(slots)}")
         bound = Skin(mesh.positions, mesh.normals, slots, binds, np.where(weights > 0, joints, 0), weights.clip(0))

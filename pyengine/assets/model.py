@@ -73,7 +73,9 @@ class Model:
             rig = self._rig_for(clip)
             matrices = rig.skeleton.matrices(rig.clips[rig.find_clip(clip)].keys, time)
             positions = [binding.skin.posed(matrices)[0] for binding in rig.bindings]
-        used = np.concatenate([at[np.unique(mesh.triangles)] for at, mesh in zip(positions, self.meshes, strict=True)])
+        used = np.concatenate(
+            [at[checks.distinct(mesh.triangles.ravel())] for at, mesh in zip(positions, self.meshes, strict=True)]
+        )
         return Vec3(*used.min(axis=0)), Vec3(*used.max(axis=0))
 
     def transformed(self, matrix: Mat4) -> "Model":

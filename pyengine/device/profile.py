@@ -3,7 +3,7 @@
 import dataclasses
 import os
 from dataclasses import dataclass
-from importlib.resources import files
+from importlib import import_module
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -136,7 +136,7 @@ class Profile:
 
 
 def built_in_profiles() -> dict[str, Path]:
-    folder = Path(str(files("pyengine.platforms"))) / "profiles"
+    folder = Path(import_module("pyengine.platforms").__path__[0], "profiles")
     return {path.stem: path for path in sorted(folder.glob("*.toml"))}
 
 

@@ -80,7 +80,7 @@ class Body:
     def hull(cls, points: Mesh | Model | ArrayLike, **options: Unpack[BodyOptions]) -> "Body":
         """The convex shape around a mesh, a model or rows of points, simplified to at most 64 corners."""
         given = _merged(points).positions if isinstance(points, Mesh | Model) else points
-        corners = np.unique(checks.array("points", given, np.float64, None, 3), axis=0)
+        corners = checks.distinct(checks.array("points", given, np.float64, None, 3))
         if len(corners) < 3:
             raise BadValueError(f"a hull needs at least 3 different points, got {len(corners)}")
         return _made("hull", _outermost(corners) if len(corners) > _MOST_HULL_POINTS else corners, options)

@@ -1,7 +1,7 @@
 """Measures how fast this host runs Python right now, and what the stopwatch's own timers cost."""
 
 from collections import deque
-from statistics import median
+from collections.abc import Iterable
 from time import perf_counter
 
 from pyengine.device.timing import SCRIPTS, Overheads, Stopwatch
@@ -31,6 +31,12 @@ def _reference_loop() -> float:
     return perf_counter() - started
 
 
+def _median(readings: Iterable[float]) -> float:
+    """Of an odd number. `statistics` would bring half a megabyte of modules into every game."""
+    ordered = sorted(readings)
+    return ordered[len(ordered) // 2]
+
+
 def _nothing() -> None:
     pass
 
@@ -56,11 +62,11 @@ class Calibration:
     @property
     def to_reference(self) -> float:
         """Turns seconds of Python on this host into seconds on the reference desktop."""
-        return REFERENCE_SECONDS / median(self._loops)
+        return REFERENCE_SECONDS / _median(self._loops)
 
     @property
     def overheads(self) -> Overheads:
-        return Overheads(*map(median, zip(*self._timers, strict=True)))
+        return Overheads(*map(_median, zip(*self._timers, strict=True)))
 
     def _time_timers(self) -> Overheads:
         stopwatch, runs = self._scratch, range(_TIMER_RUNS)
