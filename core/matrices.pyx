@@ -180,7 +180,8 @@ cdef class Mat4(Matrix):
 cdef Mat4 new_mat4(const Affine* affine):
     cdef Mat4 made = Mat4.__new__(Mat4)
     cdef const V3* columns = &affine.x
-    cdef int k
+    cdef int row, k
     for k in range(4):
-        made.m[0][k], made.m[1][k], made.m[2][k] = columns[k].x, columns[k].y, columns[k].z
+        for row in range(3):
+            made.m[row][k] = finite((&columns[k].x)[row], "each entry of a matrix")
     return made

@@ -80,10 +80,14 @@ cdef class Nodes:
         self.free_slots.append(node.slot)
         self.handles[node.slot] = None
 
-    def set_shape(self, Node node not None, Shape shape):
-        cdef Record* record = node.record()
+    def check_holds(self, Node node not None):
+        node.record()
         if node.nodes is not self:
-            raise BadValueError("the object belongs to another game")
+            raise BadValueError(f"{node!r} belongs to another game")
+
+    def set_shape(self, Node node not None, Shape shape):
+        self.check_holds(node)
+        cdef Record* record = node.record()
         self.drawable += (shape is not None) - (record.shape != NULL)
         record.shape = NULL if shape is None else &shape.data
         self.mark_dirty(node.slot)

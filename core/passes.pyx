@@ -130,11 +130,15 @@ cdef class Pass:
             raise BadValueError("the table needs 1 to 65,536 slots, the ratio must be over 1, and the units in range")
         self.console_units = units
         self.data.retro = Retro(affine, snap, ordering_table, dither, subdivide, units > 0.0, measured, compared,
-                                table_length, units, depth_ratio, 0, 0, 0, 0, 0.0, 0.0)
+                                table_length, max(units, self.data.retro.units), depth_ratio, 0, 0, 0, 0, 0.0, 0.0)
 
     @property
     def packets(self):
         return self.data.retro.packets, self.data.retro.packet_bytes, self.data.retro.extra_vertices
+
+    @property
+    def units(self):
+        return self.data.retro.units
 
     @property
     def errors(self):

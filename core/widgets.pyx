@@ -30,14 +30,14 @@ cdef class Board:
     cdef readonly dict widgets  # in the order of drawing
     cdef Widget _focus
     cdef Quads quads
-    cdef object target, parse_color
+    cdef object target, parse_color, check_thread
     cdef dict colors
     cdef double width, height, scale
     cdef bint stale
 
-    def __cinit__(self, double width, double height, double scale, parse_color):
+    def __cinit__(self, double width, double height, double scale, parse_color, check_thread):
         self.width, self.height, self.scale, self.parse_color = width, height, scale, parse_color
-        self.widgets, self.colors, self.quads = {}, {}, Quads()
+        self.widgets, self.colors, self.quads, self.check_thread = {}, {}, Quads(), check_thread
 
     def add(self, Widget widget not None, int texture, release):
         widget.texture, widget.release, self.widgets[widget], self.stale = texture, release, None, True
@@ -131,6 +131,7 @@ cdef class Widget:
 
     def destroy(self):
         if self.board is not None:
+            self.board.check_thread()
             self.changing(True).widgets.pop(self, None)
             release, self.board, self.release = self.release, None, None
             if release is not None:

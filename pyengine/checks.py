@@ -2,12 +2,13 @@
 
 import math
 import operator
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from pyengine import limits
 from pyengine.errors import BadValueError
 
 T = TypeVar("T")
@@ -20,6 +21,8 @@ def number(name: str, value: float, low: float = -math.inf, high: float = math.i
         finite = math.isfinite(value)
     except TypeError:
         raise TypeError(f"{name} must be a number, got {value!r}") from None
+    except OverflowError:
+        raise BadValueError(f"{name} is too large to be a number") from None
     if not finite:
         raise BadValueError(f"{name} must be a finite number, got {value}")
     if not low <= value <= high:
@@ -71,14 +74,29 @@ def function(name: str, value: Function) -> Function:
     return value
 
 
+def pair(name: str, value: Any) -> tuple[Any, Any]:
+    try:
+        first, second = value
+    except (TypeError, ValueError):
+        raise TypeError(f"{name} must be a pair, got {value!r}") from None
+    return first, second
+
+
 def numeric(name: str, values: ArrayLike) -> NDArray[Any]:
+    _check_size(name, len(values) if isinstance(values, Sequence) else 0)  # a range takes no memory until it is read
     try:
         given = np.asarray(values)
     except ValueError:
         raise BadValueError(f"the rows of {name} differ in length") from None
+    _check_size(name, given.size)
     if given.dtype.kind not in "iuf":
         raise TypeError(f"{name} must hold numbers, got {given.dtype}")
     return given
+
+
+def _check_size(name: str, size: int) -> None:
+    if size > limits.ARRAY_NUMBERS:
+        raise BadValueError(f"{name} has {size:,} numbers, and the limit is {limits.ARRAY_NUMBERS:,}")
 
 
 def array(name: str, values: ArrayLike, dtype: type[Scalar], *shape: int | None) -> NDArray[Scalar]:
@@ -106,5 +124,5 @@ def distinct(values: NDArray[Scalar]) -> NDArray[Scalar]:
 
 
 def frozen(values: NDArray[Scalar]) -> NDArray[Scalar]:
-    values.flags.writeable = False
-    return values
+    """A view that can be neither resized nor made writable again, since the core may keep pointers into it."""
+    return np.asarray(values.data.toreadonly())

@@ -105,7 +105,7 @@ class Game(LifeCycle):
         """
         appearance, own_name = appearance_of(visual, material)
         if parent is not None:
-            checks.instance("parent", parent, GameObject)._check_exists()
+            self._open_scene().own("parent", checks.instance("parent", parent, GameObject))
         name = checks.instance("name", name or own_name or "crowd", str)
         crowd = Crowd(self._open_scene(), appearance, positions, yaws, scales, bool(static), name)
         if parent is not None:

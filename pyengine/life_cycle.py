@@ -20,6 +20,7 @@ from pyengine.device.recording import Recording
 from pyengine.device.timing import Stopwatch, Zone
 from pyengine.display import Display
 from pyengine.errors import BadValueError, PlatformError, StateError
+from pyengine.handles import Handle
 from pyengine.loop import Loop
 from pyengine.physics.engine import checked_choice
 from pyengine.profiling.overlay import Overlay
@@ -36,7 +37,7 @@ if TYPE_CHECKING:
     from pyengine.physics.simulation import Physics
 
 
-class LifeCycle:
+class LifeCycle(Handle):
     """The part of `Game` that opens, steps and closes it, and says how it stands."""
 
     __slots__ = (
@@ -145,7 +146,7 @@ class LifeCycle:
 
     def step(self, ticks: int = 1, *, draw: bool = True) -> None:
         """Runs ticks at once, without waiting, and draws each to completion."""
-        self._start(ticks).step(ticks, draw)
+        self._start(ticks).step(ticks, bool(draw))
 
     def run(self, ticks: int | None = None) -> None:
         """Plays in real time until the player or the script quits, or `ticks` have passed."""
@@ -176,6 +177,7 @@ class LifeCycle:
 
     def close(self) -> None:
         """Saves the recording, runs the closing hooks and frees everything. Doing so twice is harmless."""
+        self._scene.residency.check_thread()
         loop = self._loop
         loop.quitting = True
         if loop.in_tick:
@@ -233,6 +235,7 @@ class LifeCycle:
     def _open_scene(self) -> Scene:
         if self._state == "close":
             raise StateError("the game is closed")
+        self._scene.residency.check_thread()
         return self._scene
 
     def _start(self, ticks: int) -> Loop:

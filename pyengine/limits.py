@@ -1,4 +1,4 @@
-"""How much a file may ask for. Each limit is checked before the work that it bounds; docs/limits.md states them."""
+"""How much may be asked for. Each limit is checked before the work that it bounds; docs/limits.md states them."""
 
 FILE_BYTES = 256 * 2**20
 TEXT_BYTES = 64 * 2**20  # OBJ, MTL, SVG, grid maps and BMFont
@@ -30,3 +30,5 @@ ROAD_METRES = 1_000_000
 CROSSINGS = 200
 
 PARTICLES = 2**24  # of one emitter
+
+ARRAY_NUMBERS = 2**28  # in any one array that a script hands over

@@ -1,15 +1,14 @@
 """The PS1's artefacts, each as a switch."""
 
 import warnings
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from pyengine import checks
 from pyengine.core.passes import Pass
 from pyengine.errors import RangeWarning, StateError
 from pyengine.scene.scene import Scene
 
-SWITCHES = ("affine", "snap", "ordering_table", "dither", "subdivide")
-_FLAGS = (*SWITCHES, "measure", "compare")
+_ARTEFACTS = ("affine", "snap", "ordering_table", "dither", "subdivide")
 
 
 class Errors(NamedTuple):
@@ -20,59 +19,66 @@ class Errors(NamedTuple):
     misordered: int  # pixels where an opaque surface covers a nearer one
 
 
+class _Switch:
+    """A property of `Retro` that is true or false."""
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self._name = name
+
+    def __get__(self, retro: "Retro", owner: type | None = None) -> bool:
+        return self if retro is None else retro._switches[self._name]
+
+    def __set__(self, retro: "Retro", value: bool) -> None:
+        if value and not retro._software:
+            raise StateError(f'retro.{self._name} needs renderer="software"')
+        retro._switches[self._name] = bool(value)
+        retro._apply()
+
+
 class Retro:
-    """All five switches start on for `ps1`, and off elsewhere. They need the software renderer."""
+    """The first five switches start on for `ps1`, and off elsewhere. They need the software renderer."""
 
-    __slots__ = (*_FLAGS, "_eyes", "_scene", "_software", "_units", "_warned", "depth_ratio", "table_length")
+    __slots__ = ("_depth_ratio", "_eyes", "_scene", "_software", "_switches", "_table_length", "_units", "_warned")
 
-    _scene: Scene
-    _eyes: list[Pass]
-    _software: bool
-    _units: float
-    _warned: set[str]
-
-    affine: bool  # textures and colours are interpolated without perspective
-    snap: bool  # vertices land on whole pixels
-    ordering_table: bool  # whole triangles are sorted by mean depth, and there is no depth buffer
-    dither: bool
-    subdivide: bool
-    measure: bool  # fills `errors`, at the cost of drawing the frame three times
-    compare: bool  # shows the middle of the picture beside the same view drawn without the artefacts
-    table_length: int
-    depth_ratio: float  # an edge is halved while one end is this many times as far as the other
+    affine = _Switch()  # textures and colours are interpolated without perspective
+    snap = _Switch()  # vertices land on whole pixels
+    ordering_table = _Switch()  # whole triangles are sorted by mean depth, and there is no depth buffer
+    dither = _Switch()
+    subdivide = _Switch()
+    measure = _Switch()  # fills `errors`, at the cost of drawing the frame three times
+    compare = _Switch()  # shows the middle of the picture beside the same view drawn without the artefacts
 
     def __init__(self, scene: Scene, eyes: list[Pass], *, software: bool, units: float, table_length: int) -> None:
         """`units` is the console's to a metre, or 0 if the platform is not the console."""
-        values = dict.fromkeys(SWITCHES, bool(units)) | {"measure": False, "compare": False}
-        private = {"_scene": scene, "_eyes": eyes, "_software": software, "_units": units, "_warned": set()}
-        for name, value in {**values, **private, "table_length": table_length, "depth_ratio": 1.25}.items():
-            object.__setattr__(self, name, value)
+        self._scene, self._eyes, self._software, self._units = scene, eyes, software, units
+        self._switches = dict.fromkeys(_ARTEFACTS, bool(units)) | {"measure": False, "compare": False}
+        self._table_length, self._depth_ratio = table_length, 1.25
+        self._warned: set[str] = set()
         self._apply()
 
-    def __setattr__(self, name: str, value: Any) -> None:
-        if name == "table_length":
-            value = checks.integer(name, value, 1, 65536)
-        elif name == "depth_ratio":
-            value = checks.number(name, value, 1.05)
-        elif name in _FLAGS and (value := bool(value)) and not self._software:
-            raise StateError(f'retro.{name} needs renderer="software"')
-        object.__setattr__(self, name, value)
+    @property
+    def table_length(self) -> int:
+        return self._table_length
+
+    @table_length.setter
+    def table_length(self, slots: int) -> None:
+        self._table_length = checks.integer("table_length", slots, 1, 65536)
+        self._apply()
+
+    @property
+    def depth_ratio(self) -> float:
+        """An edge is halved while one end is this many times as far as the other."""
+        return self._depth_ratio
+
+    @depth_ratio.setter
+    def depth_ratio(self, ratio: float) -> None:
+        self._depth_ratio = checks.number("depth_ratio", ratio, 1.05)
         self._apply()
 
     def _apply(self) -> None:
+        artefacts = self.affine, self.snap, self.ordering_table, self.dither, self.subdivide
         for eye in self._eyes:
-            eye.set_retro(
-                self.affine,
-                self.snap,
-                self.ordering_table,
-                self.dither,
-                self.subdivide,
-                self.measure,
-                self.compare,
-                self.table_length,
-                self.depth_ratio,
-                self._units,
-            )
+            eye.set_retro(*artefacts, self.measure, self.compare, self._table_length, self._depth_ratio, self._units)
 
     @property
     def errors(self) -> Errors:
@@ -92,6 +98,6 @@ class Retro:
                 self._warned.add(name)
                 message = (
                     f"{name!r} saturates the geometry unit, and is drawn distorted: part of it is more than "
-                    f"{32767 / self._units:.0f} m to the side of the camera. Lower camera.far or the field of view."
+                    f"{32767 / self._eyes[0].units:.3g} m to the side of the camera. Lower camera.far or the field of view."
                 )
                 warnings.warn(message, RangeWarning, stacklevel=2)

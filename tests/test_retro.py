@@ -215,6 +215,15 @@ def test_saturation_is_reported_by_name_and_rounding_is_not(ps1):
     assert (ps1.retro.saturated, len(caught)) == (["silo"], 1)
 
 
+def test_the_warning_quotes_the_range_of_doubled_units(ps1):
+    ps1.camera.far, ps1.camera.horizontal_fov = 40, 150
+    ps1.spawn(pe.Mesh.cube(), position=(70, 0, -30), scale=9)
+    ps1.step()
+    ps1.retro.dither = False
+    with pytest.warns(pe.RangeWarning, match="more than 64 m"):
+        ps1.step()
+
+
 def test_every_build_draws_the_same_console_frame(kernels, new_game):
     frames = []
     for name in ("scalar", kernels):

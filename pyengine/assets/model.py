@@ -24,7 +24,7 @@ class Model:
                 checks.instance("a part's mesh", mesh, Mesh),
                 checks.instance("a part's material", material, Material),
             )
-            for mesh, material in parts
+            for mesh, material in (checks.pair("each part", part) for part in parts)
         )
         if not self._parts:
             raise BadValueError("a model needs at least one part")

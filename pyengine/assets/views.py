@@ -39,7 +39,7 @@ class Lod:
     def __init__(self, levels: Iterable[tuple[Level, float | None]]) -> None:
         self._levels = tuple(
             (visual, None if limit is None else checks.positive("a level's distance", limit))
-            for visual, limit in levels
+            for visual, limit in (checks.pair("each level", level) for level in levels)
         )
         if not self._levels:
             raise BadValueError("a Lod needs at least one level")

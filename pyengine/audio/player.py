@@ -9,9 +9,10 @@ from pyengine.core.mixer import Mixer, Voice
 from pyengine.device.ledger import Asset, Ledger
 from pyengine.device.speaker import Speaker, open_speaker
 from pyengine.errors import PlatformError, StateError
+from pyengine.handles import Handle
 
 
-class Audio:
+class Audio(Handle):
     """24 sounds play at once. One more takes the place of the oldest effect; it never stops a loop for an effect."""
 
     __slots__ = ("_charges", "_closed", "_held", "_ledger", "_mixer", "_music", "_paused", "_speaker", "_volume")
@@ -71,9 +72,15 @@ class Audio:
         self._mixer.set_output(self._volume, self._paused)
 
     def _start(self, sound: Sound, volume: float, pitch: float, pan: float, loop: bool, music: bool) -> Voice:
-        if type(sound) is not Sound or sound not in self._charges:
+        known = isinstance(sound, Sound) and sound in self._charges
+        if not known:
             self.load(sound)
-        return self._mixer.start(sound._samples, sound._rate, volume, pitch, pan, loop, music)
+        try:
+            return self._mixer.start(sound._samples, sound._rate, volume, pitch, pan, loop, music)
+        except BaseException:
+            if not known:
+                self._ledger.free(self._charges.pop(sound))
+            raise
 
     def _hold(self, held: bool) -> None:
         """For the game's pause: the effects of the race wait, and those of the pause menu play."""

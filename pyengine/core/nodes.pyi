@@ -68,6 +68,9 @@ class Nodes:
     def detach(self, node: Node) -> None:
         """Its children lose their parent."""
 
+    def check_holds(self, node: Node) -> None:
+        """Raises unless it exists, and is one of these."""
+
     def set_shape(self, node: Node, shape: Shape | None) -> None: ...
     def handle(self, slot: int) -> Node | None: ...
     def state(self) -> bytes: ...

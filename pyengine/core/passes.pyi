@@ -62,6 +62,10 @@ class Pass:
         """How many, their bytes, and the vertices that splitting and clipping added."""
 
     @property
+    def units(self) -> float:
+        """The console's to a metre in the last frame, after any doubling."""
+
+    @property
     def errors(self) -> tuple[float, float, int]: ...
     def saturated_owners(self) -> list[int]: ...
     def set_background(self, color: int) -> None: ...

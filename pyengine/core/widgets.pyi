@@ -15,7 +15,14 @@ class Board:
     widgets: dict[Widget, None]
     focus: Button | None
 
-    def __new__(cls, width: float, height: float, scale: float, parse_color: Callable[[Color], Rgba]) -> Board:
+    def __new__(
+        cls,
+        width: float,
+        height: float,
+        scale: float,
+        parse_color: Callable[[Color], Rgba],
+        check_thread: Callable[[], None],
+    ) -> Board:
         """The size is in units, of `scale` pixels each."""
 
     def add(self, widget: Widget, texture: int, release: Callable[[], object]) -> None:

@@ -70,7 +70,7 @@ class GridMap:
         self._core = Grid(self._cells, self._open)
         self._levels = _surface(floor, "floor"), _surface(ceiling, "ceiling")
         self._walls: dict[int, list[Surface]] = {}
-        for kind, given in (walls or {}).items():
+        for kind, given in checks.instance("walls", {} if walls is None else walls, Mapping).items():
             sides = given if isinstance(given, Mapping) else dict.fromkeys(FACINGS, given)
             if sorted(sides) != sorted(FACINGS):
                 raise BadValueError(f"the sides of wall {kind} must be N, E, S and W, got {list(sides)}")
@@ -150,7 +150,7 @@ class GridMap:
         )
 
     def _door_cell(self, cell: tuple[int, int]) -> tuple[int, int]:
-        column, row = (checks.integer("each part of cell", part) for part in cell)
+        column, row = (checks.integer("each part of cell", part) for part in checks.pair("cell", cell))
         if not (0 <= column < self.width and 0 <= row < self.height and self._cells[row, column] == DOOR):
             raise BadValueError(f"there is no door in column {column}, row {row}")
         return column, row

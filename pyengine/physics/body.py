@@ -1,6 +1,6 @@
 """The solid shape of an object, and what it is made of."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any, TypedDict, Unpack
 
@@ -18,6 +18,8 @@ from pyengine.physics.chassis import Chassis
 LAYERS = 15
 EVERY_LAYER = (1 << LAYERS) - 1
 _MOST_HULL_POINTS = 64
+_LARGEST = 1e15  # metres, as for a mesh
+_SHAPES = ("box", "sphere", "capsule", "hull", "mesh")
 _RANGES = {"mass": (1e-6, 1e9), "friction": (0, 10), "restitution": (0, 1), "damping": (0, 1000), "grip": (0, 10)}
 _CORNERS = np.array([(x, y, z) for z in (-0.5, 0.5) for y in (-0.5, 0.5) for x in (-0.5, 0.5)])
 
@@ -58,6 +60,15 @@ class Body:
     layer: int = 0
     hits: tuple[int, ...] | None = None  # two bodies meet if each hits the other's layer; None is all
 
+    def __post_init__(self) -> None:
+        """Here, so that `dataclasses.replace` is checked too."""
+        for name, value in _checked_fields(self):
+            object.__setattr__(self, name, value)
+        if self.shape == "mesh" and (self.kinematic or not self.static):
+            raise BadValueError("a triangle mesh is always static; give what moves a Body.hull")
+        if self.static and self.kinematic:
+            raise BadValueError("a body is static or kinematic, not both")
+
     @classmethod
     def box(cls, size: float | Point, **options: Unpack[BodyOptions]) -> "Body":
         """`size` is the length of every side, or of each."""
@@ -88,12 +99,8 @@ class Body:
     @classmethod
     def mesh(cls, mesh: Mesh | Model, **options: Unpack[BodyOptions]) -> "Body":
         """Its very triangles, so it may be concave. It is always static."""
-        if not options.get("static", True) or options.get("kinematic"):
-            raise BadValueError("a triangle mesh is always static; give what moves a Body.hull")
         whole = _merged(mesh)
-        if not len(whole.triangles):
-            raise BadValueError("a mesh body needs at least one triangle")
-        return _made("mesh", whole.positions, {**options, "static": True}, triangles=whole.triangles)
+        return _made("mesh", whole.positions, {"static": True, **options}, triangles=whole.triangles)
 
     @classmethod
     def car(cls, chassis: Chassis | None = None, *, layer: int = 0, hits: Iterable[int] | None = None) -> "Body":
@@ -117,23 +124,36 @@ def layer_bits(name: str, layers: Iterable[int] | None) -> int:
 
 
 def _made(shape: str, points: NDArray[np.float64], options: BodyOptions, radius: float = 0.0, **parts: Any) -> Body:
-    value: Any
-    for name, value in options.items():
+    for name in options:
         if name not in BodyOptions.__annotations__:
             raise TypeError(f"a body has no option {name!r}; {checks.suggestion(name, BodyOptions.__annotations__)}")
-        if name in _RANGES:
-            parts[name] = checks.number(name, checks.positive(name, value) if name == "mass" else value, *_RANGES[name])
-        elif name == "layer":
-            parts[name] = checks.integer(name, value, 0, LAYERS - 1)
-        elif name == "hits":
-            bits = layer_bits(name, value)
-            parts[name] = None if value is None else tuple(layer for layer in range(LAYERS) if bits >> layer & 1)
-        else:
-            parts[name] = bool(value)
-    if parts.get("static") and parts.get("kinematic"):
-        raise BadValueError("a body is static or kinematic, not both")
-    size = Vec3(*(np.ptp(points, axis=0) + 2 * radius))
-    return Body(shape, size, checks.frozen(np.array(points, np.float64, order="C")), radius, **parts)
+    _check_reach(points, radius)
+    return Body(shape, Vec3(*(np.ptp(points, axis=0) + 2 * radius)), points, radius, **parts, **options)
+
+
+def _check_reach(points: NDArray[np.float64], radius: float) -> None:
+    if not (len(points) and np.abs(points).max() <= _LARGEST and radius <= _LARGEST):
+        raise BadValueError(f"a body needs points, and must be within {_LARGEST:g} metres of its origin")
+
+
+def _checked_fields(body: Body) -> Iterator[tuple[str, object]]:
+    checks.choice("shape", body.shape, _SHAPES)
+    points, radius = checks.array("points", body.points, np.float64, None, 3), checks.number("radius", body.radius, 0)
+    _check_reach(points, radius)
+    yield from {"points": checks.frozen(points), "radius": radius, "size": as_vec3(body.size, "size")}.items()
+    if (body.triangles is None) == (body.shape == "mesh"):
+        raise BadValueError("a mesh body has triangles, and no other has")
+    if body.triangles is not None:
+        yield "triangles", checks.frozen(checks.array("triangles", body.triangles, np.int32, None, 3))
+    if body.chassis is not None:
+        checks.instance("chassis", body.chassis, Chassis)
+    checks.positive("mass", body.mass)
+    yield from ((name, checks.number(name, getattr(body, name), *span)) for name, span in _RANGES.items())
+    yield from ((name, bool(getattr(body, name))) for name in ("static", "kinematic", "trigger", "upright"))
+    yield "layer", checks.integer("layer", body.layer, 0, LAYERS - 1)
+    if body.hits is not None:
+        bits = layer_bits("hits", body.hits)
+        yield "hits", tuple(layer for layer in range(LAYERS) if bits >> layer & 1)
 
 
 def _merged(source: Mesh | Model) -> Mesh:

@@ -1,12 +1,14 @@
 """An object's body in a running simulation."""
 
 import math
+from collections.abc import Callable
 
 from pyengine import checks
 from pyengine.core.bodies import Solid, Space
 from pyengine.core.vectors import Vec3, as_vec3
 from pyengine.core.wheels import Wheels
 from pyengine.errors import BadValueError, StateError
+from pyengine.handles import Handle
 from pyengine.math.points import Point
 from pyengine.physics.engine import NOTHING, Engine, Triple
 
@@ -21,13 +23,13 @@ def triple(name: str, value: Point, most: float) -> Triple:
     return x, y, z
 
 
-class RigidBody:
+class RigidBody(Handle):
     """`obj.body`. Everything is in the world's axes. To put a body somewhere, set its object's position."""
 
-    __slots__ = ("_engine", "_solid", "_space")
+    __slots__ = ("_check_thread", "_engine", "_solid", "_space")
 
-    def __init__(self, solid: Solid, space: Space, engine: Engine) -> None:
-        self._solid, self._space, self._engine = solid, space, engine
+    def __init__(self, solid: Solid, space: Space, engine: Engine, check_thread: Callable[[], None]) -> None:
+        self._solid, self._space, self._engine, self._check_thread = solid, space, engine, check_thread
 
     @property
     def velocity(self) -> Vec3:
@@ -97,6 +99,7 @@ class RigidBody:
     def _alive(self) -> Solid:
         if not self._solid.owner.exists:
             raise StateError(f"{self._solid.owner!r} has been destroyed")
+        self._check_thread()
         return self._solid
 
     def _summon(self) -> int | None:

@@ -14,6 +14,7 @@ from pyengine.core.nodes import Node
 from pyengine.core.quaternions import Quat
 from pyengine.core.vectors import Vec3, as_vec3
 from pyengine.errors import BadValueError, StateError
+from pyengine.handles import Handle
 from pyengine.math.points import Point
 from pyengine.physics.body import Body, layer_bits
 from pyengine.physics.dynamics import Dynamics, Motion
@@ -41,7 +42,7 @@ class Hit:
     distance: float
 
 
-class Physics:
+class Physics(Handle):
     """`game.physics`. Rays see the solid bodies that are in the simulation; overlaps see every body."""
 
     __slots__ = ("_choice", "_dynamics", "_game", "_gravity", "_motion")
@@ -122,6 +123,8 @@ class Physics:
         dynamics = self._open()
         dynamics.space.catch_up()
         skipped = None if ignore is None else dynamics.solids.get(checks.instance("ignore", ignore, GameObject))
+        if ignore is not None and ignore.exists:
+            self._own("ignore", ignore)
         ends = triple("origin", start, _FAR), triple("the ray's end", start + way * reach, 2 * _FAR)
         found = dynamics.engine.cast(*ends, bits, skipped.handle if skipped else None) if reach > 1e-6 else None
         if found is None:
@@ -171,9 +174,8 @@ class Physics:
         return hit is None or hit.other is target
 
     def _own(self, name: str, node: Node) -> Node:
-        if not checks.instance(name, node, Node).exists:
-            raise StateError(f"{node!r} has been destroyed")
-        return node
+        own: Node = self._game._open_scene().own(name, node)
+        return own
 
     def _open(self) -> Dynamics:
         self._game._open_scene()
@@ -183,7 +185,7 @@ class Physics:
         dynamics = self._open()
         if owner not in dynamics.solids:
             raise StateError(f"{owner!r} has no body; spawn it with body=")
-        return RigidBody(dynamics.solids[owner], dynamics.space, dynamics.engine)
+        return RigidBody(dynamics.solids[owner], dynamics.space, dynamics.engine, owner._scene.residency.check_thread)
 
     def _outlines(self, eye: Vec3) -> NDArray[np.float64]:
         return np.array(self._dynamics.space.outlines(eye)).reshape(-1, 7)

@@ -9,6 +9,7 @@ from pyengine.assets.material import Material
 from pyengine.core.races import CAR_BYTES, EVENTS, MOST_CARS, PROP_BYTES, TAPE_BYTES, VIEWS, Prop, Racer, Simulation
 from pyengine.errors import BadValueError, StateError
 from pyengine.game import Game
+from pyengine.handles import Handle
 from pyengine.physics.body import Body
 from pyengine.racing.ghost import Ghost
 from pyengine.racing.race_system import Listener, RaceEvent, RaceSystem, road_of
@@ -35,7 +36,7 @@ _FAR = 1e6  # metres
 _FRAMINGS = {"chase": (6.6, 2.8), "cockpit": (1.0, 1.25), "trackside": (90.0, 5.0)}  # distance, height
 
 
-class Race:
+class Race(Handle):
     """Steps in the core each tick, after the scripts, and calls Python only for the events that are listened for.
 
     It lasts until the scene changes. An open course is one lap, whatever `laps` says.
@@ -216,6 +217,8 @@ class Race:
         index = EVENTS.index(checks.choice("event", kind, EVENTS))
         if vehicle is not None and kind == "countdown":
             raise BadValueError("the countdown belongs to no vehicle")
+        if vehicle is not None:
+            self._own("vehicle", vehicle)
 
         def register(listener: AListener) -> AListener:
             racer = None if vehicle is None else self._own("vehicle", vehicle)._racer

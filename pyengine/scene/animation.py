@@ -7,6 +7,7 @@ from pyengine import checks
 from pyengine.assets.rig import PosedMesh, Rig
 from pyengine.core.animators import Animator
 from pyengine.errors import BadValueError, StateError
+from pyengine.handles import Handle
 from pyengine.scene.holdings import Holdings
 
 if TYPE_CHECKING:
@@ -17,7 +18,7 @@ _FASTEST = 1e6
 _NODE_BYTES = 4 * (3 * 10 + 12)  # three poses and a matrix, in float32
 
 
-class Animation:
+class Animation(Handle):
     """An object's `animation`. A clip is given by its name or its index."""
 
     __slots__ = ("_animator", "_clip", "_handles", "_holdings", "_moved", "_owner", "_rig", "_sockets")

@@ -6,6 +6,7 @@ from pyengine import checks
 from pyengine.core.nodes import Node
 from pyengine.core.quaternions import Quat
 from pyengine.core.scalars import atan2, cos, sin
+from pyengine.handles import Handle
 
 
 def _scaled_angle(angle: float, factor: float) -> float:
@@ -14,7 +15,7 @@ def _scaled_angle(angle: float, factor: float) -> float:
     return 2 * degrees(atan2(sin(half) * factor, cos(half)))
 
 
-class Camera(Node):
+class Camera(Node, Handle):
     """Moves, turns and takes a parent like any object. It looks down its own -Z."""
 
     __slots__ = ("_aspect", "_convergence", "_eye_distance", "_far", "_fov", "_near")

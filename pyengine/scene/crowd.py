@@ -10,6 +10,7 @@ from pyengine import checks
 from pyengine.core.members import Members
 from pyengine.device.origin import script_line
 from pyengine.errors import BadValueError, StateError
+from pyengine.handles import Handle
 from pyengine.scene.appearance import Appearance
 from pyengine.scene.holdings import Holdings
 
@@ -29,10 +30,10 @@ def _for_each(name: str, values: ArrayLike | None, count: int) -> NDArray[np.flo
     return _pinned(checks.array(name, np.full(count, given) if given.ndim == 0 else given, np.float32, count))
 
 
-class Crowd:
+class Crowd(Handle):
     """Made by `game.spawn_many`. Move its members by writing to its arrays, which are read-only if it is static."""
 
-    __slots__ = ("_holdings", "_members", "_origin", "_positions", "_scales", "_yaws", "name")
+    __slots__ = ("_holdings", "_members", "_origin", "_positions", "_residency", "_scales", "_yaws", "name")
 
     def __init__(
         self,
@@ -46,7 +47,7 @@ class Crowd:
     ) -> None:
         if appearance.parallax is not None:
             raise BadValueError("a backdrop cannot be a crowd")
-        self.name, self._origin = name, script_line()
+        self.name, self._origin, self._residency = name, script_line(), scene.residency
         self._positions = _pinned(checks.array("positions", positions, np.float32, None, 3))
         self._yaws, self._scales = _for_each("yaws", yaws, len(self)), _for_each("scales", scales, len(self))
         for values in self._arrays():
@@ -127,6 +128,7 @@ class Crowd:
 
     def destroy(self) -> None:
         """Arrays taken from it stay valid, and no longer move anything."""
+        self._residency.check_thread()
         self._members = None
         self._holdings.release()
 

@@ -10,7 +10,7 @@ from pyengine.assets.texture import Texture
 from pyengine.core.particles import Pool
 from pyengine.core.vectors import as_vec3
 from pyengine.device.footprint import BILLBOARD_BYTES, PARTICLE_BYTES
-from pyengine.errors import BadValueError, StateError
+from pyengine.errors import BadValueError
 from pyengine.math.points import Point
 from pyengine.scene.objects import Entity
 
@@ -129,6 +129,6 @@ class Emitter(Entity):
         self._pool = None
 
     def _live(self) -> Pool:
-        if self._pool is None:
-            raise StateError(f"{self!r} has been destroyed")
+        self._check_exists()
+        assert self._pool is not None
         return self._pool

@@ -8,11 +8,12 @@ from pyengine.assets.color import Color, rgba
 from pyengine.assets.font import Font, default_font
 from pyengine.assets.glyphs import Sheet
 from pyengine.assets.texture import Texture
-from pyengine.core.nodes import Node
+from pyengine.core.nodes import Node, Nodes
 from pyengine.core.vectors import Vec2
 from pyengine.core.widgets import Board, Button, Marker, Sprite, Text, Widget
 from pyengine.device.input import Key
 from pyengine.errors import BadValueError, StateError
+from pyengine.handles import Handle
 from pyengine.math.points import Point
 from pyengine.scene.holdings import Holdings
 from pyengine.scene.residency import Residency
@@ -24,19 +25,19 @@ _NEXT = Key.DOWN | Key.RIGHT | Key.STICK_DOWN | Key.STICK_RIGHT
 _PREVIOUS = Key.UP | Key.LEFT | Key.STICK_UP | Key.STICK_LEFT
 
 
-class Hud:
+class Hud(Handle):
     """Widgets are drawn in the order they were made. x runs right and y down.
 
     A unit is a pixel on a screen 240 high, and a whole number of pixels on a taller one, so one layout
     serves every platform.
     """
 
-    __slots__ = ("_board", "_closed", "_fill", "_residency", "_scale", "_size", "_widgets")
+    __slots__ = ("_board", "_closed", "_fill", "_nodes", "_residency", "_scale", "_size", "_widgets")
 
-    def __init__(self, residency: Residency, pixels: tuple[int, int]) -> None:
-        self._residency, self._scale = residency, max(pixels[1] // _UNITS_HIGH, 1)
+    def __init__(self, residency: Residency, nodes: Nodes, pixels: tuple[int, int]) -> None:
+        self._residency, self._nodes, self._scale = residency, nodes, max(pixels[1] // _UNITS_HIGH, 1)
         self._size = (pixels[0] / self._scale, pixels[1] / self._scale)
-        self._board = Board(*self._size, self._scale, rgba)
+        self._board = Board(*self._size, self._scale, rgba, residency.check_thread)
         self._widgets, self._fill, self._closed = self._board.widgets, self._board.fill, False
 
     @property
@@ -92,7 +93,8 @@ class Hud:
         """
         if not hasattr(area, "__len__") or len(area) != 2:
             raise BadValueError(f"area must be two corners, ((x, z), (x, z)), got {area!r}")
-        marker = Marker(self._board, checks.instance("target", target, Node), checks.instance("on", on, Widget), *area)
+        self._nodes.check_holds(checks.instance("target", target, Node))
+        marker = Marker(self._board, target, checks.instance("on", on, Widget), *area)
         marker.size = _size_of(texture, size, (4, 4))
         return self._add(marker, texture, (0, 0), "center", color)
 
@@ -125,6 +127,7 @@ class Hud:
         widget.position, widget.anchor, widget.color = position, anchor, color
         if self._closed:
             raise StateError("the game is closed")
+        self._residency.check_thread()
         with Holdings() as holdings:
             self._board.add(widget, self._residency.texture(holdings, texture, "sprite"), holdings.release)
         return widget

@@ -7,6 +7,7 @@ from pyengine.assets.material import Material
 from pyengine.core.nodes import Node
 from pyengine.core.vectors import Vec3
 from pyengine.errors import BadValueError, StateError
+from pyengine.handles import Handle
 from pyengine.scene.animation import Animation
 from pyengine.scene.appearance import Appearance, Visual, appearance_of
 from pyengine.scene.holdings import Holdings
@@ -17,7 +18,7 @@ if TYPE_CHECKING:
     from pyengine.scene.scene import Scene
 
 
-class Entity(Node):
+class Entity(Node, Handle):
     """A node that its scene owns, and that can be destroyed."""
 
     __slots__ = ("__weakref__", "_doomed", "_holdings", "_origin", "_scene", "name")
@@ -35,6 +36,13 @@ class Entity(Node):
 
     def _before_destroy(self) -> None:
         pass
+
+    def _check_exists(self) -> None:
+        if not self.exists:
+            spawned = hasattr(self, "_scene")
+            raise StateError(
+                f"{self!r} has been destroyed" if spawned else f"{self!r} is in no game; a game must make it"
+            )
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} {getattr(self, 'name', 'unspawned')!r}>"
@@ -80,7 +88,10 @@ class GameObject(Entity):
 
     @property
     def game(self) -> "Game":
-        return self._game
+        try:
+            return self._game
+        except AttributeError:
+            raise StateError(f"{self!r} is in no game; make it with game.spawn(..., cls=...)") from None
 
     @property
     def body(self) -> "RigidBody":
@@ -141,9 +152,10 @@ class GameObject(Entity):
 
     def _wear(self, appearance: Appearance | None) -> None:
         """The new look is loaded before the old one goes, so what they share stays."""
+        self._scene.residency.check_thread()
         with Holdings() as holdings:
             shape = self._scene.residency.shape(holdings, appearance, self.name) if appearance else None
-        self._scene.world.nodes.set_shape(self, shape)
+            self._scene.world.nodes.set_shape(self, shape)
         self._look_holdings.release()
         self._look_holdings, self._appearance = holdings, appearance
 
@@ -154,7 +166,3 @@ class GameObject(Entity):
 
     def _before_destroy(self) -> None:
         self.on_destroy()
-
-    def _check_exists(self) -> None:
-        if not self.exists:
-            raise StateError(f"{self!r} has been destroyed")

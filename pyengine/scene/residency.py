@@ -3,6 +3,7 @@
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from itertools import count
+from threading import get_ident
 from typing import Any, TypeVar
 
 from pyengine.assets.color import packed, rgba
@@ -15,6 +16,7 @@ from pyengine.device.backends import Renderer
 from pyengine.device.footprint import mesh_bytes, mesh_detail, store_texture
 from pyengine.device.ledger import Ledger
 from pyengine.device.profile import Profile
+from pyengine.errors import StateError
 from pyengine.scene.appearance import Appearance
 from pyengine.scene.holdings import Holdings
 
@@ -38,7 +40,12 @@ class Residency:
         """With no ledger nothing is charged: the overlay is not part of the game."""
         self._renderer, self._profile, self._ledger = renderer, profile, ledger
         self._residents: dict[Hashable, _Resident] = {}
-        self._serials = count()
+        self._serials, self._thread = count(), get_ident()
+
+    def check_thread(self) -> None:
+        """An OpenGL context belongs to one thread, and a frame must not lose what it is drawing."""
+        if get_ident() != self._thread:
+            raise StateError("only the thread that opened a game may do this; another may call game.quit()")
 
     def charge(
         self, holdings: Holdings, name: str, kind: str, size: int, detail: str = "", source: object = None

@@ -34,9 +34,9 @@ _DEFAULT_SUN = Sun()
 class Scene:
     def __init__(self, residency: Residency, layout: Layout, dt: float, *, fixed: bool) -> None:
         size = layout.main
-        self.lower = None if layout.lower is None else Hud(residency, layout.sizes[layout.lower])
         self.residency, self.world, self.schedule = residency, World(), Schedule(dt)
-        self.camera, self.hud = Camera(size[0] / size[1]), Hud(residency, size)
+        self.lower = None if layout.lower is None else Hud(residency, self.world.nodes, layout.sizes[layout.lower])
+        self.camera, self.hud = Camera(size[0] / size[1]), Hud(residency, self.world.nodes, size)
         self.entities: dict[Entity, None] = {}
         self.crowds: dict[Crowd, None] = {}
         self.systems: dict[System, None] = {}
@@ -57,36 +57,47 @@ class Scene:
     def entering(self, kind: type[Kind], name: str) -> Iterator[Kind]:
         """A new entity, whose `__init__` has not run. If the block raises, it goes again without a trace."""
         checks.instance("name", name, str)
+        if kind.__eq__ is not object.__eq__ or kind.__hash__ is not object.__hash__:
+            raise TypeError(f"{kind.__name__} must not define __eq__ or __hash__; make a dataclass with eq=False")
         entity = kind.__new__(kind)
         if len(self.entities) == len(self._object_blocks) * _OBJECTS_A_BLOCK:
             block, detail = Holdings(), f"room for {_OBJECTS_A_BLOCK}"
             self.residency.charge(block, "objects", "data", _OBJECTS_A_BLOCK * OBJECT_BYTES, detail)
             self._object_blocks.append(block)
         self.world.nodes.attach(entity)
-        entity.name, entity._scene, entity._holdings, entity._doomed = name, self, Holdings(), False
-        entity._origin = script_line()
+        entity._scene, entity._holdings, entity._doomed = self, Holdings(), False
         self.entities[entity] = None
         try:
+            entity.name, entity._origin = name, script_line()
             yield entity
         except BaseException:
             self.destroy(entity, hooks=False)
             raise
 
     def destroy(self, root: Entity, *, hooks: bool = True) -> None:
-        """Every hook runs, parents first, before anything goes. All of it goes even if a hook raises."""
+        """Every hook runs, parents first, before anything goes. All of it goes even if a hook raises.
+
+        A hook may save a child by giving it another parent. What joins the family meanwhile goes without its hooks.
+        """
+        self.residency.check_thread()
         if root._doomed:
             return
+        doomed, members = [], set(_family(root))
         try:
             for entity in _family(root):
-                if entity.exists and not entity._doomed:
+                if entity in members and not entity._doomed:
                     entity._doomed = True
+                    doomed.append(entity)
                     if hooks:
                         entity._before_destroy()
         finally:
-            for entity in reversed(list(_family(root))):
-                self._remove(entity)
+            for each in doomed:  # the root's family, and then any that a hook took out of it too late
+                for entity in reversed(list(_family(each))):
+                    self._remove(entity)
 
     def _remove(self, entity: Entity) -> None:
+        if not entity.exists:  # it went with what another held
+            return
         self.world.nodes.detach(entity)
         del self.entities[entity]
         entity._holdings.release()
@@ -100,8 +111,7 @@ class Scene:
                 entity.destroy()
         finally:
             for entity in tuple(self.entities):
-                if entity.exists:
-                    self._remove(entity)
+                self._remove(entity)
             for crowd in tuple(self.crowds):
                 crowd.destroy()
             for hud in self._huds():
@@ -114,6 +124,10 @@ class Scene:
         self.world.nodes.detach(self.camera)
         for hud in self._huds():
             hud._closed = True
+
+    def own(self, name: str, node: Node) -> Node:
+        self.world.nodes.check_holds(checks.instance(name, node, Node))
+        return node
 
     def _huds(self) -> tuple[Hud, ...]:
         return (self.hud,) if self.lower is None else (self.hud, self.lower)

@@ -7,13 +7,14 @@ from math import ceil
 from typing import TypeAlias
 
 from pyengine import checks
+from pyengine.handles import Handle
 
 Update: TypeAlias = Callable[[float], object]
 Action: TypeAlias = Callable[[], object]
 Caller: TypeAlias = Callable[..., object]  # called as `call(callback, *arguments)`, to time it
 
 
-class Timer:
+class Timer(Handle):
     """Made by `game.after` and `game.every`."""
 
     __slots__ = ("_action", "_due", "_period")
