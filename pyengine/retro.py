@@ -8,7 +8,7 @@ from pyengine.core.passes import Pass
 from pyengine.errors import RangeWarning, StateError
 from pyengine.scene.scene import Scene
 
-_ARTEFACTS = ("affine", "snap", "ordering_table", "dither", "subdivide")
+SWITCHES = ("affine", "snap", "ordering_table", "dither", "subdivide")
 
 
 class Errors(NamedTuple):
@@ -51,7 +51,7 @@ class Retro:
     def __init__(self, scene: Scene, eyes: list[Pass], *, software: bool, units: float, table_length: int) -> None:
         """`units` is the console's to a metre, or 0 if the platform is not the console."""
         self._scene, self._eyes, self._software, self._units = scene, eyes, software, units
-        self._switches = dict.fromkeys(_ARTEFACTS, bool(units)) | {"measure": False, "compare": False}
+        self._switches = dict.fromkeys(SWITCHES, bool(units)) | {"measure": False, "compare": False}
         self._table_length, self._depth_ratio = table_length, 1.25
         self._warned: set[str] = set()
         self._apply()
@@ -96,8 +96,9 @@ class Retro:
         for name in self.saturated:
             if name not in self._warned:
                 self._warned.add(name)
+                reach = 32767 / self._eyes[0].units
                 message = (
                     f"{name!r} saturates the geometry unit, and is drawn distorted: part of it is more than "
-                    f"{32767 / self._eyes[0].units:.3g} m to the side of the camera. Lower camera.far or the field of view."
+                    f"{reach:.3g} m to the side of the camera. Lower camera.far or the field of view."
                 )
                 warnings.warn(message, RangeWarning, stacklevel=2)

@@ -216,7 +216,7 @@ def test_saturation_is_reported_by_name_and_rounding_is_not(ps1):
 
 
 def test_the_warning_quotes_the_range_of_doubled_units(ps1):
-    ps1.camera.far, ps1.camera.horizontal_fov = 40, 150
+    ps1.camera.near, ps1.camera.far, ps1.camera.horizontal_fov = 0.05, 40, 150
     ps1.spawn(pe.Mesh.cube(), position=(70, 0, -30), scale=9)
     ps1.step()
     ps1.retro.dither = False

@@ -128,7 +128,7 @@ def _made(shape: str, points: NDArray[np.float64], options: BodyOptions, radius:
         if name not in BodyOptions.__annotations__:
             raise TypeError(f"a body has no option {name!r}; {checks.suggestion(name, BodyOptions.__annotations__)}")
     _check_reach(points, radius)
-    return Body(shape, Vec3(*(np.ptp(points, axis=0) + 2 * radius)), points, radius, **parts, **options)
+    return Body(shape, Vec3(*(np.ptp(points, axis=0) + 2 * radius)), points, radius, **{**parts, **options})
 
 
 def _check_reach(points: NDArray[np.float64], radius: float) -> None:
