@@ -6,7 +6,7 @@ TOML_BYTES = 2**20
 NESTING = 100  # of XML elements, with <use> expanded, and of TOML tables and lists
 
 TEXTURE_SIDE = 4096
-HEIGHTMAP_SIDE = 4097
+HEIGHTS = 4097**2  # in one heightmap, of any shape
 TEXELS = 16 * TEXTURE_SIDE**2  # in all the images of one model or font
 SOUND_SAMPLES = 2**27  # over all channels
 
@@ -22,7 +22,7 @@ WALL_FACES = 2_000_000
 DOORS = 10_000
 
 ELEMENTS = 100_000  # these two count the copies that <use> makes
-DRAWN_CHARACTERS = 8 * 2**20  # of path data and styles
+DRAWN_CHARACTERS = 16 * 2**20  # in the attributes of shapes and groups
 ENTITY_CHARACTERS = 32 * 2**20  # that a DOCTYPE may add
 SUBPATHS = 2_000  # of a road or an obstacle
 PLACED_SHAPES = 10_000  # markers, and again obstacles

@@ -11,7 +11,9 @@ from typing import Any
 
 import numpy as np
 
-from pyengine.assets.files import find_beside, warn
+from pyengine import limits
+from pyengine.assets.files import check_limit, find_beside, warn
+from pyengine.assets.images import check_texels
 from pyengine.assets.material import Material
 from pyengine.assets.mesh import Mesh
 from pyengine.assets.model import Model, rigged
@@ -20,14 +22,13 @@ from pyengine.assets.texture import Texture
 from pyengine.core.skeletons import decompose
 from pyengine.core.skinning import Skin
 from pyengine.errors import AssetError
-from pyengine.storage import FilePath
+from pyengine.storage import FilePath, read_bytes
 
 _LONGEST_WAIT = 120  # seconds
 
 
 def read_with_assimp(path: FilePath) -> Model:
-    if not Path(path).is_file():
-        raise AssetError(path, "there is no such file")
+    read_bytes(path)  # for its errors
     if find_spec("assimp_py") is None:
         raise AssetError(
             path,
@@ -61,7 +62,18 @@ def _convert(path: FilePath) -> dict[str, Any]:
         return scene
 
 
+def _check_size(path: FilePath, scene: dict[str, Any]) -> None:
+    shown = [scene["meshes"][index] for *_, meshes in scene["nodes"] for index in meshes]
+    check_limit(path, "nodes", len(scene["nodes"]), limits.NODES)
+    check_limit(path, "parts", len(shown), limits.PARTS)
+    check_limit(path, "vertices", sum(len(mesh["positions"]) // 12 for mesh in shown), limits.VERTICES)
+    check_limit(path, "triangles", sum(len(mesh["indices"]) // 12 for mesh in shown), limits.TRIANGLES)
+    names = {material["texture"] for material in scene["materials"]} - {None}
+    check_texels(path, len(names), filter(None, (find_beside(path, name) for name in names)))
+
+
 def _model(path: FilePath, scene: dict[str, Any]) -> Model:
+    _check_size(path, scene)
     texture = cache(lambda reference: _texture(path, reference))
     material = cache(lambda index: _material(scene["materials"][index], texture(scene["materials"][index]["texture"])))
     nodes, found = [RigNode(None, -1, NO_MOVE)], []

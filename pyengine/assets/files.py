@@ -2,59 +2,103 @@
 
 import codecs
 import re
+import unicodedata
 import warnings
+from contextlib import suppress
 from pathlib import Path
 
+from pyengine import limits
 from pyengine.errors import AssetError, AssetWarning
 from pyengine.storage import FilePath, read_bytes
 
-_LINE_BREAK = re.compile(r"\r\n?")
+_DECLARED = re.compile(rb"""\s*<\?xml[^>]{,80}encoding\s*=\s*["']([\w.-]+)""")
+_CODE_PAGES = ("cp", "iso8859", "mac", "koi", "shift_jis", "euc", "gb", "big5")
+_STRAY_BYTES = {0xDC00 + byte: bytes([byte]).decode("cp1252", "replace") for byte in range(128, 256)}
+# Between TOML's double quotes, the "\\t" of "road\\tar.png" has become a tab.
+_SLASHES = str.maketrans({"\\": "/", "\b": "/b", "\f": "/f", "\n": "/n", "\r": "/r", "\t": "/t"})
+_LONGEST_PATH = 4096
+_FOLDERS_TRIED = 4
 
 
-def read_text(path: FilePath) -> str:
-    """UTF-8 or UTF-16, marked or not, or else Windows-1252. Lines end in "\\n"."""
-    data = read_bytes(path)
+def read_text(path: FilePath, most: int = limits.TEXT_BYTES) -> str:
+    return text_of(path, read_bytes(path, most))
+
+
+def text_of(path: FilePath, data: bytes) -> str:
+    """UTF-8 or UTF-16, marked or not, what XML declares, or else Windows-1252. Lines end in "\\n"."""
+    wide = _wide_encoding(data)
     try:
-        if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-            text = data.decode("utf-16")
-        elif data[:4].count(0) == 2 and len(data) >= 4:
-            text = data.decode("utf-16-le" if data[0] else "utf-16-be")
-        else:
-            text = data.decode("utf-8-sig")
+        text = data.decode(wide or "utf-8")
     except UnicodeDecodeError:
-        text = data.decode("cp1252", "replace")
+        if wide:
+            raise AssetError(path, f"is cut short or damaged {wide.upper()} text, or is not a text file") from None
+        text = "\0" if b"\0" in data else _legacy_text(data)
+    # Files that were joined have a mark where each began, and DOS ended one with Ctrl-Z.
+    text = text.replace("\ufeff", "").removesuffix("\x1a")
     if "\0" in text:
         raise AssetError(path, "is not a text file")
-    return _LINE_BREAK.sub("\n", text)
+    return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+
+def _wide_encoding(data: bytes) -> str | None:
+    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
+        return "utf-32"
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return "utf-16"
+    zeros = [place for place, byte in enumerate(data[:4]) if not byte]
+    return "utf-16-le" if zeros == [1, 3] else "utf-16-be" if zeros == [0, 2] else None
+
+
+def _legacy_text(data: bytes) -> str:
+    """What is valid UTF-8 stays so: two editors may each have written a part."""
+    if declared := _DECLARED.match(data):
+        with suppress(LookupError, ValueError):
+            if (name := codecs.lookup(declared[1].decode()).name).startswith(_CODE_PAGES):
+                return data.decode(name)
+    return data.decode("utf-8", "surrogateescape").translate(_STRAY_BYTES)
 
 
 def find_beside(file: FilePath, reference: str) -> Path | None:
-    """Allows backslashes and the wrong letter case, and tries the bare name of a path from another machine."""
-    folder, parts = Path(file).parent, reference.strip('"').replace("\\", "/").split("/")
-    for start, steps in ((Path("/") if parts[0] == "" else folder, parts), (folder, parts[-1:])):
-        if found := find_within(start, "/".join(steps)):
-            return found
-    return None
+    """As `find_within`, and then by the last parts alone of a path from another machine."""
+    folder, reference = Path(file).parent, reference.strip('"')
+    if len(reference) > _LONGEST_PATH:
+        return None
+    parts = reference.translate(_SLASHES).split("/")
+    tries = [(Path("/") if parts[0] == "" else folder, parts)]
+    tries += [(folder, parts[-count:]) for count in range(min(len(parts) - 1, _FOLDERS_TRIED + 1), 0, -1)]
+    return next(filter(None, (find_within(start, "/".join(steps)) for start, steps in tries)), None)
 
 
 def find_within(folder: Path, reference: str) -> Path | None:
-    """A file, allowing backslashes and the wrong letter case."""
+    """A file, allowing backslashes, the wrong letter case, and accents however they are stored."""
     try:
-        found = _follow(folder, reference.replace("\\", "/").split("/"))
+        found = _follow(folder, reference.translate(_SLASHES).split("/"))
         return found if found is not None and found.is_file() else None
     except OSError:
         return None
 
 
 def _follow(place: Path, steps: list[str]) -> Path | None:
+    """A step at a time, so that two slashes never start the name of another computer."""
     for step in steps:
         if not (place / step).exists():
-            alike = sorted(entry.name for entry in place.iterdir() if entry.name.casefold() == step.casefold())
+            wanted = _folded(step)
+            alike = sorted(entry.name for entry in place.iterdir() if _folded(entry.name) == wanted)
             if not alike:
                 return None
             step = alike[0]
         place /= step
     return place
+
+
+def _folded(name: str) -> str:
+    """A Mac stores an accent apart from its letter, and an old zip file leaves names in Latin-1."""
+    return name.lower() if name.isascii() else unicodedata.normalize("NFD", name.translate(_STRAY_BYTES)).casefold()
+
+
+def check_limit(path: FilePath, what: str, count: int, most: int, line: int | None = None) -> None:
+    if count > most:
+        raise AssetError(path, f"is too large: it has more than {most:,} {what}", line)
 
 
 def warn(path: FilePath, cause: str, line: int | None = None) -> None:

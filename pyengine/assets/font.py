@@ -9,11 +9,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from pyengine import checks
-from pyengine.assets.glyphs import Alphabet, Sheet, pack, white
+from pyengine.assets.glyphs import Alphabet, NoRoomError, Sheet, pack, white
 from pyengine.assets.texture import Texture
 from pyengine.core.typefaces import Typeface
 from pyengine.core.vectors import Vec2
-from pyengine.errors import BadValueError
+from pyengine.errors import AssetError, BadValueError
 from pyengine.storage import FilePath
 
 _ASCII = "".join(map(chr, range(32, 127)))
@@ -57,19 +57,22 @@ class Font:
         if path is not None and kind in _OUTLINES:
             size = checks.integer("size", 16 if size is None else size, 4, 256)
             draw = font_files.outline_font(path, size, letters or _LATIN_1)
-            self._start(f"{name} {size}", draw, max(_TALLEST_SHARP // size, 1))
+            self._start(f"{name} {size}", draw, path, max(_TALLEST_SHARP // size, 1))
         elif path is not None and kind == ".fnt":
-            self._start(name, lambda _: font_files.read_bmfont(path, letters))
+            self._start(name, lambda _: font_files.read_bmfont(path, letters), path)
         elif cell is None:
             raise BadValueError("a font is a .ttf, .otf or .fnt file, or an image with cell=(width, height)")
         else:
             image = source if isinstance(source, Texture) else Texture(source)
             read = partial(font_files.read_grid, image, cell, letters or _ASCII, letters is not None, proportional)
-            self._start(image.name or name, lambda _: read())
+            self._start(image.name or name, lambda _: read(), path)
 
-    def _start(self, name: str, draw: Callable[[int], Alphabet], sharpest: int = 1) -> None:
+    def _start(self, name: str, draw: Callable[[int], Alphabet], path: Path | None, sharpest: int = 1) -> None:
         self._name, self._draw, self._sharpest = name, draw, sharpest
-        self._sheets = {1: pack(draw(1), name)}
+        try:
+            self._sheets = {1: pack(draw(1), name)}
+        except NoRoomError as error:
+            raise error if path is None else AssetError(path, str(error)) from None
 
     def measure(self, text: str) -> Vec2:
         """Width and height, in units."""
@@ -79,7 +82,10 @@ class Font:
         """An outline font is drawn again for a finer screen."""
         scale = max(each for each in range(1, self._sharpest + 1) if pixels_a_unit % each == 0)
         if scale not in self._sheets:
-            self._sheets[scale] = pack(self._draw(scale), self._name, scale)
+            try:
+                self._sheets[scale] = pack(self._draw(scale), self._name, scale)
+            except NoRoomError:
+                self._sheets[scale] = self._sheets[1]
         return self._sheets[scale]
 
     def __repr__(self) -> str:

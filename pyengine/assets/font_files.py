@@ -11,16 +11,17 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from pyengine import checks
-from pyengine.assets.files import find_beside, read_text, warn
-from pyengine.assets.glyphs import Alphabet, Glyph, white
+from pyengine import checks, limits
+from pyengine.assets.files import find_beside, text_of, warn
+from pyengine.assets.glyphs import Alphabet, Glyph, NoRoomError, check_room, white
+from pyengine.assets.images import check_texels
 from pyengine.assets.texture import Texture
 from pyengine.errors import AssetError, BadValueError
 from pyengine.storage import read_bytes
 
 _KERNED = string.ascii_letters + ".,"  # every pair is asked for, so these are few
 _NO_LETTER = "\uffff"
-_FIELD = re.compile(r'(\w+)\s*=\s*(?:"([^"]*)"|(\S+))')
+_FIELD = re.compile(r'\b(\w+)\s*=\s*(?:"([^"]*)"|(\S+))')
 
 
 def outline_font(path: Path, size: int, letters: str) -> Callable[[int], Alphabet]:
@@ -31,6 +32,7 @@ def outline_font(path: Path, size: int, letters: str) -> Callable[[int], Alphabe
 
     def glyph(face: ImageFont.FreeTypeFont, letter: str, baseline: int) -> Glyph:
         left, top, right, bottom = map(int, face.getbbox(letter, anchor="ls"))
+        check_room((right - left) * (bottom - top))
         ink = Image.new("L", (right - left, bottom - top))
         ImageDraw.Draw(ink).text((-left, -top), letter, fill=255, font=face, anchor="ls")
         pixels = white(np.asarray(ink).reshape(bottom - top, right - left))
@@ -40,15 +42,19 @@ def outline_font(path: Path, size: int, letters: str) -> Callable[[int], Alphabe
         try:
             face = ImageFont.truetype(io.BytesIO(data), size * scale, layout_engine=ImageFont.Layout.BASIC)
             above, below = ImageFont.truetype(io.BytesIO(data), size).getmetrics()
-            alphabet, absent = Alphabet((above + below) * scale), glyph(face, _NO_LETTER, above * scale)
+            alphabet, absent = Alphabet(max(above + below, 1) * scale), glyph(face, _NO_LETTER, above * scale)
+            texels = 0
             for letter in dict.fromkeys(letters.replace("\n", "") + " ?"):
                 drawn = glyph(face, letter, above * scale)
                 if drawn[1:] != absent[1:] or not np.array_equal(drawn.pixels, absent.pixels):
                     alphabet.glyphs[letter] = drawn
+                    check_room(texels := texels + drawn.pixels.size // 4)
             lengths = {letter: face.getlength(letter) for letter in _KERNED if letter in alphabet.glyphs}
             for first, second in product(lengths, repeat=2):
                 if shift := round(face.getlength(first + second) - lengths[first] - lengths[second]):
                     alphabet.kerning[first + second] = shift
+        except NoRoomError:
+            raise
         except (OSError, ValueError, Image.DecompressionBombError) as error:
             raise AssetError(path, f"is not a TrueType or OpenType font, or is damaged: {error}") from None
         if not alphabet.glyphs:
@@ -95,6 +101,8 @@ class _Statement:
         if text is None and default is not None:
             return default
         if text is None or not re.fullmatch(r"[-+]?\d{1,7}(\.\d*)?", text):
+            if re.fullmatch(r"[-+]?\d+,\d+", text or ""):
+                raise self.error(f"{key}={text} has a comma; write numbers with a decimal point")
             raise self.error(f"'{self.keyword}' needs a number for {key}=, got {text or 'none'}")
         return round(float(text))
 
@@ -105,7 +113,8 @@ class _Statement:
 
 
 def read_bmfont(path: Path, letters: str | None) -> Alphabet:
-    if read_bytes(path).startswith(b"BMF") or (text := read_text(path)).lstrip().startswith(("<", "{")):
+    data = read_bytes(path, limits.TEXT_BYTES)
+    if data.startswith(b"BMF") or (text := text_of(path, data)).lstrip().startswith(("<", "{")):
         raise AssetError(path, "is not in BMFont's text format; choose Text as the descriptor when you export it")
     lines = [_Statement(path, number, line) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
     common = next((line for line in lines if line.keyword == "common"), None)
@@ -113,7 +122,11 @@ def read_bmfont(path: Path, letters: str | None) -> Alphabet:
         raise AssetError(path, "is not a BMFont file: it has no 'common' line")
     if common.number("packed", 0):
         raise common.error("its letters are packed into colour channels; export it without that")
-    pages = {line.number("id"): _read_page(line) for line in lines if line.keyword == "page"}
+    if common.number("lineHeight") < 1:
+        raise common.error("lineHeight= must be 1 or more")
+    files = {line.number("id"): _find_page(line) for line in lines if line.keyword == "page"}
+    check_texels(path, len(files), files.values())
+    pages = {number: _read_page(file) for number, file in files.items()}
     alphabet, promised = Alphabet(common.number("lineHeight")), 0
     for line in lines:
         if line.keyword == "chars":
@@ -131,12 +144,16 @@ def read_bmfont(path: Path, letters: str | None) -> Alphabet:
     return alphabet
 
 
-def _read_page(line: _Statement) -> NDArray[np.uint8]:
-    """A page without transparency is light letters on black."""
+def _find_page(line: _Statement) -> Path:
     name = line.fields.get("file", "")
     if (found := find_beside(line.path, name)) is None:
         raise line.error(f"the page {name!r} is missing")
-    pixels = Texture(found).pixels
+    return found
+
+
+def _read_page(path: Path) -> NDArray[np.uint8]:
+    """A page without transparency is light letters on black."""
+    pixels = Texture(path).pixels
     return white(pixels[..., :3].max(axis=2)) if pixels[..., 3].min() == 255 else pixels
 
 

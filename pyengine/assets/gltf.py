@@ -8,10 +8,11 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from pyengine import checks
-from pyengine.assets.files import warn
+from pyengine import checks, limits
+from pyengine.assets.files import check_limit, warn
 from pyengine.assets.gltf_file import Entry, GltfFile
 from pyengine.assets.gltf_materials import Surface, Surfaces, display_colors
+from pyengine.assets.gltf_size import checked_primitives
 from pyengine.assets.material import Material
 from pyengine.assets.mesh import Mesh
 from pyengine.assets.model import Model, rigged
@@ -37,7 +38,8 @@ def read_gltf(path: FilePath) -> Model:
         file = GltfFile(path)
         if unknown := [str(name) for name in file.root.get("extensionsRequired", list, []) if name not in EXTENSIONS]:
             raise AssetError(path, f"requires {', '.join(unknown)}, which pyengine does not read; export it without")
-        return _Reader(file).model()
+        with np.errstate(all="ignore"):  # a mesh refuses what has overflowed
+            return _Reader(file).model()
     except ValueError as error:  # what a mesh, a skin or a clip refuses
         raise AssetError(path, str(error)) from None
 
@@ -45,6 +47,7 @@ def read_gltf(path: FilePath) -> Model:
 class _Reader:
     def __init__(self, file: GltfFile) -> None:
         self._file, self._surfaces = file, Surfaces(file)
+        check_limit(file.path, "nodes", len(file.root.get("nodes", list, [])), limits.NODES)
         self._entries = file.root.children("nodes")
         self._nodes = [RigNode(None, -1, NO_MOVE)]
         self._slots: dict[int, int] = {}  # of the file's nodes, among the rig's
@@ -57,7 +60,11 @@ class _Reader:
 
     def model(self) -> Model:
         shown = self._scene_nodes()
-        found = [part for index in shown if "mesh" in self._entries[index] for part in self._parts(index)]
+        with_mesh = [index for index in shown if "mesh" in self._entries[index]]
+        self._surfaces.check_size(checked_primitives(self._file, [self._entries[index] for index in with_mesh]))
+        for index in shown:
+            self._slot(index)
+        found = [part for index in with_mesh for part in self._parts(index)]
         if not found:
             raise AssetError(self._file.path, "has no triangles in its scene")
         rig = Rig(self._nodes, [binding for _, _, binding in found])
@@ -76,7 +83,6 @@ class _Reader:
         shown: dict[int, None] = {}
         while waiting:
             if (index := waiting.pop()) not in shown:
-                self._slot(index)
                 shown[index] = None
                 waiting += self._children[index][::-1]
         return list(shown)

@@ -12,18 +12,20 @@ from urllib.parse import unquote, unquote_to_bytes
 import numpy as np
 from numpy.typing import NDArray
 
-from pyengine.assets.files import find_beside, read_text
+from pyengine.assets.files import find_beside, text_of
 from pyengine.errors import AssetError
 from pyengine.storage import FilePath, read_bytes
 
 T = TypeVar("T")
 
-_MOST_NUMBERS = 1 << 26
+_CHUNKS_READ = 16  # the two that matter should be first
 _LARGEST_NUMBER = 3.5e38  # of a float32
 _REQUIRED: Any = object()
 _KINDS = {int: "a whole number", str: "text", bool: "true or false", list: "a list", dict: "an object"}
 _COMPONENTS = {5120: "i1", 5121: "u1", 5122: "<i2", 5123: "<u2", 5125: "<u4", 5126: "<f4"}
 _WIDTHS = {"SCALAR": 1, "VEC2": 2, "VEC3": 3, "VEC4": 4, "MAT4": 16}
+_COMMA_HINT = "; write numbers with a decimal point, and not a comma"
+_OWN_FILE = re.compile(r"\Afile://(?=/)", re.IGNORECASE)  # with no host
 _ADDRESS = re.compile(r"[a-z][a-z\d+.-]+:|[/\\]{2}", re.IGNORECASE)  # one letter and a colon is a drive
 
 
@@ -69,7 +71,8 @@ class Entry:
         """As many as the default has."""
         values = self.get(key, list, list(default))
         if len(values) != len(default) or not all(type(v) in (int, float) and abs(v) < _LARGEST_NUMBER for v in values):
-            raise self.error(f"needs {len(default)} finite numbers for {key!r}, got {values!r:.60}")
+            hint = _COMMA_HINT if len(values) > len(default) and all(type(v) is int for v in values) else ""
+            raise self.error(f"needs {len(default)} finite numbers for {key!r}, got {values!r:.60}{hint}")
         return [float(value) for value in values]
 
     def number(self, key: str, default: float) -> float:
@@ -112,20 +115,23 @@ class GltfFile:
     def __init__(self, path: FilePath) -> None:
         self.path = path
         self._buffers: dict[str, memoryview] = {}
-        self._numbers = 0
+        self._files: dict[Path, bytes] = {}
         data = read_bytes(path)
         self._binary: memoryview | None = None
-        text: str | bytes
         if data.startswith(b"glTF"):
-            text, self._binary = self._chunks(memoryview(data))
-        elif Path(path).suffix.lower() == ".glb" and not data.lstrip().startswith(b"{"):
+            data, self._binary = self._chunks(memoryview(data))
+        elif Path(path).suffix.lower() == ".glb" and b"{" not in data[:64]:
             raise AssetError(path, "is not a GLB file, or is truncated: it does not start with 'glTF'")
-        else:
-            text = read_text(path)
+        text = text_of(path, data)
         try:
-            self.root = Entry(self, "", json.loads(text))
+            self.root = Entry(self, "", json.loads(text, strict=False))
         except json.JSONDecodeError as error:
-            raise AssetError(path, f"is not glTF, or is truncated or damaged: {error.msg}", error.lineno) from None
+            cause = f"is not glTF, or is truncated or damaged: {error.msg}"
+            if re.search(r"\d,\d", text[max(error.pos - 2, 0) : error.pos + 1]):
+                cause += _COMMA_HINT
+            elif "escape" in error.msg:
+                cause += "; write / in a path, and not a single backslash"
+            raise AssetError(path, cause, error.lineno) from None
         except (UnicodeError, RecursionError, OverflowError) as error:
             raise AssetError(path, f"is not glTF, or is damaged: {error}") from None
         if "asset" not in self.root:
@@ -141,7 +147,9 @@ class GltfFile:
             raise AssetError(self.path, f"is truncated: it has {len(data):,} of {length:,} bytes")
         chunks: dict[bytes, memoryview] = {}
         at = 12
-        while at + 8 <= length:
+        for _ in range(_CHUNKS_READ):
+            if at + 8 > length:
+                break
             size, kind = struct.unpack_from("<I4s", data, at)
             at += 8 + size
             if at > length:
@@ -164,10 +172,15 @@ class GltfFile:
                 return base64.b64decode(data + b"==") if header.lower().endswith(";base64") else data
             except binascii.Error as error:
                 raise entry.error(f"is truncated or damaged: {error}") from None
+        uri = _OWN_FILE.sub("", uri)
         if _ADDRESS.match(unquote(uri)):
             raise entry.error(f"is at the address {uri!r:.80}; only files are read, so put it beside the model")
-        found = find_beside(self.path, unquote(uri)) or find_beside(self.path, uri)
-        return None if found is None else read_bytes(found)
+        found = find_beside(self.path, unquote(uri, errors="surrogateescape")) or find_beside(self.path, uri)
+        if found is None:
+            return None
+        if (found := found.resolve()) not in self._files:
+            self._files[found] = read_bytes(found)
+        return self._files[found]
 
     def _buffer(self, buffer: Entry) -> memoryview:
         if buffer.place not in self._buffers:
@@ -202,7 +215,6 @@ class GltfFile:
         if (width := _WIDTHS.get(kind, 0)) not in widths:
             wanted = " or ".join(name for name, each in _WIDTHS.items() if each in widths)
             raise accessor.error(f"is {kind:.20}, where {wanted} is needed")
-        self._spend(accessor, count * width)
         if "bufferView" in accessor:
             values = self._rows(accessor, component, count, width)
         else:
@@ -210,17 +222,19 @@ class GltfFile:
         if "sparse" in accessor:
             sparse = accessor.child("sparse")
             changed, indices = sparse.count("count"), sparse.child("indices")
+            if changed > count:
+                raise sparse.error(f"changes {changed:,} elements, which is out of range: there are {count:,}")
             rows = self._rows(indices, _component(indices), changed, 1)[:, 0]
             if rows.dtype.kind != "u" or (changed and rows.max() >= count):
                 raise indices.error(f"has an index out of range: there are {count} elements")
             values[rows] = self._rows(sparse.child("values"), component, changed, width)
         return values
 
-    def _spend(self, entry: Entry, numbers: int) -> None:
-        """A few bytes can ask for any number of zeros or copies."""
-        self._numbers += numbers
-        if self._numbers > _MOST_NUMBERS:
-            raise entry.error(f"takes the model past the {_MOST_NUMBERS:,} numbers that are read")
+    def extent(self, owner: Entry, key: str) -> tuple[int, int]:
+        """The rows and the numbers that an accessor claims, without reading it."""
+        accessor = owner.follow(key, "accessors")
+        count = accessor.count("count")
+        return count, count * _WIDTHS.get(accessor.get("type", str), 1)
 
     def reals(self, owner: Entry, key: str, *widths: int) -> NDArray[np.float64]:
         """The accessor that `owner` names under `key`, as (count, one of widths)."""

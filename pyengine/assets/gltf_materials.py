@@ -1,7 +1,6 @@
 """Brings glTF's materials down to a colour and a texture."""
 
-import io
-import warnings
+from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import unquote
@@ -11,11 +10,19 @@ from numpy.typing import ArrayLike, NDArray
 
 from pyengine.assets.files import warn
 from pyengine.assets.gltf_file import Entry, GltfFile
+from pyengine.assets.images import check_texels, opened_image
 from pyengine.assets.material import DEFAULT_MATERIAL, Material
-from pyengine.assets.texture import LONGEST_SIDE, Texture
+from pyengine.assets.texture import Texture
+from pyengine.errors import AssetError
 from pyengine.math import cos, sin
 
 _NEAREST, _LINEAR = 9728, 9729
+
+
+class _Picture(NamedTuple):
+    image: int
+    smoothing: str
+    mipmaps: bool
 
 
 class Surface(NamedTuple):
@@ -51,7 +58,14 @@ class Surfaces:
     def __init__(self, file: GltfFile) -> None:
         self._file = file
         self._surfaces: dict[str, Surface] = {}
-        self._textures: dict[tuple[str, str, bool], Texture | None] = {}
+        self._textures: dict[_Picture, Texture | None] = {}
+
+    def check_size(self, primitives: Iterable[Entry]) -> None:
+        materials = {each.index("material", "materials") for each in primitives if "material" in each}
+        mappings = (_paint(self._file.entry("materials", index))[1] for index in sorted(materials))
+        pictures = {self._picture(each.follow("index", "textures")) for each in mappings if each is not None} - {None}
+        sources = (data for each in pictures if each and (data := self._data(each)))
+        check_texels(self._file.path, len(pictures), sources)
 
     def of(self, primitive: Entry) -> Surface:
         if "material" not in primitive:
@@ -62,16 +76,10 @@ class Surfaces:
         return self._surfaces[material.place]
 
     def _read(self, material: Entry) -> Surface:
-        source, kind = material.child("pbrMetallicRoughness"), "baseColor"
-        if (older := material.extension("KHR_materials_pbrSpecularGlossiness")) is not None:
-            source, kind = older, "diffuse"
-        color, lit = source.numbers(f"{kind}Factor", 1, 1, 1, 1), material.extension("KHR_materials_unlit") is None
-        if not any(color[:3]) and any(glow := material.numbers("emissiveFactor", 0, 0, 0)):  # an Emission shader
-            source, kind, color, lit = material, "emissive", glow + color[3:], False
+        color, mapping, lit = _paint(material)
         mode = material.get("alphaMode", str, "OPAQUE")
         if mode not in ("OPAQUE", "MASK", "BLEND"):
             raise material.error(f"has the unknown alphaMode {mode!r:.20}")
-        mapping = source.child(f"{kind}Texture") if f"{kind}Texture" in source else None
         result = Material(
             color=display_colors([*color[:3], 1.0 if mode == "OPAQUE" else color[3]]).tolist(),
             texture=None if mapping is None else self._texture(mapping.follow("index", "textures")),
@@ -82,36 +90,47 @@ class Surfaces:
         )
         return Surface(result, mapping)
 
-    def _texture(self, texture: Entry) -> Texture | None:
+    def _picture(self, texture: Entry) -> _Picture | None:
         holder = texture.extension("EXT_texture_webp") or texture
         if "source" not in holder:
-            warn(self._file.path, f"{texture.place} has no PNG, JPEG or WebP image; using the colour")
             return None
-        image = holder.follow("source", "images")
         sampler = texture.follow("sampler", "samplers") if "sampler" in texture else texture.child("sampler")
         smoothing = "nearest" if sampler.get("magFilter", int, _LINEAR) == _NEAREST else "bilinear"
-        key = image.place, smoothing, sampler.get("minFilter", int, 0) not in (_NEAREST, _LINEAR)
-        if key not in self._textures:
-            self._textures[key] = self._decode(image, *key[1:])
-        return self._textures[key]
+        mipmaps = sampler.get("minFilter", int, 0) not in (_NEAREST, _LINEAR)
+        return _Picture(holder.index("source", "images"), smoothing, mipmaps)
 
-    def _decode(self, image: Entry, smoothing: str, mipmaps: bool) -> Texture | None:
-        from PIL import Image, UnidentifiedImageError
-
-        file, uri = self._file, image.get("uri", str, "data:")
-        data = file.fetch(image) if "uri" in image else file.view(image.follow("bufferView", "bufferViews"))
-        if data is None:
-            warn(file.path, f"the texture {uri!r} is missing; using the colour")
+    def _texture(self, texture: Entry) -> Texture | None:
+        if (picture := self._picture(texture)) is None:
+            warn(self._file.path, f"{texture.place} has no PNG, JPEG or WebP image; using the colour")
             return None
-        name = image.name or (f"{Path(file.path).stem} texture" if uri.startswith("data:") else Path(unquote(uri)).name)
+        if picture not in self._textures:
+            self._textures[picture] = self._decode(picture)
+        return self._textures[picture]
+
+    def _data(self, picture: _Picture) -> bytes | None:
+        file, image = self._file, self._file.entry("images", picture.image)
+        return file.fetch(image) if "uri" in image else bytes(file.view(image.follow("bufferView", "bufferViews")))
+
+    def _decode(self, picture: _Picture) -> Texture | None:
+        path, image = self._file.path, self._file.entry("images", picture.image)
+        uri = image.get("uri", str, "data:")
+        if (data := self._data(picture)) is None:
+            warn(path, f"the texture {uri!r:.200} is missing; using the colour")
+            return None
+        name = image.name or (f"{Path(path).stem} texture" if uri.startswith("data:") else Path(unquote(uri)).name)
         try:
-            with warnings.catch_warnings():
-                warnings.simplefilter("ignore", Image.DecompressionBombWarning)  # the limit here is lower
-                picture = Image.open(io.BytesIO(data), formats=("PNG", "JPEG", "WEBP", "BMP"))
-            if max(picture.size) <= LONGEST_SIDE:
-                return Texture(picture, name=name, filter=smoothing, mipmaps=mipmaps)
-        except UnidentifiedImageError:
-            raise image.error("is not a PNG, JPEG or WebP image") from None
-        except (OSError, ValueError, SyntaxError, EOFError, Image.DecompressionBombError) as error:
-            raise image.error(f"is a damaged image: {error}") from None
-        raise image.error(f"is {picture.width} x {picture.height}; a texture's longest side is {LONGEST_SIDE}")
+            with opened_image(path, data) as opened:
+                return Texture(opened, name=name, filter=picture.smoothing, mipmaps=picture.mipmaps)
+        except AssetError as error:
+            raise image.error(error.cause) from None
+
+
+def _paint(material: Entry) -> tuple[list[float], Entry | None, bool]:
+    """Its colour, the reference to its texture, and whether it is lit."""
+    source, kind = material.child("pbrMetallicRoughness"), "baseColor"
+    if (older := material.extension("KHR_materials_pbrSpecularGlossiness")) is not None:
+        source, kind = older, "diffuse"
+    color, lit = source.numbers(f"{kind}Factor", 1, 1, 1, 1), material.extension("KHR_materials_unlit") is None
+    if not any(color[:3]) and any(glow := material.numbers("emissiveFactor", 0, 0, 0)):  # an Emission shader
+        source, kind, color, lit = material, "emissive", glow + color[3:], False
+    return color, source.child(f"{kind}Texture") if f"{kind}Texture" in source else None, lit

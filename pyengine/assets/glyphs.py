@@ -7,9 +7,15 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from pyengine.assets.texture import LONGEST_SIDE, Texture
+from pyengine import limits
+from pyengine.assets.texture import Texture
 from pyengine.core.typefaces import Typeface
 from pyengine.errors import BadValueError
+
+
+class NoRoomError(BadValueError):
+    def __str__(self) -> str:
+        return "the font's letters do not fit one texture; ask for a smaller size, or fewer with letters="
 
 
 class Glyph(NamedTuple):
@@ -46,8 +52,15 @@ def white(ink: NDArray[np.uint8]) -> NDArray[np.uint8]:
     return pixels
 
 
+def check_room(texels: int) -> None:
+    """Before letters are drawn or trimmed; the margin is for those that are mostly empty."""
+    if texels > 2 * limits.TEXTURE_SIDE**2:
+        raise NoRoomError
+
+
 def pack(alphabet: Alphabet, name: str, texels_a_unit: int = 1) -> Sheet:
     """A font with one letter case lends it to the other."""
+    check_room(sum(glyph.pixels.size // 4 for glyph in alphabet.glyphs.values()))
     glyphs = {letter: glyph.trimmed() for letter, glyph in alphabet.glyphs.items()}
     glyphs.setdefault(" ", Glyph(np.zeros((0, 0, 4), np.uint8), 0, 0, round(alphabet.line_height / 3)))
     (width, height), places = _arrange({letter: glyph.pixels.shape[:2] for letter, glyph in glyphs.items()})
@@ -75,7 +88,7 @@ def _arrange(shapes: dict[str, tuple[int, ...]]) -> tuple[tuple[int, int], dict[
     order = sorted(shapes, key=shapes.__getitem__, reverse=True)
     for doublings in count(6):
         width, height = 1 << (doublings + 1) // 2, 1 << doublings // 2
-        if width > LONGEST_SIDE:
+        if width > limits.TEXTURE_SIDE:
             break
         places, x, y, shelf_end = {}, 0, 0, 0
         for letter in order:
@@ -87,4 +100,4 @@ def _arrange(shapes: dict[str, tuple[int, ...]]) -> tuple[tuple[int, int], dict[
             places[letter], x, shelf_end = (x, y), x + wide + 1, max(shelf_end, y + tall)
         else:
             return (width, height), places
-    raise BadValueError("the font's letters do not fit one texture; ask for a smaller size, or fewer with letters=")
+    raise NoRoomError

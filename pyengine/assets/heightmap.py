@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from pyengine import checks
 from pyengine.assets.bake import prebaked
-from pyengine.assets.images import opened_image
+from pyengine.assets.images import low_bytes, opened_image
 from pyengine.core.heightfield import fractal_noise
 from pyengine.errors import AssetError, BadValueError
 from pyengine.storage import FilePath, read_bytes
@@ -64,11 +64,20 @@ class Heightmap:
 
 
 def _read_heights(path: FilePath, height: float) -> NDArray[np.number]:
-    with opened_image(path) as image:
-        levels, white = _grey_levels(image)
+    with opened_image(path, heights=True) as image, opened_image(path, heights=True) as again:
+        low = low_bytes(again)
+        levels, white = _grey_levels(image) if low is None else (_deep_grey(image, low), 65535)
     if not (levels.min() >= 0 and levels.max() <= white):
         raise AssetError(path, f"holds values from {levels.min()} to {levels.max()}; black is 0 and white {white}")
     return levels * (height / white)
+
+
+def _deep_grey(high: "Image", low: "Image") -> NDArray[np.number]:
+    """From the two bytes of red, green and blue, weighed as Pillow does those of 8 bits."""
+    levels = np.zeros((high.height, high.width), np.uint32)
+    for band, share in zip("RGB", (299, 587, 114), strict=True):
+        levels += share * (np.asarray(high.getchannel(band), np.uint32) << 8 | np.asarray(low.getchannel(band)))
+    return (levels + 500) // 1000
 
 
 def _grey_levels(image: "Image") -> tuple[NDArray[np.number], int]:

@@ -1,19 +1,25 @@
 """Opening image files."""
 
+import codecs
 import io
 import re
 import warnings
-from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import TYPE_CHECKING
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
+from pyengine import limits
+from pyengine.assets.files import check_limit
 from pyengine.errors import AssetError
 from pyengine.storage import FilePath, read_bytes
 
 if TYPE_CHECKING:
     from PIL.Image import Image
 
-
+# Not all that Pillow reads: it hands EPS and WMF to other programs to run. TGA has no signature, so it is last.
+_FORMATS = ("PNG", "JPEG", "BMP", "GIF", "PPM", "WEBP", "TIFF", "XPM", "PCX", "TGA")
+_LOW_BYTES = {"RGB;16B": "RGB;16L", "RGBA;16B": "RGBA;16L", "LA;16B": "RGBA"}
 _XPM_COLOR = re.compile(rb'(?m)^(".{1,4}?\s+c\s+)(?!None")(#[0-9a-fA-F]+|[a-zA-Z][\w ]*)"')
 
 
@@ -34,28 +40,53 @@ def _plain_xpm(data: bytes) -> bytes:
             parts = list(ImageColor.getrgb(color)[:3])
         return found[1] + b"#" + bytes(parts).hex().encode() + b'"'
 
-    header = re.search(rb'"\s*\d+\s+\d+\s+(\d+)\s+\d+', data)
+    data = data.removeprefix(codecs.BOM_UTF8).replace(b"\r\n", b"\n")
+    header = re.search(rb'"\s*\d+\s+\d+\s+(\d{1,9})\s+\d+', data)
     return _XPM_COLOR.sub(rewrite, data, int(header[1])) if header else data
 
 
 @contextmanager
-def opened_image(path: FilePath) -> Iterator["Image"]:
+def opened_image(path: FilePath, data: bytes | None = None, *, heights: bool = False) -> Iterator["Image"]:
     """Pillow decodes when the pixels are first read, so the whole block is watched for damage."""
     from PIL import Image, UnidentifiedImageError
 
-    data = read_bytes(path)
+    data = read_bytes(path) if data is None else data
+    rule = f"it may have {limits.HEIGHTS:,} pixels" if heights else f"each side may be {limits.TEXTURE_SIDE}"
     try:
         with warnings.catch_warnings():
-            warnings.simplefilter("ignore", Image.DecompressionBombWarning)
-            with Image.open(io.BytesIO(_plain_xpm(data) if data.startswith(b"/* XPM") else data)) as image:
-                if image.format == "EPS":  # Pillow would run it as a program, in Ghostscript
-                    raise UnidentifiedImageError
+            warnings.filterwarnings("ignore", module="PIL")  # about metadata, and a size that is checked here
+            with Image.open(io.BytesIO(_plain_xpm(data) if b"/* XPM" in data[:16] else data), "r", _FORMATS) as image:
+                width, height = image.size
+                if width * height > limits.HEIGHTS if heights else max(width, height) > limits.TEXTURE_SIDE:
+                    raise AssetError(path, f"is too large: {rule} at the most, and it is {width} x {height}")
                 yield image
     except AssetError:
         raise
     except UnidentifiedImageError:
         raise AssetError(path, "is not an image in a known format, such as PNG or JPEG") from None
-    except Image.DecompressionBombError as error:
-        raise AssetError(path, f"is too large: {error}") from None
-    except (OSError, ValueError, SyntaxError, EOFError) as error:
+    except Image.DecompressionBombError:
+        raise AssetError(path, f"is too large: {rule} at the most") from None
+    except Exception as error:  # Pillow's many parsers raise many kinds
         raise AssetError(path, f"is a damaged image: {error}") from None
+
+
+def check_texels(path: FilePath, count: int, sources: Iterable[Path | bytes]) -> None:
+    """For the images that one file names, from their headers. Each may be a thousand times its size in memory."""
+    if count * limits.TEXTURE_SIDE**2 <= limits.TEXELS:
+        return
+    texels = 0
+    for source in sources:
+        name, data = (path, source) if isinstance(source, bytes) else (source, None)
+        with suppress(AssetError), opened_image(name, data) as image:  # loading it will say why
+            texels += image.width * image.height
+        check_limit(path, "texels in its images", texels, limits.TEXELS)
+
+
+def low_bytes(image: "Image") -> "Image | None":
+    """Pillow keeps only the high bytes of a 16-bit PNG that is not plain grey. This decodes the others, as RGB."""
+    tiles: list[Any] = getattr(image, "tile", [])
+    if image.format != "PNG" or not tiles or tiles[0].args not in _LOW_BYTES:
+        return None
+    layout = tiles[0].args
+    tiles[0] = tiles[0]._replace(args=_LOW_BYTES[layout])
+    return image.getchannel("G").convert("RGB") if layout.startswith("LA") else image.convert("RGB")

@@ -5,13 +5,13 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from pyengine.assets.files import warn
+from pyengine.assets.files import read_text, warn
 from pyengine.assets.material import Material
 from pyengine.assets.statements import numbers, statements
 from pyengine.assets.texture import Texture
 from pyengine.errors import AssetError
 
-_OPTION = re.compile(r"-(?:(?P<name>[ost]|mm)(?P<numbers>(?:\s+[-+.\d][-+.\deE]*(?=\s)){1,3})|[a-z]\w*\s+\S+)\s+")
+_OPTION = re.compile(r"-(?:(?P<name>[ost]|mm)(?P<numbers>(?:\s+[-+.\d][-+.,\deE]*(?=\s)){1,3})|[a-z]\w*\s+\S+)\s+")
 
 
 @dataclass
@@ -27,26 +27,26 @@ class Definition:
     uv_scale: tuple[float, ...] = (1.0, 1.0)
     uv_offset: tuple[float, ...] = (0.0, 0.0)
 
-    def material(self, find: Callable[[Path, str], Path | None], load: Callable[..., Texture]) -> Material:
-        """`find` is given the library and the texture's name, and `load` the arguments of a Texture."""
-        texture = None
-        if self.texture is not None:
-            if found := find(self.library, self.texture):
-                texture = load(found, filter="bilinear", mipmaps=True)
-            else:
-                warn(self.library, f"the texture {self.texture!r} is missing; using the colour", self.texture_line)
+    def texture_file(self, find: Callable[[Path, str], Path | None]) -> Path | None:
+        """`find` is given the library and the texture's name."""
+        found = None if self.texture is None else find(self.library, self.texture)
+        if self.texture is not None and found is None:
+            warn(self.library, f"the texture {self.texture!r:.200} is missing; using the colour", self.texture_line)
+        return found
+
+    def material(self, texture: Texture | None, has_holes: bool) -> Material:
+        tint = self.color if texture is None or any(self.color) else (1, 1, 1)  # Maya writes black beside a texture
         opacity = self.opacity
         if opacity is None:  # some exporters write "Tr 1" for solid, and nobody models the invisible
             opacity = 1.0 - self.transparency if self.transparency < 1 else 1.0
-        color = [round(255 * min(max(part, 0.0), 1.0)) for part in (*self.color, opacity)]
-        holes = texture is not None and opacity >= 1 and bool(texture.pixels[..., 3].min() < 128)
-        return Material(color=color, texture=texture, cutout=holes)
+        color = [round(255 * min(max(part, 0.0), 1.0)) for part in (*tint, opacity)]
+        return Material(color=color, texture=texture, cutout=has_holes and opacity >= 1)
 
 
 def read_library(path: Path) -> dict[str, Definition]:
     definitions: dict[str, Definition] = {}
     current = None
-    for line, keyword, rest in statements(path):
+    for line, keyword, rest in statements(read_text(path)):
         if keyword == "newmtl":
             current = definitions[rest] = Definition(path)
         elif keyword not in ("kd", "d", "tr", "map_kd"):
@@ -57,6 +57,9 @@ def read_library(path: Path) -> dict[str, Definition]:
             parts = numbers(path, line, "Kd", rest, 1)
             if len(parts) not in (1, 3, 4):
                 raise AssetError(path, f"'Kd' needs 1 or 3 numbers, got {len(parts)}", line)
+            if max(parts[:3]) > 2:
+                warn(path, "'Kd' goes from 0 to 1; taking this one to go to 255", line)
+                parts = [part / 255 for part in parts]
             current.color = tuple(parts * 3)[:3]
         elif keyword == "d":
             current.opacity = numbers(path, line, "d", rest.removeprefix("-halo"), 1)[0]
@@ -68,12 +71,13 @@ def read_library(path: Path) -> dict[str, Definition]:
 
 
 def _read_map(definition: Definition, text: str, line: int) -> None:
-    while option := _OPTION.match(text):
+    start = 0
+    while option := _OPTION.match(text, start):
         if option["name"] in ("s", "o"):
             values = numbers(definition.library, line, "map_Kd", option["numbers"], 1)
             if option["name"] == "s":
                 definition.uv_scale = (*values, 1.0)[:2]
             else:
                 definition.uv_offset = (*values, 0.0)[:2]
-        text = text[option.end() :]
-    definition.texture, definition.texture_line = text or None, line
+        start = option.end()
+    definition.texture, definition.texture_line = text[start:] or None, line

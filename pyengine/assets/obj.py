@@ -4,15 +4,17 @@ import re
 from array import array
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from pyengine import limits
 from pyengine.assets.bake import prebaked
-from pyengine.assets.files import find_beside, warn
+from pyengine.assets.files import check_limit, find_beside, read_text, warn
+from pyengine.assets.images import check_texels
 from pyengine.assets.material import DEFAULT_MATERIAL
 from pyengine.assets.mesh import Mesh, packed_mesh, unpacked_mesh
 from pyengine.assets.model import Model
@@ -23,9 +25,10 @@ from pyengine.core.meshing import smooth_normals, triangulate
 from pyengine.errors import AssetError, BadValueError
 from pyengine.storage import FilePath, read_bytes
 
-MOST_CORNERS = 10_000  # of one face; cutting it up takes quadratic time
 _ABSENT = -1
 _KINDS = ("vertex", "texture coordinate", "normal")
+_RUN_TOGETHER = re.compile(r"(?:v[tn]?|f)[-+.,;\d]")
+_NO_NORMAL = re.compile(r"nan|#ind", re.IGNORECASE)  # what exporters write for a face without area
 _AFTER_LIBRARY = re.compile(r"(?<=\.mtl)\s+", re.IGNORECASE)
 
 
@@ -54,13 +57,15 @@ class _Reader:
         self.faces: dict[str | None, _Faces] = {}
         self.libraries: list[tuple[int, str]] = []
         self.material: str | None = None
-        self.smoothing = 0
+        self.smoothing = self.triangles = 0
 
     def counts(self) -> tuple[int, int, int]:
         return len(self.positions) // 3, len(self.uvs) // 2, len(self.normals) // 3
 
     def read(self) -> None:
-        for line, keyword, rest in statements(self.path):
+        text = read_text(self.path)
+        self.check_counts(text)
+        for line, keyword, rest in statements(text):
             if keyword == "v":
                 values = numbers(self.path, line, keyword, rest, 3)
                 self.positions.extend(values[:3])
@@ -69,20 +74,37 @@ class _Reader:
             elif keyword == "vt":
                 self.uvs.extend([*numbers(self.path, line, keyword, rest, 1), 0.0][:2])
             elif keyword == "vn":
+                rest = "0 0 0" if _NO_NORMAL.search(rest) else rest
                 self.normals.extend(numbers(self.path, line, keyword, rest, 3)[:3])
             elif keyword == "f":
-                self.read_face(line, rest.partition("#")[0].split())
+                self.read_face(line, rest.partition("#")[0].split(None, limits.CORNERS))
             elif keyword == "s":
                 self.smoothing = int(rest[:9]) if rest.isdecimal() else int(rest.lower() == "on")
             elif keyword == "usemtl":
                 self.material = rest or None
             elif keyword == "mtllib":
                 self.libraries.append((line, rest))
+            elif _RUN_TOGETHER.match(keyword):
+                raise AssetError(
+                    self.path, f"{keyword[:40]!r} needs spaces after its keyword and between numbers", line
+                )
+        check_limit(self.path, "vertices", self.counts()[0], limits.VERTICES)
+
+    def check_counts(self, text: str) -> None:
+        """At once, from the lines that are written in the usual way. The others are counted as they are read."""
+        for keyword, what, most in (("v", "vertices", limits.VERTICES), ("f", "triangles", limits.TRIANGLES)):
+            if len(text) > most:
+                count = sum(text.count(f"\n{keyword}{gap}") + text.startswith(keyword + gap) for gap in " \t")
+                check_limit(self.path, what, count, most)
 
     def read_face(self, line: int, words: list[str]) -> None:
-        if not 3 <= len(words) <= MOST_CORNERS:
-            raise AssetError(self.path, f"a face needs 3 to {MOST_CORNERS:,} corners, got {len(words)}", line)
+        if len(words) < 3:
+            raise AssetError(self.path, f"a face needs 3 corners or more, got {len(words)}", line)
+        self.triangles += len(words) - 2
+        check_limit(self.path, "corners in one face", len(words), limits.CORNERS, line)
+        check_limit(self.path, "triangles", self.triangles, limits.TRIANGLES, line)
         faces = self.faces.get(self.material) or self.faces.setdefault(self.material, _Faces())
+        check_limit(self.path, "materials", len(self.faces), limits.PARTS, line)
         counts = self.counts()
         for word in words:
             parts = word.split("/")
@@ -100,6 +122,10 @@ class _Reader:
         faces.groups.append(self.smoothing or -len(faces.sizes))
         faces.lines.append(line)
 
+    @cached_property
+    def brightest(self) -> int:
+        return 255 if np.asarray(self.colors).max() > 2 else 1
+
     def checked_corners(self, faces: _Faces) -> NDArray[np.int64]:
         """A face may come before its vertices, so the upper limits are checked last."""
         corners = np.asarray(faces.corners).reshape(-1, 3)
@@ -113,7 +139,7 @@ class _Reader:
         vertex, uv, normal = corners.T
         triangles = triangulate(positions, vertex.astype(np.int32), np.array(faces.sizes, np.int32))
 
-        normals = np.array([*self.normals, 0.0, 0.0, 0.0]).reshape(-1, 3)[normal]
+        normals = _rows(self.normals, 3, normal)
         unknown = ~normals.any(axis=1)
         if unknown.any():
             first, shared = _distinct(np.column_stack([vertex, np.repeat(faces.groups, faces.sizes)]))
@@ -122,13 +148,19 @@ class _Reader:
         first, shared = _distinct(np.column_stack([vertex, uv, normals.round(6) + 0.0]))
         uvs = colors = None
         if (uv != _ABSENT).any():
-            uvs = np.array([*self.uvs, 0.0, 0.0]).reshape(-1, 2)[uv[first]]
+            uvs = _rows(self.uvs, 2, uv[first])
             uvs[:, 1] = 1 - uvs[:, 1]  # OBJ counts v from the bottom
         if self.colored:
-            colors = np.asarray(self.colors).reshape(-1, 3)
-            full = 255 if colors.max() > 2 else 1
-            colors = np.clip(np.where(colors == -1, 1, colors / full), 0, 1)[vertex[first]]
+            colors = _rows(self.colors, 3, vertex[first])
+            colors = np.clip(np.where(colors == -1, 1, colors / self.brightest), 0, 1)
         return Mesh(positions[vertex[first]], shared[triangles], uvs, normals[first], colors, name=name)
+
+
+def _rows(values: "array[float]", width: int, indices: NDArray[np.int64]) -> NDArray[np.float64]:
+    """Zeros where the index is absent."""
+    rows, given = np.zeros((len(indices), width)), indices != _ABSENT
+    rows[given] = np.asarray(values).reshape(-1, width)[indices[given]]
+    return rows
 
 
 def _distinct(rows: NDArray[np.generic]) -> tuple[NDArray[np.intp], NDArray[np.int32]]:
@@ -165,15 +197,16 @@ def _unpacked(packed: Any) -> _Parsed:
 
 def _read_libraries(path: FilePath, libraries: list[tuple[int, str]]) -> tuple[dict[str, Definition], bool]:
     """And whether any is missing. Names may hold spaces, and one line may hold several."""
-    definitions, missing = {}, False
-    for line, text in libraries:
+    files, missing = dict[Path, None](), False
+    for text, line in {text: line for line, text in libraries}.items():
         for name in [text] if find_beside(path, text) else _AFTER_LIBRARY.split(text):
             if found := find_beside(path, name):
-                definitions.update(read_library(found))
+                files[found] = None
             else:
                 missing = True
-                warn(path, f"the material library {name!r} is missing; its faces are white", line)
-    return definitions, missing
+                warn(path, f"the material library {name!r:.200} is missing; its faces are white", line)
+    distinct = {file.resolve(): file for file in files}.values()
+    return {name: definition for file in distinct for name, definition in read_library(file).items()}, missing
 
 
 def _mapped(mesh: Mesh, definition: Definition) -> Mesh:
@@ -188,15 +221,21 @@ def _mapped(mesh: Mesh, definition: Definition) -> Mesh:
 def read_obj(
     path: FilePath,
     find_texture: Callable[[Path, str], Path | None] = find_beside,
-    load_texture: Callable[..., Texture] | None = None,
+    load_texture: Callable[..., Texture] = Texture,
 ) -> Model:
     file_name = Path(path).name
     parsed = prebaked("obj 1", lambda: (file_name, read_bytes(path)), lambda: _parse(path), _unpacked, _packed)
     definitions, libraries_missing = _read_libraries(path, parsed.libraries)
-    load_texture, parts = load_texture or cache(Texture), []
+    used = [name for _, name, _ in parsed.parts if name in definitions and name is not None]
+    files = {name: definitions[name].texture_file(find_texture) for name in used}
+    distinct = dict.fromkeys(filter(None, files.values()))
+    check_texels(path, len(distinct), distinct)
+    textures = {file: load_texture(file, filter="bilinear", mipmaps=True) for file in distinct}
+    holed, parts = {file for file, texture in textures.items() if texture.pixels[..., 3].min() < 128}, []
     for line, name, mesh in parsed.parts:
         if name in definitions:
-            parts.append((_mapped(mesh, definitions[name]), definitions[name].material(find_texture, load_texture)))
+            material = definitions[name].material(textures[file] if (file := files[name]) else None, file in holed)
+            parts.append((_mapped(mesh, definitions[name]), material))
             continue
         if name not in (None, "(null)") and not libraries_missing:
             warn(path, f"no library defines the material {name!r}; its faces are white", line)

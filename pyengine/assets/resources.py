@@ -13,7 +13,7 @@ from pyengine.assets.loading import load_model
 from pyengine.assets.model import Model
 from pyengine.assets.sound import Sound
 from pyengine.assets.texture import Texture
-from pyengine.errors import AssetError, BadValueError
+from pyengine.errors import AssetError
 from pyengine.storage import FilePath
 
 T = TypeVar("T")
@@ -108,7 +108,7 @@ class Resources:
             return _Table(table, paths[0], "")
         try:
             return build(kind, table, "")
-        except (BadValueError, TypeError) as error:
+        except (ValueError, TypeError) as error:  # a class may check itself, in __post_init__
             beneath = "".join(f" (read over {path})" for path in paths[1:])
             raise AssetError(paths[0], f"{error}{beneath}") from None
 

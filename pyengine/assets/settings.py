@@ -8,21 +8,44 @@ from collections.abc import Sequence
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal
 
-from pyengine import checks
+from pyengine import checks, limits
 from pyengine.assets.files import read_text
 from pyengine.errors import AssetError, BadValueError
 from pyengine.storage import FilePath
 
 _PLACE = re.compile(r" \(at line (\d+), column \d+\)")
+_LONG_KEY = re.compile(r"""(?:\.[ \t]*(?:[\w-]+|"(?:[^"\\\n]|\\.)*"|'[^'\n]*')[ \t]*){32}""")  # quadratic to parse
+_HINTS = {  # for the line that is not valid
+    r"[“”„‘’]": "it has curly quotes; use straight ones",  # noqa: RUF001
+    r'"[^"]*\\': "between double quotes a backslash is an escape; use / in a path, or single quotes",
+    r"=\s*[-+]?\d+,\d": "write numbers with a decimal point, and not a comma",
+    r"=\s*(?:True|False|TRUE|FALSE)\b": "write true and false in lower case",
+    r"[=,\[]\s*[-+]?\.\d|\d\.(?:[\s,\]]|$)": "a decimal point needs a digit on each side",
+    "\xa0": "it has a no-break space; use a plain one",
+    r"=\s*[A-Za-z#]": "text needs quotes",
+}
 
 
 def read_toml(path: FilePath) -> dict[str, Any]:
+    text, too_deep = read_text(path, limits.TOML_BYTES), AssetError(path, "nests its tables or lists too deeply")
+    if _LONG_KEY.search(text):
+        raise too_deep
     try:
-        return tomllib.loads(read_text(path))
-    except (ValueError, RecursionError) as error:
+        table = tomllib.loads(text)
+    except RecursionError:
+        raise too_deep from None
+    except ValueError as error:
         place = _PLACE.search(str(error))
-        cause = f"is not valid TOML: {_PLACE.sub('', str(error))}"
-        raise AssetError(path, cause, int(place[1]) if place else None) from None
+        line = int(place[1]) if place else text.count("\n") + 1
+        wrong = text.split("\n")[line - 1][:500]
+        hint = next((f"; {hint}" for sign, hint in _HINTS.items() if re.search(sign, wrong)), "")
+        raise AssetError(path, f"is not valid TOML: {_PLACE.sub('', str(error))}{hint}", line) from None
+    level: list[Any] = [table]
+    for _ in range(limits.NESTING):
+        inside = (item for each in level for item in (each.values() if isinstance(each, dict) else each))
+        if not (level := [item for item in inside if isinstance(item, (dict, list))]):
+            return table
+    raise too_deep
 
 
 def merged(base: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
@@ -39,8 +62,8 @@ def build(kind: Any, value: Any, key: str, if_missing: str = "") -> Any:
     if kind in (Any, object):
         return value
     if origin is Annotated:
-        plain, limits = arguments[0], [limit for limit in arguments[1:] if isinstance(limit, (int, float))]
-        return _number(plain, value, key, *limits) if plain in (int, float) else build(plain, value, key, if_missing)
+        plain, span = arguments[0], [limit for limit in arguments[1:] if isinstance(limit, (int, float))]
+        return _number(plain, value, key, *span) if plain in (int, float) else build(plain, value, key, if_missing)
     if kind in (int, float):
         return _number(kind, value, key)
     if origin is Literal:
@@ -60,10 +83,14 @@ def build(kind: Any, value: Any, key: str, if_missing: str = "") -> Any:
     return checks.instance(key, value, origin)
 
 
-def _number(kind: type, value: Any, key: str, *limits: float) -> float:
+def _number(kind: type, value: Any, key: str, *span: float) -> float:
     if isinstance(value, bool):
         raise TypeError(f"{key} must be a number, got {value}")
-    return checks.integer(key, value, *limits) if kind is int else checks.number(key, value, *limits)
+    if isinstance(value, int) and abs(value) >= 2**63:  # TOML's own limit, which Python's reader lifts
+        raise BadValueError(f"{key} is too large a number")
+    if kind is int and isinstance(value, float) and value.is_integer() and abs(value) < 2**63:
+        value = int(value)  # to TOML, 64e6 is a float
+    return checks.integer(key, value, *span) if kind is int else checks.number(key, value, *span)
 
 
 def _among(choices: tuple[Any, ...], value: Any, key: str) -> Any:
@@ -86,7 +113,8 @@ def _items(origin: Any, arguments: tuple[Any, ...], values: list[Any], key: str)
     if origin is not tuple or not arguments or arguments[-1] is Ellipsis:
         arguments = (arguments[0] if arguments else Any,) * len(values)
     elif len(arguments) != len(values):
-        raise BadValueError(f"{key} must have {len(arguments)} parts, got {len(values)}")
+        hint = "; write numbers with a decimal point" if len(values) > len(arguments) and float in arguments else ""
+        raise BadValueError(f"{key} must have {len(arguments)} parts, got {len(values)}{hint}")
     items = [build(kind, item, f"each of {key}") for kind, item in zip(arguments, values, strict=True)]
     return items if origin is list else tuple(items)
 

@@ -6,7 +6,8 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from pyengine import checks
+from pyengine import checks, limits
+from pyengine.assets.files import check_limit
 from pyengine.errors import AssetError, BadValueError
 from pyengine.storage import FilePath
 
@@ -66,6 +67,7 @@ def _from_file(path: FilePath, rate: int | None) -> tuple[NDArray[np.int16], int
         raise AssetError(path, f"has {own_rate:,} samples a second; it needs {_RATES[0]:,} to {_RATES[1]:,}")
     if rate is None or rate == own_rate:
         return samples, own_rate
+    check_limit(path, f"samples at {rate:,} a second", samples.size * rate // own_rate, limits.SOUND_SAMPLES)
     return resampled(samples, own_rate, rate), rate
 
 

@@ -7,7 +7,8 @@ import numpy as np
 from _miniaudio import ffi, lib  # type: ignore[import-not-found]
 from numpy.typing import NDArray
 
-from pyengine.assets.files import warn
+from pyengine import limits
+from pyengine.assets.files import check_limit, warn
 from pyengine.errors import AssetError
 from pyengine.storage import FilePath, read_bytes
 
@@ -20,12 +21,12 @@ def read_sound(path: FilePath) -> tuple[NDArray[np.int16], int]:
     """(frames, channels), and the frames a second. The kind is told by the content, not by the name."""
     data = read_bytes(path)
     if data.startswith(b"OggS"):
-        _check_ogg(path, data)
-        kind, decode = "Ogg Vorbis", _decode_vorbis
+        kind, decode, length = "Ogg Vorbis", _decode_vorbis, _ogg_samples(path, data)
     elif data[:4] in (b"RIFF", b"RF64") and data[8:12] == b"WAVE":
-        kind, decode = "WAV", _decode_wav
+        kind, decode, length = "WAV", _decode_wav, _wav_samples(data)
     else:
         raise AssetError(path, "is not a WAV or an Ogg Vorbis file; export it as one of them")
+    check_limit(path, "samples", length, limits.SOUND_SAMPLES)
     samples, rate = decode(data)
     if not (samples.size and rate and samples.shape[1] <= _MOST_CHANNELS):
         raise AssetError(path, f"is a damaged or empty {kind} file, or uses an unknown encoding")
@@ -52,6 +53,17 @@ def resampled(samples: NDArray[np.int16], rate: int, new_rate: int) -> NDArray[n
     return out[: max(made, 1)]
 
 
+def _wav_samples(data: bytes) -> int:
+    """As many as the decoder will make room for."""
+    wav = ffi.new("ma_dr_wav *")
+    if not lib.ma_dr_wav_init_memory(wav, data, len(data), ffi.NULL):
+        return 0
+    try:
+        return min(int(wav.totalPCMFrameCount * wav.channels), 2 * len(data))  # ADPCM has two to a byte
+    finally:
+        lib.ma_dr_wav_uninit(wav)
+
+
 def _decode_wav(data: bytes) -> tuple[NDArray[np.int16], int]:
     channels, rate, frames = ffi.new("unsigned int *"), ffi.new("unsigned int *"), ffi.new("ma_dr_wav_uint64 *")
     memory = lib.ma_dr_wav_open_memory_and_read_pcm_frames_s16(data, len(data), channels, rate, frames, ffi.NULL)
@@ -74,9 +86,9 @@ def _taken(memory: Any, frames: int, channels: int) -> NDArray[np.int16]:
         lib.free(memory)
 
 
-def _check_ogg(path: FilePath, data: bytes) -> None:
-    """The decoder trusts what it is given, so each page must match its checksum (RFC 3533)."""
-    start = 0
+def _ogg_samples(path: FilePath, data: bytes) -> int:
+    """About how many it holds. The decoder trusts it, so each page must match its checksum (RFC 3533)."""
+    start = packets = frames = channels = longest_block = 0
     while data.startswith(b"OggS", start):  # tags may follow the last page
         body = start + _PAGE_HEADER + sum(data[start + _PAGE_HEADER - 1 : start + _PAGE_HEADER])
         end = body + sum(data[start + _PAGE_HEADER : body])
@@ -85,11 +97,19 @@ def _check_ogg(path: FilePath, data: bytes) -> None:
             raise AssetError(path, "is cut short")
         if _checksum(page[:22] + bytes(4) + page[26:]) != page[22:26]:
             raise AssetError(path, f"is damaged near byte {start:,}")
-        if start == 0 and not data.startswith(b"\x01vorbis", body):
-            raise AssetError(path, "is an Ogg file that holds something else, such as Opus; export it as Ogg Vorbis")
+        if start == 0:
+            if not data.startswith(b"\x01vorbis", body) or end < body + 30:
+                raise AssetError(path, "is an Ogg file of another kind, such as Opus; export it as Ogg Vorbis")
+            channels, longest_block = data[body + 11], 1 << (data[body + 28] >> 4)
+        lengths = data[start + _PAGE_HEADER : body]
+        packets += len(lengths) - lengths.count(255)
+        frames = max(frames, int.from_bytes(page[6:14], "little", signed=True))
         start = end
-    if b"OggS" in data[start:]:
+    if data.find(b"OggS", start) >= 0:
         raise AssetError(path, f"is damaged near byte {start:,}")
+    # Neither count is exact: a packet has at most half a long block, and a page may claim any position.
+    most = packets * longest_block // 2
+    return channels * max(min(frames, most), most // 2)
 
 
 def _checksum(page: bytes) -> bytes:

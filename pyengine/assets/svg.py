@@ -1,7 +1,8 @@
 """The shapes of an SVG drawing, as cubic Béziers in user units."""
 
+import re
 from dataclasses import dataclass
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any
 
 import numpy as np
@@ -13,6 +14,8 @@ from pyengine.errors import BadValueError
 from pyengine.storage import FilePath, read_bytes
 
 Curves = NDArray[np.float64]  # (n, 4, 2): the control points of curves that follow one another
+
+_SERIAL = re.compile(r"_\d+_\Z")
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,7 +34,7 @@ class Tag:
         return self.label or self.id
 
     def is_called(self, name: str) -> bool:
-        return any(own is not None and own.strip().casefold() == name.casefold() for own in (self.id, self.label))
+        return any(own is not None and _folded(own) == _folded(name) for own in (self.id, self.label))
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,6 +60,12 @@ class Drawing:
     path: FilePath
     shapes: list[Shape]  # those that have any length, in document order
     captions: dict[str, str]
+
+
+@lru_cache(1024)
+def _folded(name: str) -> str:
+    """Illustrator writes a space in an id as "_", and may end the id with a number between two more."""
+    return _SERIAL.sub("", name.strip().casefold()).replace("_", " ")
 
 
 def read_drawing(path: FilePath) -> Drawing:

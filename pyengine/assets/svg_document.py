@@ -1,87 +1,119 @@
-"""Reads an SVG file's XML, and tidies it so that svgelements draws what a viewer would."""
+"""Reads an SVG file's XML, within the limits. Nothing outside the file is ever fetched."""
 
 import re
-from xml.etree import ElementTree
-from xml.etree.ElementTree import Element
-from xml.parsers.expat import ErrorString
+import zlib
+from dataclasses import dataclass, field
+from xml.parsers import expat
 
-from pyengine.assets.files import read_text
+from pyengine import limits
+from pyengine.assets.files import check_limit, text_of
 from pyengine.errors import AssetError
-from pyengine.storage import FilePath
+from pyengine.storage import FilePath, read_bytes
 
-MOST_ELEMENTS = 100_000  # with each <use> expanded
 INKSCAPE = "http://www.inkscape.org/namespaces/inkscape"
-LABEL = f"{{{INKSCAPE}}}label"
+LABEL, GROUP_MODE = f"{INKSCAPE} label", f"{INKSCAPE} groupmode"
+HREF = "http://www.w3.org/1999/xlink href"
 
-_DECLARATION = re.compile(r"\A\s*<\?xml[^>]*\?>")  # it may name an encoding that the text has left
-_NOT_PATH_DATA = re.compile(r"[^\s\d.,+\-eEMmZzLlHhVvCcSsQqTtAa]")
-_HREF = "{http://www.w3.org/1999/xlink}href"
-_NO_SHAPES = {"clipPath", "mask", "marker", "pattern", "image", "text", "metadata", "foreignObject"}
+_SVG = "http://www.w3.org/2000/svg"
+_DECLARATION = re.compile(r"\A\s*<\?xml\s[^>]*\?>")  # it may name an encoding that the text has left
+_EMBEDDED = re.compile(r"(?<=;base64,)[A-Za-z0-9+/=]{4096,}")  # expat takes quadratic time over a long attribute
+_LONGEST_NAMESPACE = 500
+_GZIP = b"\x1f\x8b"
 
 
-def _name(element: Element) -> str:
-    return element.tag.rpartition("}")[2]
+@dataclass(eq=False, slots=True)
+class Element:
+    name: str  # one from another namespace follows that namespace and a space, as does an attribute's
+    attributes: dict[str, str]
+    line: int
+    children: list["Element"] = field(default_factory=list)
+    text: str = ""  # of a <text> or a <style>, with that of the elements in it
+
+    def __str__(self) -> str:
+        name = self.attributes.get(LABEL) or self.attributes.get("id")
+        return f"the <{self.name}> {name[:60]!r}" if name else f"a <{self.name}>"
 
 
 def read_xml(path: FilePath) -> str:
     """The text without its declaration, and with its line numbers."""
-    return _DECLARATION.sub(lambda found: "\n" * found[0].count("\n"), read_text(path))
+    data = read_bytes(path, limits.TEXT_BYTES)
+    if data.startswith(_GZIP):
+        try:
+            data = zlib.decompressobj(wbits=31).decompress(data, limits.TEXT_BYTES + 1)
+        except zlib.error as error:
+            raise AssetError(path, f"is a damaged compressed SVG: {error}") from None
+        check_limit(path, "bytes when it is unpacked", len(data), limits.TEXT_BYTES)
+    text = text_of(path, data)
+    return "\n" * found[0].count("\n") + text[found.end() :] if (found := _DECLARATION.match(text)) else text
 
 
-def read_root(path: FilePath) -> Element:
-    try:
-        root = ElementTree.fromstring(read_xml(path))
-    except ElementTree.ParseError as error:
-        raise AssetError(path, f"is not well-formed XML: {ErrorString(error.code)}", error.position[0]) from None
-    if _name(root) != "svg":
-        raise AssetError(path, f"is not an SVG drawing: it starts with <{_name(root)}>")
-    return root
+def read_elements(path: FilePath) -> list[Element]:
+    """In document order, so the root is the first."""
+    elements = _Reader(path, _EMBEDDED.sub("", read_xml(path))).read()
+    if elements[0].name != "svg":
+        raise AssetError(path, f"is not an SVG drawing: it starts with <{elements[0].name.split()[-1]:.40}>")
+    return elements
 
 
-def captions(root: Element) -> dict[str, str]:
-    """What each text says, by its id and by its label, in lower case."""
-    texts = [element for element in root.iter() if _name(element) == "text"]
-    return {text.get(key, "").strip().casefold(): "".join(text.itertext()) for key in ("id", LABEL) for text in texts}
+class _Reader:
+    def __init__(self, path: FilePath, text: str) -> None:
+        self._path, self._text = path, text
+        self._elements: list[Element] = []
+        self._open: list[Element] = []
+        self._holder: Element | None = None  # the open <text> or <style>
+        self._runs: list[str] = []
+        self._longest_entity = self._default_characters = 0
+        self._parser = parser = expat.ParserCreate(namespace_separator=" ")
+        parser.buffer_text = True
+        parser.StartElementHandler, parser.EndElementHandler = self._start, self._end
+        parser.StartNamespaceDeclHandler, parser.EndDoctypeDeclHandler = self._namespace, self._check_expansion
+        parser.EntityDeclHandler, parser.AttlistDeclHandler = self._entity, self._default
 
+    def read(self) -> list[Element]:
+        try:
+            self._parser.Parse(self._text, True)
+        except expat.ExpatError as error:
+            cause = f"is not well-formed XML: {expat.ErrorString(error.code)}"
+            raise AssetError(self._path, cause, error.lineno) from None
+        finally:
+            del self._parser  # its handlers would keep the text until the next collection
+        return self._elements
 
-def tidied(path: FilePath, root: Element) -> str:
-    """Its coordinates are user units. Changes `root`, and may raise RecursionError."""
-    root.attrib.pop("transform", None)  # like the view box, it places the user units on the page
-    box = root.attrib.pop("viewBox", "").replace(",", " ").split()
-    if len(box) == 4:
-        root.attrib.update(width=box[2], height=box[3])  # for percentages
-    styles: list[Element] = []
-    _tidy(root, styles)
-    root[:0] = styles  # svgelements applies a style only to what follows it
-    for element in root.iter():  # svgelements would stop there without a word
-        if _name(element) == "path" and (stray := _NOT_PATH_DATA.search(element.get("d", "").removeprefix("none"))):
-            raise AssetError(path, f"has {stray[0]!r} in the path data of {element.get('id', 'a path')}")
-    by_id = {element.get("id", ""): element for element in root.iter()}
-    if _expanded_size(root, by_id, {}) > MOST_ELEMENTS:
-        raise AssetError(path, f"has more than {MOST_ELEMENTS:,} elements, counting the copies made by <use>")
-    return ElementTree.tostring(root, "unicode")
+    def _check(self, what: str, count: int, most: int) -> None:
+        check_limit(self._path, what, count, most, self._parser.CurrentLineNumber)
 
+    def _start(self, name: str, attributes: dict[str, str]) -> None:
+        element = Element(name.removeprefix(f"{_SVG} "), attributes, self._parser.CurrentLineNumber)
+        if self._open:
+            self._open[-1].children.append(element)
+        self._open.append(element)
+        self._elements.append(element)
+        check_limit(self._path, "elements", len(self._elements), limits.ELEMENTS, element.line)
+        check_limit(self._path, "levels of nesting", len(self._open), limits.NESTING, element.line)
+        if self._holder is None and element.name in ("text", "style"):
+            self._holder, self._parser.CharacterDataHandler = element, self._runs.append
 
-def _tidy(parent: Element, styles: list[Element]) -> None:
-    """svgelements would draw a marker or a symbol where it is defined."""
-    kept = []
-    for child in parent:
-        name = _name(child)
-        if name == "style":
-            styles.append(child)
-        elif name not in _NO_SHAPES:
-            _tidy(child, styles)
-            if name in ("symbol", "a", "switch"):
-                child.tag = "g"
-            kept.append(Element("defs") if name == "symbol" else child)
-            if name == "symbol":
-                kept[-1].append(child)
-    parent[:] = kept
+    def _end(self, name: str) -> None:
+        if (element := self._open.pop()) is self._holder:
+            element.text = "".join(self._runs)
+            self._holder = self._parser.CharacterDataHandler = None
+            self._runs.clear()
 
+    def _namespace(self, prefix: str | None, uri: str | None) -> None:
+        self._check("characters in the name of a namespace", len(uri or ""), _LONGEST_NAMESPACE)
 
-def _expanded_size(element: Element, by_id: dict[str, Element], known: dict[Element, int]) -> int:
-    if element not in known:
-        link = element.get("href", element.get(_HREF, ""))[1:] if _name(element) == "use" else ""
-        inside = [*element, by_id[link]] if link and link in by_id else element
-        known[element] = 1 + sum(_expanded_size(child, by_id, known) for child in inside)
-    return known[element]
+    def _entity(self, name: str, is_parameter: bool, value: str | None, *_: object) -> None:
+        """Illustrator names its namespaces and its styles with entities."""
+        if value is None or is_parameter or "&" in value:
+            cause = f"its DOCTYPE's entity {name!r:.40} refers to a file or to other entities; only plain text is read"
+            raise AssetError(self._path, cause, self._parser.CurrentLineNumber)
+        self._longest_entity = max(self._longest_entity, len(value))
+
+    def _default(self, element: str, name: str, kind: str, value: str | None, required: bool) -> None:
+        self._default_characters += len(name) + len(value or "")
+
+    def _check_expansion(self) -> None:
+        """At the most: as if each reference were to the longest entity, and each element took every default."""
+        references = self._text.count("&") - self._text.count("&#")
+        added = self._longest_entity * references + self._default_characters * self._text.count("<")
+        self._check("characters that come from its DOCTYPE", added, limits.ENTITY_CHARACTERS)

@@ -2,7 +2,7 @@
 
 from xml.parsers import expat
 
-from pyengine.assets.svg_document import INKSCAPE, read_root, read_xml
+from pyengine.assets.svg_document import INKSCAPE, read_elements, read_xml
 from pyengine.storage import FilePath
 
 _LAYER_ID = "pyengine-underlay"
@@ -19,7 +19,7 @@ _LAYER = f"""<g id="{_LAYER_ID}" xmlns="http://www.w3.org/2000/svg" xmlns:xlink=
 
 def with_underlay(path: FilePath, uri: str, box: tuple[float, float, float, float]) -> bytes:
     """The drawing's text with the picture at `box`: x, y, width and height. An earlier underlay is replaced."""
-    read_root(path)  # for its errors
+    read_elements(path)  # for its errors
     text, layer = read_xml(path).lstrip().encode(), _LAYER.format(*box, uri).encode()
     marks = _marks(text)
     root = next(number for number, (_, depth, _) in enumerate(marks) if depth == 1)

@@ -8,17 +8,15 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from pyengine import checks
+from pyengine import checks, limits
 from pyengine.assets.bake import prebaked
 from pyengine.assets.images import opened_image
 from pyengine.assets.texture_formats import FORMATS
-from pyengine.errors import AssetError, BadValueError
+from pyengine.errors import BadValueError
 from pyengine.storage import FilePath, read_bytes
 
 if TYPE_CHECKING:
     from PIL.Image import Image
-
-LONGEST_SIDE = 4096
 
 
 class Texture:
@@ -98,9 +96,9 @@ def color_bytes(name: str, values: ArrayLike) -> NDArray[np.uint8]:
 
 
 def _size_fault(width: int, height: int) -> str | None:
-    if 0 < width <= LONGEST_SIDE and 0 < height <= LONGEST_SIDE:
+    if 0 < width <= limits.TEXTURE_SIDE and 0 < height <= limits.TEXTURE_SIDE:
         return None
-    return f"each side of a texture must be from 1 to {LONGEST_SIDE}, got {width} x {height}"
+    return f"each side of a texture must be from 1 to {limits.TEXTURE_SIDE}, got {width} x {height}"
 
 
 def _from_array(source: ArrayLike) -> NDArray[np.uint8]:
@@ -113,13 +111,12 @@ def _from_array(source: ArrayLike) -> NDArray[np.uint8]:
 
 
 def _from_image(image: "Image") -> NDArray[np.uint8]:
-    if image.mode.startswith("I"):  # 16-bit grey, which Pillow's conversion would clip
-        return _from_array(np.clip(np.asarray(image) / 65535, 0, 1))
+    if image.mode.startswith(("I", "F")):  # grey of 16 bits or of floats, which Pillow's conversion would clip
+        white = 1 if image.mode == "F" else 65535
+        return _from_array(np.rint(255 * np.nan_to_num(np.asarray(image, float) / white).clip(0, 1)).astype(np.uint8))
     return _from_array(np.asarray(image.convert("RGBA")))
 
 
 def _read_image(path: FilePath) -> NDArray[np.uint8]:
     with opened_image(path) as image:
-        if fault := _size_fault(*image.size):
-            raise AssetError(path, fault)
         return _from_image(image)

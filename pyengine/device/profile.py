@@ -7,7 +7,8 @@ from importlib import import_module
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from pyengine import checks
+from pyengine import checks, limits
+from pyengine.assets.files import find_within
 from pyengine.assets.settings import build, merged, read_toml
 from pyengine.assets.texture_formats import FORMATS
 from pyengine.errors import AssetError, BadValueError
@@ -155,21 +156,25 @@ def _locate(platform: FilePath, folder: Path) -> Path:
     name, known = os.fspath(platform), built_in_profiles()
     if name in known:
         return known[name]
-    if name.lower().endswith(".toml") or (folder / name).is_file():
+    if name.lower().endswith(".toml") or os.path.isfile(folder / name):  # noqa: PTH113 - it never raises
         return folder / name
     raise BadValueError(f"unknown platform {name!r}; choose from {', '.join(known)}, or give a .toml file")
 
 
 def _read_table(path: Path, extending: tuple[Path, ...]) -> dict[str, Any]:
-    if path.resolve() in extending:
-        raise AssetError(path, "extends itself")
     table = read_toml(path)
+    if path.resolve() in extending or len(extending) > limits.NESTING:
+        raise AssetError(path, "extends itself, or too long a line of others")
     version = table.pop("format", FORMAT)
-    if version != FORMAT:
-        raise AssetError(path, f"has format {version!r}; this pyengine reads format {FORMAT}")
+    if type(version) is not int or version < 1:
+        raise AssetError(path, f"format must be a whole number from 1, got {version!r:.40}")
+    if version > FORMAT:
+        raise AssetError(path, f"has format {version}; this pyengine reads up to {FORMAT}, so upgrade it")
     if "extends" not in table:
         return table
-    parent = _locate(checks.instance("extends", table.pop("extends"), str), path.parent)
+    name = checks.instance("extends", table.pop("extends"), str)
+    found = None if name in built_in_profiles() else find_within(path.parent, name)
+    parent = found or _locate(name, path.parent)
     base = _read_table(parent, (*extending, path.resolve()))
     base.pop("name", None)
     _label_costs(table.get("costs"))

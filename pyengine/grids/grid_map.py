@@ -8,10 +8,9 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from pyengine import checks
+from pyengine import checks, limits
 from pyengine.assets.color import Color, rgba
-from pyengine.assets.files import read_text
-from pyengine.assets.grid_text import DOOR, FACINGS, FLOOR, LONGEST_SIDE, Plan, checkerboard, parse_rows, read_cub
+from pyengine.assets.grid_text import DOOR, FACINGS, FLOOR, Plan, checkerboard, parse_rows, read_cub, read_lines
 from pyengine.assets.texture import Texture
 from pyengine.core.grids import Grid
 from pyengine.core.vectors import Vec2, Vec3
@@ -89,7 +88,7 @@ class GridMap:
             sides = dict(zip(FACINGS, plan.sides, strict=True))
             looks = {"walls": {1: sides}, "floor": plan.colors["F"], "ceiling": plan.colors["C"]} | looks
         else:
-            plan = parse_rows(path, read_text(path).split("\n"))
+            plan = parse_rows(path, read_lines(path))
         return cls(plan, **{"name": Path(path).name} | looks)  # type: ignore[arg-type]
 
     @property
@@ -197,6 +196,6 @@ def _plan_of(cells: Any) -> Plan:
     if isinstance(cells, (list, tuple)) and cells and all(isinstance(row, str) for row in cells):
         return parse_rows("the grid", list(cells))
     given = cells.astype(np.uint8) if getattr(cells, "dtype", None) == np.bool_ else checks.numeric("cells", cells)
-    if given.ndim != 2 or not 0 < min(given.shape) <= max(given.shape) <= LONGEST_SIDE:
-        raise BadValueError(f"cells must be 2D, with 1 to {LONGEST_SIDE} on each side, got the shape {given.shape}")
+    if given.ndim != 2 or not 0 < min(given.shape) <= max(given.shape) <= limits.GRID_SIDE:
+        raise BadValueError(f"cells must be 2D, with sides of 1 to {limits.GRID_SIDE}, got the shape {given.shape}")
     return Plan(checks.array("cells", given, np.uint8, None, None), None, "N")

@@ -7,12 +7,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pyengine.assets.color import WHITE, Color, packed, rgba
-from pyengine.assets.grid_text import DOOR
+from pyengine.assets.grid_text import DOOR, too_busy
 from pyengine.assets.material import Material
 from pyengine.assets.mesh import Mesh
 from pyengine.assets.model import Model
 from pyengine.assets.texture import Texture
 from pyengine.core.grids import Doors, Grid
+from pyengine.errors import BadValueError
 from pyengine.grids.faces import level_mesh, wall_meshes
 from pyengine.scene.objects import GameObject
 
@@ -40,6 +41,8 @@ class Showing:
         floor: Texture | Color,
         ceiling: Texture | Color,
     ) -> None:
+        if fault := too_busy(cells):
+            raise BadValueError(fault)
         self.core, self._doors, self._root, self._dt = Grid(cells, openings), Doors(openings), root, root.game.dt
         self._openings, self._door_cells, self.advance = openings, np.nonzero(cells == DOOR), self._doors.advance
         root._scene.residency.charge(root._holdings, f"{root.name} cells", "data", 2 * cells.size)

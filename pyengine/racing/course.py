@@ -5,8 +5,8 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from pyengine import checks
-from pyengine.assets.files import warn
+from pyengine import checks, limits
+from pyengine.assets.files import check_limit, warn
 from pyengine.assets.svg import Curves, Drawing, Shape, Tag, flattened
 from pyengine.core.roads import crossings
 from pyengine.core.splines import Spline
@@ -101,17 +101,16 @@ def _join(pieces: list[Curves], near: float) -> tuple[Curves, bool, list[Curves]
     """Grows a chain from the longest piece, turning others round to fit. Also returns those left over."""
     left = sorted((piece.copy() for piece in pieces), key=lambda piece: _length([piece]))
     chain = [left.pop()]
+    # Four ways for each piece: as drawn after the chain or before it, and turned round after it or before it.
+    ends = np.array([(piece[0, 0], piece[-1, 3], piece[-1, 3], piece[0, 0]) for piece in left])
     while left:
-        options = [
-            (_gap(chain[-1], turned) if at_end else _gap(turned, chain[0]), index, at_end, turned)
-            for index, piece in enumerate(left)
-            for turned in (piece, piece[::-1, ::-1])
-            for at_end in (True, False)
-        ]
-        gap, index, at_end, turned = min(options, key=lambda option: option[0])
-        if gap > near or _gap(chain[-1], chain[0]) < gap:
+        steps = ends - (chain[-1][-1, 3], chain[0][0, 0]) * 2
+        gaps = np.sqrt(steps[..., 0] * steps[..., 0] + steps[..., 1] * steps[..., 1])
+        index, way = divmod(int(gaps.argmin()), 4)
+        if gaps[index, way] > near or _gap(chain[-1], chain[0]) < gaps[index, way]:
             break
-        del left[index]
+        piece, ends = left.pop(index), np.delete(ends, index, axis=0)
+        turned, at_end = piece[::-1, ::-1] if way > 1 else piece, way % 2 == 0
         _weld(*((chain[-1], turned) if at_end else (turned, chain[0])))
         chain.insert(len(chain) if at_end else 0, turned)
     closed = _gap(chain[-1], chain[0]) <= near
@@ -123,6 +122,7 @@ def _join(pieces: list[Curves], near: float) -> tuple[Curves, bool, list[Curves]
 def read_course(drawing: Drawing, path_id: str | None) -> tuple[Curves, bool, Tag]:
     """The centre line in user units, whether it is closed, and its tag."""
     road = _choose(drawing, path_id)
+    check_limit(drawing.path, "subpaths in its road", len(road.pieces), limits.SUBPATHS)
     if _is_outline(road):
         _warn_of_outline(drawing, road)
     curves, closed, left = _join(list(road.pieces), _NEAR * _length(road.pieces))

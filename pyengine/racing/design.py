@@ -1,13 +1,13 @@
 """Gathers what a drawing and the arguments say about a road."""
 
-from pyengine import checks
+from pyengine import checks, limits
 from pyengine.assets.svg import Drawing
 from pyengine.errors import AssetError
 from pyengine.racing.course import level_spline, read_course
 from pyengine.racing.graphs import Graph, quantity, read_graph
 from pyengine.racing.layout import Design
 
-_SHORTEST, _LONGEST = 1e-3, 1e6  # metres
+_SHORTEST, _LONGEST = 1e-3, limits.ROAD_METRES
 _LANES, _MOST_LANES, _LANE_WIDTH, _RUN_OFF = 3, 16, 4.0, 3.0
 _STEEPEST_BANK = 60.0
 

@@ -11,7 +11,7 @@ from pyengine.core.roads import graph_values
 from pyengine.errors import AssetError
 
 _QUANTITY = re.compile(
-    r"([-+]?(?:\d+(?:\.\d*|,\d\d?)?|\.\d+))\s*(?:m|metres?|meters?|°|º|deg|degrees?)?", re.IGNORECASE
+    r"([-+]?(?:\d+(?:\.\d*|,\d\d?)?|\.\d+)(?:e[-+]?\d+)?)\s*(?:m|metres?|meters?|°|º|deg|degrees?)?", re.IGNORECASE
 )
 _SEAM = 0.1  # the part of a lap over which a graph's end is bent to meet its start
 
@@ -38,9 +38,9 @@ def quantity(drawing: Drawing, what: str, text: str, low: float, high: float) ->
     """A number that the designer typed, such as "30 m"."""
     found = _QUANTITY.fullmatch(text.strip().replace("\N{MINUS SIGN}", "-"))
     if not found or not low <= (value := float(found[1].replace(",", "."))) <= high:
-        raise AssetError(
-            drawing.path, f"{what} must be a number from {low:,g} to {high:,.0f}, but says {text.strip()!r}"
-        )
+        cause = f"{what} must be a number from {low:,g} to {high:,.0f}, but says {text.strip()!r:.60}"
+        hint = "; a comma may mark decimals or thousands, so write it without" if not found and "," in text else ""
+        raise AssetError(drawing.path, cause + hint)
     return value
 
 

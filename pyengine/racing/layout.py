@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from pyengine import limits
 from pyengine.core import roads
 from pyengine.core.sections import Sections
 from pyengine.core.splines import Spline
@@ -19,7 +20,7 @@ Floats = NDArray[np.float64]
 Flags = NDArray[np.bool_]
 
 _STEPS_A_WIDTH = 12
-_MOST_STEPS, _MOST_CROSSINGS = 100_000, 200
+_MOST_STEPS = 100_000
 _HEADROOM = 4.5  # metres from road to road, for one to pass under the other
 _LOWEST_BRIDGE = 1.0  # metres: a lower ramp stands on the ground
 _STEEPEST_TWIST = 1.0  # degrees in a metre
@@ -110,9 +111,9 @@ def lay_out(design: Design) -> Layout:
 
 
 def _crossings(design: Design, points: Floats, reach: float, step: float) -> list[Crossing]:
-    pairs = roads.crossings(points, design.line.closed, _MOST_CROSSINGS + 1)
-    if len(pairs) > _MOST_CROSSINGS:
-        raise AssetError(design.path, f"the road crosses itself more than {_MOST_CROSSINGS} times")
+    pairs = roads.crossings(points, design.line.closed, limits.CROSSINGS + 1)
+    if len(pairs) > limits.CROSSINGS:
+        raise AssetError(design.path, f"the road crosses itself more than {limits.CROSSINGS} times")
     return [crossing_at(points, design.line.closed, pair, 2 * reach + step, step) for pair in pairs]
 
 

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
-from pyengine import checks
-from pyengine.assets.files import warn
+from pyengine import checks, limits
+from pyengine.assets.files import check_limit, warn
 from pyengine.assets.mesh import Mesh
 from pyengine.assets.svg import Curves, Drawing, Shape, flattened
 from pyengine.racing.course import area
@@ -22,14 +22,15 @@ if TYPE_CHECKING:
 Outline = NDArray[np.float64]
 
 _HEIGHT, _THINNEST, _TOLERANCE, _BLOCK = 2.0, 0.3, 0.05, 2.0  # metres
+_PROBES = 200  # corners of an outline by which it is told to be a hole
 _PLAIN = (226, 132, 48)  # for black, which is what an SVG paints where nothing was chosen
 
 
 def read_obstacles(drawing: Drawing, scale: float, track: "Track") -> list[tuple[Obstacle, Mesh]]:
     found = []
-    for shape in drawing.shapes:
-        if not any(tag.is_called("obstacles") for tag in shape.tags[:-1]):
-            continue
+    shapes = [shape for shape in drawing.shapes if any(tag.is_called("obstacles") for tag in shape.tags[:-1])]
+    check_limit(drawing.path, "obstacles", sum(len(shape.pieces) for shape in shapes), limits.PLACED_SHAPES)
+    for shape in shapes:
         name, data = shape.tag.name or "obstacle", {key: text for tag in shape.tags for key, text in tag.data.items()}
         height = quantity(drawing, f"data-height of {name}", data.get("height", str(_HEIGHT)), 0.01, 10_000)
         for outline in _outlines(drawing.path, shape, scale):
@@ -43,6 +44,7 @@ def read_obstacles(drawing: Drawing, scale: float, track: "Track") -> list[tuple
 
 def _outlines(path: FilePath, shape: Shape, scale: float) -> list[Outline]:
     """A line with no inside is a wall as thick as its stroke. Holes are filled in."""
+    check_limit(path, "subpaths in one obstacle", len(shape.pieces), limits.SUBPATHS)
     outlines = []
     for piece in shape.pieces:
         points = _simplified(piece * scale)
@@ -53,7 +55,14 @@ def _outlines(path: FilePath, shape: Shape, scale: float) -> list[Outline]:
             outlines.append(_thickened(points, max(shape.stroke_width * scale, _THINNEST)))
         else:
             warn(path, f"left out an obstacle with no area, at ({piece[0, 0, 0]:.1f}, {piece[0, 0, 1]:.1f})")
-    return [one for one in outlines if not any(_contains(other, one) for other in outlines)]
+    check_limit(path, "corners in one obstacle", max(map(len, outlines), default=0), limits.CORNERS)
+    lows, highs = (np.array([end(one, axis=0) for one in outlines]) for end in (np.min, np.max))
+    around = (
+        np.flatnonzero(((lows < low) & (highs > high)).all(axis=1)) for low, high in zip(lows, highs, strict=True)
+    )
+    return [
+        one for one, boxes in zip(outlines, around, strict=True) if not any(_contains(outlines[n], one) for n in boxes)
+    ]
 
 
 def _simplified(curves: Curves) -> Outline:
@@ -85,8 +94,7 @@ def _thickened(points: Outline, thickness: float) -> Outline:
 
 
 def _contains(outer: Outline, inner: Outline) -> bool:
-    if not ((outer.min(axis=0) < inner.min(axis=0)) & (outer.max(axis=0) > inner.max(axis=0))).all():
-        return False
-    a, b = (corners - inner[:, None] for corners in (outer, np.roll(outer, -1, axis=0)))
+    probes = inner[:: len(inner) // _PROBES + 1, None]
+    a, b = (corners - probes for corners in (outer, np.roll(outer, -1, axis=0)))
     to_right = (a[..., 0] * b[..., 1] > a[..., 1] * b[..., 0]) == (b[..., 1] > a[..., 1])
     return bool(((((a[..., 1] > 0) != (b[..., 1] > 0)) & to_right).sum(axis=1) % 2).all())

@@ -212,7 +212,7 @@ def test_shape_keys_keep_their_set_weights(file, tmp_path):
         (lambda f: f["nodes"][2].update(children=[1]), "two parents"),
         (lambda f: f["nodes"][1].update(children=[0]), "its own ancestor"),
         (lambda f: f["accessors"][0].update(count=4), "ends at byte 16 of a buffer view of 12"),
-        (lambda f: f["accessors"][0].update(count=10**12, bufferView=None), "takes the model past"),
+        (lambda f: f["accessors"][0].update(count=10**12, bufferView=None), "too large"),
         (lambda f: f["meshes"][0]["primitives"][0].update(indices=f.accessor([0, 1, 3], "uint32")), "index 3"),
         (lambda f: f.clear() or f.update(skinned(Gltf())) or setattr(f, "data", b"\7" + f.data[1:]), "joint 7"),
         (lambda f: f.clip("a", 1, "scale", [1, 0], [(1, 1, 1)] * 2), "backwards"),

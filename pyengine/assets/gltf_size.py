@@ -1,0 +1,53 @@
+"""Holds a glTF file to the limits before any of it is read: a few bytes can ask for any number of zeros or copies."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from pyengine import limits
+from pyengine.assets.files import check_limit
+from pyengine.assets.gltf_file import Entry, GltfFile
+
+_ENTRY = 64  # what Python spends on one attribute, shape key, joint or channel, counted as so many numbers
+
+
+def checked_primitives(file: GltfFile, nodes: Sequence[Entry]) -> list[Entry]:
+    """Those of the nodes' meshes, each once."""
+    primitives, parts, vertices, triangles, numbers = [], 0, 0, 0, 0
+    joints = {}
+    for (index, skin), uses in Counter(map(_mesh_and_skin, nodes)).items():
+        if skin is not None and skin not in joints:
+            entry = file.entry("skins", skin)
+            binds = file.extent(entry, "inverseBindMatrices")[1] if "inverseBindMatrices" in entry else 0
+            joints[skin] = _ENTRY * len(entry.get("joints", list, [])) + binds
+        own = file.entry("meshes", index).children("primitives")
+        check_limit(file.path, "parts", parts := parts + uses * len(own), limits.PARTS)
+        for primitive in own:
+            its_vertices, its_triangles, its_numbers = _size(file, primitive)
+            check_limit(file.path, "vertices", vertices := vertices + uses * its_vertices, limits.VERTICES)
+            check_limit(file.path, "triangles", triangles := triangles + uses * its_triangles, limits.TRIANGLES)
+            numbers += uses * (its_numbers + (0 if skin is None else joints[skin]))
+            check_limit(file.path, "numbers in its meshes and skins", numbers, limits.MODEL_NUMBERS)
+        primitives += own
+    for animation in file.root.children("animations"):
+        sizes = [
+            file.extent(each, "input")[1] + file.extent(each, "output")[1] for each in animation.children("samplers")
+        ]
+        used = (channel.count("sampler") for channel in animation.children("channels"))
+        numbers += sum(_ENTRY + sizes[sampler] for sampler in used if sampler < len(sizes))
+        check_limit(file.path, "numbers in its meshes and clips", numbers, limits.MODEL_NUMBERS)
+    return primitives
+
+
+def _mesh_and_skin(node: Entry) -> tuple[int, int | None]:
+    return node.index("mesh", "meshes"), node.index("skin", "skins") if "skin" in node else None
+
+
+def _size(file: GltfFile, primitive: Entry) -> tuple[int, int, int]:
+    """Its vertices, triangles and numbers."""
+    attributes, targets = primitive.child("attributes"), primitive.children("targets")
+    vertices = file.extent(attributes, "POSITION")[0] if "POSITION" in attributes else 0
+    corners = file.extent(primitive, "indices")[0] if "indices" in primitive else vertices
+    numbers = corners + _ENTRY * len(targets)
+    for owner in (attributes, *targets):
+        numbers += sum(_ENTRY + file.extent(owner, key)[1] for key in owner.values if key in owner)
+    return vertices, corners if primitive.get("mode", int, 4) in (5, 6) else corners // 3, numbers
