@@ -5,11 +5,13 @@ import math
 import re
 import zlib
 from collections import Counter
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from pyengine import limits
 from pyengine.errors import AssetError
 from pyengine.storage import FilePath, read_bytes
 
@@ -22,7 +24,6 @@ FORMAT = 1
 
 _MARK = re.compile(rb"pyengine bake ([1-9]\d{0,8})\b")
 _TYPES = ("|u1", "<i4", "<f4", "<f8", "|b1")
-_LARGEST_ENTRY = 2**30
 
 
 class Bake:
@@ -71,6 +72,9 @@ class Bake:
     def __contains__(self, key: str) -> bool:
         return key in self._entries
 
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._entries)
+
     def counts(self) -> Counter[str]:
         """Of the entries, by step."""
         return Counter(key.partition("/")[0] for key in self._entries)
@@ -94,7 +98,7 @@ class Bake:
             return values.copy()  # which is aligned
 
         try:
-            data = zlib.decompressobj().decompress(self._entries[key], _LARGEST_ENTRY)
+            data = zlib.decompressobj().decompress(self._entries[key], limits.FILE_BYTES)
             at = data.index(b"\n") + 1
             return json.loads(data[:at], object_hook=array)
         except (zlib.error, RecursionError) as error:

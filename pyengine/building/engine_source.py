@@ -31,7 +31,9 @@ def engine_wheel(target: Target, given: Path | None, scratch: Path) -> Wheel:
     """`given` is a wheel, an sdist, a checkout, or a folder of wheels or with an sdist."""
     if given is None and target == host_target():
         return _installed_wheel().labelled()
-    source = given or _origin(target, scratch)
+    source = given or Path(__file__).resolve().parents[2]
+    if given is None and not is_checkout(source):
+        source = origin(_installed(), target, scratch)
     if source.is_dir() and not is_checkout(source):
         source = _pick(source, target)
     path = source if source.suffix == ".whl" else build_engine(source, target, scratch)
@@ -69,11 +71,9 @@ def _installed_wheel() -> Wheel:
     return Wheel(ENGINE, installed.version, tag, files, info)
 
 
-def _origin(target: Target, scratch: Path) -> Path:
+def origin(installed: Distribution, target: Target, scratch: Path) -> Path:
     """What the engine was installed from, as the installer recorded it."""
-    if is_checkout(running := Path(__file__).resolve().parents[2]):
-        return running
-    record: dict[str, Any] = json.loads(_installed().read_text("direct_url.json") or "{}")
+    record: dict[str, Any] = json.loads(installed.read_text("direct_url.json") or "{}")
     url, inside = record.get("url", ""), record.get("subdirectory", "")
     needs = f"A game for {target.name} needs the engine compiled for it"
     if record.get("vcs_info", {}).get("vcs") == "git":
