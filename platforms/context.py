@@ -7,7 +7,8 @@ from typing import Any
 
 from pyengine.errors import NoWindowError, PlatformError
 
-_TITLE_BAR = 60  # pixels
+from .fitting import opening_size
+
 _APIS: dict[str, dict[str, Any]] = {
     "gl": {"major_version": 3, "minor_version": 3, "forward_compatible": True},
     "gles": {"major_version": 3, "minor_version": 0, "opengl_api": "gles"},
@@ -58,10 +59,7 @@ def _window_class(*, visible: bool) -> Any:
 
 
 def open_context(title: str | None, size: tuple[int, int], scale: int = 1) -> tuple[Any, str]:
-    """A pyglet window, hidden if it has no title, and which of "gl", "gles" and "legacy" it has.
-
-    It is `size` times `scale`, or a smaller multiple where that would not fit the monitor.
-    """
+    """A pyglet window, hidden if it has no title, and which of "gl", "gles" and "legacy" it has."""
     forced = os.environ.get("PYENGINE_GL")
     if forced and forced not in _APIS:
         raise PlatformError(f"PYENGINE_GL is {forced!r}; choose from {', '.join(_APIS)}")
@@ -71,10 +69,8 @@ def open_context(title: str | None, size: tuple[int, int], scale: int = 1) -> tu
             window_class = _window_class(visible=title is not None)
             config = sys.modules["pyglet.gl"].Config(double_buffer=True, **_APIS[api])
             screen = sys.modules["pyglet.display"].get_display().get_default_screen()
-            scale = max(min(scale, screen.width // size[0], (screen.height - _TITLE_BAR) // size[1]), 1)
             window = window_class(
-                size[0] * scale,
-                size[1] * scale,
+                *opening_size(size, scale, (screen.width, screen.height)),
                 caption=title,
                 visible=title is not None,
                 resizable=True,

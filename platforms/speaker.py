@@ -1,18 +1,19 @@
 """The machine's default sound device, through miniaudio.
 
-miniaudio's Python classes mix in a generator, which would wait for the GIL and stutter while a world loads.
-Its C interface, used here, calls the mixer directly.
+miniaudio's public classes mix in a generator, which would wait for the GIL and stutter while a world loads.
+Its C layer, used here, calls the mixer directly. That layer is not a promised interface, so the version is pinned.
 """
 
-import os
 import weakref
-from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from collections.abc import Sequence
+from contextlib import ExitStack
 
 from _miniaudio import ffi, lib  # type: ignore[import-not-found]
 
 from pyengine.core.mixer import RATE, Mixer
 from pyengine.errors import PlatformError
+
+from .quiet import without_chatter
 
 _PERIOD_MS = 10
 _AUDIBLE = range(lib.ma_backend_custom)  # every backend before "custom" and "null", best first
@@ -27,7 +28,7 @@ class Speaker:
         config.playback.channels, config.playback.format = 2, lib.ma_format_f32
         config.dataCallback = ffi.cast(ffi.typeof(config.dataCallback), callback)
         config.pUserData = ffi.cast("void *", user_data)
-        with _without_chatter(), ExitStack() as undo:
+        with without_chatter(), ExitStack() as undo:
             undo.callback(mixer.stop_all)  # which also keeps the mixer alive for as long as the thread runs
             _check(lib.ma_context_init(list(backends), len(backends), ffi.NULL, context))
             undo.callback(lib.ma_context_uninit, context)
@@ -43,17 +44,3 @@ class Speaker:
 def _check(result: int) -> None:
     if result != lib.MA_SUCCESS:
         raise PlatformError(f"no sound device opens (miniaudio's error {result})")
-
-
-@contextmanager
-def _without_chatter() -> Iterator[None]:
-    """ALSA prints dozens of lines to the standard error stream as it looks for a card."""
-    with ExitStack() as undo:
-        with suppress(OSError):  # there may be no such stream
-            usual = os.dup(2)
-            undo.callback(os.close, usual)
-            nowhere = os.open(os.devnull, os.O_WRONLY)
-            undo.callback(os.close, nowhere)
-            os.dup2(nowhere, 2)
-            undo.callback(os.dup2, usual, 2)
-        yield

@@ -7,8 +7,10 @@ from ..context import open_context
 
 
 def open_renderer(sizes: list[tuple[int, int]], window: Window | None) -> Renderer:
-    """It draws in the window's context, or else in a hidden one of its own."""
+    """It draws in the window's context, or with no window in a hidden one of its own."""
     shared = getattr(window, "context", None)
+    if window is not None and shared is None:
+        raise PlatformError("this window shows only the software renderer; the GL renderer needs pyglet's")
     surface, api = shared or open_context(None, (1, 1))
     if api == "legacy":
         if shared is None:

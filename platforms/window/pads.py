@@ -1,8 +1,10 @@
-"""Turns a pyglet controller's events into the engine's controls."""
+"""Turns a pad's events into the engine's controls, and reads pads through pyglet."""
 
 from typing import Any
 
 from pyengine.device.backends import Listener
+
+from .held import Held
 
 _BUTTONS = {
     "a": "pad_a", "b": "pad_b", "x": "pad_x", "y": "pad_y", "start": "pad_start", "back": "pad_select",
@@ -17,29 +19,24 @@ def _live_part(value: float) -> float:
 
 
 class PadEvents:
-    """Handlers for `Controller.push_handlers`."""
+    """Named as pyglet's `Controller.push_handlers` needs."""
 
     def __init__(self, listener: Listener) -> None:
         self._listener = listener
-        self._down: set[str] = set()
-
-    def _set(self, control: str | None, down: bool) -> None:
-        if control is not None and down != (control in self._down):
-            self._down ^= {control}
-            self._listener.control(control, down)
+        self.held = Held(listener)
 
     def _set_directions(self, prefix: str, vector: Any) -> None:
         for name, amount in (("right", vector.x), ("left", -vector.x), ("up", vector.y), ("down", -vector.y)):
-            self._set(prefix + name, amount > _PUSHED)
+            self.held.set(prefix + name, amount > _PUSHED)
 
     def on_button_press(self, controller: Any, button: str) -> None:
-        self._set(_BUTTONS.get(button), True)
+        self.held.set(_BUTTONS.get(button), True)
 
     def on_button_release(self, controller: Any, button: str) -> None:
-        self._set(_BUTTONS.get(button), False)
+        self.held.set(_BUTTONS.get(button), False)
 
     def on_trigger_motion(self, controller: Any, trigger: str, amount: float) -> None:
-        self._set(_BUTTONS.get(trigger), amount > _PUSHED)
+        self.held.set(_BUTTONS.get(trigger), amount > _PUSHED)
 
     def on_dpad_motion(self, controller: Any, vector: Any) -> None:
         self._set_directions("pad_", vector)
@@ -51,8 +48,7 @@ class PadEvents:
             self._set_directions("pad_cstick_", vector)
 
     def let_go(self) -> None:
-        for control in tuple(self._down):
-            self._set(control, False)
+        self.held.let_go()
         self._listener.stick(0, 0)
 
 

@@ -12,8 +12,9 @@ from pyengine.device.backends import Listener, Renderer
 from pyengine.device.input import CONTROLS
 
 from ..context import make_current
+from ..fitting import fit, pixel_at
 from ..gl.objects import delete_name, new_screen
-from .fitting import fit
+from .held import Held
 from .pads import Pads
 
 
@@ -32,7 +33,7 @@ class PygletWindow:
     def __init__(self, surface: Any, api: str, size: tuple[int, int], listener: Listener) -> None:
         self.context = surface, api  # which the GL renderer shares
         self._surface, self._size, self._listener = surface, size, listener
-        self._down: set[str] = set()
+        self._held = Held(listener)
         self._upload: tuple[int, int] | None = None  # a framebuffer and a texture, for pixels from memory
         self._pads = Pads(listener)
         surface.push_handlers(self)
@@ -75,30 +76,22 @@ class PygletWindow:
         self._surface.remove_handlers(self)
         self._surface.close()
 
-    def _set(self, control: str | None, down: bool) -> None:
-        if control is not None and down != (control in self._down):
-            self._down ^= {control}
-            self._listener.control(control, down)
-
     def _point_at(self, x: float, y: float) -> None:
         window = self._surface.get_framebuffer_size()
-        left, top, width, height = fit(self._size, window)
         ratio = window[0] / self._surface.width  # above 1 on a dense display
-        across, down = ((x + 0.5) * ratio - left) / width, (window[1] - (y + 0.5) * ratio - top) / height
-        inside = 0 <= across < 1 and 0 <= down < 1
-        self._listener.pointer((int(across * self._size[0]), int(down * self._size[1])) if inside else None)
+        self._listener.pointer(pixel_at((x + 0.5) * ratio, window[1] - (y + 0.5) * ratio, self._size, window))
 
     # pyglet's events. Returning True keeps its own handlers, which close the window, from running.
 
     def on_key_press(self, symbol: int, modifiers: int) -> bool:
-        self._set(_KEYS.get(symbol), True)
+        self._held.set(_KEYS.get(symbol), True)
         return True
 
     def on_key_release(self, symbol: int, modifiers: int) -> None:
-        self._set(_KEYS.get(symbol), False)
+        self._held.set(_KEYS.get(symbol), False)
 
     def on_mouse_press(self, x: float, y: float, button: int, modifiers: int) -> None:
-        self._set(_MOUSE.get(button), True)
+        self._held.set(_MOUSE.get(button), True)
         self.on_mouse_drag(x, y, 0, 0, button, modifiers)
 
     def on_mouse_drag(self, x: float, y: float, dx: float, dy: float, buttons: int, modifiers: int) -> None:
@@ -106,14 +99,13 @@ class PygletWindow:
             self._point_at(x, y)
 
     def on_mouse_release(self, x: float, y: float, button: int, modifiers: int) -> None:
-        self._set(_MOUSE.get(button), False)
+        self._held.set(_MOUSE.get(button), False)
         if button == mouse.LEFT:
             self._listener.pointer(None)
 
     def on_deactivate(self) -> None:
         """The releases would go to another window."""
-        for control in tuple(self._down):
-            self._set(control, False)
+        self._held.let_go()
         self._listener.pointer(None)
 
     def on_close(self) -> bool:

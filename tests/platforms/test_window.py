@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 from helpers import PYENGINE, command, wait_for
 from PIL import ImageGrab
-from pyengine.platforms.window.fitting import fit
+from pyengine.platforms.fitting import fit
 from pyengine.platforms.window.pads import PadEvents
 
 import pyengine as pe

@@ -1,0 +1,121 @@
+"""Shows the software renderer's picture through SDL, which needs neither X11 nor desktop OpenGL."""
+
+import os
+from contextlib import ExitStack
+from weakref import WeakSet
+
+import numpy as np
+import pygame
+from numpy.typing import NDArray
+from pygame import Window
+from pygame._sdl2 import video
+
+from pyengine.device.backends import Listener, Renderer
+from pyengine.device.input import CONTROLS
+from pyengine.errors import NoWindowError
+
+from ..fitting import fit, opening_size, pixel_at
+from ..quiet import without_chatter
+from .held import Held
+from .sdl_pads import SdlPads
+
+_UNSEEN_DRIVERS = ("offscreen", "dummy", "evdev")  # SDL falls back on these, and they show nothing
+_CONSOLE_DRIVERS = ("kmsdrm", "mali", "rpi", "vivante")  # the window is the whole display
+_HINTS = {"SDL_NO_SIGNAL_HANDLERS": "1", "SDL_JOYSTICK_ALLOW_BACKGROUND_EVENTS": "1"}
+
+
+def _key_code(control: str) -> int | None:
+    """pygame calls "a" K_a, "left_shift" K_LSHIFT and "enter" K_RETURN."""
+    name = control.replace("left_", "l").replace("right_", "r").replace("enter", "return")
+    return getattr(pygame, f"K_{name if len(name) == 1 else name.upper()}", None)
+
+
+_KEYS = {code: control for control in CONTROLS if (code := _key_code(control)) is not None}
+_MOUSE = {pygame.BUTTON_LEFT: "mouse_left", pygame.BUTTON_MIDDLE: "mouse_middle", pygame.BUTTON_RIGHT: "mouse_right"}
+_open: "WeakSet[SdlWindow]" = WeakSet()
+
+
+class SdlWindow:
+    """SDL reports a finger as the left mouse button."""
+
+    def __init__(self, title: str, size: tuple[int, int], scale: int, listener: Listener) -> None:
+        if _open:  # a process has one queue of events
+            raise NoWindowError("SDL shows one game at a time, and another is open")
+        self._size, self._listener, self._held = size, listener, Held(listener)
+        self._textures: dict[bool, video.Texture] = {}  # by whether it is smoothed
+        for name, value in _HINTS.items():
+            os.environ.setdefault(name, value)
+        try:
+            with ExitStack() as undo:
+                undo.callback(pygame.display.quit)
+                driver = _start_video()
+                self._window = _new_window(title, size, scale, whole_display=driver in _CONSOLE_DRIVERS)
+                undo.callback(self._window.destroy)
+                if driver == "x11":  # where OpenGL has just failed, or is the GL renderer's
+                    os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")
+                self._canvas = video.Renderer(self._window, accelerated=0 if driver == "x11" else -1, vsync=True)
+                undo.callback(delattr, self, "_canvas")  # each must go before what it belongs to
+                undo.callback(self._textures.clear)
+                self._pads = SdlPads(listener)
+                undo.callback(self._pads.close)
+                self._undo = undo.pop_all()
+        except RuntimeError as error:  # the base of pygame's two kinds of error
+            raise NoWindowError(f"SDL failed ({error})") from error
+        _open.add(self)
+
+    def poll(self) -> None:
+        for event in pygame.event.get():
+            if event.type in (pygame.KEYDOWN, pygame.KEYUP):
+                self._held.set(_KEYS.get(event.key), event.type == pygame.KEYDOWN)
+            elif event.type in (pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP):
+                self._held.set(_MOUSE.get(event.button), event.type == pygame.MOUSEBUTTONDOWN)
+                self._point_at(*event.pos)
+            elif event.type == pygame.MOUSEMOTION:
+                self._point_at(*event.pos)
+            elif event.type == pygame.WINDOWFOCUSLOST:  # the releases would go to another window
+                self._held.let_go()
+                self._listener.pointer(None)
+            elif event.type in (pygame.QUIT, pygame.WINDOWCLOSE):
+                self._listener.close_requested()
+            else:
+                self._pads.handle(event)
+
+    def _point_at(self, x: int, y: int) -> None:
+        down = "mouse_left" in self._held.controls
+        self._listener.pointer(pixel_at(x + 0.5, y + 0.5, self._size, self._window.size) if down else None)
+
+    def present(self, picture: Renderer | NDArray[np.uint8]) -> None:
+        pixels = np.ascontiguousarray(picture if isinstance(picture, np.ndarray) else picture.read())
+        place = fit(self._size, self._window.size)
+        texture = self._texture(smooth=place[2] < self._size[0])
+        texture.update(pygame.image.frombuffer(pixels.data, self._size, "RGBX"))
+        self._canvas.clear()
+        texture.draw(dstrect=place)
+        self._canvas.present()
+
+    def _texture(self, *, smooth: bool) -> video.Texture:
+        if smooth not in self._textures:
+            quality = video.SCALEQUALITY_LINEAR if smooth else video.SCALEQUALITY_NEAREST
+            self._textures[smooth] = video.Texture(self._canvas, self._size, streaming=True, scale_quality=quality)
+        return self._textures[smooth]
+
+    def close(self) -> None:
+        _open.discard(self)
+        self._undo.close()
+
+
+def _start_video() -> str:
+    """Returns the name of SDL's driver."""
+    with without_chatter():
+        pygame.display.init()
+    if (driver := pygame.display.get_driver().lower()) in _UNSEEN_DRIVERS:
+        raise NoWindowError(f"SDL finds no screen (only its {driver!r} driver)")
+    return driver
+
+
+def _new_window(title: str, size: tuple[int, int], scale: int, *, whole_display: bool) -> Window:
+    monitor = pygame.display.get_desktop_sizes()[0]
+    if not whole_display:
+        return Window(title, opening_size(size, scale, monitor), resizable=True)
+    pygame.mouse.set_visible(False)
+    return Window(title, monitor, fullscreen_desktop=True)
