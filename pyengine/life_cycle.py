@@ -5,21 +5,24 @@ import random
 from collections.abc import Callable
 from contextlib import ExitStack
 from functools import partial
+from pathlib import Path
 from types import TracebackType
-from typing import TYPE_CHECKING, Any, Literal, Self
+from typing import TYPE_CHECKING, Literal, Self
 
 from pyengine import checks
 from pyengine.device.allocator import return_free_memory
 from pyengine.device.backends import RENDERERS
 from pyengine.device.footprint import fixed_charges
 from pyengine.device.input import Input
+from pyengine.device.interrupts import stopping_gently
 from pyengine.device.layout import MAIN, STEREO_MODES, Layout, Stereo
 from pyengine.device.ledger import Ledger
-from pyengine.device.profile import Profile, Screen, load_profile
+from pyengine.device.profile import Profile, Screen, built_in_profiles, load_profile
 from pyengine.device.recording import Recording
+from pyengine.device.saves import Saves
 from pyengine.device.timing import Stopwatch, Zone
 from pyengine.display import Display
-from pyengine.errors import BadValueError, PlatformError, StateError
+from pyengine.errors import AssetError, BadValueError, PlatformError, StateError
 from pyengine.handles import Handle
 from pyengine.loop import Loop
 from pyengine.physics.engine import checked_choice
@@ -30,7 +33,7 @@ from pyengine.scene.residency import Residency
 from pyengine.scene.scene import Scene
 from pyengine.scene.schedule import Action
 from pyengine.screens import Debug, Screens
-from pyengine.storage import FilePath, check_writable
+from pyengine.storage import FilePath, as_damage, check_replaceable
 
 if TYPE_CHECKING:
     from pyengine.audio.player import Audio
@@ -47,7 +50,7 @@ class LifeCycle(Handle):
 
     def __init__(
         self,
-        platform: FilePath = "desktop",
+        platform: FilePath | None = None,
         *,
         headless: bool = False,
         renderer: Literal["gl", "software"] | None = None,
@@ -63,25 +66,33 @@ class LifeCycle(Handle):
         record: FilePath | None = None,
         replay: FilePath | None = None,
     ) -> None:
-        """What is None comes from the platform's profile. `seed` is 0 and `tick_rate` 60, or the replay's.
+        """What is None comes from the replay or the profile; else `platform` is "desktop", `seed` 0, `tick_rate` 60.
 
         With no `physics`, bodies are only triggers. `plane` is where Box2D plays: "xy" unless told.
         """
+        played = None if replay is None else Recording.load(replay)
+        if replay is not None and played is not None:
+            if platform is None:
+                platform, size = _recorded_platform(replay, played), played.size if size is None else size
+            if physics is None and played.physics is not None:
+                with as_damage(replay):
+                    checked_choice(played.physics, played.plane)
+                physics, plane = played.physics, plane or played.plane
         if physics is not None or plane is not None:
             checked_choice(physics, plane)
+        platform = "desktop" if platform is None else platform
         profile = self._profile = load_profile(platform)
         layout = _layout(profile.screen, size, stereo)
         fixed = checks.choice("transform", transform or profile.drawing.transform, ("float", "fixed")) == "fixed"
         if profile.console is not None and (renderer or profile.drawing.renderer) != "software":
             raise PlatformError(f"{profile.name} is drawn only by the software renderer")
-        played = None if replay is None else Recording.load(replay)
         self._seed = checks.integer("seed", _setting("seed", seed, played.seed if played else None, 0))
         tick_rate = checks.integer(
             "tick_rate", _setting("tick_rate", tick_rate, played.tick_rate if played else None, 60), 1, 1000
         )
-        self._record_path = record
+        self._record_path = None if record is None else Path(record).absolute()  # the script may change folder
         if record is not None:
-            check_writable(record)
+            check_replaceable(record, Recording.load)
         self._ledger = Ledger(profile, strict=checks.choice("budget", budget, ("raise", "warn")) == "raise")
         self._holdings = Holdings()
         for charge in fixed_charges(profile, layout.main, stereo is not None):
@@ -100,11 +111,14 @@ class LifeCycle(Handle):
         self._loop, self._stats = _wire(display, controls, profile, self._ledger, 1 / tick_rate, fixed=fixed)
         self._scene = self._loop.scene
         self._loop.replay = played
-        self._loop.recording = None if record is None else Recording(self._seed, tick_rate)
+        self._saves = Saves(on_disk=not headless, replayed=played.saves if played else None)
+        if record is not None:
+            asked = Path(platform).name, None if size is None else layout.main, physics, plane
+            self._loop.recording = Recording(self._seed, tick_rate, *asked)
+            self._saves.first_found = self._loop.recording.saves
         self._random, self._particle_seeds = _generators(self._seed)
         self._on_close: list[Action] = []
         self._audio: Audio | None = None
-        self._saves: dict[Any, Any] | None = {} if headless or replay else None  # kept here instead of on disk
         self._state: Literal["initialise", "loop", "close"] = "initialise"
         self._physics: Physics | None = None
         if physics is not None:
@@ -152,7 +166,8 @@ class LifeCycle(Handle):
         """Plays in real time until the player or the script quits, or `ticks` have passed."""
         loop = self._start(ticks or 0)
         loop.quitting = False
-        loop.play(ticks)
+        with stopping_gently(self.quit):
+            loop.play(ticks)
 
     def quit(self) -> None:
         """Ends `run` after this tick."""
@@ -212,9 +227,13 @@ class LifeCycle(Handle):
                 self._physics._clear()
 
     def _save_recording(self) -> None:
-        if self._loop.recording is not None and self._record_path is not None:
-            self._loop.recording.state_hash = self.state_hash()
-            self._loop.recording.save(self._record_path)
+        """A game that failed before its first tick leaves an earlier recording as it was."""
+        recording, path = self._loop.recording, self._record_path
+        if recording is not None and path is not None and (recording.ticks or not path.exists()):
+            try:
+                recording.state_hash = self.state_hash()
+            finally:
+                recording.save(path)
 
     def _free(self) -> None:
         self._state = "close"
@@ -362,6 +381,12 @@ def _screen_size(size: tuple[int, int]) -> tuple[int, int]:
     if not hasattr(size, "__len__") or len(size) != 2:
         raise BadValueError(f"size must be (width, height), got {size!r}")
     return checks.integer("the width", size[0], 1, 4096), checks.integer("the height", size[1], 1, 4096)
+
+
+def _recorded_platform(path: FilePath, played: Recording) -> str:
+    if played.platform not in built_in_profiles():
+        raise AssetError(path, f"was recorded on {played.platform!r}, which is not built in; give that as the platform")
+    return played.platform
 
 
 def _setting(name: str, given: int | None, recorded: int | None, default: int) -> int:

@@ -1,9 +1,12 @@
 """Files that the engine writes: replaced whole or not at all, and marked with their format."""
 
-import contextlib
+import glob
 import json
 import os
 import stat
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +14,8 @@ from pyengine import limits
 from pyengine.errors import AssetError
 
 FilePath = str | os.PathLike[str]
+
+_ABANDONED = 3600  # seconds
 
 
 def check_writable(path: FilePath) -> None:
@@ -22,24 +27,60 @@ def check_writable(path: FilePath) -> None:
         raise AssetError(path, f"cannot be written: there is no folder {target.parent}")
 
 
+def check_replaceable(path: FilePath, load: Callable[[Path], object]) -> None:
+    """What this release cannot `load` it must not overwrite: a later one may, or a person may mend it."""
+    check_writable(path)
+    if Path(path).is_file() and Path(path).stat().st_size:
+        try:
+            load(Path(path))
+        except AssetError as error:
+            raise AssetError(path, f"{error.cause}. It is left as it is; move it, or choose another name") from None
+
+
 def write_atomically(path: FilePath, data: bytes) -> None:
     target = Path(path)
-    draft = target.with_name(f".{target.name}.{os.getpid()}.tmp")
     try:
         if target.exists() and not target.is_file():  # a pipe or a device must not be replaced
             target.write_bytes(data)
-            return
-        target = target.resolve()
-        draft = target.with_name(draft.name)
+        else:
+            _replace(target.resolve(), data)
+    except (OSError, ValueError) as error:
+        raise AssetError(path, f"cannot be written: {getattr(error, 'strerror', error)}") from None
+
+
+def _replace(target: Path, data: bytes) -> None:
+    stem = f".{target.name[:50]}."
+    draft = target.with_name(f"{stem}{os.urandom(4).hex()}.tmp")
+    try:
         with draft.open("wb") as file:
+            with suppress(OSError):
+                draft.chmod(stat.S_IMODE(target.stat().st_mode))
             file.write(data)
             file.flush()
             os.fsync(file.fileno())
         draft.replace(target)
-    except OSError as error:
-        raise AssetError(path, f"cannot be written: {error.strerror}") from None
     finally:
-        with contextlib.suppress(OSError):
+        with suppress(OSError):
+            draft.unlink()
+    with suppress(OSError):  # Windows opens no folders
+        _sync_folder(target.parent)
+    with suppress(OSError):
+        _remove_old_drafts(target.parent, stem)
+
+
+def _sync_folder(folder: Path) -> None:
+    """Without this, a flat battery could undo the renaming."""
+    handle = os.open(folder, os.O_RDONLY)
+    try:
+        os.fsync(handle)
+    finally:
+        os.close(handle)
+
+
+def _remove_old_drafts(folder: Path, stem: str) -> None:
+    """A kill leaves its draft behind. A recent one may be another process's."""
+    for draft in folder.glob(f"{glob.escape(stem)}{'[0-9a-f]' * 8}.tmp"):
+        if time.time() - draft.stat().st_mtime > _ABANDONED:
             draft.unlink()
 
 
@@ -60,12 +101,15 @@ def read_bytes(path: FilePath, most: int = limits.FILE_BYTES) -> bytes:
 
 
 def save_document(path: FilePath, kind: str, version: int, content: dict[str, Any]) -> None:
-    write_atomically(path, json.dumps({"kind": kind, "format": version, **content}).encode() + b"\n")
+    data = json.dumps({"kind": kind, "format": version, **content}, separators=(",", ":")).encode() + b"\n"
+    if len(data) > limits.FILE_BYTES:
+        raise AssetError(path, f"cannot be written: a file over {limits.FILE_BYTES >> 20} MiB could not be read again")
+    write_atomically(path, data)
 
 
 def load_document(path: FilePath, kind: str, newest: int) -> dict[str, Any]:
     try:
-        document = json.loads(read_bytes(path))
+        document = json.loads(read_bytes(path), object_pairs_hook=_without_repeats)
     except (ValueError, RecursionError) as error:
         raise AssetError(path, f"is not a {kind}, or is damaged: {error}") from None
     if not isinstance(document, dict) or document.get("kind") != kind:
@@ -76,3 +120,24 @@ def load_document(path: FilePath, kind: str, newest: int) -> dict[str, Any]:
     if version > newest:
         raise AssetError(path, f"has format {version}; this pyengine reads up to {newest}, so upgrade it")
     return document
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """`json` would keep the last of two, and the next save would lose the first."""
+    table: dict[str, Any] = {}
+    for key, value in pairs:
+        if key in table:
+            raise ValueError(f"the key {key!r} stands twice")
+        table[key] = value
+    return table
+
+
+@contextmanager
+def as_damage(path: FilePath) -> Iterator[None]:
+    """Around the checks of a document's content."""
+    try:
+        yield
+    except KeyError as error:
+        raise AssetError(path, f"is damaged: {error} is missing") from None
+    except (TypeError, ValueError, AttributeError, OverflowError, RecursionError) as error:
+        raise AssetError(path, f"is damaged: {error}") from None

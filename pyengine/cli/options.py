@@ -10,8 +10,7 @@ import click
 from pyengine.cli.games import as_bad_input
 from pyengine.device.backends import RENDERERS
 from pyengine.device.layout import STEREO_MODES, Stereo
-from pyengine.device.profile import load_profile
-from pyengine.errors import AssetError, BadValueError
+from pyengine.errors import AssetError
 from pyengine.game import Game
 from pyengine.physics.engine import ENGINES
 from pyengine.profiling.meter import model_of
@@ -48,7 +47,7 @@ def _together(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:
 
 
 game_options = _together(
-    click.option("--platform", default="desktop", show_default=True, help="A profile's name, or a TOML file."),
+    click.option("--platform", help="A profile's name, or a TOML file.  [default: desktop, or the replay's]"),
     click.option("--renderer", type=click.Choice(RENDERERS), help="Instead of the platform's own."),
     click.option("--stereo", type=click.Choice(STEREO_MODES), help="Draw the scene for both eyes."),
     click.option("--physics", type=click.Choice(ENGINES), help="With bullet, the racer is a simulation."),
@@ -78,7 +77,7 @@ racer_options = _together(
 
 @dataclass(frozen=True)
 class Settings:
-    platform: str
+    platform: str | None
     renderer: Literal["gl", "software"] | None
     frames: int | None
     seed: int | None
@@ -93,8 +92,6 @@ class Settings:
 
     def open(self, title: str, budget: Literal["raise", "warn"] = "raise") -> Game:
         with as_bad_input():
-            if self.throttle and load_profile(self.platform).costs is None:
-                raise BadValueError(f"{self.platform} has no estimate for --throttle; try --platform handheld")
             game = Game(
                 self.platform,
                 headless=self.headless,
@@ -107,7 +104,10 @@ class Settings:
                 record=self.record,
                 replay=self.replay,
             )
-        if self.throttle and (model := model_of(game)) is not None:
+        if self.throttle:
+            if (model := model_of(game)) is None:
+                game.close()
+                raise click.ClickException(f"{game.platform} has no estimate for --throttle; try --platform handheld")
             game._loop.pace = Throttle(game, model)
         game.autopilot = self.headless and self.replay is None
         return game

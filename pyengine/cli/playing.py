@@ -7,6 +7,8 @@ from pathlib import Path
 import click
 
 from pyengine.cli.options import Settings
+from pyengine.device.interrupts import stopping_gently
+from pyengine.device.recording import Recording, this_release
 from pyengine.game import Game, Setup
 from pyengine.storage import write_atomically
 
@@ -21,8 +23,9 @@ def play_through(game: Game, settings: Settings) -> None:
     """From a scene that has just been set up."""
     ticks, replay = settings.ticks(game), game._loop.replay
     if settings.headless and not settings.throttle:
-        while game.tick != ticks and not game._loop.quitting:
-            game.step()
+        with stopping_gently(game.quit):
+            while game.tick != ticks and not game._loop.quitting:
+                game.step()
     elif game.state != "close":
         game.run(ticks)
     if game.state == "close":
@@ -35,7 +38,17 @@ def play_through(game: Game, settings: Settings) -> None:
         if game.state_hash() == replay.state_hash:
             click.echo(f"The replay matches its recording: state {replay.state_hash}")
         else:
-            click.echo("Warning: the replay ended in another state; the game or its options differ.", err=True)
+            click.echo(f"Warning: the replay ended in another state; {_likely_cause(game, replay)}.", err=True)
+
+
+def _likely_cause(game: Game, replay: Recording) -> str:
+    if Path(replay.platform).stem != game.platform:
+        return f"it was recorded on {replay.platform}"
+    if replay.physics is not None and replay.physics != game.physics._choice[0]:
+        return f"it was recorded with {replay.physics}"
+    if replay.engine != this_release():
+        return f"it was recorded with pyengine {replay.engine}"
+    return "the game or its options differ"
 
 
 def play(game: Game, load: Callable[[], Setup], settings: Settings) -> None:

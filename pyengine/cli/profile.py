@@ -10,7 +10,7 @@ import click
 from pyengine.cli.games import example_names, load_example
 from pyengine.cli.options import FILE, Settings, game_options, output_option, racer_options
 from pyengine.game import Game, Setup
-from pyengine.storage import write_atomically
+from pyengine.storage import check_replaceable, write_atomically
 
 
 def profile_game(game: Game, setup: Setup, settings: Settings) -> dict[str, Any]:
@@ -66,6 +66,8 @@ def profile(
         raise click.UsageError("--track, --car and --length are for the racer")
     else:
         setup = fresh_script(Path(name))
+    if json_path is not None:
+        check_replaceable(json_path, load_baseline)
     old, settings = None if baseline is None else load_baseline(baseline), Settings(**options)
     with settings.open(name, "warn") as game:
         run = measure(game, setup, settings)

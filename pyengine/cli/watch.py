@@ -15,6 +15,7 @@ import click
 
 from pyengine.cli.options import Settings
 from pyengine.cli.playing import play_through
+from pyengine.device.interrupts import stopping_gently
 from pyengine.errors import AssetError, BudgetError
 from pyengine.game import Game, Setup
 
@@ -104,9 +105,10 @@ def play_watching(game: Game, load: Callable[[], Setup], settings: Settings) -> 
             _show_failure(game, error)
             if not settings.headless and not changed:
                 game.run()
-        while settings.headless and not changed:
-            time.sleep(_INTERVAL / 4)
-            look()
+        with stopping_gently(lambda: changed.append("")):  # it raises as the wait ends
+            while settings.headless and not changed:
+                time.sleep(_INTERVAL / 4)
+                look()
         if not changed or game.state == "close":
             return
         click.echo(f"{changed.pop()} changed; restarting.", err=True)

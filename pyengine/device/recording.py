@@ -1,65 +1,119 @@
-"""The input of every tick of a game, to play it again."""
+"""All that a game started from, and the input of every tick, to play it again."""
 
+from array import array
+from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Any
+from math import isnan, nan
+from typing import Any, Literal
 
 from pyengine import checks
 from pyengine.core.vectors import as_vec2
 from pyengine.device.input import ALL_KEYS, Snapshot
-from pyengine.errors import AssetError
-from pyengine.storage import FilePath, load_document, save_document
+from pyengine.device.saves import check_stored
+from pyengine.errors import BadValueError
+from pyengine.storage import FilePath, as_damage, load_document, save_document
 
 KIND, FORMAT = "pyengine recording", 1
+
+_ROW = 8  # numbers: the tick, three sets of keys, the stick and the touch (NaN for none)
+_MOST_TICKS = 2**48
 
 
 @dataclass
 class Recording:
     seed: int
     tick_rate: int
+    platform: str = "desktop"  # a profile's name, or its file's
+    size: tuple[int, int] | None = None  # these three are None unless the game was opened with them
+    physics: Literal["bullet", "box2d"] | None = None
+    plane: Literal["xy", "xz"] | None = None
+    saves: dict[str, Any] = field(default_factory=dict)  # by name, as the game first found them
+    engine: str | None = None  # the release that made the file
     ticks: int = 0
-    changes: dict[int, Snapshot] = field(default_factory=dict)  # each holds from its tick until the next
     state_hash: str | None = None  # after the last tick
+    _rows: "array[float]" = field(default_factory=lambda: array("d"))  # a stick may add one each tick, for hours
+    _next_row: int = 0
     _current: Snapshot = field(default_factory=Snapshot)
 
     def append(self, snapshot: Snapshot) -> None:
         if snapshot != self._current:
-            self.changes[self.ticks] = self._current = snapshot
+            self._add_row(self.ticks, snapshot)
+            self._current = snapshot
         self.ticks += 1
 
     def play(self, tick: int) -> Snapshot:
-        """Ticks must be asked for in order. After the last, nothing is held."""
-        self._current = self.changes.get(tick, self._current) if tick < self.ticks else Snapshot()
+        """Every tick must be asked for, in order. After the last, nothing is held."""
+        if tick >= self.ticks:
+            return Snapshot()
+        if self._next_row < len(self._rows) and self._rows[self._next_row] == tick:
+            self._current = self._snapshot_at(self._next_row)
+            self._next_row += _ROW
         return self._current
 
+    def changes(self) -> Iterator[tuple[int, Snapshot]]:
+        """Each holds from its tick until the next."""
+        return ((int(self._rows[row]), self._snapshot_at(row)) for row in range(0, len(self._rows), _ROW))
+
+    def _add_row(self, tick: int, snapshot: Snapshot) -> None:
+        self._rows.extend((tick, *snapshot[:3], *snapshot.stick, *(snapshot.touch or (nan, nan))))
+
+    def _snapshot_at(self, row: int) -> Snapshot:
+        held, pressed, released, x, y, across, down = self._rows[row + 1 : row + _ROW]
+        return Snapshot(int(held), int(pressed), int(released), (x, y), None if isnan(across) else (across, down))
+
     def save(self, path: FilePath) -> None:
-        header = {
-            "seed": self.seed,
-            "tick_rate": self.tick_rate,
-            "ticks": self.ticks,
-            "state_hash": self.state_hash,
-        }
-        rows = [[tick, *snapshot] for tick, snapshot in self.changes.items()]
-        save_document(path, KIND, FORMAT, {**header, "changes": rows})
+        header = {name: value for name, value in vars(self).items() if name[0] != "_"} | {"engine": this_release()}
+        save_document(path, KIND, FORMAT, header | {"changes": [(tick, *held) for tick, held in self.changes()]})
 
     @classmethod
     def load(cls, path: FilePath) -> "Recording":
         document = load_document(path, KIND, FORMAT)
-        try:
-            return cls(
+        with as_damage(path):
+            recording = cls(
                 checks.integer("seed", document["seed"]),
                 checks.integer("tick_rate", document["tick_rate"], 1, 1000),
-                checks.integer("ticks", document["ticks"], 0),
-                dict(_change(*row) for row in document["changes"]),
-                document["state_hash"],
+                checks.instance("platform", document["platform"], str),
+                _size(document["size"]),
+                _text_or_none(document, "physics"),
+                _text_or_none(document, "plane"),
+                checks.instance("saves", document["saves"], dict),
+                _text_or_none(document, "engine"),
+                checks.integer("ticks", document["ticks"], 0, _MOST_TICKS),
+                _text_or_none(document, "state_hash"),
             )
-        except KeyError as error:
-            raise AssetError(path, f"is damaged: {error} is missing") from None
-        except (TypeError, ValueError, OverflowError) as error:
-            raise AssetError(path, f"is damaged: {error}") from None
+            for stored in recording.saves.values():
+                check_stored(stored)
+            tick = -1
+            for number, row in enumerate(checks.instance("changes", document["changes"], list), 1):
+                if not isinstance(row, list) or len(row) != 6:
+                    raise BadValueError(f"change {number} is not a list of 6 values")
+                tick = checks.integer(f"the tick of change {number}", row[0], tick + 1, recording.ticks - 1)
+                recording._add_row(tick, _snapshot(*row[1:]))
+        return recording
 
 
-def _change(tick: int, buttons: int, pressed: int, released: int, stick: Any, touch: Any) -> tuple[int, Snapshot]:
+def this_release() -> str | None:
+    from importlib import metadata
+
+    try:
+        return metadata.version("pyengine-handheld")
+    except metadata.PackageNotFoundError:
+        return None
+
+
+def _text_or_none(document: dict[str, Any], key: str) -> Any:
+    return None if document[key] is None else checks.instance(key, document[key], str)
+
+
+def _size(size: Any) -> tuple[int, int] | None:
+    if size is None:
+        return None
+    width, height = (checks.integer("size", side, 1, 4096) for side in size)
+    return width, height
+
+
+def _snapshot(buttons: int, pressed: int, released: int, stick: Any, touch: Any) -> Snapshot:
     held, went_down, went_up = (checks.integer("keys", bits, 0) & ALL_KEYS for bits in (buttons, pressed, released))
-    lean, at = as_vec2(stick, "stick"), None if touch is None else as_vec2(touch, "touch")
-    snapshot = Snapshot(held, went_down, went_up, (lean.x, lean.y), None if at is None else (at.x, at.y))
-    return checks.integer("tick", tick, 0), snapshot
+    x, y = (checks.number("stick", lean, -1, 1) for lean in as_vec2(stick, "stick"))
+    at = None if touch is None else as_vec2(touch, "touch")
+    return Snapshot(held, went_down, went_up, (x, y), None if at is None else (at.x, at.y))

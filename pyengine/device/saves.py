@@ -10,32 +10,41 @@ from typing import Any
 
 from pyengine import checks
 from pyengine.errors import AssetError, BadValueError
-from pyengine.storage import load_document, save_document
+from pyengine.storage import as_damage, load_document, save_document
 
 FOLDER_VARIABLE = "PYENGINE_SAVES"
-FORMAT = 1  # of the wrapping; the content has the game's own version
+KIND, FORMAT = "pyengine save", 1  # of the wrapping; the content has the game's own version
 
-_KIND = "saved game"
 _NAME = re.compile(r"\w[\w .-]{0,99}(?:/\w[\w .-]{0,99})*")
+
+
+class Saves:
+    """Where one game keeps its saves."""
+
+    def __init__(self, *, on_disk: bool, replayed: dict[str, Any] | None) -> None:
+        """A replay starts from its recording's saves, and never touches the player's."""
+        self._on_disk, self._replaying = on_disk, replayed is not None
+        self.memory = {name: json.dumps(stored) for name, stored in (replayed or {}).items()}
+        self.first_found: dict[str, Any] | None = None  # a recording's `saves`, while one is made
+
+    def path_of(self, name: str) -> Path | None:
+        chosen = os.environ.get(FOLDER_VARIABLE)
+        if self._replaying or not (chosen or self._on_disk):
+            return None
+        return (Path(chosen).absolute() if chosen else _user_folder()) / f"{name}.json"
 
 
 class SaveFile:
     """JSON data, replaced whole or not at all. A file that is damaged, or newer than `version`, is left as it is."""
 
-    __slots__ = ("_memory", "_name", "_path", "_upgrade", "_version")
+    __slots__ = ("_name", "_path", "_saves", "_upgrade", "_version")
 
-    def __init__(
-        self, name: str, version: int, upgrade: Callable[[Any, int], Any] | None, memory: dict[str, Any] | None
-    ) -> None:
-        """With `memory` the data is kept there, unless the environment names a folder."""
+    def __init__(self, name: str, version: int, upgrade: Callable[[Any, int], Any] | None, saves: Saves) -> None:
         if not _NAME.fullmatch(checks.instance("name", name, str)):
             raise BadValueError(f"a save's name must be plain words, such as 'my-game/best-laps', got {name!r}")
         self._name, self._version = name, checks.integer("version", version, 1)
         self._upgrade = None if upgrade is None else checks.function("upgrade", upgrade)
-        chosen = os.environ.get(FOLDER_VARIABLE)
-        self._memory, self._path = {} if memory is None else memory, None
-        if chosen or memory is None:
-            self._path = (Path(chosen).absolute() if chosen else _user_folder()) / f"{name}.json"
+        self._saves, self._path = saves, saves.path_of(name)
 
     @property
     def path(self) -> Path | None:
@@ -62,38 +71,47 @@ class SaveFile:
         _check_keys(data)
         self._stored()
         if self._path is None:
-            self._memory[self._name] = text
+            self._saves.memory[self._name] = text
             return
         try:
             self._path.parent.mkdir(parents=True, exist_ok=True)
         except OSError as error:
             raise AssetError(self._path, f"cannot be written: {error.strerror}") from None
-        save_document(self._path, _KIND, FORMAT, json.loads(text))
+        save_document(self._path, KIND, FORMAT, json.loads(text))
 
     def _stored(self) -> dict[str, Any] | None:
         try:
-            if self._path is None:
-                stored: dict[str, Any] | None = json.loads(self._memory.get(self._name, "null"))
-            else:
-                there = os.path.lexists(self._path)
-                stored = load_document(self._path, _KIND, FORMAT) if there else None
-            if stored is not None and (fault := self._fault(stored)):
-                raise AssetError(self._name, fault)
+            stored = self._load()
+            if stored is not None and stored["version"] > self._version:
+                newer = f"was saved by a newer game, as version {stored['version']}"
+                raise AssetError(self._name, f"{newer}; this one reads up to {self._version}")
         except AssetError as error:
             cause = f"{error.cause}. It is left as it is; move it away to start afresh"
             raise AssetError(self._path or self._name, cause) from None
         return stored
 
-    def _fault(self, stored: dict[str, Any]) -> str | None:
-        if type(stored.get("version")) is not int or "data" not in stored:
-            return "is damaged: it lacks its version or its data"
-        if stored["version"] > self._version:
-            return f"was saved by a newer game, as version {stored['version']}; this one reads up to {self._version}"
+    def _load(self) -> dict[str, Any] | None:
+        stored: dict[str, Any] | None = None
+        if self._path is None:
+            stored = json.loads(self._saves.memory.get(self._name, "null"))
+        elif os.path.lexists(self._path):
+            document = load_document(self._path, KIND, FORMAT)
+            with as_damage(self._path):
+                stored = {"version": document["version"], "data": document["data"]}
+                check_stored(stored)
+        if (found := self._saves.first_found) is not None and self._name not in found:
+            found[self._name] = json.loads(json.dumps(stored))  # a copy, as the script may change what it read
+        return stored
+
+
+def check_stored(stored: Any) -> None:
+    """A save's version and data; None is a save that was never written."""
+    if stored is not None:
+        checks.integer("version", stored["version"], 1)
         try:
-            json.dumps(stored, allow_nan=False)
-        except (ValueError, RecursionError):
-            return "is damaged: it holds a number that is not finite"
-        return None
+            json.dumps(stored["data"], allow_nan=False)
+        except ValueError:
+            raise BadValueError("it holds a number that is not finite") from None
 
 
 def _check_keys(data: Any) -> None:

@@ -10,7 +10,7 @@ from pyengine import checks
 from pyengine.device.ledger import format_bytes
 from pyengine.errors import AssetError
 from pyengine.profiling.report import FORMAT, Report
-from pyengine.storage import read_bytes
+from pyengine.storage import as_damage, read_bytes
 
 Figures = dict[tuple[str, str], float]  # by name and unit
 
@@ -26,14 +26,10 @@ def load_baseline(path: Path) -> Report:
         raise AssetError(path, "is not a profile report; make one with `pyengine profile --json`")
     if old["format"] > FORMAT:
         raise AssetError(path, f"has format {old['format']}; this pyengine reads up to {FORMAT}, so upgrade it")
-    try:
+    with as_damage(path):
         checks.instance("platform", old["platform"], str)
         checks.instance("fits", old["fits"], bool)
         _figures(old), _assets(old)
-    except KeyError as error:
-        raise AssetError(path, f"is damaged: {error} is missing") from None
-    except (TypeError, ValueError, AttributeError, OverflowError) as error:
-        raise AssetError(path, f"is damaged: {error}") from None
     return old
 
 

@@ -1,13 +1,14 @@
 """A lap that can be raced against."""
 
+from base64 import b64decode, b64encode
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from pyengine import checks
-from pyengine.errors import AssetError, BadValueError
-from pyengine.storage import FilePath, load_document, save_document
+from pyengine.errors import BadValueError
+from pyengine.storage import FilePath, as_damage, check_replaceable, load_document, save_document
 
 KIND, FORMAT = "pyengine ghost", 1
 
@@ -35,26 +36,32 @@ class Ghost:
         return self._poses[:]
 
     def to_data(self) -> dict[str, Any]:
-        """Plain numbers and lists, for a game's own save file."""
-        return {"format": FORMAT, "time": self._time, "poses": self._poses.astype(float).round(4).tolist()}
+        """For a game's own save file. The poses are one string, which is exact and quick to write."""
+        return {"format": FORMAT, "time": self._time, "poses": b64encode(self._poses.astype("<f4").data).decode()}
 
     @classmethod
     def from_data(cls, data: dict[str, Any]) -> "Ghost":
         if missing := {"format", "time", "poses"} - checks.instance("a ghost's data", data, dict).keys():
             raise BadValueError(f"a ghost's data lacks {min(missing)!r}")
-        checks.integer("a ghost's format", data["format"], 1, FORMAT)
-        return cls(data["time"], data["poses"])
+        if (version := checks.integer("a ghost's format", data["format"], 1)) > FORMAT:
+            raise BadValueError(f"this ghost has format {version}; this pyengine reads up to {FORMAT}, so upgrade it")
+        try:
+            packed = b64decode(checks.instance("poses", data["poses"], str), validate=True)
+            poses = np.frombuffer(packed, "<f4").reshape(-1, 8)
+        except ValueError:
+            raise BadValueError("a ghost's poses are not whole rows in base64") from None
+        return cls(data["time"], poses)
 
     def save(self, path: FilePath) -> None:
+        """It replaces only a ghost that can be read."""
+        check_replaceable(path, Ghost.load)
         save_document(path, KIND, FORMAT, self.to_data())
 
     @classmethod
     def load(cls, path: FilePath) -> "Ghost":
         document = load_document(path, KIND, FORMAT)
-        try:
+        with as_damage(path):
             return cls.from_data(document)
-        except (TypeError, ValueError, OverflowError) as error:
-            raise AssetError(path, f"is damaged: {error}") from None
 
     def __repr__(self) -> str:
         return f"<Ghost {self._time:.3f} s>"

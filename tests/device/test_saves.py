@@ -3,7 +3,7 @@ import sys
 import pytest
 
 import pyengine as pe
-from pyengine.device.saves import SaveFile
+from pyengine.device.saves import SaveFile, Saves
 
 
 @pytest.fixture
@@ -24,19 +24,14 @@ def test_data_outlasts_the_game_and_is_upgraded(new_game, folder):
     assert second.read() == [1, "Monza é"]
 
 
-def test_the_first_format_opens(game, folder):
-    (folder / "old.json").write_text('{"kind": "saved game", "format": 1, "version": 1, "data": [1, null]}')
-    assert game.save_file("old").read() == [1, None]
-
-
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        ('{"kind": "saved game", "format": 1, "version": 2, "data": 0}', "saved by a newer game"),
-        ('{"kind": "saved game", "format": 9, "version": 1, "data": 0}', "has format 9"),
-        ('{"kind": "saved game", "format": 1, "version": 1}', "damaged"),
-        ('{"kind": "saved game", "form', "damaged"),
-        ('{"kind": "saved game", "format": 1, "version": 1, "data": NaN}', "not finite"),
+        ('{"kind": "pyengine save", "format": 1, "version": 2, "data": 0}', "saved by a newer game"),
+        ('{"kind": "pyengine save", "format": 9, "version": 1, "data": 0}', "has format 9"),
+        ('{"kind": "pyengine save", "format": 1, "version": 1}', "damaged"),
+        ('{"kind": "pyengine save", "form', "damaged"),
+        ('{"kind": "pyengine save", "format": 1, "version": 1, "data": NaN}', "not finite"),
         ("", "damaged"),
     ],
 )
@@ -70,6 +65,6 @@ def test_only_a_game_with_a_window_uses_the_users_folder(new_game, tmp_path, mon
     game.save_file("laps").write([1])
     assert (game.save_file("laps").read(), new_game().save_file("laps").read()) == ([1], None)
     assert not list(tmp_path.iterdir())
-    SaveFile("laps", 1, None, None).write([2])
+    SaveFile("laps", 1, None, Saves(on_disk=True, replayed=None)).write([2])
     within = "Library/Application Support" if sys.platform == "darwin" else ""
     assert (tmp_path / within / "pyengine/laps.json").is_file()

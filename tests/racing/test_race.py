@@ -120,9 +120,9 @@ def test_a_ghost_drives_the_best_lap_again(new_game, tmp_path):
     [
         ({"format": 2}, "upgrade"),
         ({"time": "soon"}, "time must be a number"),
-        ({"poses": []}, "one row or more"),
-        ({"poses": [[0] * 8]}, "length 1"),
-        ({"poses": [[1, 2]]}, "shape"),
+        ({"poses": ""}, "one row or more"),
+        ({"poses": "A" * 43 + "="}, "length 1"),
+        ({"poses": "AAAA"}, "whole rows"),
     ],
 )
 def test_a_damaged_ghost_is_refused(tmp_path, change, message):
