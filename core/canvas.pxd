@@ -1,17 +1,16 @@
 """What the software renderer draws on and samples from."""
-from libc.stdint cimport int32_t
+from libc.stdint cimport int32_t, int64_t
 
 cdef enum:
     LONGEST_SIDE = 4096  # of a screen or a texture
     LONGEST_TABLE = 65536
+    TILE_W = 16  # a cache line of pixels
+    TILE_H = 4
 
 ctypedef struct TextureData:
     # The levels lie under one another, each with a one-texel border that repeats the opposite edge.
     int32_t base, width, height, levels
     bint bilinear
-
-ctypedef struct Rect:
-    int left, top, right, bottom  # right and bottom are outside
 
 ctypedef struct PacketCorner:
     int32_t x, y  # in subpixels
@@ -25,19 +24,31 @@ ctypedef struct Packet:  # a triangle on the screen, waiting in the ordering tab
 
 ctypedef struct Canvas:
     int width, height
-    int stride, rows  # rounded up to whole blocks
+    int stride, rows  # rounded up to whole tiles
     int32_t* color  # in rows
     float* depth  # 1 / depth, in blocks
     int32_t* addresses  # the texel that each pixel will show, in blocks
-    float cleared_to  # what `depth` holds outside `touched`
-    Rect touched
+    unsigned char* covered  # for each tile, whether its depth may differ from `cleared_to`
+    unsigned char* painted  # and its colour from `background`
+    int tile_pitch
+    float cleared_to
+    int32_t background
     const int32_t* texels  # every texture; texel 0 is white
     const TextureData* textures
     Packet* packets  # these three belong to the retro pipeline, which grows the first and the last
     int32_t* table
     int32_t* spare
-    int packet_room
+    int packet_room, first_packet
+
+ctypedef struct Strip:  # the columns that one thread paints
+    int left, right  # on the edges of tiles; right is outside
+    int64_t* pixels  # how many each draw covers here; the quads' count is at -1
     void* scratch  # Kernels.scratch_bytes, aligned to 64
+
+
+cdef inline int tile_at(const Canvas* canvas, unsigned x, unsigned y) noexcept nogil:
+    """Tiles are numbered down the columns, so that no two strips share a cache line of them."""
+    return x // TILE_W * canvas.tile_pitch + y // TILE_H
 
 
 cdef inline int level_row(int height, int level) noexcept nogil:

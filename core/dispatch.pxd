@@ -1,7 +1,7 @@
 """The table of wide kernels. Arrays that they sweep are padded to whole vectors."""
 from libc.stdint cimport int32_t
 
-from pyengine.core.canvas cimport Canvas
+from pyengine.core.canvas cimport Canvas, Strip
 from pyengine.core.drawing cimport Boxes, Draw, PassData, Planes
 
 ctypedef struct Motion:
@@ -26,6 +26,9 @@ ctypedef struct Kernels:
     bint (*all_finite)(const float* values, Py_ssize_t count) noexcept nogil
     void (*move_particles)(Swarm* swarm, const Motion* motion, bint backwards) noexcept nogil
     void (*remove_dead)(Swarm* swarm, int32_t tick) noexcept nogil
-    void (*paint_pass)(Canvas* canvas, PassData* scene) noexcept nogil
-    void (*project_draw)(Canvas* canvas, const PassData* scene, const Draw* draw, float* out) noexcept nogil
+    # A pass is prepared once, with a strip as wide as the canvas. Then its strips may be painted at the same time.
+    void (*prepare_pass)(Canvas* canvas, PassData* scene, const Strip* whole) noexcept nogil
+    void (*paint_strip)(Canvas* canvas, PassData* scene, const Strip* strip) noexcept nogil
+    void (*project_draw)(Canvas* canvas, PassData* scene, const Strip* whole, const Draw* draw,
+                         float* out) noexcept nogil
     size_t scratch_bytes

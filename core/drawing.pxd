@@ -83,6 +83,8 @@ ctypedef struct Draw:
     float bias  # added to its depth wherever that decides the order
     int owner, triangles
     int64_t pixels  # covered; counted by the software renderer
+    float to_x[4]  # two rows of the transform again, from the middle of the mesh, to test its boxes with
+    float to_depth[4]
     Placement placement
 
 ctypedef struct Billboard:

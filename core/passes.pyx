@@ -273,6 +273,8 @@ cdef class Pass:
         draw.triangles = triangles
         draw.parts = Run(first_run, self.data.run_count - first_run)
         draw.mirrored = determinant(&to_view) > 0.0  # view space is itself left-handed
+        draw.to_x[:] = [to_view.x.x, to_view.y.x, to_view.z.x, to_view.origin.x]
+        draw.to_depth[:] = [to_view.x.z, to_view.y.z, to_view.z.z, to_view.origin.z]
         draw.fixed = place(mesh, &to_view, self.fixed, &draw.placement)
         if look.flags & LIT:
             place_normals(&to_view, &draw.placement)

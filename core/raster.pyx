@@ -1,12 +1,13 @@
 """The software renderer's memory: its screens and its textures. core/kernels draws on them."""
 cimport cython
-from libc.stdint cimport int32_t, uint8_t
+from libc.stdint cimport int32_t, int64_t, uint8_t
 from libc.stdlib cimport free
 from libc.string cimport memcpy, memmove
 
-from pyengine.core.canvas cimport Canvas, LONGEST_SIDE, LONGEST_TABLE, TextureData, level_row
+from pyengine.core.canvas cimport Canvas, LONGEST_SIDE, LONGEST_TABLE, Strip, TILE_H, TILE_W, TextureData, level_row
+from pyengine.core.crew cimport Crew, MOST_THREADS
 from pyengine.core.dispatch cimport Kernels
-from pyengine.core.drawing cimport Draw, NO_TEXTURE, WHITE
+from pyengine.core.drawing cimport Draw, NO_TEXTURE, PassData, WHITE
 from pyengine.core.memory cimport reserve
 from pyengine.core.passes cimport Pass
 from pyengine.core.simd cimport active_kernels
@@ -14,6 +15,21 @@ from pyengine.core.simd cimport active_kernels
 import numpy as np
 
 from pyengine.errors import BadValueError
+
+cdef enum:  # work is counted in pixels
+    TRIANGLE_WORK = 8
+    STRIP_WORK = 10_000  # less is done sooner than it is handed over
+
+ctypedef struct Painting:
+    const Kernels* kernels
+    Canvas* canvas
+    PassData* scene
+    Strip strips[MOST_THREADS]
+
+
+cdef void _paint_strip(void* context, int part) noexcept nogil:
+    cdef Painting* painting = <Painting*>context
+    painting.kernels.paint_strip(painting.canvas, painting.scene, &painting.strips[part])
 
 
 cdef object _aligned(Py_ssize_t size, void* address):
@@ -45,18 +61,22 @@ cdef class Screen:
     cdef Canvas canvas
     cdef object buffers
     cdef readonly object pixels
+    cdef int64_t last_pixels  # covered in the last picture, as a guess at the next
 
     def __cinit__(self, int width, int height):
         if not (0 < width <= LONGEST_SIDE and 0 < height <= LONGEST_SIDE):
             raise BadValueError(f"each side of a screen is 1 to {<int>LONGEST_SIDE}, got {width} x {height}")
         cdef Canvas* canvas = &self.canvas
         canvas.width, canvas.height = width, height
-        canvas.stride, canvas.rows = (width + 3) & ~3, (height + 1) & ~1
-        cdef Py_ssize_t size = 4 * canvas.stride * canvas.rows
+        canvas.stride, canvas.rows = width + TILE_W - 1 & -TILE_W, height + TILE_H - 1 & -TILE_H
+        canvas.tile_pitch = canvas.rows // TILE_H + 63 & -64
+        cdef Py_ssize_t size = 4 * canvas.stride * canvas.rows, tiles = canvas.stride // TILE_W * canvas.tile_pitch
         color = _aligned(size, &canvas.color)
         self.buffers = (color, _aligned(size, &canvas.depth), _aligned(size, &canvas.addresses),
+                        _aligned(tiles, &canvas.covered), _aligned(tiles, &canvas.painted),
                         _aligned(4 * LONGEST_TABLE, &canvas.table))
         self.pixels = color.reshape(canvas.rows, canvas.stride, 4)[:height, :width]
+        self.pixels.flags.writeable = False  # `painted` would not know
 
     def __dealloc__(self):
         free(self.canvas.packets)
@@ -67,21 +87,32 @@ cdef class Screen:
 cdef class Rasteriser:
     cdef const Kernels* kernels  # kept, since the layout of the screens depends on them
     cdef readonly tuple screens
-    cdef object scratch_block
-    cdef void* scratch
+    cdef readonly int strips_used  # by the last pass
+    cdef int threads
+    cdef bint always_splits
+    cdef Crew crew
+    cdef Painting painting
+    cdef list scratch_blocks
+    cdef int64_t* counts  # each strip's pixels
+    cdef int count_room
     cdef int32_t* texels
     cdef TextureData* textures  # a free one has no levels
     cdef int texel_count, texel_room, texture_count, texture_room
 
-    def __cinit__(self, sizes):
+    def __cinit__(self, sizes, int threads=1, bint always_splits=False):
+        if not 1 <= threads <= MOST_THREADS:
+            raise BadValueError(f"the software renderer takes 1 to {<int>MOST_THREADS} threads, got {threads}")
         self.kernels, self.screens = active_kernels(), tuple([Screen(*size) for size in sizes])
-        self.scratch_block = _aligned(self.kernels.scratch_bytes, &self.scratch)
+        self.threads, self.always_splits, self.crew = threads, always_splits, Crew()
+        self.scratch_blocks = [_aligned(self.kernels.scratch_bytes, &self.painting.strips[i].scratch)
+                               for i in range(threads)]
         reserve(&self.texels, &self.texel_room, 1, 4)
         self.texels[0], self.texel_count = WHITE, 1
 
     def __dealloc__(self):
         free(self.texels)
         free(self.textures)
+        free(self.counts)
 
     def load_texture(self, list levels not None, bint bilinear):
         cdef const uint8_t[:, :, ::1] image
@@ -129,8 +160,48 @@ cdef class Rasteriser:
         cdef Canvas* canvas = &(<Screen>self.screens[scene.screen]).canvas
         if scene.data.width != canvas.width or scene.data.height != canvas.height:
             raise BadValueError("the pass is for a screen of another size")
-        canvas.texels, canvas.textures, canvas.scratch = self.texels, self.textures, self.scratch
+        canvas.texels, canvas.textures = self.texels, self.textures
         return canvas
+
+    cdef int _cut_strips(self, const Canvas* canvas, int count, int draws) except -1:
+        """Side by side, since scenes spread along the horizon: the shares are even, and few things are in two."""
+        cdef int i, columns = canvas.stride // TILE_W, pitch = draws + 16  # a cache line apart
+        cdef Strip* strips = self.painting.strips
+        reserve(&self.counts, &self.count_room, <Py_ssize_t>count * pitch, sizeof(int64_t))
+        for i in range(count):
+            strips[i].left, strips[i].right = columns * i // count * TILE_W, columns * (i + 1) // count * TILE_W
+            strips[i].pixels = self.counts + i * pitch + 1
+        return 0
+
+    cdef int _strips_for(self, Pass scene, Screen screen) noexcept:
+        cdef int64_t work = scene.triangles * TRIANGLE_WORK + screen.last_pixels
+        cdef int most = 1 if scene.data.retro.compared else min(self.threads, screen.canvas.stride // TILE_W)
+        if scene.data.grid:
+            work += scene.data.width * scene.data.height
+        return most if self.always_splits else min(max(work // STRIP_WORK, 1), most)
+
+    cdef int _paint(self, Pass scene) except -1:
+        """With the GIL held, so that no thread of the game's frees what is being read."""
+        cdef Canvas* canvas = self._canvas_for(scene)
+        cdef Screen screen = self.screens[scene.screen]
+        cdef PassData* data = &scene.data
+        cdef int i, k, count = self._strips_for(scene, screen)
+        cdef int64_t pixels, total = 0
+        self._cut_strips(canvas, 1, data.draw_count)
+        self.kernels.prepare_pass(canvas, data, self.painting.strips)
+        self._cut_strips(canvas, count, data.draw_count)
+        self.painting.kernels, self.painting.canvas, self.painting.scene = self.kernels, canvas, data
+        self.crew.run(_paint_strip, &self.painting, count)
+        for i in range(-1, data.draw_count):
+            pixels = 0
+            for k in range(count):
+                pixels += self.painting.strips[k].pixels[i]
+            (&data.quad_pixels if i < 0 else &data.draws[i].pixels)[0] = pixels
+            total += pixels
+        if data.has_world:
+            screen.last_pixels = total
+        self.strips_used = count
+        return 0
 
     def draw(self, Pass scene not None):
         cdef int i
@@ -144,7 +215,7 @@ cdef class Rasteriser:
                     self._check_texture(scene.data.grid.walls[i // 4][i % 4].texture)
         for i in range(scene.data.quad_count):
             self._check_texture(scene.data.quads[i].texture)
-        self.kernels.paint_pass(self._canvas_for(scene), &scene.data)  # with the GIL, so no thread frees what it reads
+        self._paint(scene)
 
     def project(self, Pass scene not None, int number):
         if not (scene.data.has_world and 0 <= number < scene.data.draw_count
@@ -154,5 +225,5 @@ cdef class Rasteriser:
         geometry = (<object>draw.look.owner).geometry
         result = np.full((len(geometry.sources), 3), np.nan, np.float32)
         cdef float[:, ::1] out = result
-        self.kernels.project_draw(self._canvas_for(scene), &scene.data, draw, &out[0, 0])
+        self.kernels.project_draw(self._canvas_for(scene), &scene.data, self.painting.strips, draw, &out[0, 0])
         return result

@@ -58,7 +58,7 @@ WIDE vf root(vf v) { return sqrtf(v); }
 WIDE vi join16(vi lo, vi hi) { return (vi)(LO(lo) | LO(hi) << 16); }
 WIDE vi mullo16(vi a, vi b) { return join16(LO(a) * LO(b), HI(a) * HI(b)); }
 WIDE vi mulhi16(vi a, vi b) { return join16(LO(a) * LO(b) >> 16, HI(a) * HI(b) >> 16); }
-WIDE vi dot16(vi a, vi b) { return (vi)(LO(a) * LO(b) + HI(a) * HI(b)); }
+WIDE vi dot16(vi a, vi b) { return (int16_t)a * (int16_t)b + (a >> 16) * (b >> 16); }
 WIDE vi high_bytes(vi v) { return v >> 8 & 0x00FF00FF; }
 WIDE vi add_bytes(vi a, vi b) {
     uint32_t sum = 0;
@@ -144,8 +144,12 @@ WIDE void store_halves(int32_t *lo, int32_t *hi, vi v) {
 WIDE vi load_block(const int32_t *p, int stride) { return load_halves(p, p + stride); }
 WIDE void store_block(int32_t *p, int stride, vi v) { store_halves(p, p + stride, v); }
 WIDE void load_quads(const void *p, vi index, vi *q) {
-    const int32_t *words = p;
-    for (int k = 0; k < 4; k++) q[k] = load_halves(words + index[k], words + index[k + 4]);
+    SPILLED(at, index);
+    for (int k = 0; k < 4; k++) q[k] = load_halves((const int32_t *)p + at[k], (const int32_t *)p + at[k + 4]);
+    transpose(q);
+}
+WIDE void load_triples(const void *p, vi *q) {
+    for (int k = 0; k < 4; k++) q[k] = load_halves((const int32_t *)p + 3 * k, (const int32_t *)p + 3 * k + 12);
     transpose(q);
 }
 WIDE void store_quads(void *p, vi a, vi b, vi c, vi d) {
@@ -156,6 +160,17 @@ WIDE void store_quads(void *p, vi a, vi b, vi c, vi d) {
 WIDE vi pack_bytes(vi r, vi g, vi b, vi a) {
     xi planar = _mm256_packus_epi16(_mm256_packs_epi32((xi)r, (xi)g), _mm256_packs_epi32((xi)b, (xi)a));
     return (vi)_mm256_shuffle_epi8(planar, (xi)(0x0C080400 + (lane_numbers() & 3) * 0x01010101));
+}
+/* For each set of lanes, their numbers as nibbles. */
+#define NIBBLE(m, k) (((m) >> k & 1u) * k << 4 * __builtin_popcount((m) & ((1 << k) - 1)))
+#define ORDER(m) NIBBLE(m, 1) | NIBBLE(m, 2) | NIBBLE(m, 3) | NIBBLE(m, 4) | NIBBLE(m, 5) | NIBBLE(m, 6) | NIBBLE(m, 7)
+#define ORDERS_4(m) ORDER(m), ORDER(m + 1), ORDER(m + 2), ORDER(m + 3)
+#define ORDERS_16(m) ORDERS_4(m), ORDERS_4(m + 4), ORDERS_4(m + 8), ORDERS_4(m + 12)
+#define ORDERS_64(m) ORDERS_16(m), ORDERS_16(m + 16), ORDERS_16(m + 32), ORDERS_16(m + 48)
+WIDE int store_where(vi sign, vi v, int32_t *out) {
+    static const int32_t orders[256] = {ORDERS_64(0), ORDERS_64(64), ORDERS_64(128), ORDERS_64(192)};
+    storei(out, (vi)_mm256_permutevar8x32_epi32((xi)v, (xi)(splati(orders[signs(sign)]) >> 4 * lane_numbers())));
+    return __builtin_popcount(signs(sign));
 }
 
 #else
@@ -177,6 +192,7 @@ WIDE void store_quads(void *p, vi a, vi b, vi c, vi d) {
 WIDE void gather_pairs(const int32_t *p, vi index, vi *pair) {
     pair[0] = gather(p, index), pair[1] = gather(p + 1, index);
 }
+WIDE void load_triples(const void *p, vi *q) { load_quads(p, lane_numbers() * 3, q); }
 WIDE vi mini(vi a, vi b) { return pick(lessi(a, b), a, b); }
 WIDE vi maxi(vi a, vi b) { return pick(lessi(a, b), b, a); }
 WIDE vi load_block(const int32_t *p, int stride) { (void)stride; return loadi(p); }
@@ -184,6 +200,13 @@ WIDE void store_block(int32_t *p, int stride, vi v) { (void)stride; storei(p, v)
 WIDE vi byte_range(vi v) { return mini(v & ~(v >> 31), splati(255)); }
 WIDE vi pack_bytes(vi r, vi g, vi b, vi a) {
     return byte_range(r) | byte_range(g) << 8 | byte_range(b) << 16 | byte_range(a) << 24;
+}
+WIDE int store_where(vi sign, vi v, int32_t *out) {
+    int32_t lanes[LANES];
+    int wanted = signs(sign), count = 0;
+    storei(lanes, v);
+    for (int k = 0; k < LANES; k++) out[count] = lanes[k], count += wanted >> k & 1;
+    return count;
 }
 
 #endif
@@ -195,5 +218,12 @@ WIDE int count_signs(vi v) {
     return (int)(0x4332322132212110 >> 4 * signs(v) & 7); /* the bits set in each nibble */
 #endif
 }
+WIDE vi block_columns(void) { return lane_numbers() & (BLOCK_W - 1); }
+WIDE vi block_rows(void) { return lane_numbers() >> 2; } /* BLOCK_W is 4, or LANES 1 */
+#if defined(__GNUC__)
+#define prefetch __builtin_prefetch
+#else
+#define prefetch(p)
+#endif
 WIDE vf pickf(vi sign, vf a, vf b) { return as_float(pick(sign, as_int(a), as_int(b))); }
 WIDE vf absf(vf v) { return as_float(as_int(v) & 0x7FFFFFFF); }

@@ -21,11 +21,15 @@ cdef extern from "wide.h" nogil:
     vf splat(float x)
     vi splati(int32_t x)
     vi lane_numbers()
+    vi block_columns()  # each lane's place in a block
+    vi block_rows()
+    void prefetch(const void* p)
     vi gather(const int32_t* p, vi index)
     void gather_pairs(const int32_t* p, vi index, vi* pair)  # and the word after each
     vi load_block(const int32_t* p, int stride)  # from an image stored in rows
     void store_block(int32_t* p, int stride, vi v)
     void load_quads(const void* p, vi index, vi* q)  # lane n of q[k] = word index[n] + k
+    void load_triples(const void* p, vi* q)  # the same, where index[n] is 3n
     void store_quads(void* p, vi a, vi b, vi c, vi d)  # word 4n + k = lane n of the k-th vector
 
     vi as_int(vf v)  # the same bits
@@ -40,6 +44,7 @@ cdef extern from "wide.h" nogil:
     vi equali(vi a, vi b)
     int signs(vi v)  # bit n is lane n's condition
     int count_signs(vi v)
+    int store_where(vi sign, vi v, int32_t* out)  # side by side; returns how many, but may write all LANES
     vi pick(vi sign, vi a, vi b)  # a where the condition holds, else b
     vf pickf(vi sign, vf a, vf b)
 
@@ -54,7 +59,7 @@ cdef extern from "wide.h" nogil:
     vi join16(vi low, vi high)
     vi mullo16(vi a, vi b)
     vi mulhi16(vi a, vi b)
-    vi dot16(vi a, vi b)  # the sum of both products; halves must be under 32768
+    vi dot16(vi a, vi b)  # the sum of both products; here the halves are signed
     vi high_bytes(vi v)  # each half shifted right by 8
 
     # A lane as four bytes. Both saturate.

@@ -6,18 +6,6 @@ from pyengine.core.drawing cimport Boxes, Planes
 from pyengine.core.wide cimport *
 
 
-cdef inline int append_where(vi condition, vi values, int32_t* out, int count) noexcept nogil:
-    """Branchless, so `out` needs one slot more than is kept. Returns the new count."""
-    cdef int32_t lanes[8]
-    cdef int lane, wanted = signs(condition)
-    if wanted:
-        storei(lanes, values)
-        for lane in range(LANES):
-            out[count] = lanes[lane]
-            count += wanted >> lane & 1
-    return count
-
-
 cdef inline vf plane_distance(const float* abcd, vf x, vf y, vf z) noexcept nogil:
     return x * abcd[0] + y * abcd[1] + z * abcd[2] + abcd[3]
 
@@ -51,7 +39,7 @@ cdef int cull_boxes(const Planes* planes, const Boxes* boxes, int count, int32_t
     cdef vi numbers
     while i < count:
         numbers = lane_numbers() + i
-        kept = append_where(boxes_inside(&local, boxes, i) & lessi(numbers, splati(count)), numbers, out, kept)
+        kept += store_where(boxes_inside(&local, boxes, i) & lessi(numbers, splati(count)), numbers, out + kept)
         i += LANES
     return kept
 
@@ -68,10 +56,10 @@ cdef int cull_points(const Planes* planes, const float* xyz, int count, int32_t*
         source = xyz + 3 * <Py_ssize_t>i
         if i + LANES >= count:  # the last quad would read past the end
             source = <float*>memcpy(tail, source, 12 * (count - i))
-        load_quads(source, lane_numbers() * 3, quad)
+        load_triples(source, quad)
         numbers = lane_numbers() + i
         inside = points_inside(&local, as_float(quad[0]), as_float(quad[1]), as_float(quad[2]))
-        kept = append_where(inside & lessi(numbers, splati(count)), numbers, out, kept)
+        kept += store_where(inside & lessi(numbers, splati(count)), numbers, out + kept)
         i += LANES
     return kept
 

@@ -9,6 +9,11 @@ include "painter.pxi"
 include "colors.pxi"
 include "sampling.pxi"
 include "pixels.pxi"
+include "spans.pxi"
+include "blocks.pxi"
+include "loops.pxi"
+include "rectangles.pxi"
+include "tiles.pxi"
 include "triangles.pxi"
 include "vertices.pxi"
 include "clipping.pxi"
@@ -17,6 +22,6 @@ include "ordering.pxi"
 include "raycaster.pxi"
 include "passes.pxi"
 
-cdef Kernels _table = Kernels(cull_boxes, cull_points, all_finite, move_particles, remove_dead, paint_pass,
-                              project_draw, sizeof(Painter))
+cdef Kernels _table = Kernels(cull_boxes, cull_points, all_finite, move_particles, remove_dead, prepare_pass,
+                              paint_strip, project_draw, sizeof(Painter))
 table = PyCapsule_New(&_table, b"pyengine.kernels", NULL)

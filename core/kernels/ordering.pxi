@@ -4,7 +4,7 @@ from libc.stdint cimport int32_t
 from libc.stdlib cimport realloc
 from libc.string cimport memcpy, memmove
 
-from pyengine.core.canvas cimport Canvas, Packet, PacketCorner, Rect
+from pyengine.core.canvas cimport Canvas, Packet, PacketCorner
 from pyengine.core.drawing cimport AFTER_OPAQUE, BACKDROP, CORNER_BITS, FOGGED, LookData, NO_TEXTURE, PassData, Retro
 
 cdef enum:
@@ -38,8 +38,11 @@ cdef int link_packets(Painter* p, bint by_table) noexcept nogil:
 cdef void queue_packet(Painter* p, const Packet* packet, int32_t number) noexcept nogil:
     """A `number` that is not negative is drawn as its colour."""
     cdef int32_t[8] triangle = [1 << CORNER_BITS | 2 << 2 * CORNER_BITS, 0, 0, 0, 0, 0, 0, 0]
+    cdef const PacketCorner* corner = &packet.corners[0]
+    if (max(corner[0].x, corner[1].x, corner[2].x) < p.left * SUBPIXELS
+            or min(corner[0].x, corner[1].x, corner[2].x) >= p.right * SUBPIXELS):
+        return
     cdef int k, first_slot = claim_slots(p, 3)
-    cdef const PacketCorner* corner
     for k in range(3):
         corner = &packet.corners[k]
         memcpy(p.screen + 4 * (first_slot + k), corner, 12)
@@ -51,9 +54,11 @@ cdef void queue_packet(Painter* p, const Packet* packet, int32_t number) noexcep
 
 
 cdef void start_picture(Painter* p, int32_t color) noexcept nogil:
-    p.canvas.touched = Rect(0, 0, p.canvas.stride, p.canvas.rows)
-    clear_depth(p.canvas, p.lens.far * 1.001)
-    fill_words(p.canvas.color, p.canvas.stride * p.canvas.rows, color)
+    cdef int y
+    clear_depth(p)
+    mark_strip(p, p.canvas.painted)
+    for y in range(p.canvas.rows):
+        fill_words(p.canvas.color + y * p.canvas.stride + p.left, p.right - p.left, color)
 
 
 cdef void paint_numbers(Painter* p, bint by_table) noexcept nogil:
@@ -120,7 +125,7 @@ cdef void paint_packets(Painter* p) noexcept nogil:
     cdef const Retro* retro = &p.scene.retro
     cdef const LookData* look = NULL
     cdef const Packet* packet
-    cdef int mode = 0, wanted, i = link_packets(p, retro.ordering_table)
+    cdef int mode = 0, wanted, i = p.canvas.first_packet
     cdef int32_t background = p.air.background
     if retro.console or retro.dither:
         background = background & 0xF8F8F8 | background >> 5 & 0x070707
@@ -145,7 +150,6 @@ cdef void paint_packets(Painter* p) noexcept nogil:
         queue_packet(p, packet, -1)
         i = packet.next
     paint_queue(p)
-    p.canvas.touched = Rect(0, 0, p.canvas.stride, p.canvas.rows)
 
 
 cdef void set_beside_reference(Painter* p) noexcept nogil:
@@ -159,23 +163,19 @@ cdef void set_beside_reference(Painter* p) noexcept nogil:
     for y in range(canvas.height):
         memcpy(kept + y * half, canvas.color + y * canvas.stride + half // 2, size)
     p.lens = p.scene.lens
+    set_empty(p, p.lens.far)
     paint_world(p)
+    mark_strip(p, canvas.painted)
     for y in range(canvas.height):
         memmove(canvas.color + y * canvas.stride + half, canvas.color + y * canvas.stride + half // 2, size)
         memcpy(canvas.color + y * canvas.stride, kept + y * half, size)
 
 
-cdef void paint_retro_world(Painter* p) noexcept nogil:
+cdef void prepare_packets(Painter* p) noexcept nogil:
     cdef PassData* scene = p.scene
-    cdef Retro* retro = &scene.retro
-    cdef int i
-    p.canvas.cleared_to, p.making_packets = 1.0 / p.lens.far, True  # `use_surface` reads the far plane there
+    p.making_packets = True
     queue_draws(p, scene, 0, scene.draw_count)
     p.lens, p.making_packets = scene.lens, False
-    if retro.measured:
+    if scene.retro.measured:
         measure_errors(p)
-    for i in range(scene.draw_count):
-        scene.draws[i].pixels = 0
-    paint_packets(p)
-    if retro.compared:
-        set_beside_reference(p)
+    p.canvas.first_packet = link_packets(p, scene.retro.ordering_table)

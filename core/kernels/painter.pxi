@@ -3,7 +3,7 @@
 # Vertices go from a mesh to `view`, a cluster at a time, and from there to `screen` and `surface`.
 # Triangles that may cover a pixel wait in `queue`, across clusters and objects, so that set-up always
 # works on full vectors. Opaque triangles store only a texel's address; `resolve` fetches it once.
-from libc.stdint cimport int32_t
+from libc.stdint cimport int32_t, int64_t
 
 from pyengine.core.canvas cimport Canvas, TextureData
 from pyengine.core.drawing cimport Atmosphere, Lens, PassData
@@ -71,6 +71,8 @@ ctypedef struct Painter:
     int32_t queue[QUEUE_LENGTH]
     int mesh_slots_used, clip_slots_used, queued
     Canvas* canvas
+    int left, right  # of the strip
+    int64_t* pixels
     Lens lens
     Atmosphere air
     TextureData texture
@@ -78,14 +80,23 @@ ctypedef struct Painter:
     int32_t address_flags
     float farthest  # the least 1 / depth that is drawn
     PassData* scene
-    int draw_number  # or -1 for a quad
+    int draw_number
     bint making_packets
     Gte gte
     Affine view_to_model
 
 
-cdef inline vf lanef(const vf* values, int lane) noexcept nogil:
-    return splat((<const float*>values)[lane])
+cdef inline const void* at_lane(const void* vectors, int lane) noexcept nogil:
+    """Shifts a struct of vectors so that `lane` is the first of each. One register then addresses them all."""
+    return <const int32_t*>vectors + lane
+
+
+cdef inline vf first_float(const void* vector) noexcept nogil:
+    return splat((<const float*>vector)[0])
+
+
+cdef inline int32_t first_int(const void* vector) noexcept nogil:
+    return (<const int32_t*>vector)[0]
 
 
 cdef inline int32_t lanei(const vi* values, int lane) noexcept nogil:

@@ -1,17 +1,17 @@
 # Walks a pass: meshes, billboards and quads.
-from libc.math cimport floor
-from libc.stdint cimport int32_t
+from libc.math cimport fabsf
+from libc.stdint cimport int32_t, int64_t
+from libc.string cimport memset
 
-from pyengine.core.canvas cimport Canvas
+from pyengine.core.canvas cimport Canvas, Strip, tile_at
 from pyengine.core.drawing cimport (AFTER_OPAQUE, BACKDROP, BLEND_ADD, BLEND_ALPHA, BLEND_SUBTRACT, BLENDED,
-                                    Billboard, CORNER_BITS, CUT_OUT, Cluster, Draw, FOGGED, LIT, LookData, NO_TEXTURE,
-                                    PassData, Quad, Retro, Run, TWO_SIDED, WHITE, uses_packets)
+                                    Billboard, Boxes, CORNER_BITS, CUT_OUT, Cluster, Draw, FOGGED, LIT, LookData,
+                                    NO_TEXTURE, PassData, Quad, Retro, Run, TWO_SIDED, WHITE, uses_packets)
 from pyengine.core.wide cimport *
 
 cdef enum:
     QUADS_AT_ONCE = 32
 
-cdef float IN_FRONT = 2.0 ** 60  # the 1 / depth of a 2D quad
 cdef int32_t quad_corners[2 * QUADS_AT_ONCE]  # each quad: top left, bottom left, bottom right, top right
 
 
@@ -43,10 +43,28 @@ cdef void use_surface(Painter* p, int texture, int flags, bint tinted) noexcept 
     p.address_flags = (TINTED if p.mode & FLAT else 0) | (0 if flags & FOGGED else UNFOGGED)
 
 
+cdef inline bint lies_beyond(const Painter* p, const Draw* draw, int cluster, int column, float side) noexcept nogil:
+    """Whether a cluster's box is wholly on one side of a column: 1 is right. It allows for rounding."""
+    cdef const Boxes* boxes = &draw.look.mesh.cluster_boxes
+    cdef float slope = (column - <float>0.5 * p.canvas.width + side) / p.lens.focal + side * <float>1e-4
+    cdef float distance = draw.to_x[3] - slope * draw.to_depth[3], normal
+    cdef float size = fabsf(draw.to_x[3]) + fabsf(draw.to_depth[3])
+    cdef float reach = (size * <float>2e-6 + <float>1e-4) * (1 + fabsf(slope))
+    cdef int k
+    for k in range(3):
+        normal = draw.to_x[k] - slope * draw.to_depth[k]
+        distance += normal * boxes.centre[k][cluster]
+        reach += fabsf(normal) * boxes.half[k][cluster]
+    return side * distance > reach
+
+
 cdef void queue_clusters(Painter* p, const Draw* draw, Run run) noexcept nogil:
     cdef int i, faces = FRONT | BACK if draw.look.flags & TWO_SIDED else BACK if draw.mirrored else FRONT
     cdef const Cluster* cluster
     for i in range(run.first, run.first + run.count):
+        if (p.left > 0 and lies_beyond(p, draw, i, p.left, -1.0)
+                or p.right < p.canvas.stride and lies_beyond(p, draw, i, p.right, 1.0)):
+            continue
         cluster = &draw.look.mesh.clusters[i]
         view_cluster(p, draw, cluster)
         queue_view(p, cluster.vertices, draw.look.mesh.corners + cluster.first_triangle, cluster.triangles, faces)
@@ -76,6 +94,8 @@ cdef void queue_draws(Painter* p, const PassData* scene, int first, int end) noe
     cdef int i, k
     for i in range(first, end):
         draw = scene.ordered[i]
+        for k in range(3):  # another core wrote them
+            prefetch(<const char*>scene.ordered[min(i + 6, end - 1)] + 64 * k)
         if draw.look != look:
             look = draw.look
             use_surface(p, look.texture, look.flags,
@@ -93,37 +113,22 @@ cdef void queue_draws(Painter* p, const PassData* scene, int first, int end) noe
     paint_queue(p)
 
 
-cdef void queue_quad(Painter* p, const Quad* quad) noexcept nogil:
-    """The pass has already cut it to the screen."""
-    cdef int k, first_slot = claim_slots(p, 4)
-    cdef int32_t* screen
-    cdef float* surface
-    cdef bint right, bottom
-    for k in range(4):
-        screen, surface = p.screen + 4 * (first_slot + k), <float*>p.surface + 4 * (first_slot + k)
-        right, bottom = k >> 1, (k ^ k >> 1) & 1
-        screen[0] = <int32_t>floor((quad.right if right else quad.left) * SUBPIXELS + 0.5) - SUBPIXELS // 2
-        screen[1] = <int32_t>floor((quad.bottom if bottom else quad.top) * SUBPIXELS + 0.5) - SUBPIXELS // 2
-        (<float*>screen)[2] = IN_FRONT
-        surface[0], surface[1] = quad.u1 if right else quad.u0, quad.v1 if bottom else quad.v0
-        (<int32_t*>surface)[2], (<int32_t*>surface)[3] = quad.color, -1
-    queue_whole(p, quad_corners, 2, first_slot, FRONT)
-
-
-cdef Painter* start_painting(Canvas* canvas, const PassData* scene) noexcept nogil:
-    cdef Painter* p = <Painter*>canvas.scratch
-    p.canvas, p.scene, p.lens, p.air = canvas, <PassData*>scene, scene.lens, scene.air
+cdef Painter* start_painting(Canvas* canvas, PassData* scene, const Strip* strip) noexcept nogil:
+    cdef Painter* p = <Painter*>strip.scratch
+    p.canvas, p.scene, p.lens, p.air = canvas, scene, scene.lens, scene.air
+    p.left, p.right, p.pixels = strip.left, strip.right, strip.pixels
     p.mesh_slots_used = p.clip_slots_used = p.queued = p.making_packets = 0
     return p
 
 
-cdef void paint_line(Canvas* canvas, const Quad* line) noexcept nogil:
+cdef void paint_line(const Painter* p, const Quad* line) noexcept nogil:
+    cdef Canvas* canvas = p.canvas
     cdef float across = line.right - line.left, down = line.bottom - line.top
     cdef int i, x, y, steps = <int>max(abs(across), abs(down)) + 1
     for i in range(steps + 1):
         x, y = <int>(line.left + across * i / steps), <int>(line.top + down * i / steps)
-        if 0 <= x < canvas.width and 0 <= y < canvas.height:
-            canvas.color[y * canvas.stride + x] = line.color
+        if p.left <= x < p.right and 0 <= y < canvas.height:
+            canvas.color[y * canvas.stride + x], canvas.painted[tile_at(canvas, x, y)] = line.color, True
 
 
 cdef void paint_world(Painter* p) noexcept nogil:
@@ -134,38 +139,51 @@ cdef void paint_world(Painter* p) noexcept nogil:
     if scene.grid:
         paint_grid(p)
     else:
-        clear_depth(p.canvas, scene.lens.far)
+        clear_depth(p)
     queue_draws(p, scene, 0, opaque)
     resolve(p)
     queue_draws(p, scene, opaque, scene.draw_count)
 
 
-cdef void paint_pass(Canvas* canvas, PassData* scene) noexcept nogil:
-    cdef Painter* p = start_painting(canvas, scene)
+cdef void prepare_pass(Canvas* canvas, PassData* scene, const Strip* whole) noexcept nogil:
+    cdef Painter* p = start_painting(canvas, scene, whole)
     cdef Retro* retro = &scene.retro
     cdef int i
-    scene.quad_pixels = retro.packets = retro.packet_bytes = retro.extra_vertices = retro.misordered = 0
+    retro.packets = retro.packet_bytes = retro.extra_vertices = retro.misordered = 0
     retro.texture_error = retro.vertex_error = 0.0
-    if scene.has_world:
+    if scene.has_world and uses_packets(retro):
         for i in range(scene.draw_count):
-            scene.draws[i].pixels, scene.draws[i].saturated = 0, False
-        if uses_packets(retro):
-            paint_retro_world(p)
-        else:
-            paint_world(p)
+            scene.draws[i].saturated = False
+        set_empty(p, scene.lens.far * 1.001)  # packets are cut at the far plane, and may lie on it
+        prepare_packets(p)
+    elif scene.has_world:
+        set_empty(p, scene.lens.far)
+
+
+cdef void paint_strip(Canvas* canvas, PassData* scene, const Strip* strip) noexcept nogil:
+    cdef Painter* p = start_painting(canvas, scene, strip)
+    cdef const Retro* retro = &scene.retro
+    cdef int i
+    memset(strip.pixels - 1, 0, (scene.draw_count + 1) * sizeof(int64_t))
+    if scene.has_world and uses_packets(retro):
+        paint_packets(p)
+        if retro.compared:
+            set_beside_reference(p)
+    elif scene.has_world:
+        paint_world(p)
     for i in range(scene.line_count):
-        paint_line(canvas, &scene.lines[i])
+        paint_line(p, &scene.lines[i])
     for i in range(scene.quad_count):
         if i == 0 or scene.quads[i].texture != scene.quads[i - 1].texture:
             use_surface(p, scene.quads[i].texture, BLEND_ALPHA, True)
             p.mode |= FIFTEEN_BITS if retro.console else 0
-        queue_quad(p, &scene.quads[i])
-    paint_queue(p)
+        paint_quad(p, &scene.quads[i])
 
 
-cdef void project_draw(Canvas* canvas, const PassData* scene, const Draw* draw, float* out) noexcept nogil:
+cdef void project_draw(Canvas* canvas, PassData* scene, const Strip* whole, const Draw* draw,
+                       float* out) noexcept nogil:
     """Where each of a mesh's vertices lands, as x and y in pixels and depth."""
-    cdef Painter* p = start_painting(canvas, scene)
+    cdef Painter* p = start_painting(canvas, scene, whole)
     cdef const Cluster* cluster
     cdef float* vertex
     cdef int i, k

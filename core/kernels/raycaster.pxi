@@ -3,7 +3,7 @@
 # Like an opaque triangle, it writes depth and texel addresses, and leaves the rest to `resolve`.
 from libc.stdint cimport int32_t
 
-from pyengine.core.canvas cimport Canvas, Rect, TextureData
+from pyengine.core.canvas cimport Canvas, TextureData
 from pyengine.core.drawing cimport NO_TEXTURE, WHITE
 from pyengine.core.elementary cimport atan2_radians, sincos_radians
 from pyengine.core.linear cimport V3, add, scaled
@@ -11,17 +11,17 @@ from pyengine.core.rays cimport GridData, Hit, Paint, cast_ray
 from pyengine.core.wide cimport *
 
 cdef enum:
-    STRIP = 512  # columns at a time
+    COLUMNS = 512  # at a time
 
 ctypedef struct Columns:
-    float depth[STRIP]  # of the wall, perpendicular to the screen, which keeps walls straight
-    float q[STRIP]
-    float ray_x[STRIP]
-    float ray_z[STRIP]
-    int32_t address[STRIP]  # of the top texel of the wall's column
-    float texels_high[STRIP]
-    int32_t texel_stride[STRIP]
-    int32_t color[STRIP]
+    float depth[COLUMNS]  # of the wall, perpendicular to the screen, which keeps walls straight
+    float q[COLUMNS]
+    float ray_x[COLUMNS]
+    float ray_z[COLUMNS]
+    int32_t address[COLUMNS]  # of the top texel of the wall's column
+    float texels_high[COLUMNS]
+    int32_t texel_stride[COLUMNS]
+    int32_t color[COLUMNS]
 
 
 cdef inline TextureData texture_of(const Canvas* canvas, Paint paint) noexcept nogil:
@@ -61,11 +61,11 @@ cdef inline vf column_floats(const float* values) noexcept nogil:
     return as_float(load_block(<const int32_t*>values, 0))
 
 
-cdef inline void fill_strip_row(const Painter* p, const Columns* columns, int first, int count, int y) noexcept nogil:
+cdef inline void fill_row(const Painter* p, const Columns* columns, int first, int count, int y) noexcept nogil:
     cdef Canvas canvas = p.canvas[0]
     cdef V3 eye = p.scene.view_to_world.origin
     cdef float height = eye.y, start_x = (eye.x - <int>eye.x) * 65536.0, start_z = (eye.z - <int>eye.z) * 65536.0
-    cdef vf rise = (splat(canvas.height / 2.0 - 0.5) - to_float((lane_numbers() >> 2) + y)) / splat(p.lens.focal)
+    cdef vf rise = (splat(canvas.height / 2.0 - 0.5) - to_float(block_rows() + y)) / splat(p.lens.focal)
     cdef vi looks_up = less(splat(0.0), rise)
     cdef vf level_depth = pickf(looks_up, splat(1.0 - height), splat(height)) / absf(rise), depth, down
     cdef vf level_q = maxf(splat(1.0) / level_depth, splat(canvas.cleared_to))
@@ -103,13 +103,12 @@ cdef inline void fill_strip_row(const Painter* p, const Columns* columns, int fi
 cdef void paint_grid(Painter* p) noexcept nogil:
     """It writes every pixel's depth, so nothing needs clearing first."""
     cdef Columns columns
-    cdef int y, count, first = 0
-    p.canvas.cleared_to = 1.0 / p.lens.far
-    while first < p.canvas.stride:
-        count, y = min(p.canvas.stride - first, <int>STRIP), 0
+    cdef int y, count, first = p.left
+    while first < p.right:
+        count, y = min(p.right - first, <int>COLUMNS), 0
         cast_columns(p, first, count, &columns)
         while y < p.canvas.rows:
-            fill_strip_row(p, &columns, first, count, y)
+            fill_row(p, &columns, first, count, y)
             y += BLOCK_H
-        first += STRIP
-    p.canvas.touched = Rect(0, 0, p.canvas.stride, p.canvas.rows)
+        first += COLUMNS
+    mark_strip(p, p.canvas.covered)

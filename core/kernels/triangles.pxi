@@ -3,7 +3,6 @@
 # Pixel centres lie at whole multiples of SUBPIXELS. Queued triangles run clockwise on the screen.
 from libc.stdint cimport int32_t
 
-from pyengine.core.canvas cimport Rect
 from pyengine.core.drawing cimport CORNER_BITS, CORNER_MASK
 from pyengine.core.wide cimport *
 
@@ -20,10 +19,7 @@ ctypedef struct Surface:
     vf u, v
     vi color, draw_number
 
-ctypedef struct Extent:
-    vi left, top, right, bottom
-
-ctypedef struct Gradients:  # of the weights of corners 1 and 2, and the way from corner 0 to the box
+ctypedef struct Gradients:  # of the weights of corners 1 and 2, and the way from corner 0 to the origin
     vf across1, down1, across2, down2, to_left, to_top
 
 
@@ -46,10 +42,11 @@ cdef inline Extent extent(vi left, vi top, vi right, vi bottom) noexcept nogil:
     return box
 
 
-cdef inline Extent pixel_extent(const Painter* p, const Corner* c) noexcept nogil:
-    return extent(maxi(mini(mini(c[0].x, c[1].x), c[2].x) + (SUBPIXELS - 1) >> 4, splati(0)),
+cdef inline Extent pixel_extent(const Painter* p, const Corner* c, int left) noexcept nogil:
+    return extent(maxi(mini(mini(c[0].x, c[1].x), c[2].x) + (SUBPIXELS - 1) >> 4, splati(left)),
                   maxi(mini(mini(c[0].y, c[1].y), c[2].y) + (SUBPIXELS - 1) >> 4, splati(0)),
-                  mini(maxi(maxi(c[0].x, c[1].x), c[2].x) + (SUBPIXELS - 1) >> 4, splati(p.canvas.width)),
+                  mini(maxi(maxi(c[0].x, c[1].x), c[2].x) + (SUBPIXELS - 1) >> 4,
+                       splati(min(p.right, p.canvas.width))),
                   mini(maxi(maxi(c[0].y, c[1].y), c[2].y) + (SUBPIXELS - 1) >> 4, splati(p.canvas.height)))
 
 
@@ -57,7 +54,7 @@ cdef inline vi may_cover(const Painter* p, const Corner* c, int faces, vi* trian
     """Also turns each triangle clockwise."""
     cdef vf area = twice_area(c)
     cdef vi front = less(area, splat(0.0)), back = less(splat(0.0), area), given = triangles[0]
-    cdef Extent box = pixel_extent(p, c)
+    cdef Extent box = pixel_extent(p, c, p.left)
     triangles[0] = pick(front, given & CORNER_MASK << CORNER_BITS | given >> 2 * CORNER_BITS
                         | (given & CORNER_MASK) << 2 * CORNER_BITS, given)
     return ((front & -(faces & FRONT) | back & -(faces & BACK))
@@ -90,17 +87,20 @@ cdef inline int set_up(const Painter* p, vi triangles, Setup* s) noexcept nogil:
     cdef int k, mode = p.mode
     load_corners(p.screen, triangles, c)
     load_corners(p.surface, triangles, f)
-    cdef Extent box = pixel_extent(p, c)
-    s.left, s.top, s.right, s.bottom = box.left, box.top, box.right, box.bottom
+    cdef Extent box = pixel_extent(p, c, 0)
+    cdef vi x = box.left & -4, y = box.top & -2  # the largest block's corner
+    s.origin_x, s.origin_y = x, y
+    s.box = extent((maxi(box.left, splati(p.left)) & -BLOCK_W) - x, (box.top & -BLOCK_H) - y, box.right - x,
+                   box.bottom - y)
     for k in range(3):
-        s.edges[k] = edge_from(&c[k], &c[(k + 1) % 3], box.left, box.top)
+        s.edges[k] = edge_from(&c[k], &c[(k + 1) % 3], x, y)
 
     cdef vf per_area = splat(SUBPIXELS) / twice_area(c), unit = splat(65536.0), uv_area
     cdef Gradients g = Gradients(
         to_float(s.edges[2].across) * per_area, to_float(s.edges[2].down) * per_area,
         to_float(s.edges[0].across) * per_area, to_float(s.edges[0].down) * per_area,
-        to_float(box.left * SUBPIXELS - c[0].x) * splat(1.0 / SUBPIXELS),
-        to_float(box.top * SUBPIXELS - c[0].y) * splat(1.0 / SUBPIXELS))
+        to_float(x * SUBPIXELS - c[0].x) * splat(1.0 / SUBPIXELS),
+        to_float(y * SUBPIXELS - c[0].y) * splat(1.0 / SUBPIXELS))
     s.q = plane_through(&g, c[0].q, c[1].q, c[2].q)
     if mode & MIPMAPPED:  # the Jacobian of a perspective map is a constant over q cubed
         uv_area = (f[1].u - f[0].u) * (f[2].v - f[0].v) - (f[2].u - f[0].u) * (f[1].v - f[0].v)
@@ -116,24 +116,14 @@ cdef inline int set_up(const Painter* p, vi triangles, Setup* s) noexcept nogil:
     s.flat_color, s.draw_number = f[0].color, f[0].draw_number
     if mode & FLAT and signs(~(equali(f[0].color, f[1].color) & equali(f[0].color, f[2].color))):
         mode ^= FLAT | SMOOTH
-        for k in range(4):
+        for k in range(4 if mode & FETCHED else 3):
             s.colors[k] = plane_through(&g, channel(f[0].color, k) * c[0].q, channel(f[1].color, k) * c[1].q,
                                         channel(f[2].color, k) * c[2].q)
     return mode
 
 
-cdef inline void mark_touched(Rect* touched, const Extent* all) noexcept nogil:
-    cdef int lane
-    for lane in range(LANES):
-        touched.left = min(touched.left, lanei(&all.left, lane) & -BLOCK_W)
-        touched.top = min(touched.top, lanei(&all.top, lane) & -BLOCK_H)
-        touched.right = max(touched.right, lanei(&all.right, lane) + BLOCK_W - 1 & -BLOCK_W)
-        touched.bottom = max(touched.bottom, lanei(&all.bottom, lane) + BLOCK_H - 1 & -BLOCK_H)
-
-
 cdef void paint_queue(Painter* p) noexcept nogil:
     """The cluster in hand keeps its vertices; the clip slots are free again."""
-    cdef Extent all = extent(splati(p.canvas.stride), splati(p.canvas.rows), splati(0), splati(0))
     cdef Setup s
     cdef int i = 0, mode
     p.clip_slots_used = 0
@@ -143,12 +133,8 @@ cdef void paint_queue(Painter* p) noexcept nogil:
     while i < p.queued:
         mode = set_up(p, loadi(p.queue + i), &s)
         paint_triangles(p, &s, min(p.queued - i, LANES), mode)
-        all = extent(mini(all.left, s.left), mini(all.top, s.top), maxi(all.right, s.right),
-                     maxi(all.bottom, s.bottom))
         i += LANES
     p.queued = 0
-    if not p.mode & NO_DEPTH_WRITE:
-        mark_touched(&p.canvas.touched, &all)
 
 
 cdef inline int claim_slots(Painter* p, int count) noexcept nogil:
@@ -174,5 +160,5 @@ cdef void queue_whole(Painter* p, const int32_t* corners, int count, int first_s
         triangles = (loadi(corners + i) & wanted) + each_corner(first_slot)
         load_corners(p.screen, triangles, c)
         wanted &= may_cover(p, c, faces, &triangles)
-        p.queued = append_where(wanted, triangles, p.queue, p.queued)
+        p.queued += store_where(wanted, triangles, p.queue + p.queued)
         i += LANES

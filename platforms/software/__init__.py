@@ -1,5 +1,7 @@
 """The software renderer. It needs no GPU, display or system library."""
 
+import os
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -7,13 +9,26 @@ from pyengine.core.geometry import Geometry
 from pyengine.core.raster import Rasteriser
 from pyengine.core.skinning import Deformer
 from pyengine.device.backends import Frame, Renderer, Window
+from pyengine.errors import BadValueError
+
+_USUAL_THREADS = 4  # at most; with narrower strips, too much is transformed twice
+
+
+def _threads() -> tuple[int, bool]:
+    """How many to draw with, and whether to use them all even for a light picture."""
+    if asked := os.environ.get("PYENGINE_THREADS"):
+        if asked not in map(str, range(1, 17)):
+            raise BadValueError(f"PYENGINE_THREADS must be a whole number from 1 to 16, got {asked!r}")
+        return int(asked), True
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return min(cores, _USUAL_THREADS), False
 
 
 class SoftwareRenderer:
     name = "software"
 
     def __init__(self, sizes: list[tuple[int, int]]) -> None:
-        self._rasteriser = Rasteriser(sizes)
+        self._rasteriser = Rasteriser(sizes, *_threads())
 
     def load_mesh(self, geometry: Geometry) -> int:
         return 0  # it draws straight from the geometry

@@ -8,15 +8,18 @@ from pyengine.core.passes import Pass
 @final
 class Screen:
     pixels: NDArray[np.uint8]
-    """(height, width, 4): a view, not a copy."""
+    """(height, width, 4): a read-only view, not a copy."""
 
     def __new__(cls, width: int, height: int) -> Self: ...
 
 @final
 class Rasteriser:
     screens: tuple[Screen, ...]
+    strips_used: int
 
-    def __new__(cls, sizes: list[tuple[int, int]]) -> Self: ...
+    def __new__(cls, sizes: list[tuple[int, int]], threads: int = 1, always_splits: bool = False) -> Self:
+        """Unless it `always_splits`, a light pass is given to fewer threads."""
+
     def load_texture(self, levels: list[NDArray[np.uint8]], bilinear: bool) -> int: ...
     def unload_texture(self, handle: int) -> None: ...
     def draw(self, scene: Pass) -> None: ...

@@ -5,7 +5,7 @@ import tracemalloc
 import numpy as np
 import pytest
 import references
-from helpers import flat, picture, pixel_plane, seeds, small_game
+from helpers import busy_scene, flat, picture, pixel_plane, seeds, small_game
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -37,26 +37,6 @@ def test_a_closed_mesh_around_the_camera_covers_each_pixel_once(kernels, seed, t
         game.camera.position, game.camera.fov = (9000, 0, 0) + rng.uniform(-3, 3, 3), rng.uniform(5, 120)
         game.camera.yaw, game.camera.pitch, game.camera.roll = rng.uniform(0, 360, 3)
         assert (picture(game) == 1).all()
-
-
-def busy_scene(game, rng):
-    game.fog, game.background = pe.Fog("pink", 2, 20), "navy"
-    game.camera.yaw, game.camera.far = rng.uniform(0, 360), 18
-    for _ in range(40):
-        pixels = rng.integers(0, 256, (*rng.integers(1, 40, 2), 4))
-        texture = pe.Texture(pixels, filter=rng.choice(["nearest", "bilinear"]).item(), mipmaps=rng.random() < 0.5)
-        material = pe.Material(
-            color=rng.integers(100, 256, 4) if rng.random() < 0.5 else "white",
-            texture=texture if rng.random() < 0.8 else None,
-            blend=rng.choice(["opaque", "opaque", "opaque", "alpha", "add"]).item(),
-            **{switch: rng.random() < 0.4 for switch in ("lit", "cutout", "two_sided", "fog")},
-        )
-        mesh = [pe.Mesh.cube(), pe.Mesh.sphere(20), pe.Mesh.plane(2, 9)][rng.integers(3)]
-        thing = game.spawn(mesh, position=rng.uniform(-9, 9, 3), scale=rng.uniform(-8, 8, 3), material=material)
-        thing.pitch = rng.uniform(0, 360)
-    game.emit(rate=3000, speed=30, spin=90, texture=texture, gravity=(0, -9, 0), drag=1, drag_spread=1)
-    game.hud.text("Wide", (-3.3, 2.6), scale=1.5)
-    game.step(5, draw=False)
 
 
 @given(seeds, st.sampled_from(["float", "fixed"]))
