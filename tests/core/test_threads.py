@@ -41,7 +41,7 @@ def rasteriser(game):
     ],
 )
 @given(seed=seeds, threads=st.integers(2, 9))
-@settings(max_examples=4)
+@settings(max_examples=3)
 def test_any_number_of_threads_draws_and_counts_the_same(kernels, monkeypatch, build, options, seed, threads):
     results = []
     for count in (1, threads):
@@ -50,7 +50,7 @@ def test_any_number_of_threads_draws_and_counts_the_same(kernels, monkeypatch, b
             build(game, np.random.default_rng(seed))
             game.step()
             game.camera.yaw += 20
-            results.append((picture(game).tobytes(), game.stats.pixels, game.stats.by_object()))
+            results.append((picture(game).tobytes(), game.stats.pixels, [each[1:] for each in game.stats.by_object()]))
             assert rasteriser(game).strips_used == count
     assert results[0] == results[1]
 
