@@ -1,6 +1,10 @@
 # cython: binding=False, always_allow_keywords=False, boundscheck=True, wraparound=True
 """Immutable 2D and 3D vectors. They are always finite, so whatever takes one need not check."""
 cimport cython
+from cpython.float cimport PyFloat_AsDouble, PyFloat_CheckExact
+from cpython.long cimport PyLong_AsLongAndOverflow, PyLong_CheckExact
+from cpython.object cimport PyObject
+from cpython.tuple cimport PyTuple_GetItem, PyTuple_Size
 from libc.math cimport isfinite
 
 from pyengine.core.linear cimport V3, add, angle_between, cross, dot, lerp, norm, scaled, sub, unit, v3
@@ -30,8 +34,33 @@ cdef Vec3 new_vec3(V3 v):
     return made
 
 
+cdef inline bint _read_plain(PyObject* value, double* out) noexcept:
+    """A float or a small int. Reading those can neither fail nor run a script's code."""
+    cdef int overflow = 0
+    if PyFloat_CheckExact(<object>value):
+        out[0] = PyFloat_AsDouble(<object>value)
+    elif PyLong_CheckExact(<object>value):
+        out[0] = PyLong_AsLongAndOverflow(<object>value, &overflow)
+    else:
+        return False
+    return not overflow
+
+
+cdef inline bint _read_plain_tuple(object value, int size, double* out) noexcept:
+    cdef int k
+    if type(value) is not tuple or PyTuple_Size(value) != size:
+        return False
+    for k in range(size):
+        if not _read_plain(PyTuple_GetItem(value, k), &out[k]):
+            return False
+    return True
+
+
 cdef int _read_sequence(object value, int size, str name, V3* out) except -1:
-    cdef V3 v
+    cdef V3 v = v3(0.0, 0.0, 0.0)
+    if _read_plain_tuple(value, size, &v.x):
+        out[0] = _checked(v, name)
+        return 0
     try:
         count = len(value)
         if count == size:
@@ -60,7 +89,7 @@ cdef int read_vec3(object value, str name, V3* out) except -1:
 
 cdef int read_scale(object value, V3* out) except -1:
     """One number for all three axes, or one for each."""
-    if hasattr(value, "__len__"):
+    if type(value) is not float and type(value) is not int and hasattr(value, "__len__"):
         return read_vec3(value, "scale", out)
     cdef double factor = finite(value, "scale")
     out[0] = v3(factor, factor, factor)

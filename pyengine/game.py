@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
+from types import FunctionType
 from typing import TYPE_CHECKING, Any, Literal, TypeVar, Unpack
 
 from numpy.typing import ArrayLike
@@ -239,6 +240,11 @@ class Game(LifeCycle):
         else:
             pixels = layout.upper_picture(read) if screen == "main" else layout.whole_picture(read)
         return Image.fromarray(pixels[..., :3].copy())
+
+
+for _method in vars(LifeCycle).values():  # Python's own errors, as for a misspelt keyword, quote these names
+    if isinstance(_method, FunctionType):
+        _method.__qualname__ = f"Game.{_method.__name__}"
 
 
 def run(setup: Setup, *, ticks: int | None = None, **options: Any) -> None:

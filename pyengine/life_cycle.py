@@ -259,7 +259,8 @@ class LifeCycle(Handle):
 
     def _start(self, ticks: int) -> Loop:
         self._open_scene()
-        checks.integer("ticks", ticks, 0)
+        if type(ticks) is not int or ticks < 0:
+            checks.integer("ticks", ticks, 0)
         self._state = "loop"
         return self._loop
 

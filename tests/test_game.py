@@ -204,3 +204,10 @@ with pe.Game("handheld", headless=True) as game:
 print(*{"pyglet", "PIL", "click", "rich", "svgelements"} & sys.modules.keys())
 """
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == ""
+
+
+def test_a_misspelt_keyword_is_reported_under_the_name_that_the_script_used(game):
+    with pytest.raises(TypeError, match=r"^Game\.__init__\(\) .* 'headles'"):
+        pe.Game(headles=True)
+    with pytest.raises(TypeError, match=r"^Game\.step\(\) .* 'drw'"):
+        game.step(drw=False)

@@ -7,12 +7,14 @@ from time import perf_counter, sleep
 from typing import Any, NamedTuple, Protocol
 
 from pyengine import checks
+from pyengine.core.laps import Laps
 from pyengine.device.origin import describe, script_line
 
 STAGES = ("input", "scripts", "physics", "particles", "cull", "draw", "present")
 INPUT, SCRIPTS, PHYSICS, PARTICLES, CULL, DRAW, PRESENT = range(len(STAGES))
 
 MOST_CATCH_UP = 0.1  # seconds of game time in one frame; a slower machine plays slowly instead of stalling
+SPAN_FRAMES = 60  # for which zones are kept
 _SHORTEST_FRAME = 1 / 240
 
 
@@ -35,50 +37,43 @@ class Overheads(NamedTuple):
     call: float = 0.0
 
 
-class Stopwatch:
-    """Splits time between the stages, and within each between Python and compiled code.
+class _Spans:
+    """Those of the latest frames that had any, so that a frame with none costs nothing."""
 
-    What passes between a lap and the next `start` is not counted. The histories hold a frame each, newest last.
-    """
-
-    __slots__ = (
-        "_callbacks", "_last", "_native", "_python", "_zones", "callbacks", "frames", "overheads", "python",
-        "times_callbacks", "zones",
-    )  # fmt: skip
+    __slots__ = ("_frames",)
 
     def __init__(self) -> None:
-        self.overheads = Overheads()  # taken off every reading, once someone has measured them
+        self._frames: deque[tuple[int, dict[object, Span]]] = deque(maxlen=SPAN_FRAMES + 1)
+
+    def of(self, frame: int) -> dict[object, Span]:
+        if not self._frames or self._frames[-1][0] != frame:
+            self._frames.append((frame, {}))
+        return self._frames[-1][1]
+
+    def between(self, first: int, end: int) -> list[Span]:
+        return [span for frame, spans in self._frames if first <= frame < end for span in spans.values()]
+
+
+class Stopwatch(Laps):
+    """Splits time between the stages, and within each between Python and compiled code. It times zones too."""
+
+    __slots__ = ("_callbacks", "_overheads", "_zones", "times_callbacks")
+
+    def __init__(self) -> None:
+        super().__init__(perf_counter)
+        self._zones, self._callbacks, self._overheads = _Spans(), _Spans(), Overheads()
         self.times_callbacks = False
-        self._last = 0.0
-        self.keep(240)
 
-    def keep(self, frames: int) -> None:
-        """Forgets the frames so far, and keeps this many from now on."""
-        self.frames: deque[list[float]] = deque(maxlen=frames)  # seconds for each stage
-        self.python: deque[list[float]] = deque(maxlen=frames)  # the part of those that was Python's
-        self.zones: deque[list[Span]] = deque(maxlen=frames)
-        self.callbacks: deque[list[Span]] = deque(maxlen=frames)
-        self._begin_frame()
+    def allow_for(self, overheads: Overheads) -> None:
+        """Takes them off every reading from now on."""
+        self._overheads, self.lap_overhead = overheads, overheads.lap
 
-    def start(self) -> None:
-        self._last = perf_counter()
+    def last_zones(self, frames: int = 1) -> list[Span]:
+        """Of up to `SPAN_FRAMES`."""
+        return self._zones.between(self.frame - frames, self.frame)
 
-    def lap(self, stage: int) -> None:
-        """Ends a stretch of Python."""
-        now = perf_counter()
-        self._python[stage] += now - self._last - self.overheads.lap
-        self._last = now
-
-    def lap_native(self, stage: int) -> None:
-        """Ends a stretch of compiled code."""
-        now = perf_counter()
-        self._native[stage] += now - self._last - self.overheads.lap
-        self._last = now
-
-    @property
-    def python_so_far(self) -> float:
-        """In this frame."""
-        return sum(self._python)
+    def last_callbacks(self) -> list[Span]:
+        return self._callbacks.between(self.frame - 1, self.frame)
 
     def zone(self, name: str) -> "Zone":
         return Zone(self, name if type(name) is str else checks.instance("a zone's name", name, str))
@@ -88,29 +83,16 @@ class Stopwatch:
         if not self.times_callbacks:
             callback(*arguments)
             return
-        key = getattr(callback, "__code__", None) or id(callback)
-        if (span := self._callbacks.get(key)) is None:
+        key, spans = getattr(callback, "__code__", None) or id(callback), self._callbacks.of(self.frame)
+        if (span := spans.get(key)) is None:
             started = perf_counter()
-            span = self._callbacks[key] = Span(*describe(callback), started)
-            self._last += perf_counter() - started
+            span = spans[key] = Span(*describe(callback), started)
+            self.leave_out(perf_counter() - started)
         started = perf_counter()
         callback(*arguments)
-        span.seconds += max(perf_counter() - started - self.overheads.lap, 0.0)
+        span.seconds += max(perf_counter() - started - self.lap_overhead, 0.0)
         span.calls += 1
-        self._last += self.overheads.call
-
-    def end_frame(self) -> None:
-        python = [seconds if seconds > 0 else 0.0 for seconds in self._python]
-        self.frames.append([max(native, 0.0) + rest for native, rest in zip(self._native, python, strict=True)])
-        self.python.append(python)
-        self.zones.append([*self._zones.values()])
-        self.callbacks.append([*self._callbacks.values()])
-        self._begin_frame()
-
-    def _begin_frame(self) -> None:
-        self._python, self._native = [0.0] * len(STAGES), [0.0] * len(STAGES)
-        self._zones: dict[str, Span] = {}
-        self._callbacks: dict[object, Span] = {}
+        self.leave_out(self._overheads.call)
 
 
 class Zone:
@@ -126,12 +108,13 @@ class Zone:
 
     def __exit__(self, kind: object, error: object, trace: object) -> None:
         now, stopwatch = perf_counter(), self._stopwatch
-        if (span := stopwatch._zones.get(self._name)) is None:
-            span = stopwatch._zones[self._name] = Span(self._name, script_line(), self._started)
-            stopwatch._last += perf_counter() - now
-        span.seconds += max(now - self._started - stopwatch.overheads.lap, 0.0)
+        spans = stopwatch._zones.of(stopwatch.frame)
+        if (span := spans.get(self._name)) is None:
+            span = spans[self._name] = Span(self._name, script_line(), self._started)
+            stopwatch.leave_out(perf_counter() - now)
+        span.seconds += max(now - self._started - stopwatch.lap_overhead, 0.0)
         span.calls += 1
-        stopwatch._last += stopwatch.overheads.zone
+        stopwatch.leave_out(stopwatch._overheads.zone)
 
 
 class Pacer:

@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Sequence
 from heapq import nlargest
-from itertools import chain, islice
+from itertools import islice
 from math import sqrt
 from time import perf_counter
 
@@ -95,7 +95,7 @@ class Overlay:
     def _paint(self, live: bool) -> None:
         if self._font == NO_TEXTURE:
             self._font = self._residency.texture(self._holdings, default_font().texture, "overlay")
-        frames = [frame[:PRESENT] for frame in self._stopwatch.frames] or [[0.0] * PRESENT]
+        frames = [frame[:PRESENT] for frame in self._stopwatch.last_frames()] or [[0.0] * PRESENT]
         fps, low = _rates(list(self._intervals) if live and self._intervals else [sum(frame) for frame in frames])
         self._quads.clear()
         (self._paint_full if self._page == "full" else self._paint_compact)(frames, fps, low)
@@ -138,10 +138,10 @@ class Overlay:
 
     def _zones(self) -> list[tuple[str, float]]:
         """The dearest, in milliseconds a frame."""
-        recent = list(islice(reversed(self._stopwatch.zones), _FRAMES_AVERAGED))
+        frames = min(self._stopwatch.frame, _FRAMES_AVERAGED)
         totals: dict[str, float] = {}
-        for span in chain.from_iterable(recent):
-            totals[span.name] = totals.get(span.name, 0.0) + 1000 * span.seconds / len(recent)
+        for span in self._stopwatch.last_zones(frames):
+            totals[span.name] = totals.get(span.name, 0.0) + 1000 * span.seconds / frames
         return nlargest(_ZONES_SHOWN, totals.items(), key=lambda zone: zone[1])
 
     def _graph(self, frames: list[list[float]], top: int, width: int, height: int) -> None:

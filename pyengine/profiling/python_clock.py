@@ -41,7 +41,7 @@ class PythonClock:
         game, stopwatch, calibration = self._game, self._game._loop.stopwatch, self._calibration
         waits, cpu, started = _waits(), thread_time(), perf_counter()
         calibration.read()
-        stopwatch.overheads = calibration.overheads
+        stopwatch.allow_for(calibration.overheads)
         if draw:
             game.step()
         else:
@@ -49,7 +49,7 @@ class PythonClock:
         elapsed, cpu = perf_counter() - started, thread_time() - cpu
         if game.state == "close":
             return 0.0, 0.0
-        stages = stopwatch.python[-1]
+        stages = stopwatch.last_python()
         tick, frame = sum(stages[:CULL]), sum(stages[CULL:])
         if elapsed - cpu > _SHORTEST_INTERRUPTION and self._cpu_clock_is_fine and _waits() == waits:
             tick, frame, _ = without_interruption([tick, frame, elapsed - tick - frame], elapsed - cpu)

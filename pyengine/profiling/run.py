@@ -95,8 +95,10 @@ class Run:
                 break
             counts = {name: getattr(game.stats, name) for name in COUNTERS}
             pools = {name: pool.used for name, pool in self.ledger.pools.items()}
-            seconds, python = stopwatch.frames[-1][:PRESENT], sum(stopwatch.python[-1])
-            self.samples.append(Sample(seconds, python, counts, pools, stopwatch.callbacks[-1], stopwatch.zones[-1]))
+            seconds, python = stopwatch.last_frames(1)[0][:PRESENT], sum(stopwatch.last_python())
+            self.samples.append(
+                Sample(seconds, python, counts, pools, stopwatch.last_callbacks(), stopwatch.last_zones())
+            )
             self.saturated.update(game.retro.saturated)
             self._count_drawn()
             self._count_particles()

@@ -43,14 +43,14 @@ class Throttle:
         self._calibration.read()
         while perf_counter() < end:
             self._calibration.read()
-        self._stopwatch.overheads = self._calibration.overheads
+        self._stopwatch.allow_for(self._calibration.overheads)
 
     def _sample(self) -> None:
         scale, marks = self._calibration.to_reference, self._marks
         self._lone_ticks = 0 if len(marks) > 1 else self._lone_ticks + len(marks)
         ticks = marks if self._lone_ticks > _SAMPLES else [after - before for before, after in pairwise(marks)]
         self._ticks.extend(max(seconds, 0) * scale for seconds in ticks)
-        self._frames.append(sum(self._stopwatch.python[-1][CULL:]) * scale)
+        self._frames.append(sum(self._stopwatch.last_python()[CULL:]) * scale)
         self._marks = []
 
 

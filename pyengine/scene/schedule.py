@@ -34,24 +34,39 @@ class Timer(Handle):
 class Schedule:
     """What is added during a tick first runs in the next; what is removed does not run again."""
 
-    __slots__ = ("_dt", "_numbers", "_order", "_presses", "_tick", "_timers", "_updates", "autopilot")
+    __slots__ = (
+        "_changed",
+        "_dt",
+        "_numbers",
+        "_order",
+        "_places",
+        "_presses",
+        "_tick",
+        "_timers",
+        "_updates",
+        "autopilot",
+    )
 
     def __init__(self, dt: float) -> None:
         self._dt, self._tick, self._numbers = dt, 0, count()
         self._timers: list[tuple[int, int, Timer]] = []  # a heap
         self._updates: dict[int, Update] = {}
-        self._order: tuple[tuple[int, Update], ...] | None = ()
+        self._order: list[Update] = []  # as the tick began
+        self._places: dict[int, int] = {}  # in that, by ticket
+        self._changed = False
         self._presses: list[tuple[int, Action]] = []
         self.autopilot: Action | None = None
 
     def add_update(self, update: Update) -> int:
         ticket = next(self._numbers)
-        self._updates[ticket], self._order = checks.function("the callback", update), None
+        self._updates[ticket], self._changed = checks.function("the callback", update), True
         return ticket
 
     def remove_update(self, ticket: int) -> None:
         self._updates.pop(ticket, None)
-        self._order = None
+        self._changed = True
+        if ticket in self._places:
+            self._order[self._places[ticket]] = _nothing
 
     def add_press(self, keys: int, action: Action) -> None:
         self._presses.append((keys, checks.function("the callback", action)))
@@ -71,9 +86,9 @@ class Schedule:
                 call(action)
 
     def run_tick(self, call: Caller | None = None) -> None:
-        order = self._order
-        if order is None:
-            order = self._order = tuple(self._updates.items())
+        if self._changed:
+            self._order, self._places = [*self._updates.values()], dict(zip(self._updates, count()))
+            self._changed = False
         self._tick += 1
         while self._timers and self._timers[0][0] <= self._tick:
             timer = heapq.heappop(self._timers)[2]
@@ -85,10 +100,14 @@ class Schedule:
                 timer._due += timer._period
                 self._queue(timer, self._tick)
             action() if call is None else call(action)
-        dt, updates = self._dt, self._updates
-        for ticket, update in order:
-            if ticket in updates:
-                update(dt) if call is None else call(update, dt)
+        dt = self._dt
+        if call is None:
+            for update in self._order:
+                update(dt)
+        else:
+            for update in self._order:
+                if update is not _nothing:
+                    call(update, dt)
 
     def clear(self) -> None:
         for _, _, timer in self._timers:
@@ -96,4 +115,10 @@ class Schedule:
         self._timers.clear()
         self._updates.clear()
         self._presses.clear()
-        self._order, self.autopilot = (), None
+        self._order.clear()
+        self._places.clear()
+        self.autopilot = None
+
+
+def _nothing(dt: float) -> None:
+    """Takes the place of an update that is removed, since the tick may be part way through them."""

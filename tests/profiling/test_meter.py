@@ -91,7 +91,7 @@ def test_compiled_work_and_the_autopilot_are_not_python(host, handheld):
     game._scene.systems[Cars()], game.autopilot = None, True
     game.on_autopilot(lambda: host.work(700))
     assert python_a_tick(game) == pytest.approx(10, abs=0.5)
-    assert game._loop.stopwatch.frames[-1][timing.PHYSICS] == pytest.approx(5010e-6, abs=1e-6)
+    assert game._loop.stopwatch.last_frames()[-1][timing.PHYSICS] == pytest.approx(5010e-6, abs=1e-6)
 
 
 def test_time_that_the_host_gave_to_others_is_left_out(host, handheld):
@@ -156,9 +156,9 @@ def test_zones_nest_and_add_up(host, game):
             host.work(500)
 
     game.step(2)
-    zones = {span.name: (span.calls, round(span.seconds, 4)) for span in stopwatch.zones[-1]}
+    zones = {span.name: (span.calls, round(span.seconds, 4)) for span in stopwatch.last_zones()}
     assert zones == {"ai": (1, 0.0035), "path": (3, 0.003)}
-    assert stopwatch.callbacks[-1] == []
+    assert stopwatch.last_callbacks() == []
     with pytest.raises(TypeError, match="zone's name"):
         game.zone(3)
 
@@ -181,7 +181,9 @@ def test_callbacks_are_named_with_their_lines(host, game):
     game.input.press(pe.Key.A)
     game._loop.stopwatch.times_callbacks = True
     game.step()
-    spans = {span.name: (span.origin, span.calls, round(span.seconds, 4)) for span in game._loop.stopwatch.callbacks[0]}
+    spans = {
+        span.name: (span.origin, span.calls, round(span.seconds, 4)) for span in game._loop.stopwatch.last_callbacks()
+    }
     assert spans == {
         name: (f"test_meter.py:{function.__code__.co_firstlineno}", calls, seconds)
         for name, function, calls, seconds in [
@@ -190,7 +192,15 @@ def test_callbacks_are_named_with_their_lines(host, game):
     }  # fmt: skip
 
 
-@pytest.mark.parametrize(("microseconds", "fps"), [(5, 59.831), (200, 1 / (6 * 0.03605 + 0.00104))])
+@pytest.mark.parametrize(
+    ("microseconds", "fps"),
+    [
+        (5, 59.831),
+        (87, (1 - 60 * 0.01571) / 0.00104),  # 55: a second tick in one frame of twelve
+        (89, (1 - 60 * 0.01607) / 0.00104),  # 34: in three frames of four
+        (200, 1 / (6 * 0.03605 + 0.00104)),
+    ],
+)
 def test_throttle_plays_at_the_estimated_pace(host, handheld, microseconds, fps):
     game, starts = handheld(), []
     game.on_update(lambda dt: host.work(microseconds))

@@ -3,7 +3,7 @@ import pytest
 
 import pyengine as pe
 from pyengine.assets.color import rgba
-from pyengine.device.timing import DRAW, SCRIPTS, STAGES
+from pyengine.device.timing import DRAW, SCRIPTS
 from pyengine.profiling.overlay import _rates
 from pyengine.profiling.palette import STAGE_COLORS
 
@@ -27,13 +27,18 @@ def test_f3_turns_the_pages_and_the_compact_one_leaves_the_screen_free(new_game)
         game.overlay.page = "ful"
 
 
-def test_the_graph_stacks_stages_up_to_the_line_of_their_rate(new_game):
+def test_the_graph_stacks_stages_up_to_the_line_of_their_rate(new_game, monkeypatch):
+    now = [0.0]
+    monkeypatch.setattr("pyengine.device.timing.perf_counter", lambda: now[0])
     game = new_game("handheld")
     game.overlay.page = "full"
 
     def graph(scripts, draw):
-        frame = [{SCRIPTS: scripts, DRAW: draw}.get(stage, 0.0) for stage in range(len(STAGES))]
-        game._loop.stopwatch.frames.extend([frame] * 240)
+        for _ in range(240):
+            for stage, seconds in ((SCRIPTS, scripts), (DRAW, draw)):
+                now[0] += seconds
+                game._loop.stopwatch.lap(stage)
+            game._loop.stopwatch.end_frame()
         return lower(game)[14:62, 100]
 
     def rows(column, stage):

@@ -43,7 +43,7 @@ def _time_steps(platform: str, renderer: str, objects: int, seconds: float) -> F
         while (started := perf_counter()) < end or not python:
             game.step()
             whole = perf_counter() - started
-            python.append(whole - sum(stopwatch.frames[-1]) + sum(stopwatch.python[-1]))
+            python.append(whole - sum(stopwatch.last_frames(1)[0]) + sum(stopwatch.last_python()))
     return {"python": statistics.median(python)}
 
 

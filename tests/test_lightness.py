@@ -1,0 +1,118 @@
+"""What the engine itself costs a game, as far as that can be counted. Timings are in tools/bench."""
+
+import gc
+import subprocess
+import sys
+import tracemalloc
+
+import numpy as np
+import pytest
+
+import pyengine as pe
+
+ONE_CUBE = """
+import pyengine as pe
+game = pe.Game(headless=True, renderer="software")
+game.spawn(pe.Mesh.cube(), position=(0, 0, -4))
+game.step()
+"""
+RACER = """
+from pyengine.cli.main import main
+sys.argv[1:] = "demo racer --platform handheld --headless --frames 20".split()
+main()
+"""
+REPORT = """
+import atexit, sys
+atexit.register(lambda: print(open("/proc/self/status").read().split("VmHWM:")[1].split()[0], *sys.modules))
+"""
+NEVER_HEADLESS = {
+    "assimp_py", "decimal", "hashlib", "importlib.resources", "miniaudio", "numpy.ma", "numpy.random", "pyb2d3",
+    "pybullet", "pygame", "pyglet", "rich", "ssl", "tarfile", "tempfile", "pyengine.building.engine",
+}  # fmt: skip
+linux = pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+
+
+def peak_and_modules(code):
+    done = subprocess.run([sys.executable, "-c", REPORT + code], capture_output=True, text=True, check=True)
+    kibibytes, *modules = done.stdout.split()
+    return int(kibibytes) / 1024, set(modules)
+
+
+@linux
+def test_one_cube_imports_no_library_but_numpy():
+    added = peak_and_modules(ONE_CUBE)[1] - peak_and_modules("import numpy")[1]
+    assert {name.partition(".")[0] for name in added} - sys.stdlib_module_names - {"numpy"} <= {
+        "pyengine",
+        *(name for name in added if "cython" in name),
+    }
+    assert added & {*NEVER_HEADLESS, "pyengine.racing", "pyengine.world", "pyengine.audio", "subprocess"} == set()
+
+
+@linux
+def test_the_headless_racer_is_small():
+    mebibytes, modules = peak_and_modules(RACER)
+    assert "pyengine.racing.race" in modules
+    assert modules & NEVER_HEADLESS == set()
+    assert mebibytes < 64
+
+
+def furnish(game, count):
+    cube, places = pe.Mesh.cube(), np.random.default_rng(0).uniform(-30, 30, (count, 3))
+    for place in places.tolist():
+        game.spawn(cube, position=place)
+    for number in range(1 + count // 100):
+        game.spawn_many(cube, places, static=number % 2)
+        game.emit(rate=60, position=(0, 0, -5))
+        game.hud.text(number)
+        game.hud.button("Pause", game.quit)
+    return game
+
+
+def python_lines(action):
+    events = []
+
+    def trace(frame, event, argument):
+        events.append(event)
+        return trace
+
+    usual = sys.gettrace()
+    gc.collect()  # or another test's finalisers could run meanwhile
+    sys.settrace(trace)
+    try:
+        action()
+    finally:
+        sys.settrace(usual)
+    return events.count("line")
+
+
+@pytest.mark.parametrize("platform", ["desktop", "handheld"])
+def test_a_frames_python_is_short_and_the_same_for_any_number_of_objects(new_game, platform, renderer):
+    lines = []
+    for count in (1, 300):
+        game = furnish(new_game(platform, renderer=renderer, size=(40, 24)), count)
+        game.step(3)
+        lines.append(python_lines(game.step))
+    assert 0 < lines[0] == lines[1] < 150
+
+
+def test_a_busy_game_does_not_grow(new_game):
+    game, cube = furnish(new_game(size=(16, 16)), 10), pe.Mesh.cube()
+    clock = game.hud.text()
+
+    @game.on_update
+    def churn(dt):
+        with game.zone("churn"):
+            clock.text = f"{game.time:06.2f}"
+            game.after(0.1, game.spawn(cube, position=(0, 0, -5)).destroy)
+
+    def held_after(frames):
+        game.step(frames)
+        gc.collect()
+        return tracemalloc.get_traced_memory()[0]
+
+    tracemalloc.start()
+    try:
+        settled, later = held_after(500), held_after(2000)
+    finally:
+        tracemalloc.stop()
+    assert later - settled < 4 * 2000  # less than a pointer a frame
