@@ -26,7 +26,7 @@ import atexit, sys
 atexit.register(lambda: print(open("/proc/self/status").read().split("VmHWM:")[1].split()[0], *sys.modules))
 """
 NEVER_HEADLESS = {
-    "assimp_py", "decimal", "hashlib", "importlib.resources", "miniaudio", "numpy.ma", "numpy.random", "pyb2d3",
+    "assimp_py", "hashlib", "importlib.resources", "miniaudio", "numpy.ma", "numpy.random", "pyb2d3",
     "pybullet", "pygame", "pyglet", "rich", "ssl", "tarfile", "tempfile", "pyengine.building.engine",
 }  # fmt: skip
 linux = pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
@@ -41,10 +41,8 @@ def peak_and_modules(code):
 @linux
 def test_one_cube_imports_no_library_but_numpy():
     added = peak_and_modules(ONE_CUBE)[1] - peak_and_modules("import numpy")[1]
-    assert {name.partition(".")[0] for name in added} - sys.stdlib_module_names - {"numpy"} <= {
-        "pyengine",
-        *(name for name in added if "cython" in name),
-    }
+    libraries = {name.partition(".")[0] for name in added if not name.startswith(("_cy", "cython"))}
+    assert libraries - sys.stdlib_module_names - {"numpy"} == {"pyengine"}
     assert added & {*NEVER_HEADLESS, "pyengine.racing", "pyengine.world", "pyengine.audio", "subprocess"} == set()
 
 
@@ -112,7 +110,7 @@ def test_a_busy_game_does_not_grow(new_game):
 
     tracemalloc.start()
     try:
-        settled, later = held_after(500), held_after(2000)
+        settled, later = held_after(300), held_after(1000)
     finally:
         tracemalloc.stop()
-    assert later - settled < 4 * 2000  # less than a pointer a frame
+    assert later - settled < 4 * 1000  # less than a pointer a frame

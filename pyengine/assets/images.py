@@ -45,6 +45,14 @@ def _plain_xpm(data: bytes) -> bytes:
     return _XPM_COLOR.sub(rewrite, data, int(header[1])) if header else data
 
 
+def _parsed(data: bytes) -> "Image":
+    from PIL import Image, PngImagePlugin
+
+    if data.startswith(b"\x89PNG\r\n\x1a\n"):  # `open` would first import the readers of four other formats
+        return PngImagePlugin.PngImageFile(io.BytesIO(data))
+    return Image.open(io.BytesIO(_plain_xpm(data) if b"/* XPM" in data[:16] else data), "r", _FORMATS)
+
+
 @contextmanager
 def opened_image(path: FilePath, data: bytes | None = None, *, heights: bool = False) -> Iterator["Image"]:
     """Pillow decodes when the pixels are first read, so the whole block is watched for damage."""
@@ -55,7 +63,7 @@ def opened_image(path: FilePath, data: bytes | None = None, *, heights: bool = F
     try:
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", module="PIL")  # about metadata, and a size that is checked here
-            with Image.open(io.BytesIO(_plain_xpm(data) if b"/* XPM" in data[:16] else data), "r", _FORMATS) as image:
+            with _parsed(data) as image:
                 width, height = image.size
                 if width * height > limits.HEIGHTS if heights else max(width, height) > limits.TEXTURE_SIDE:
                     raise AssetError(path, f"is too large: {rule} at the most, and it is {width} x {height}")

@@ -1,29 +1,34 @@
 """The `pyengine` command."""
 
+from importlib import import_module
 from typing import NoReturn
 
 import click
 
-from pyengine.cli.build import build
-from pyengine.cli.demo import demo
-from pyengine.cli.new import new
-from pyengine.cli.profile import profile
-from pyengine.cli.run import run
 from pyengine.cli.status import run_and_exit
-from pyengine.cli.track import track
+
+_COMMANDS = ("build", "demo", "new", "profile", "run", "track")  # each in the module of its name
 
 
-@click.group(context_settings={"help_option_names": ["-h", "--help"]})
+class _Commands(click.Group):
+    """Imports only the command that runs, so that a game does not carry the others in its memory."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        for name in [cmd_name] if cmd_name in _COMMANDS else _COMMANDS:  # click suggests from those it has
+            self.add_command(getattr(import_module(f"pyengine.cli.{name}"), name))
+        return super().get_command(ctx, cmd_name)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="pyengine-handheld")
 def commands() -> None:
     """A fast 3D game engine for small machines.
 
     Exit status: 0 fine, 1 over budget or too slow, 2 bad input, 3 the game's script failed.
     """
-
-
-for command in (demo, run, profile, track, new, build):
-    commands.add_command(command)
 
 
 def main() -> NoReturn:
