@@ -23,7 +23,6 @@ else()
   set(Python_FIND_STRATEGY LOCATION)  # the one on PATH, which has Cython
   find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
 endif()
-find_package(Threads REQUIRED)
 target_include_directories(settings INTERFACE core ${Python_INCLUDE_DIRS})
 target_compile_definitions(settings INTERFACE Py_LIMITED_API=0x030B0000)
 
@@ -33,7 +32,7 @@ if(WIN32)
   target_link_libraries(settings INTERFACE python3)
 else()
   set(suffix .abi3.so)
-  target_link_libraries(settings INTERFACE Threads::Threads m)
+  target_link_libraries(settings INTERFACE m)
 endif()
 if(MINGW)
   target_compile_definitions(settings INTERFACE MS_WIN64)  # pyconfig.h works it out for MSVC only

@@ -2,28 +2,48 @@ PYTHON ?= python3
 VENV ?= .venv
 export PATH := $(abspath $(VENV))/bin:$(PATH)
 BIN := $(VENV)/bin
-CORE := $(wildcard core/*.* core/*/*) CMakeLists.txt
+CORE := $(wildcard core/*.* core/*/*.p??) CMakeLists.txt
 # Through python, not pip's own script: CMake would take another name for the interpreter as a reason to rebuild.
 PIP := $(BIN)/python -m pip install
 EXTRAS := bullet box2d assimp sdl
+TESTS ?= tests/core tests/math tests/test_retro.py tests/test_grids.py tests/hostile
+# Python is not built with ASan, so its runtime is loaded first; so is C++'s, for the physics engines' exceptions.
+SANITIZERS := LD_PRELOAD="$$($(CC) -print-file-name=libasan.so) $$($(CC) -print-file-name=libstdc++.so.6)" \
+    ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1 UBSAN_OPTIONS=print_stacktrace=1 PYTHONMALLOC=malloc
 REQUIREMENTS := import sys, tomllib; \
     print(*tomllib.load(open('pyproject.toml', 'rb'))['project']['optional-dependencies'][sys.argv[1]])
 
-.PHONY: demo test lint bench build clean
+.PHONY: demo test sanitize cross-test install-test lint bench build clean
 
 demo: $(VENV)/.extras build
 	$(BIN)/pyengine demo racer --platform handheld
 
 test: $(VENV)/.test $(VENV)/.extras build
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses=auto
+
+# A second copy of the engine, whose core is checked, is put together in build/sanitized.
+sanitize: $(VENV)/.test $(VENV)/.extras build
+	$(BIN)/cmake -S . -B build/sanitize -GNinja -DPYENGINE_SANITIZE=ON -DPYENGINE_C_FOLDER=$(abspath build/c)
+	$(BIN)/cmake --build build/sanitize
+	rm -rf build/sanitized
+	$(BIN)/python setup.py --quiet build_py --build-lib build/sanitized
+	$(BIN)/cmake --install build/sanitize --prefix build/sanitized > /dev/null
+	cd build/sanitized && PYTHONPATH=$$PWD $(SANITIZERS) pytest --numprocesses=auto --capture=sys $(abspath $(TESTS))
+
+cross-test: $(VENV)/.build $(VENV)/.lint build
+	$(BIN)/python -m tools.cross $(TARGETS)
+
+install-test: $(VENV)/.build build
+	$(BIN)/python -m tools.install_test $(PYTHONS)
 
 lint: $(VENV)/.lint build
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	$(BIN)/cython-lint $(filter-out %.h %.txt,$(CORE))
+	$(BIN)/cython-lint $(filter-out %.h %.py %.txt,$(CORE))
 	$(BIN)/mypy pyengine platforms
 	$(BIN)/python -m mypy.stubtest --mypy-config-file pyproject.toml --allowlist .ci/stubtest.txt --ignore-unused-allowlist pyengine.core
 	$(BIN)/lint-imports
+	for system in linux macos windows; do $(BIN)/cibuildwheel --platform $$system --print-build-identifiers || exit; done
 
 bench: $(VENV)/.test $(VENV)/.bench $(VENV)/.extras build
 	$(BIN)/pytest tests/benchmarks --benchmark-enable --benchmark-columns=median,iqr --benchmark-sort=name
@@ -43,7 +63,7 @@ $(VENV)/.installed: pyproject.toml setup.py
 	$(PIP) --quiet --no-build-isolation --editable .
 	touch $@
 
-$(VENV)/.test $(VENV)/.lint $(VENV)/.bench: $(VENV)/.installed
+$(VENV)/.test $(VENV)/.lint $(VENV)/.build $(VENV)/.bench: $(VENV)/.installed
 	$(PIP) --quiet $$($(BIN)/python -c "$(REQUIREMENTS)" $(subst .,,$(@F)))
 	touch $@
 

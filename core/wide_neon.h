@@ -3,10 +3,10 @@
 
 WIDE vi truncated(vf v) { return (vi)vcvtq_s32_f32(v); }
 WIDE vi add_bytes(vi a, vi b) { return (vi)vqaddq_u8((uint8x16_t)a, (uint8x16_t)b); }
-WIDE uint32x4_t low_products(vi a, vi b) { return vmull_u16(vget_low_u16((uint16x8_t)a), vget_low_u16((uint16x8_t)b)); }
-WIDE uint32x4_t high_products(vi a, vi b) { return vmull_u16(vget_high_u16((uint16x8_t)a), vget_high_u16((uint16x8_t)b)); }
+#define UNSIGNED_PRODUCTS(half, a, b) vmull_u16(vget_##half##_u16((uint16x8_t)(a)), vget_##half##_u16((uint16x8_t)(b)))
+#define SIGNED_PRODUCTS(half, a, b) vmull_s16(vget_##half##_s16((int16x8_t)(a)), vget_##half##_s16((int16x8_t)(b)))
 WIDE vi mulhi16(vi a, vi b) {
-    return (vi)vuzpq_u16((uint16x8_t)low_products(a, b), (uint16x8_t)high_products(a, b)).val[1];
+    return (vi)vuzpq_u16((uint16x8_t)UNSIGNED_PRODUCTS(low, a, b), (uint16x8_t)UNSIGNED_PRODUCTS(high, a, b)).val[1];
 }
 WIDE void transpose(vi *q) {
     int32x4x2_t even = vzipq_s32(q[0], q[2]), odd = vzipq_s32(q[1], q[3]);
@@ -21,7 +21,7 @@ WIDE int signs(vi v) { return vaddvq_s32(v >> 31 & (vi){1, 2, 4, 8}); }
 WIDE vf minf(vf a, vf b) { return vminnmq_f32(a, b); }
 WIDE vf maxf(vf a, vf b) { return vmaxnmq_f32(a, b); }
 WIDE vf root(vf v) { return vsqrtq_f32(v); }
-WIDE vi dot16(vi a, vi b) { return (vi)vpaddq_u32(low_products(a, b), high_products(a, b)); }
+WIDE vi dot16(vi a, vi b) { return vpaddq_s32(SIGNED_PRODUCTS(low, a, b), SIGNED_PRODUCTS(high, a, b)); }
 
 #else
 
@@ -41,6 +41,8 @@ WIDE int signs(vi v) {
 /* Not vmin and vmax: they would let a NaN through a clamp. */
 WIDE vf minf(vf a, vf b) { return vbslq_f32(vcltq_f32(a, b), a, b); }
 WIDE vf maxf(vf a, vf b) { return vbslq_f32(vcgtq_f32(a, b), a, b); }
-WIDE vi dot16(vi a, vi b) { return vcombine_s32(pair_sums((vi)low_products(a, b)), pair_sums((vi)high_products(a, b))); }
+WIDE vi dot16(vi a, vi b) {
+    return vcombine_s32(pair_sums(SIGNED_PRODUCTS(low, a, b)), pair_sums(SIGNED_PRODUCTS(high, a, b)));
+}
 
 #endif

@@ -55,7 +55,7 @@ def python_headers(target: Target) -> Path:
     if not folder.is_dir():
         with drafted(folder) as draft:
             python = draft.with_name("python")
-            if target.conda_platform:
+            if target.conda_platform and (shutil.which("micromamba") or not target.debian_architecture):
                 install_from_conda(target.conda_platform, python, "--no-deps")
             else:
                 unpack_from_debian(str(target.debian_architecture), python, "libpython3-dev")

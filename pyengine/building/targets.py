@@ -10,7 +10,7 @@ class Target:
     name: str
     wheel_tag: str  # of the engine's wheel; it also names the toolchain, platforms/toolchains/TAG.cmake
     pip_platforms: tuple[str, ...]  # each `pip download --platform` whose wheels run there, best first
-    conda_platform: str | None = None  # where Python's headers come from; failing that, Debian
+    conda_platform: str | None = None  # where Python's headers come from; without it or micromamba, from Debian
     debian_architecture: str | None = None
     compiler: str | None = None  # a program that must be installed; None is zig, which the `build` extra brings
     compiler_package: str | None = None
@@ -23,7 +23,7 @@ def _manylinux(machine: str, newest_glibc: int) -> tuple[str, ...]:
 TARGETS = {
     target.name: target
     for target in (
-        Target("linux-x86_64", "manylinux_2_17_x86_64", _manylinux("x86_64", 28), "linux-64"),
+        Target("linux-x86_64", "manylinux_2_17_x86_64", _manylinux("x86_64", 28), "linux-64", "amd64"),
         Target("linux-aarch64", "manylinux_2_17_aarch64", _manylinux("aarch64", 28), "linux-aarch64", "arm64"),
         Target("linux-armv7l", "manylinux_2_17_armv7l", (*_manylinux("armv7l", 31), "linux_armv7l"), None, "armhf"),
         # zig could build this one too, but first spends ten minutes compiling the C runtime.

@@ -1,0 +1,53 @@
+"""Installs the engine as users do, away from the checkout, and profiles the racer: install_test.py [PYTHON...]
+
+Each Python gets two fresh environments: one from the wheel, and one from this repository's last commit by its URL.
+"""
+
+import json
+import sys
+import tempfile
+import zipfile
+from pathlib import Path
+
+from pyengine.building.engine import build_engine
+from pyengine.building.targets import host_target
+from pyengine.building.tools import run
+from pyengine.errors import EngineError
+
+ROOT = Path(__file__).resolve().parents[1]
+PYTHONS = ("python3.11", "python3.12", "python3.13")
+
+
+def top_level_names(wheel: Path) -> set[str]:
+    with zipfile.ZipFile(wheel) as archive:
+        return {name.partition("/")[0] for name in archive.namelist() if ".dist-info/" not in name}
+
+
+def profile_installed(python: str, source: str) -> None:
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(scratch)
+        programs = folder / "venv" / ("Scripts" if sys.platform == "win32" else "bin")
+        run("Making an environment", python, "-m", "venv", folder / "venv")
+        run("Installing", programs / "python", "-m", "pip", "install", source, folder=folder)
+        profile = ("profile", "racer", "--platform", "handheld", "--json", "report.json")
+        run("Profiling", programs / "pyengine", *profile, folder=folder, variables={"PYTHONPATH": ""})
+        report = json.loads((folder / "report.json").read_text())
+    print(f"{python}, from {source}: profiled {report['frames']} frames; fits: {report['fits']}")
+
+
+def main(*pythons: str) -> None:
+    target = host_target() or sys.exit("No wheel is built for this machine.")
+    wheel = build_engine(ROOT, target, ROOT / "dist")
+    if (names := top_level_names(wheel)) != {"pyengine"}:
+        sys.exit(f"The wheel installs {sorted(names)}, not pyengine alone.")
+    print("The wheel installs one top-level package.")
+    for source in (str(wheel), f"git+{ROOT.as_uri()}"):
+        for python in pythons or PYTHONS:
+            profile_installed(python, source)
+
+
+if __name__ == "__main__":
+    try:
+        main(*sys.argv[1:])
+    except (EngineError, FileNotFoundError) as error:
+        sys.exit(str(error))
