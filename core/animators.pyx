@@ -3,6 +3,7 @@ cimport cython
 from libc.math cimport INFINITY, fabs, floor
 from libc.string cimport memcmp
 
+from pyengine.core.boxindex cimport ABSENT, Entry
 from pyengine.core.drawing cimport FACE_SCREEN, FACE_UPRIGHT, LookData, Planes
 from pyengine.core.linear cimport (Affine, Box, Pose, V3, absolute, add, box_between, compose, lower, norm, posed,
                                    q_angles, scaled, sub, upper, v3)
@@ -182,12 +183,15 @@ cdef class Animator:
     cdef bint may_be_seen(self, const Planes* planes) noexcept:
         """A little more generous than culling, so that nothing is drawn in an old pose."""
         cdef double ahead, size, centre, half
+        cdef const Entry* box = &self.owner.nodes.index.entries[self.owner.slot]
         cdef int side, k
+        if box.where == ABSENT:
+            return False
         for side in range(6):
             ahead, size = planes.abcd[side][3], fabs(planes.abcd[side][3])
             for k in range(3):
-                centre = planes.abcd[side][k] * <double>self.owner.nodes.boxes.centre[k][self.owner.slot]
-                half = fabs(planes.abcd[side][k]) * self.owner.nodes.boxes.half[k][self.owner.slot]
+                centre = planes.abcd[side][k] * <double>box.centre[k]
+                half = fabs(planes.abcd[side][k]) * box.half[k]
                 ahead, size = ahead + centre + half, size + fabs(centre) + fabs(half)
             if ahead < -1e-5 * size:
                 return False

@@ -1,7 +1,8 @@
 cimport cython
 from libc.stdint cimport int32_t
 
-from pyengine.core.drawing cimport Boxes, Planes
+from pyengine.core.boxindex cimport BoxIndex
+from pyengine.core.drawing cimport Planes
 from pyengine.core.looks cimport Shape
 from pyengine.core.passes cimport Pass
 
@@ -16,9 +17,9 @@ cdef class Members:
     cdef str name
     cdef const float[:, ::1] positions
     cdef const float[::1] yaws, scales
-    cdef float[:, ::1] before, between, group_boxes
+    cdef float[:, ::1] before, between
     cdef int32_t[::1] group_survivors
-    cdef Boxes groups
+    cdef BoxIndex groups
     cdef int count
     cdef double reach  # no part of a member is further from its position
 

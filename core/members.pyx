@@ -4,9 +4,10 @@ from libc.math cimport INFINITY, fabs
 from libc.stdint cimport int32_t
 from libc.string cimport memcpy
 
+from pyengine.core.boxindex cimport BoxIndex
 from pyengine.core.drawing cimport Planes
 from pyengine.core.elementary cimport sincos_degrees
-from pyengine.core.linear cimport (Affine, Box, V3, absolute, add, box_between, largest, lower, norm, scaled, sub,
+from pyengine.core.linear cimport (Affine, Box, V3, absolute, add, box_between, lower, norm, scaled, sub,
                                    turn, upper, v3)
 from pyengine.core.looks cimport Shape
 from pyengine.core.memory cimport MOST_ITEMS, padded
@@ -53,7 +54,7 @@ cdef class Members:
         cdef int32_t[:, ::1] keys = np.empty((2 * self.count, 2), np.int32)
         cdef Keyed* keyed = <Keyed*>&keys[0, 0]
         cdef Box box = _bounds(&self.positions[0, 0], 0, self.count)
-        cdef int i, k, groups = (self.count + GROUP - 1) // GROUP
+        cdef int i, groups = (self.count + GROUP - 1) // GROUP
         for i in range(self.count):
             keyed[i] = Keyed(morton_key(_point(&self.positions[0, 0], i), &box), i)
         sort_keyed(keyed, keyed + self.count, self.count)
@@ -64,15 +65,11 @@ cdef class Members:
         if self.scales is not None:
             self.scales = np.asarray(self.scales)[order]
 
-        self.group_boxes = np.zeros((6, padded(groups)), np.float32)
-        self.group_survivors = np.empty(padded(groups) + 1, np.int32)
-        for k in range(3):
-            self.groups.centre[k], self.groups.half[k] = &self.group_boxes[k, 0], &self.group_boxes[3 + k, 0]
+        self.groups, self.group_survivors = BoxIndex(), np.empty(padded(groups), np.int32)
+        self.groups.make_room(groups)
         for i in range(groups):
             box = _bounds(&self.positions[0, 0], i * GROUP, min(i * GROUP + GROUP, self.count))
-            for k in range(3):
-                self.groups.centre[k][i] = (&box.centre.x)[k]
-                self.groups.half[k][i] = (&box.half.x)[k] + 1e-6 * (largest(box.centre) + largest(box.half))
+            self.groups.put(i, &box)
         return 0
 
     cdef int check(self) except -1:
@@ -112,10 +109,12 @@ cdef class Members:
         cdef int i, seen = 0, kept = active_kernels().cull_points(planes, xyz + 3 * first, count, survivors)
         cdef const Affine* view = &scene.world_to_view
         cdef Affine to_view = view[0]
-        cdef double sine = 0.0, cosine = 1.0, scale = 1.0, distance
+        cdef double sine = 0.0, cosine = 1.0, scale = 1.0, distance = 0.0
+        cdef bint by_distance = min(self.draw_distance, self.shape.data.levels[0].limit) < INFINITY
         for i in survivors[:kept]:
             i += first
-            distance = norm(sub(_point(xyz, i), scene.culling_to_world.origin))
+            if by_distance:
+                distance = norm(sub(_point(xyz, i), scene.culling_to_world.origin))
             if distance - self.reach > self.draw_distance:
                 continue
             to_view.origin = turn(view, sub(_point(xyz, i), scene.eye))
@@ -123,14 +122,15 @@ cdef class Members:
                 sincos_degrees(self.yaws[i], &sine, &cosine)
             if self.scales is not None:
                 scale = self.scales[i]
-            to_view.x = sub(scaled(view.x, cosine * scale), scaled(view.z, sine * scale))
-            to_view.y = scaled(view.y, scale)
-            to_view.z = add(scaled(view.x, sine * scale), scaled(view.z, cosine * scale))
+            if self.yaws is not None or self.scales is not None:
+                to_view.x = sub(scaled(view.x, cosine * scale), scaled(view.z, sine * scale))
+                to_view.y = scaled(view.y, scale)
+                to_view.z = add(scaled(view.x, sine * scale), scaled(view.z, cosine * scale))
             seen += scene.add_shape(&self.shape.data, &to_view, distance, self.owner)
         return seen
 
     cdef int collect(self, Pass scene, double between) except -1 nogil:
-        cdef int seen = 0, group, groups
+        cdef int seen = 0, group
         cdef Py_ssize_t i
         cdef Planes planes
         cdef float share = between
@@ -141,9 +141,7 @@ cdef class Members:
         scene.planes(&scene.world_to_view, self.reach,
                      min(self.draw_distance, self.shape.data.levels[self.shape.data.count - 1].limit), &planes)
         if self.static:
-            groups = active_kernels().cull_boxes(&planes, &self.groups, (self.count + GROUP - 1) // GROUP,
-                                                 &self.group_survivors[0])
-            for i in range(groups):
+            for i in range(self.groups.cull(&planes, &self.group_survivors[0])):
                 group = self.group_survivors[i] * GROUP
                 seen += self._collect_range(scene, &planes, xyz, group, min(<int>GROUP, self.count - group))
         else:

@@ -1,6 +1,6 @@
 cimport cython
 
-from pyengine.core.drawing cimport Boxes
+from pyengine.core.boxindex cimport BoxIndex
 from pyengine.core.linear cimport Affine, Pose, V3
 from pyengine.core.looks cimport ShapeData
 from pyengine.core.passes cimport Pass
@@ -42,7 +42,7 @@ cdef class Node:
 @cython.final
 cdef class Nodes:
     cdef Record* records
-    cdef Boxes boxes
+    cdef BoxIndex index  # of what is shown
     cdef int* dirty
     cdef int* moved
     cdef int count, room, dirty_count, moved_count, drawable, recomputed

@@ -9,42 +9,36 @@ from libc.stdint cimport int32_t
 from libc.stdlib cimport free
 from libc.string cimport memset
 
+from pyengine.core.boxindex cimport BoxIndex
 from pyengine.core.drawing cimport Planes
 from pyengine.core.linear cimport (Affine, Box, Pose, Q, V3, absolute, apply, compose, largest, lerp, moved_box,
                                    no_turn, norm, posed, q_angles, q_from_angles, q_looking, q_slerp, scaled,
                                    sub, unapply, unit, upper, v3)
 from pyengine.core.looks cimport Shape
 from pyengine.core.matrices cimport new_mat4
-from pyengine.core.memory cimport padded, reserve
+from pyengine.core.memory cimport reserve
 from pyengine.core.passes cimport Pass
 from pyengine.core.quaternions cimport Quat, new_quat
-from pyengine.core.simd cimport active_kernels
 from pyengine.core.vectors cimport finite, new_vec3, read_scale, vec3_of
 
 from pyengine.errors import BadValueError, StateError
 
-cdef float NOWHERE = -1e30, EVERYWHERE = 1e30  # half sizes that no frustum holds, and that all do
+cdef Box EVERYWHERE = Box(v3(0.0, 0.0, 0.0), v3(1e30, 1e30, 1e30))
 
 
 @cython.final
 cdef class Nodes:
     def __cinit__(self):
-        self.handles, self.shapes, self.free_slots = [], [], []
+        self.handles, self.shapes, self.free_slots, self.index = [], [], [], BoxIndex()
 
     def __dealloc__(self):
-        cdef int k
         free(self.records)
         free(self.dirty)
         free(self.moved)
-        for k in range(3):
-            free(self.boxes.centre[k])
-            free(self.boxes.half[k])
 
     cdef int _grow(self) except -1:
-        cdef int k, room, needed = padded(self.count + 1)
-        for k in range(6):
-            room = self.room
-            reserve(&self.boxes.centre[k] if k < 3 else &self.boxes.half[k - 3], &room, needed, sizeof(float))
+        cdef int k, room, needed = self.count + 1
+        self.index.make_room(needed)
         for k in range(2):
             room = self.room
             reserve(&self.dirty if k else &self.moved, &room, needed, sizeof(int))
@@ -137,9 +131,7 @@ cdef class Nodes:
     cdef void _recompute(self, int slot, double between) noexcept nogil:
         cdef Record* record = &self.records[slot]
         cdef Pose pose = record.pose
-        cdef Box box = Box(v3(0.0, 0.0, 0.0), v3(NOWHERE, NOWHERE, NOWHERE))
-        cdef double rounding = 0.0
-        cdef int k
+        cdef Box box
         if between < 1.0 and record.movement == MOVED:
             pose = Pose(lerp(record.before.position, pose.position, between),
                         q_slerp(record.before.rotation, pose.rotation, between),
@@ -152,10 +144,10 @@ cdef class Nodes:
             record.total_bias += self.records[record.parent].total_bias
             record.shown &= self.records[record.parent].shown
         if record.shown and record.shape:
-            box = moved_box(&record.world, &record.shape.bounds)
-            rounding = EVERYWHERE if record.shape.backdrop else 1e-6 * (largest(box.centre) + largest(box.half))
-        for k in range(3):
-            self.boxes.centre[k][slot], self.boxes.half[k][slot] = (&box.centre.x)[k], (&box.half.x)[k] + rounding
+            box = EVERYWHERE if record.shape.backdrop else moved_box(&record.world, &record.shape.bounds)
+            self.index.put(slot, &box)
+        else:
+            self.index.drop(slot)
 
     cdef void refresh(self, double between) noexcept nogil:
         """With `between` under 1, what moved is put that far through its move, until the next refresh."""
@@ -187,7 +179,7 @@ cdef class Nodes:
         cdef double distance
         cdef int slot, seen = 0
         scene.planes(&scene.world_to_view, 0.0, INFINITY, &planes)
-        cdef int kept = active_kernels().cull_boxes(&planes, &self.boxes, self.count, survivors)
+        cdef int kept = self.index.cull(&planes, survivors)
         for slot in survivors[:kept]:
             record = &self.records[slot]
             if not (record.shown and record.shape):

@@ -81,3 +81,44 @@ def test_a_scaled_member_is_seen_from_further_off(game):
     assert not picture(game).any()
     crowd.scales[0], crowd.positions[0, 2] = 40, -30
     assert picture(game).any()
+
+
+@given(seeds)
+@settings(max_examples=3)
+def test_many_objects_are_found_however_they_come_move_and_go(seed):
+    """Enough of them, for long enough, to settle into the tree, leave it and settle again."""
+    rng, cube = np.random.default_rng(seed), pe.Mesh.cube()
+
+    def spawn(count):
+        return [game.spawn(cube, position=place, scale=1e-6) for place in rng.uniform(-60, 60, (count, 3)).tolist()]
+
+    with small_game((16, 12)) as game:
+        things = spawn(2500) + [game.spawn(cube, position=(far, 0, 0)) for far in (1e9, -1e30)]
+        for _ in range(5):
+            aim(game.camera, rng, 0)
+            game.step(int(rng.choice([1, 130])))
+            shown = [thing for thing in things if thing.visible]
+            places, seen = np.array([thing.position for thing in shown]), {id(e.owner) for e in game.stats.by_object()}
+            least, most = (references.spheres_in_view(game, places, radius) for radius in (0, 0.01))
+            found = np.array([id(thing) in seen for thing in shown])
+            assert (least <= found).all()
+            assert (found <= most).all()
+            assert game.stats.visible == found.sum()
+            rng.shuffle(things)
+            for thing in things[:800]:
+                thing.position, thing.visible = rng.uniform(-60, 60, 3).tolist(), rng.random() < 0.8
+                thing.scale = 1e-6
+            for thing in things[-300:]:
+                thing.destroy()
+            things[-300:] = spawn(300)
+
+
+def test_a_static_crowd_large_enough_for_a_tree_shows_what_a_moving_one_does(new_game):
+    places, counts = np.random.default_rng(0).uniform(-150, 150, (70_000, 3)), []
+    for static in (False, True):
+        game = new_game()
+        game.spawn_many(pe.Mesh.cube(), places, static=static)
+        aim(game.camera, np.random.default_rng(1), 0)
+        game.step()
+        counts.append(game.stats.visible)
+    assert counts[0] == counts[1] > 0
