@@ -20,9 +20,14 @@ from pyengine.scene.appearance import Visual, appearance_of
 from pyengine.scene.objects import GameObject
 from pyengine.world.lighting import Caster, Light, baked, blend_of
 from pyengine.world.places import Places
+from pyengine.world.road import Road
 from pyengine.world.terrain import Terrain
 
 Part: TypeAlias = tuple[Mesh, Material]
+
+# Metres. With no depth buffer, this keeps a road under its cars. What stands beside the road must go back as far, or it
+# would cover the barrier; and so must the ground, which only a terrain is known to do.
+_BEHIND_TRAFFIC = 6.0
 
 
 class Scenery:
@@ -32,11 +37,12 @@ class Scenery:
     with the camera (a `Lod`, a billboard) becomes a static crowd, which casts shadows but receives none.
     """
 
-    __slots__ = ("_casting", "_crowds", "_fixed", "_terrain", "name")
+    __slots__ = ("_casting", "_crowds", "_fixed", "_has_road", "_terrain", "name")
 
     def __init__(self, terrain: Terrain | None = None, *, name: str = "scenery") -> None:
         self._terrain = None if terrain is None else checks.instance("terrain", terrain, Terrain)
         self.name = checks.instance("name", name, str)
+        self._has_road = False
         self._fixed: list[tuple[Part, Places]] = []
         self._casting: list[tuple[Part, Places]] = []
         self._crowds: list[tuple[Model | Lod | Sides, Material | None, Places]] = []
@@ -65,6 +71,7 @@ class Scenery:
             raise BadValueError("a backdrop moves with the camera, so it is not scenery: spawn it by itself")
         if not len(checks.instance("places", places, Places)):
             return
+        self._has_road |= isinstance(visual, Road)
         nearest = appearance.levels[0]
         if casts:
             solid = [part for part in nearest.parts if blend_of(part[1]) == "opaque"]
@@ -87,10 +94,12 @@ class Scenery:
         del light  # its shadow map is the largest thing in loading a world
         if self._terrain is not None and ground is not None:
             self._terrain._show(root, ground)
+        bias = _BEHIND_TRAFFIC if game.retro.ordering_table and self._has_road and self._terrain is not None else 0.0
         for material, meshes in by_material.items():
             names = {mesh.name for mesh in meshes}
             name = (names.pop() if len(names) == 1 else None) or self.name
-            game.spawn(meshes[0] if len(meshes) == 1 else Mesh.merge(meshes), material=material, name=name, parent=root)
+            whole = meshes[0] if len(meshes) == 1 else Mesh.merge(meshes)
+            game.spawn(whole, material=material, name=name, parent=root).order_bias = bias
         for visual, instead, places in self._crowds:
             game.spawn_many(
                 visual,
@@ -100,7 +109,7 @@ class Scenery:
                 material=instead,
                 static=True,
                 parent=root,
-            )
+            ).order_bias = bias
 
 
 def _caster(part: Part, places: Places, direction: Point) -> Caster:

@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from drawings import load, road
 from helpers import flat, picture
 from lands import FigureOfEight, rough_land
 
@@ -131,3 +132,22 @@ def test_scattering_avoids_other_places():
 def test_bad_scattering(options):
     with pytest.raises(pe.BadValueError, match=next(iter(options))):
         scatter(ROAD, 5, **options)
+
+
+def test_with_no_depth_buffer_a_road_stays_under_its_cars_and_before_what_is_beside_it(new_game, tmp_path):
+    game, track = new_game("ps1"), load(tmp_path, road("M 0,0 V -90"), width=8, run_off=1)
+    scenery = pe.Scenery(pe.Terrain(pe.Heightmap([[0.0]]), road=track, margin=20))
+    scenery.add(track)
+    wall = pe.Mesh.cube().transformed(pe.Mat4.scale((1, 4, 6)))
+    scenery.add(wall, position=(7.5, 2, -14), material=pe.Material(color="#ff00ff", lit=False), casts=False)
+    game.spawn(scenery)
+    game.spawn(pe.Mesh.plane(), position=(0, 0.05, -12), scale=3, material=pe.Material(color="red", lit=False))
+    game.camera.position, game.camera.far = (0, 2.5, -2), 70
+
+    def red_and_magenta():
+        red, green, blue = np.moveaxis(picture(game), 2, 0)
+        return [((red > 150) & (green < 40) & part).sum() for part in (blue < 40, blue > 150)]
+
+    ordered = red_and_magenta()
+    game.retro.ordering_table = False
+    assert min(ordered) > 300 and ordered == pytest.approx(red_and_magenta(), rel=0.03)

@@ -37,10 +37,7 @@ def build_world(game: pe.Game, session: Session, assets: pe.Resources, world: Wo
         detail=110,
     )
     scenery = outdoors.Scenery(terrain)
-    if game.retro.ordering_table:  # with no depth buffer, the road must be told to go under what stands on it
-        game.spawn(track).order_bias = 6
-    else:
-        scenery.add(track)
+    scenery.add(track)
     for name, t in [("gantry", 0 if track.closed else 1), *(("arch", t) for t in world.arches)]:
         scenery.add(assets.model(f"{name}.obj"), position=track.point(t), yaw=track.yaw(t), material=UNLIT)
     for seed, (name, prop) in enumerate(world.props.items()):
