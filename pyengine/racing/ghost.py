@@ -12,6 +12,8 @@ from pyengine.storage import FilePath, as_damage, check_replaceable, load_docume
 
 KIND, FORMAT = "pyengine ghost", 1
 
+_POSE_BYTES = 32
+
 
 class Ghost:
     """Poses, not inputs, so it plays the same whatever becomes of the vehicle's handling."""
@@ -26,6 +28,13 @@ class Ghost:
             raise BadValueError("poses must have one row or more, in order of time")
         if (abs(np.square(rows[:, 4:], dtype=float).sum(axis=1) - 1) > 0.01).any():
             raise BadValueError("the rotation in each row of poses must have length 1")
+
+    @classmethod
+    def _recorded(cls, time: float, poses: bytes) -> "Ghost":
+        """From the core, in the tick that ends a lap, where checking it would cost a handheld several frames."""
+        ghost = cls.__new__(cls)
+        ghost._time, ghost._poses = time, np.ndarray((len(poses) // _POSE_BYTES, 8), np.float32, poses)
+        return ghost
 
     @property
     def time(self) -> float:

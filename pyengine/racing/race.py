@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
+from math import inf
 from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
 from pyengine import checks
@@ -147,11 +149,17 @@ class Race(Handle):
             vehicle._recorded = True
 
     def add_ghost(
-        self, ghost: Ghost | None, visual: "Visual | None" = None, *, against: Vehicle, material: Material | None = None
+        self,
+        ghost: Ghost | None,
+        visual: "Visual | None" = None,
+        *,
+        against: Vehicle,
+        material: Material | None = None,
+        improves: bool = False,
     ) -> GameObject:
         """An object that touches nothing, and drives the ghost's lap beside each lap of `against`.
 
-        With no ghost it stays hidden. The state hash is the same either way, so a replay needs no save file.
+        With no ghost it stays hidden. If it `improves`, `against` is recorded, and each faster lap takes its place.
         """
         pacer = self._own("against", against)._racer
         poses = (_NO_GHOST if ghost is None else checks.instance("ghost", ghost, Ghost)).poses
@@ -160,10 +168,20 @@ class Race(Handle):
         try:
             self._charge(spawned, "ghost poses", poses.nbytes)
             self._move(spawned, lambda prop: prop.haunt(poses, pacer))
+            if improves:
+                self.record(against)
+                self.on("lap", against)(partial(self._improve, spawned, against, inf if ghost is None else ghost.time))
         except BaseException:
             spawned.destroy()
             raise
         return spawned
+
+    def _improve(self, thing: GameObject, rival: Vehicle, time_to_beat: float, event: RaceEvent) -> None:
+        """The rival's recording has been charged for these poses already."""
+        if (best := rival.ghost) and best.time < time_to_beat and (prop := self._system.props.get(thing)):
+            prop.haunt(best._poses, rival._racer)
+            self._simulation.show_prop(prop)
+            thing.visible = True
 
     def patrol(
         self,

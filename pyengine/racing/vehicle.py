@@ -2,8 +2,6 @@
 
 from typing import TYPE_CHECKING
 
-import numpy as np
-
 from pyengine import checks
 from pyengine.core.races import Racer
 from pyengine.core.vectors import Vec3
@@ -204,4 +202,4 @@ class Vehicle(GameObject):
     def ghost(self) -> Ghost | None:
         """Its best whole lap since `race.record`."""
         best = self._racer.best_poses()
-        return None if best is None else Ghost(best[0], np.frombuffer(best[1], np.float32).reshape(-1, 8))
+        return None if best is None else Ghost._recorded(*best)

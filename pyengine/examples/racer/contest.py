@@ -31,16 +31,15 @@ class Contest:
         self.race = pe.Race(game, self.track, laps=LAPS if self.track.closed else 1)
         self.racers = fill_grid(game, self.race, self.track, session, human=True)
         self.player = self.racers[-1]
-        self.records = Records.load(game, session.circuit_name(world))
+        self.records = game.spawn(cls=Records, name=session.circuit_name(world))
         self.dashboard = Dashboard(self)
         self._blast = game.emit(**effects.explosion())
         self._drift_began = 0.0
         spawn_objects(self)
         add_trails(self.race, self.player, self.assets)
         self._start_sound(session)
-        self.race.record(self.player)
-        self._ghost_car = painted_car(session, "white")
-        self._ghost = self._add_ghost()
+        ghost_car = painted_car(session, "white")
+        self.race.add_ghost(self.records.ghost, ghost_car, against=self.player, material=GHOSTLY, improves=True)
         self._listen()
 
     def play(self, sound: str, volume: float = 0.7, pitch: float = 1) -> None:
@@ -85,10 +84,6 @@ class Contest:
 
         self.game.every(0.1, rev)
 
-    def _add_ghost(self) -> pe.GameObject:
-        """Even with no record, when it stays hidden: a replay must not depend on what was saved."""
-        return self.race.add_ghost(self.records.ghost, self._ghost_car, against=self.player, material=GHOSTLY)
-
     def _listen(self) -> None:
         game, race, player, dashboard = self.game, self.race, self.player, self.dashboard
         watch = partial(race.watch, player)
@@ -112,13 +107,16 @@ class Contest:
         self.play("beep", 0.5, 1 if event.value else 2)
 
     def _end_lap(self, event: pe.RaceEvent) -> None:
-        record = self.records.offer(self.player.ghost)
-        former, self._ghost = self._ghost, self._add_ghost()
-        former.destroy()  # last, so that their model stays loaded
-        heading = "FINAL LAP" if self.player.laps == self.race.laps - 1 else "RECORD!" if record else "LAP"
-        self.dashboard.announce(f"{heading}\n{clock(event.value)}", GOLD if record else "white")
-        self.dashboard.show_standing()
-        self.play("lap")
+        """A piece each tick: on the handheld, all at once would drop several frames."""
+        record, after, dt = self.records.offer(self.player.ghost), self.game.after, self.game.dt
+        after(dt, partial(self._announce_lap, event.value, record))
+        after(2 * dt, partial(self.play, "lap"))
+        after(3 * dt, self.dashboard.show_standing)
+
+    def _announce_lap(self, seconds: float, record: bool) -> None:
+        if self.player.finish_time is None:  # which has its own banner
+            heading = "FINAL LAP" if self.player.laps == self.race.laps - 1 else "RECORD!" if record else "LAP"
+            self.dashboard.announce(f"{heading}\n{clock(seconds)}", GOLD if record else "white")
 
     def _crash(self, event: pe.RaceEvent) -> None:
         self.play("bump", min(event.value / VIOLENT, 1))

@@ -8,7 +8,7 @@ import pyengine as pe
 from .cars import fill_grid
 from .contest import Contest
 from .dashboard import clock, ordinal
-from .records import Records
+from .records import saved_ghost
 from .session import Session
 from .settings import World
 from .style import BLUE, GOLD, INK, Style
@@ -36,8 +36,8 @@ def title_screen(game: pe.Game, session: Session) -> None:
     choices = {world.title: _go(game, race_screen, session, name) for name, world in worlds.items()}
     style.menu(hud, choices | {"Quit": game.quit}, 20, 10, "left")
     for row, name in enumerate(worlds):
-        if best := Records.load(game, name).best:
-            style.small(hud, clock(best), (166, 10 + 23 * row), "left")
+        if ghost := saved_ghost(game, name):
+            style.small(hud, clock(ghost.time), (166, 10 + 23 * row), "left")
     if game.lower is None:
         hud.text(HINT, (0, -4), anchor="bottom")
     else:
