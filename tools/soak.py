@@ -117,7 +117,7 @@ def reading():
 
 
 def growth(values):
-    """From the second quarter to the last: the first is left to warm up. It takes both the floor and the peak to rise."""
+    """From the second quarter to the last; the first warms up. Both the floor and the peak must rise."""
     quarter = len(values) // 4
     early, late = values[quarter : 2 * quarter], values[-quarter:]
     return min(min(late) - min(early), max(late) - max(early))

@@ -13,6 +13,8 @@ Update: TypeAlias = Callable[[float], object]
 Action: TypeAlias = Callable[[], object]
 Caller: TypeAlias = Callable[..., object]  # called as `call(callback, *arguments)`, to time it
 
+_FEW_TIMERS = 16
+
 
 class Timer(Handle):
     """Made by `game.after` and `game.every`."""
@@ -41,6 +43,7 @@ class Schedule:
         "_order",
         "_places",
         "_presses",
+        "_sweep_at",
         "_tick",
         "_timers",
         "_updates",
@@ -50,6 +53,7 @@ class Schedule:
     def __init__(self, dt: float) -> None:
         self._dt, self._tick, self._numbers = dt, 0, count()
         self._timers: list[tuple[int, int, Timer]] = []  # a heap
+        self._sweep_at = _FEW_TIMERS
         self._updates: dict[int, Update] = {}
         self._order: list[Update] = []  # as the tick began
         self._places: dict[int, int] = {}  # in that, by ticket
@@ -74,8 +78,15 @@ class Schedule:
     def add_timer(self, seconds: float, action: Action, *, repeat: bool) -> Timer:
         ticks = checks.number("seconds", seconds, 1e-3 if repeat else 0, 1e12) / self._dt
         timer = Timer(checks.function("the callback", action), self._tick + ticks, ticks if repeat else None)
+        if len(self._timers) >= self._sweep_at:
+            self._sweep()
         self._queue(timer, self._tick + 1)
         return timer
+
+    def _sweep(self) -> None:
+        """Cancelled timers would otherwise wait for their time, however far off."""
+        self._timers[:] = sorted(entry for entry in self._timers if entry[2].active)  # which makes a heap
+        self._sweep_at = 2 * len(self._timers) + _FEW_TIMERS
 
     def _queue(self, timer: Timer, earliest: int) -> None:
         heapq.heappush(self._timers, (max(ceil(timer._due - 1e-6), earliest), next(self._numbers), timer))
