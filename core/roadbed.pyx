@@ -18,9 +18,9 @@ cdef inline V3 _flat(V3 a) noexcept nogil:
 
 
 cdef object _constant(values):
-    """A track's arrays are read-only, so all of its roadbeds share them. Any other is copied."""
+    """A track's arrays are frozen, so all of its roadbeds share them. Any other is copied."""
     values = np.ascontiguousarray(values, np.float64)
-    return values if values.flags.owndata and not values.flags.writeable else values.copy()
+    return values if isinstance(values.base, memoryview) and values.base.readonly else values.copy()
 
 
 @cython.final

@@ -1,11 +1,12 @@
 """A fast 3D game engine for small machines. `__all__` and docs/reference.md list what is public."""
 
+import os
 from importlib import import_module
-from pkgutil import extend_path
 from typing import TYPE_CHECKING
 
-# Run from a checkout that was installed with pip, this finds the compiled core in the installed copy.
-__path__ = extend_path(__path__, __name__)
+# A checkout keeps `platforms` elsewhere. If it was installed with pip, the compiled core is in the installed copy.
+if "platforms" not in os.listdir(__path__[0]):  # noqa: PTH208
+    __path__ = import_module("pkgutil").extend_path(__path__, __name__)
 
 from pyengine import math
 from pyengine.assets.font import Font
@@ -29,7 +30,6 @@ from pyengine.errors import (
 )
 from pyengine.game import Game, run
 from pyengine.math import Mat3, Mat4, Quat, Vec2, Vec3
-from pyengine.physics.body import Body
 from pyengine.scene.animation import Animation
 from pyengine.scene.atmosphere import Fog, Sun
 from pyengine.scene.camera import Camera
@@ -45,6 +45,7 @@ _LATER = {
     "assets.resources": "Resources",
     "assets.sound": "Sound",
     "grids.grid_map": "GridMap",
+    "physics.body": "Body",
     "physics.chassis": "Chassis",
     "physics.rigid_body": "RigidBody",
     "physics.simulation": "Hit Physics",
@@ -62,6 +63,7 @@ if TYPE_CHECKING:
     from pyengine.assets.resources import Resources
     from pyengine.assets.sound import Sound
     from pyengine.grids.grid_map import GridMap
+    from pyengine.physics.body import Body
     from pyengine.physics.chassis import Chassis
     from pyengine.physics.rigid_body import RigidBody
     from pyengine.physics.simulation import Hit, Physics

@@ -17,7 +17,6 @@ from pyengine.device.saves import SaveFile
 from pyengine.errors import BadValueError
 from pyengine.life_cycle import LifeCycle
 from pyengine.math.points import Point
-from pyengine.physics.body import Body
 from pyengine.retro import Retro
 from pyengine.scene.appearance import Assembly, Visual, appearance_of
 from pyengine.scene.atmosphere import Fog, Sun
@@ -33,6 +32,7 @@ if TYPE_CHECKING:
     from PIL.Image import Image
 
     from pyengine.audio.player import Audio
+    from pyengine.physics.body import Body
 
     Object = typing_extensions.TypeVar("Object", bound=GameObject, default=GameObject)
 
@@ -61,7 +61,7 @@ class Game(LifeCycle):
         material: Material | None = None,
         name: str | None = None,
         parent: Node | None = None,
-        body: Body | None = None,
+        body: "Body | None" = None,
         cls: "type[Object]" = GameObject,  # type: ignore[assignment]
     ) -> "Object":
         """Puts a mesh, a model or a track in the world; with none, an empty object to hang others on.
@@ -81,6 +81,8 @@ class Game(LifeCycle):
             spawned._enter(self, appearance)
             spawned.parent, spawned.position, spawned.yaw, spawned.scale = parent, position, yaw, scale
             if body is not None:
+                from pyengine.physics.body import Body
+
                 self._loop.physics.add(spawned, checks.instance("body", body, Body))
                 spawned._holdings.add(self._loop.physics.remove, spawned)
             if assemble is not None:

@@ -14,7 +14,6 @@ from pyengine.device.allocator import return_free_memory
 from pyengine.device.backends import RENDERERS
 from pyengine.device.footprint import fixed_charges
 from pyengine.device.input import Input
-from pyengine.device.interrupts import stopping_gently
 from pyengine.device.layout import MAIN, STEREO_MODES, Layout, Stereo
 from pyengine.device.ledger import Ledger
 from pyengine.device.profile import Profile, Screen, built_in_profiles, load_profile
@@ -25,7 +24,6 @@ from pyengine.display import Display
 from pyengine.errors import AssetError, BadValueError, PlatformError, StateError
 from pyengine.handles import Handle
 from pyengine.loop import Loop
-from pyengine.physics.engine import checked_choice
 from pyengine.profiling.overlay import Overlay
 from pyengine.profiling.stats import Stats
 from pyengine.scene.holdings import Holdings
@@ -76,10 +74,10 @@ class LifeCycle(Handle):
                 platform, size = _recorded_platform(replay, played), played.size if size is None else size
             if physics is None and played.physics is not None:
                 with as_damage(replay):
-                    checked_choice(played.physics, played.plane)
+                    _checked_physics(played.physics, played.plane)
                 physics, plane = played.physics, plane or played.plane
         if physics is not None or plane is not None:
-            checked_choice(physics, plane)
+            _checked_physics(physics, plane)
         platform = "desktop" if platform is None else platform
         profile = self._profile = load_profile(platform)
         layout = _layout(profile.screen, size, stereo)
@@ -130,7 +128,7 @@ class LifeCycle(Handle):
 
     def use_physics(self, engine: Literal["bullet", "box2d"], plane: Literal["xy", "xz"] | None = None) -> "Physics":
         """For a `setup` that needs an engine: as `Game(physics=)`, before any body is spawned. It is there for good."""
-        choice, scene, loop = checked_choice(engine, plane), self._open_scene(), self._loop
+        choice, scene, loop = _checked_physics(engine, plane), self._open_scene(), self._loop
         if self._physics is None:
             if loop.physics.bodies:
                 raise StateError("choose the physics engine before spawning a body")
@@ -164,6 +162,8 @@ class LifeCycle(Handle):
 
     def run(self, ticks: int | None = None) -> None:
         """Plays in real time until the player or the script quits, or `ticks` have passed."""
+        from pyengine.device.interrupts import stopping_gently
+
         loop = self._start(ticks or 0)
         loop.quitting = False
         with stopping_gently(self.quit):
@@ -364,6 +364,12 @@ def _wire(
     display.shortcuts.update(f3=overlay._toggle, f4=screens.debug._next_view, f5=screens.debug._toggle_frozen)
     display.pixels_a_unit = (scene.lower or scene.hud)._scale
     return Loop(screens, display, controls, overlay, stopwatch, dt), stats
+
+
+def _checked_physics(engine: str | None, plane: str | None) -> tuple[str, str]:
+    from pyengine.physics.engine import checked_choice
+
+    return checked_choice(engine, plane)
 
 
 def _generators(seed: int) -> tuple[random.Random, random.Random]:

@@ -43,7 +43,18 @@ def test_one_cube_imports_no_library_but_numpy():
     added = peak_and_modules(ONE_CUBE)[1] - peak_and_modules("import numpy")[1]
     libraries = {name.partition(".")[0] for name in added if not name.startswith(("_cy", "cython"))}
     assert libraries - sys.stdlib_module_names - {"numpy"} == {"pyengine"}
-    assert added & {*NEVER_HEADLESS, "pyengine.racing", "pyengine.world", "pyengine.audio", "subprocess"} == set()
+    assert (
+        added
+        & {
+            *NEVER_HEADLESS,
+            "pyengine.racing",
+            "pyengine.world",
+            "pyengine.audio",
+            "pyengine.physics.body",
+            "subprocess",
+        }
+        == set()
+    )
 
 
 @linux

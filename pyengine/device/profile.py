@@ -1,4 +1,7 @@
-"""A platform's limits, read from TOML. The dataclasses here are the file format."""
+"""A platform's limits, read from TOML. The dataclasses here are the file format.
+
+Every game defines them as it starts, so they go without the methods that nothing needs.
+"""
 
 import dataclasses
 import os
@@ -21,7 +24,7 @@ Side = Annotated[int, 1, 4096]  # a number's lowest and highest value follow its
 Bytes = Annotated[int, 0, 2**48]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Screen:
     width: Side
     height: Side
@@ -32,20 +35,20 @@ class Screen:
     lower_height: Annotated[int, 0, 4096] = 0
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Drawing:
     renderer: Literal["gl", "software"]
     transform: Literal["float", "fixed"]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Pool:
     size: Bytes
     banks: Annotated[int, 1, 64] = 1  # equal parts; no block spans two
     alignment: Annotated[int, 1, 65536] = 1
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Placement:
     """For each kind of thing, the pools to try, in order."""
 
@@ -58,7 +61,7 @@ class Placement:
     data: tuple[str, ...]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Memory:
     runtime_reserve: Bytes
     command_buffer: Bytes
@@ -66,7 +69,7 @@ class Memory:
     placement: Placement
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Textures:
     shortest_side: Side
     longest_side: Side
@@ -79,13 +82,13 @@ class Textures:
     bilinear: bool = True
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Meshes:
     compact: bool
     index_bits: Annotated[int, 8, 32] = 32
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Console:
     """A machine that draws as the PS1 does, and has no room for an interpreter."""
 
@@ -93,13 +96,13 @@ class Console:
     ordering_table: Annotated[int, 2, 65536] = 4096  # buckets
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Cost:
     value: Annotated[float, 0, 1e9]
     basis: Literal["fitted", "assumed"] = "assumed"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Costs:
     """What the estimate multiplies a frame's work by; times are in nanoseconds."""
 
@@ -123,7 +126,7 @@ class Costs:
     packet: Cost = Cost(0)  # each polygon that a console sends to its GPU
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Profile:
     name: str
     description: str

@@ -1,14 +1,17 @@
 """The built-in physics: it moves nothing, and tells objects when their bodies begin to touch."""
 
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from pyengine.core.overlaps import Overlaps
 from pyengine.core.vectors import Vec3
 from pyengine.device.footprint import BODY_BYTES
 from pyengine.errors import StateError
-from pyengine.physics.body import Body
 from pyengine.scene.holdings import Holdings
 from pyengine.scene.objects import Contact, GameObject
+
+if TYPE_CHECKING:
+    from pyengine.physics.body import Body
 
 _BODIES_A_BLOCK = 64
 
@@ -23,7 +26,7 @@ class Triggers:
         self.advance, self.bodies = self._overlaps.step, 0
         self._blocks: list[Holdings] = []
 
-    def add(self, owner: GameObject, body: Body) -> None:
+    def add(self, owner: GameObject, body: "Body") -> None:
         if body.shape not in ("box", "sphere") or body.chassis is not None:
             kind = body.shape if body.chassis is None else "car"
             raise StateError(f'a {kind} body needs a physics engine; open the game with physics="bullet"')

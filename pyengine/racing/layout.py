@@ -2,11 +2,12 @@
 
 import math
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from pyengine import limits
+from pyengine import checks, limits
 from pyengine.core import roads
 from pyengine.core.sections import Sections
 from pyengine.core.splines import Spline
@@ -99,9 +100,8 @@ def lay_out(design: Design) -> Layout:
     shift, half_widths = (paved[:, 1:] - paved[:, :1]) / 2, (paved[:, 0] + paved[:, 1]) / 2
     centres, walls = points + rights * shift, np.maximum(walls + shift * (1, -1), half_widths[:, None])
     bridged = _widened(overhead, closed, across) | (lifted & raised)
-    for array in (centres, forwards, rights, half_widths, walls, bridged):
-        array.flags.writeable = False
-    ribbon = Ribbon(line.length, closed, centres, forwards, rights, half_widths, walls, bridged)
+    arrays: list[Any] = [centres, forwards, rights, half_widths, walls, bridged]
+    ribbon = Ribbon(line.length, closed, *map(checks.frozen, arrays))
 
     sections = Sections(np.column_stack([drawn, centres, forwards, rights, half_widths]), closed)
     kerbed = _widened(np.abs(bends) * _KERB_RADIUS * design.width > 1, closed, across // 2)

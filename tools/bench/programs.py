@@ -1,6 +1,7 @@
 """Whole processes: the racer, and the smallest game."""
 
 import json
+import os
 import subprocess
 import sys
 import sysconfig
@@ -32,8 +33,10 @@ print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss * (1 if sys.platfor
 
 
 def _run(*command: object) -> str:
+    """With Python's cache of bytecode on, as an installed package has it."""
+    environment = os.environ | {"PYTHONDONTWRITEBYTECODE": ""}
     with TemporaryDirectory() as folder:
-        done = subprocess.run(list(map(str, command)), cwd=folder, capture_output=True, text=True)
+        done = subprocess.run(list(map(str, command)), cwd=folder, env=environment, capture_output=True, text=True)
     if done.returncode:
         raise MeasurementError(f"{command} failed with status {done.returncode}:\n{done.stderr.strip()}")
     return done.stdout
