@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from pyengine.assets.palettes import through_palette
 from pyengine.core.texels import decode_etc1, quantize
+from pyengine.errors import PlatformError
 
 
 class TextureFormat(NamedTuple):
@@ -34,7 +35,10 @@ class TextureFormat(NamedTuple):
 
 
 def _through_etc1(pixels: NDArray[np.uint8]) -> NDArray[np.uint8]:
-    import etcpak
+    try:
+        import etcpak
+    except ImportError:  # it has no wheel for 32-bit ARM
+        raise PlatformError("an ETC1 texture that was not baked needs the package etcpak; install it") from None
 
     height, width = pixels.shape[:2]
     padded = np.pad(pixels, ((0, -height % 4), (0, -width % 4), (0, 0)), "edge")

@@ -48,6 +48,8 @@ def download_dependencies(own: Iterable[Wheel], target: Target, python: str, fol
             if name not in kept and name not in missing
             if name not in wheels or not need.specifier.contains(wheels[name].version, prereleases=True)
         }
+        if missing and not paths:
+            raise PlatformError(f"pip found no wheel of {', '.join(missing)}, or of anything else; check its index.")
         if not unmet:
             return sorted(str(need) for name, need in missing.items() if name in needed)
         if (request := ", ".join(sorted(map(str, unmet.values())))) in asked:

@@ -71,7 +71,8 @@ class Project:
 
     def wheel(self, engine: Wheel, extras: Iterable[str], platform: str, baked: bytes) -> Wheel:
         """`platform` is a profile's name, or its path within the folder."""
-        taken = {*_COMMANDS_IN_USE, engine.name, *(canonicalize_name(need.name) for need in engine.requirements)}
+        needs = [canonicalize_name(need.name) for need in engine.requirements + self.dependencies]
+        taken = {*_COMMANDS_IN_USE, engine.name, *needs}
         name = f"{self.name}-game" if self.name in taken else self.name
         package = f"{'_' * name[0].isdigit()}{self.name.replace('-', '_')}_game"
         files = {f"project/{file.as_posix()}": read_bytes(self.folder / file) for file in self.files}
