@@ -1,15 +1,10 @@
 """The real window, on an X server of the test's own, with real key presses."""
 
 import json
-import os
-import shutil
-import subprocess
-from contextlib import contextmanager
 
 import numpy as np
 import pytest
-from helpers import PYENGINE, command, wait_for
-from PIL import ImageGrab
+from helpers import command, wait_for
 from pyengine.platforms.fitting import fit
 from pyengine.platforms.window.pads import PadEvents
 
@@ -18,50 +13,8 @@ import pyengine as pe
 GOLD, GREEN = (255, 210, 63), (78, 224, 106)
 
 
-@pytest.fixture(scope="module")
-def server():
-    if not (shutil.which("Xvfb") and shutil.which("xdotool")):
-        pytest.skip("needs Xvfb and xdotool")
-    arguments = ["Xvfb", "-displayfd", "1", "-screen", "0", "1400x1100x24", "-noreset"]
-    with subprocess.Popen(arguments, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as xvfb:
-        yield f":{xvfb.stdout.readline().strip()}"
-        xvfb.terminate()
-
-
-class Player:
-    def __init__(self, display, process):
-        self.display, self.process = display, process
-        self.window = wait_for(lambda: self.do("search", "--onlyvisible", "--name", "."), "a window").split()[0]
-        self.do("windowmove", self.window, 0, 0, "windowfocus", self.window)
-
-    def do(self, *words):
-        environment = os.environ | {"DISPLAY": self.display}
-        return subprocess.run(["xdotool", *map(str, words)], env=environment, capture_output=True, text=True).stdout
-
-    def look(self):
-        return np.asarray(ImageGrab.grab((0, 0, 800, 960), xdisplay=self.display).convert("RGB"), int)
-
-    def wait_to_see(self, color, x, y):
-        wait_for(lambda: tuple(self.look()[y, x]) == color, f"{color} at ({x}, {y})")
-
-
-@pytest.fixture
-def play(server, gl, tmp_path):
-    @contextmanager
-    def start(*arguments, **variables):
-        environment = os.environ | {"DISPLAY": server, "PYENGINE_SAVES": str(tmp_path)} | variables
-        with subprocess.Popen([*PYENGINE, *arguments, "--platform", "handheld"], cwd=tmp_path, env=environment) as game:
-            try:
-                yield Player(server, game)
-                assert game.wait(30) == 0
-            finally:
-                game.kill()
-
-    return start
-
-
 @pytest.mark.parametrize("renderer", ["software", "gl"])
-def test_driving_the_racer(play, tmp_path, renderer):
+def test_driving_the_racer(play, gl, tmp_path, renderer):
     with play("demo", "--renderer", renderer, "--record", "race.json") as player:
 
         def speed():  # as the dashboard's white figures
@@ -86,7 +39,7 @@ def test_driving_the_racer(play, tmp_path, renderer):
     assert "matches its recording" in replayed.stdout
 
 
-def test_watching_in_a_window_on_an_old_driver(play, tmp_path):
+def test_watching_in_a_window_on_an_old_driver(play, gl, tmp_path):
     script = tmp_path / "game.py"
     script.write_text("def setup(game):\n    game.background = 'lime'")
     with play("run", "game.py", "--watch", MESA_GL_VERSION_OVERRIDE="2.1", MESA_GLES_VERSION_OVERRIDE="2.0") as player:
