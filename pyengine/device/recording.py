@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 from pyengine import checks
 from pyengine.core.vectors import as_vec2
-from pyengine.device.input import ALL_KEYS, Snapshot
+from pyengine.device.input import Snapshot, key_bits
 from pyengine.device.saves import check_stored
 from pyengine.errors import BadValueError
 from pyengine.storage import FilePath, as_damage, load_document, save_document
@@ -113,7 +113,7 @@ def _size(size: Any) -> tuple[int, int] | None:
 
 
 def _snapshot(buttons: int, pressed: int, released: int, stick: Any, touch: Any) -> Snapshot:
-    held, went_down, went_up = (checks.integer("keys", bits, 0) & ALL_KEYS for bits in (buttons, pressed, released))
+    held, went_down, went_up = (key_bits(bits) for bits in (buttons, pressed, released))
     x, y = (checks.number("stick", lean, -1, 1) for lean in as_vec2(stick, "stick"))
     at = None if touch is None else as_vec2(touch, "touch")
     return Snapshot(held, went_down, went_up, (x, y), None if at is None else (at.x, at.y))

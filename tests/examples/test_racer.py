@@ -4,7 +4,7 @@ import sys
 
 import numpy as np
 import pytest
-from helpers import expected
+from helpers import expected, wait_for
 from pytest import approx
 
 import pyengine as pe
@@ -184,6 +184,16 @@ def test_the_best_lap_comes_back_as_a_ghost_and_changes_no_state(new_game, tmp_p
         game.close()
     assert known == [(None, False), (approx(contest.player.best_lap), True)]
     assert hashes[0] == hashes[1] and gap < 30
+
+
+def test_a_best_lap_is_saved_while_the_race_goes_on(game, tmp_path, monkeypatch):
+    monkeypatch.setenv("PYENGINE_SAVES", str(tmp_path))
+    racer.setup(game, length=400)
+    game.autopilot, player = True, contest_in(game).player
+    run_until(game, lambda: player.laps)
+    (saved,) = wait_for(game.save_file("pyengine-racer/best-laps").read, "the save").values()
+    assert saved["time"] == player.best_lap and np.array_equal(pe.Ghost.from_data(saved).poses, player.ghost.poses)
+    assert named(game, "ghost")[0].visible and named(game, "ghost")[0].position.distance(player.position) < 15
 
 
 @pytest.mark.parametrize("content", ["{", None])

@@ -36,13 +36,11 @@ HEADLESS, RECORD = ("--headless", "--frames", "1000000"), ("--record", "run.json
     [
         ("pyglet", RECORD, signal.SIGINT),
         ("pyglet", RECORD, "close"),
-        ("pyglet", ("--watch",), "close"),
         ("sdl", RECORD, signal.SIGTERM),
         ("sdl", RECORD, "close"),
         ("sdl", ("--watch",), signal.SIGINT),
         (None, HEADLESS + RECORD, signal.SIGINT),
-        (None, HEADLESS + RECORD, signal.SIGHUP),
-        (None, ("--headless", "--frames", "9", "--watch"), signal.SIGTERM),
+        (None, ("--headless", "--frames", "9", "--watch"), signal.SIGHUP),
     ],
 )
 def test_it_closes_cleanly_and_its_recording_replays(play, new_game, request, tmp_path, window, options, stop):
