@@ -25,9 +25,9 @@ ctypedef struct Packet:  # a triangle on the screen, waiting in the ordering tab
 ctypedef struct Canvas:
     int width, height
     int stride, rows  # rounded up to whole tiles
-    int32_t* color  # in rows
-    float* depth  # 1 / depth, in blocks
-    int32_t* addresses  # the texel that each pixel will show, in blocks
+    int32_t* color  # these three are in blocks, within tiles
+    float* depth  # 1 / depth
+    int32_t* addresses  # the texel that each pixel will show
     unsigned char* covered  # for each tile, whether its depth may differ from `cleared_to`
     unsigned char* painted  # and its colour from `background`
     int tile_pitch
@@ -49,6 +49,12 @@ ctypedef struct Strip:  # the columns that one thread paints
 cdef inline int tile_at(const Canvas* canvas, unsigned x, unsigned y) noexcept nogil:
     """Tiles are numbered down the columns, so that no two strips share a cache line of them."""
     return x // TILE_W * canvas.tile_pitch + y // TILE_H
+
+
+cdef inline int column_words(const Canvas* canvas) noexcept nogil:
+    """A column of tiles is one stretch of a buffer. In rows, each core's reading ahead would take the cache lines
+    of the next strip. The spare tile keeps neighbouring columns out of the same cache sets."""
+    return (canvas.rows + TILE_H) * TILE_W
 
 
 cdef inline int level_row(int height, int level) noexcept nogil:

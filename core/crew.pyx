@@ -20,7 +20,7 @@ cdef enum:
     IDLE, ASLEEP, POSTED, WORKING, DISMISSED, GONE
 
 cdef enum:
-    PATIENCE = 1000  # turns, of a few tenths of a microsecond: waking takes as long as a small frame
+    PATIENCE = 500  # turns of about a microsecond before sleeping; to wake takes as long as a small frame
 
 
 cdef void _work(void* argument) noexcept nogil:

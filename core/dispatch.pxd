@@ -29,6 +29,7 @@ ctypedef struct Kernels:
     # A pass is prepared once, with a strip as wide as the canvas. Then its strips may be painted at the same time.
     void (*prepare_pass)(Canvas* canvas, PassData* scene, const Strip* whole) noexcept nogil
     void (*paint_strip)(Canvas* canvas, PassData* scene, const Strip* strip) noexcept nogil
+    void (*read_rows)(const Canvas* canvas, int32_t* out) noexcept nogil
     void (*project_draw)(Canvas* canvas, PassData* scene, const Strip* whole, const Draw* draw,
                          float* out) noexcept nogil
     size_t scratch_bytes

@@ -3,6 +3,7 @@ cimport cython
 from libc.math cimport INFINITY, fabs
 from libc.stdint cimport int32_t, uint32_t
 from libc.stdlib cimport free
+from libc.string cimport memset
 
 from pyengine.core.canvas cimport LONGEST_SIDE, LONGEST_TABLE
 from pyengine.core.drawing cimport (BACKDROP, BLENDED, Billboard, Draw, FACE_SCREEN, FACE_UPRIGHT, LIT, Lens, LookData,
@@ -203,6 +204,8 @@ cdef class Pass:
             self.view_to_culling = inverse(&self.view_to_culling)
         sun = turn(&self.world_to_view, self.to_sun)
         self.data.air.to_sun[:] = [sun.x, sun.y, sun.z]
+        if self.data.draw_count:  # one sweep takes them back from other cores' caches faster than a write to each
+            memset(self.data.draws, 0, self.data.draw_count * sizeof(Draw))
         self.data.has_world = False  # until it is finished
         self.data.draw_count = self.data.batch_count = self.data.run_count = self.data.billboard_count = 0
         self.triangles = self.vertices = self.visible = self.culled = self.particles = self.moved = 0

@@ -4,7 +4,8 @@ from libc.stdint cimport int32_t, int64_t, uint8_t
 from libc.stdlib cimport free
 from libc.string cimport memcpy, memmove
 
-from pyengine.core.canvas cimport Canvas, LONGEST_SIDE, LONGEST_TABLE, Strip, TILE_H, TILE_W, TextureData, level_row
+from pyengine.core.canvas cimport (Canvas, LONGEST_SIDE, LONGEST_TABLE, Strip, TILE_H, TILE_W, TextureData, column_words,
+                                   level_row)
 from pyengine.core.crew cimport Crew, MOST_THREADS
 from pyengine.core.dispatch cimport Kernels
 from pyengine.core.drawing cimport Draw, NO_TEXTURE, PassData, WHITE
@@ -59,8 +60,8 @@ cdef void _copy_with_border(const int32_t* image, int width, int height, int32_t
 @cython.final
 cdef class Screen:
     cdef Canvas canvas
-    cdef object buffers
-    cdef readonly object pixels
+    cdef object buffers, image
+    cdef int32_t* rows  # of the image
     cdef int64_t last_pixels  # covered in the last picture, as a guess at the next
 
     def __cinit__(self, int width, int height):
@@ -70,13 +71,13 @@ cdef class Screen:
         canvas.width, canvas.height = width, height
         canvas.stride, canvas.rows = width + TILE_W - 1 & -TILE_W, height + TILE_H - 1 & -TILE_H
         canvas.tile_pitch = canvas.rows // TILE_H + 63 & -64
-        cdef Py_ssize_t size = 4 * canvas.stride * canvas.rows, tiles = canvas.stride // TILE_W * canvas.tile_pitch
-        color = _aligned(size, &canvas.color)
-        self.buffers = (color, _aligned(size, &canvas.depth), _aligned(size, &canvas.addresses),
+        cdef Py_ssize_t columns = canvas.stride // TILE_W
+        cdef Py_ssize_t size = 4 * columns * column_words(canvas), tiles = columns * canvas.tile_pitch
+        self.buffers = (_aligned(size, &canvas.color), _aligned(size, &canvas.depth), _aligned(size, &canvas.addresses),
                         _aligned(tiles, &canvas.covered), _aligned(tiles, &canvas.painted),
                         _aligned(4 * LONGEST_TABLE, &canvas.table))
-        self.pixels = color.reshape(canvas.rows, canvas.stride, 4)[:height, :width]
-        self.pixels.flags.writeable = False  # `painted` would not know
+        image = _aligned(4 * canvas.stride * canvas.rows, &self.rows)
+        self.image = image.reshape(canvas.rows, canvas.stride, 4)[:height, :width]
 
     def __dealloc__(self):
         free(self.canvas.packets)
@@ -86,7 +87,7 @@ cdef class Screen:
 @cython.final
 cdef class Rasteriser:
     cdef const Kernels* kernels  # kept, since the layout of the screens depends on them
-    cdef readonly tuple screens
+    cdef tuple screens
     cdef readonly int strips_used  # by the last pass
     cdef int threads
     cdef bint always_splits
@@ -154,10 +155,14 @@ cdef class Rasteriser:
             raise BadValueError(f"texture {handle} is not loaded")
         return 0
 
+    cdef Screen _screen(self, int number):
+        if not 0 <= number < len(self.screens):
+            raise BadValueError(f"there is no screen {number}")
+        return self.screens[number]
+
     cdef Canvas* _canvas_for(self, Pass scene) except NULL:
-        if not 0 <= scene.screen < len(self.screens):
-            raise BadValueError(f"there is no screen {scene.screen}")
-        cdef Canvas* canvas = &(<Screen>self.screens[scene.screen]).canvas
+        cdef Screen screen = self._screen(scene.screen)
+        cdef Canvas* canvas = &screen.canvas
         if scene.data.width != canvas.width or scene.data.height != canvas.height:
             raise BadValueError("the pass is for a screen of another size")
         canvas.texels, canvas.textures = self.texels, self.textures
@@ -216,6 +221,11 @@ cdef class Rasteriser:
         for i in range(scene.data.quad_count):
             self._check_texture(scene.data.quads[i].texture)
         self._paint(scene)
+
+    def read(self, int number):
+        cdef Screen screen = self._screen(number)
+        self.kernels.read_rows(&screen.canvas, screen.rows)
+        return screen.image
 
     def project(self, Pass scene not None, int number):
         if not (scene.data.has_world and 0 <= number < scene.data.draw_count

@@ -2,7 +2,7 @@
 from libc.math cimport sqrt
 from libc.stdint cimport int32_t
 from libc.stdlib cimport realloc
-from libc.string cimport memcpy, memmove
+from libc.string cimport memcpy
 
 from pyengine.core.canvas cimport Canvas, Packet, PacketCorner
 from pyengine.core.drawing cimport AFTER_OPAQUE, BACKDROP, CORNER_BITS, FOGGED, LookData, NO_TEXTURE, PassData, Retro
@@ -54,11 +54,10 @@ cdef void queue_packet(Painter* p, const Packet* packet, int32_t number) noexcep
 
 
 cdef void start_picture(Painter* p, int32_t color) noexcept nogil:
-    cdef int y
+    cdef int first = block_at(p.canvas, p.left, 0)
     clear_depth(p)
     mark_strip(p, p.canvas.painted)
-    for y in range(p.canvas.rows):
-        fill_words(p.canvas.color + y * p.canvas.stride + p.left, p.right - p.left, color)
+    fill_words(p.canvas.color + first, block_at(p.canvas, p.right, 0) - first, color)
 
 
 cdef void paint_numbers(Painter* p, bint by_table) noexcept nogil:
@@ -97,11 +96,11 @@ cdef void measure_errors(Painter* p) noexcept nogil:
     cdef double q, du, dv, slip
     cdef int x, y, k, shown, nearest, texture
     paint_numbers(p, False)
-    memcpy(canvas.addresses, canvas.color, 4 * canvas.stride * canvas.rows)
+    memcpy(canvas.addresses, canvas.color, 4 * block_at(canvas, canvas.stride, 0))
     paint_numbers(p, retro.ordering_table)
     for y in range(canvas.height):
         for x in range(canvas.width):
-            shown, nearest = canvas.color[y * canvas.stride + x], canvas.addresses[y * canvas.stride + x]
+            shown, nearest = canvas.color[pixel_at(canvas, x, y)], canvas.addresses[pixel_at(canvas, x, y)]
             if shown == NO_PACKET or nearest == NO_PACKET:
                 continue
             packet, q = &canvas.packets[shown], weigh_corners(&canvas.packets[nearest], x, y, weights)
@@ -155,20 +154,20 @@ cdef void paint_packets(Painter* p) noexcept nogil:
 cdef void set_beside_reference(Painter* p) noexcept nogil:
     """The middle half of the retro picture on the left, and of the usual one on the right."""
     cdef Canvas* canvas = p.canvas
-    cdef int y, half = canvas.width // 2, size = 4 * half
-    cdef int32_t* kept = <int32_t*>realloc(canvas.spare, size * canvas.height + 4)
-    if kept == NULL:
+    cdef int x, y, half = canvas.width // 2, size = canvas.stride * canvas.rows
+    cdef int32_t* both = <int32_t*>realloc(canvas.spare, 8 * size)
+    if both == NULL:
         return
-    canvas.spare = kept
-    for y in range(canvas.height):
-        memcpy(kept + y * half, canvas.color + y * canvas.stride + half // 2, size)
+    canvas.spare = both
+    read_rows(canvas, both)
     p.lens = p.scene.lens
     set_empty(p, p.lens.far)
     paint_world(p)
+    read_rows(canvas, both + size)
     mark_strip(p, canvas.painted)
     for y in range(canvas.height):
-        memmove(canvas.color + y * canvas.stride + half, canvas.color + y * canvas.stride + half // 2, size)
-        memcpy(canvas.color + y * canvas.stride, kept + y * half, size)
+        for x in range(2 * half):
+            canvas.color[pixel_at(canvas, x, y)] = both[x // half * size + y * canvas.stride + half // 2 + x % half]
 
 
 cdef void prepare_packets(Painter* p) noexcept nogil:

@@ -23,6 +23,11 @@ cdef inline V3 place_of(const Point* point) noexcept nogil:
     return v3(point.x, point.y, point.depth)
 
 
+cdef inline int32_t nearest_within(double value, double limit) noexcept nogil:
+    """Also for NaN: CPUs differ in what they make of a number that is out of range."""
+    return <int32_t>floor((min(value, limit) if value > -limit else -limit) + 0.5)
+
+
 cdef void aim_geometry_unit(Painter* p, const Draw* draw) noexcept nogil:
     """The matrix holds the draw's turn; its scale goes into the vertices, as it would be baked.
 
@@ -44,8 +49,8 @@ cdef void aim_geometry_unit(Painter* p, const Draw* draw) noexcept nogil:
     p.view_to_model = inverse(&m)
     for row in range(3):  # the unit's y is down
         for k in range(3):
-            p.gte.rotation[3 * row + k] = <int32_t>floor((&(&m.x)[k].x)[row] * (-4096 if row == 1 else 4096) + 0.5)
-        p.gte.translation[row] = <int32_t>floor((&m.origin.x)[row] * (-units if row == 1 else units) + 0.5)
+            p.gte.rotation[3 * row + k] = nearest_within((&(&m.x)[k].x)[row] * (-4096 if row == 1 else 4096), 32767.0)
+        p.gte.translation[row] = nearest_within((&m.origin.x)[row] * (-units if row == 1 else units), 2e9)
     p.gte.h = <int32_t>min(floor(p.lens.focal + 0.5), 65535.0)
     p.gte.offset[0], p.gte.offset[1] = p.canvas.width << 15, p.canvas.height << 15
 
@@ -64,7 +69,7 @@ cdef bint through_geometry_unit(Painter* p, const Point* corners, Packet* packet
     for i in range(3):
         model = scaled(apply(&p.view_to_model, place_of(&corners[i])), p.scene.retro.units)
         for k in range(3):
-            value = floor(min(max((&model.x)[k], -1e9), 1e9) + 0.5)
+            value = nearest_within((&model.x)[k], 1e9)
             if i == 0:
                 origin[k] = <int32_t>value >> 12
                 for row in range(3):
@@ -81,14 +86,14 @@ cdef int32_t corner_color(const Painter* p, const Point* point, int flags) noexc
     """On the console 128 leaves a texel as it is, and fog is depth cueing: it changes only this colour."""
     cdef bint console = p.scene.retro.console
     cdef double value, fog = 0.0
-    cdef int32_t color = <int32_t>(point.color[3] + 0.5) << 24
+    cdef int32_t color = nearest_within(point.color[3], 255.0) << 24
     cdef int k
     if console and p.air.foggy and flags & FOGGED:
         fog = min(max((point.depth - p.air.fog_start) * p.air.fog_rate, 0.0), 1.0)
     for k in range(3):
         value = point.color[k] * (128.0 / 255.0 if console and p.mode & TEXTURED else 1.0)
         value += ((0 if p.mode & (ADDED | TAKEN) else p.air.fog_color >> 8 * k & 255) - value) * fog
-        color |= <int32_t>(value + 0.5) << 8 * k
+        color |= nearest_within(value, 255.0) << 8 * k
     return color
 
 

@@ -5,7 +5,7 @@
 # works on full vectors. Opaque triangles store only a texel's address; `resolve` fetches it once.
 from libc.stdint cimport int32_t, int64_t
 
-from pyengine.core.canvas cimport Canvas, TextureData
+from pyengine.core.canvas cimport Canvas, TILE_W, TextureData, column_words
 from pyengine.core.drawing cimport Atmosphere, Lens, PassData
 from pyengine.core.gte cimport Gte
 from pyengine.core.linear cimport Affine
@@ -84,6 +84,14 @@ ctypedef struct Painter:
     bint making_packets
     Gte gte
     Affine view_to_model
+
+
+cdef inline int block_at(const Canvas* canvas, unsigned x, unsigned y) noexcept nogil:
+    return x // TILE_W * column_words(canvas) + y * TILE_W + x % TILE_W * BLOCK_H
+
+
+cdef inline int pixel_at(const Canvas* canvas, int x, int y) noexcept nogil:
+    return block_at(canvas, x & -BLOCK_W, y & -BLOCK_H) + y % BLOCK_H * BLOCK_W + x % BLOCK_W
 
 
 cdef inline const void* at_lane(const void* vectors, int lane) noexcept nogil:

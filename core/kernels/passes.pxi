@@ -128,7 +128,7 @@ cdef void paint_line(const Painter* p, const Quad* line) noexcept nogil:
     for i in range(steps + 1):
         x, y = <int>(line.left + across * i / steps), <int>(line.top + down * i / steps)
         if p.left <= x < p.right and 0 <= y < canvas.height:
-            canvas.color[y * canvas.stride + x], canvas.painted[tile_at(canvas, x, y)] = line.color, True
+            canvas.color[pixel_at(canvas, x, y)], canvas.painted[tile_at(canvas, x, y)] = line.color, True
 
 
 cdef void paint_world(Painter* p) noexcept nogil:

@@ -78,7 +78,7 @@ cdef inline vi blend(const Painter* p, vi under, vi color, vf depth, int mode) n
 cdef inline void paint_block(const Painter* p, const Target* target, const Row* row, vi outside, vf dx,
                              int x, int y, int mode) noexcept nogil:
     cdef const Canvas* canvas = &target.canvas
-    cdef int block = y * canvas.stride + x * BLOCK_H, pixel = y * canvas.stride + x
+    cdef int block = block_at(canvas, x, y)
     cdef vf q = value_at(row.q, dx), nearest = loadf(canvas.depth + block)
     cdef vi seen = (~less(splat(canvas.cleared_to), nearest) if mode & DISTANT else less(nearest, q)) & ~outside
     if mode & UNTESTED:
@@ -111,12 +111,12 @@ cdef inline void paint_block(const Painter* p, const Target* target, const Row* 
         seen &= color  # the sign bit is alpha >= 128
 
     if mode & (FLAT | SMOOTH):
-        under = load_block(canvas.color + pixel, canvas.stride)
+        under = loadi(canvas.color + block)
         if mode & (BLENDING | HAZED):
             color = blend(p, under, color, depth, mode)
         if mode & FIFTEEN_BITS:
             color = fifteen_bits(dithered(color, x, y) if mode & DITHERED else color)
-        store_block(canvas.color + pixel, canvas.stride, pick(seen, color, under))
+        storei(canvas.color + block, pick(seen, color, under))
     (canvas.painted if mode & NO_DEPTH_WRITE else canvas.covered)[tile_at(canvas, x, y)] = True
     if not mode & NO_DEPTH_WRITE:
         storef(canvas.depth + block, pickf(seen, q, nearest))

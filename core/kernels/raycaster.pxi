@@ -82,7 +82,7 @@ cdef inline void fill_row(const Painter* p, const Columns* columns, int first, i
     while i < count:
         depth = column_floats(columns.depth + i)
         on_wall = less(depth, level_depth)
-        block = y * canvas.stride + (first + i) * BLOCK_H
+        block = block_at(&canvas, first + i, y)
         if signs(~on_wall):
             uv = join16(rounded(column_floats(columns.ray_x + i) * reach + start_x),
                         rounded(column_floats(columns.ray_z + i) * reach + start_z))
@@ -95,8 +95,7 @@ cdef inline void fill_row(const Painter* p, const Columns* columns, int first, i
         storef(canvas.depth + block, maxf(column_floats(columns.q + i), level_q))
         storei(canvas.addresses + block, address)
         if signs(address):  # some are tinted
-            store_block(canvas.color + y * canvas.stride + first + i, canvas.stride,
-                        pick(on_wall, load_block(columns.color + i, 0), level_color))
+            storei(canvas.color + block, pick(on_wall, load_block(columns.color + i, 0), level_color))
         i += BLOCK_W
 
 

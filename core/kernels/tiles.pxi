@@ -13,10 +13,10 @@ cdef inline void fill_words(int32_t* words, int count, int32_t value) noexcept n
         words[i] = value
 
 
-cdef inline void fill_tile_row(void* start, int count, vi value) noexcept nogil:
+cdef inline void fill_tile(void* tile, vi value) noexcept nogil:
     cdef int i
-    for i in range(count // LANES):
-        storei(<int32_t*>start + i * LANES, value)
+    for i in range(TILE_W * TILE_H // LANES):
+        storei(<int32_t*>tile + i * LANES, value)
 
 
 cdef void mark_strip(const Painter* p, unsigned char* marks) noexcept nogil:
@@ -37,50 +37,54 @@ cdef void set_empty(const Painter* p, float far) noexcept nogil:
 
 cdef void clear_depth(const Painter* p) noexcept nogil:
     cdef Canvas canvas = p.canvas[0]
-    cdef int x, y, row, right = p.right
-    for y from 0 <= y < canvas.rows by TILE_H:
-        for x from p.left <= x < right by TILE_W:
+    cdef int x, y, right = p.right
+    for x from p.left <= x < right by TILE_W:
+        for y from 0 <= y < canvas.rows by TILE_H:
             if canvas.covered[tile_at(&canvas, x, y)]:
                 canvas.covered[tile_at(&canvas, x, y)] = False
-                for row in range(TILE_H // BLOCK_H):
-                    fill_tile_row(canvas.depth + (y + row * BLOCK_H) * canvas.stride + x * BLOCK_H,
-                                  TILE_W * BLOCK_H, as_int(splat(canvas.cleared_to)))
+                fill_tile(canvas.depth + block_at(&canvas, x, y), as_int(splat(canvas.cleared_to)))
 
 
-cdef inline vi resolve_block(const Canvas* canvas, const Atmosphere* air, vf q, vi address, vi tint) noexcept nogil:
-    cdef vi covered = less(splat(canvas.cleared_to), q), color = tint
-    address &= covered
-    if signs(lessi(splati(0), address & ADDRESS)):  # or every texel is white, and the tint is the colour
+cdef inline vi resolve_block(const Canvas* canvas, const Atmosphere* air, Py_ssize_t block) noexcept nogil:
+    cdef vf q = loadf(canvas.depth + block)
+    cdef vi covered = less(splat(canvas.cleared_to), q), color
+    cdef vi address = loadi(canvas.addresses + block) & covered
+    if signs(lessi(splati(0), address & ADDRESS)):
         color = gather(canvas.texels, address & ADDRESS)
         if signs(address):
-            color = pick(address, modulate(color, tint), color)
+            color = pick(address, modulate(color, loadi(canvas.color + block)), color)
+    elif signs(covered):  # every texel is white, so the tint is the colour
+        color = loadi(canvas.color + block)
+    else:
+        return splati(air.background)
     if air.foggy and signs(covered & less(q * air.fog_start, splat(1.0))):
         color = pick(address << 1, color, mix(color, splati(air.fog_color), fog_share(air, splat(1.0) / q)))
     return pick(covered, color, splati(air.background))
-
-
-cdef inline void resolve_tile_row(const Canvas* canvas, const Atmosphere* air, int left, int y) noexcept nogil:
-    cdef Py_ssize_t i, block = y * canvas.stride + left * BLOCK_H
-    cdef int32_t* pixels = canvas.color + y * canvas.stride + left
-    for i in range(TILE_W // BLOCK_W):
-        store_block(pixels + i * BLOCK_W, canvas.stride,
-                    resolve_block(canvas, air, loadf(canvas.depth + block + i * LANES),
-                                  loadi(canvas.addresses + block + i * LANES),
-                                  load_block(pixels + i * BLOCK_W, canvas.stride)))
 
 
 cdef void resolve(const Painter* p) noexcept nogil:
     """Gives every pixel its final opaque colour: texel, tint and fog, or the background."""
     cdef Canvas canvas = p.canvas[0]
     cdef Atmosphere air = p.air
-    cdef int y, left, top, tile, right = p.right
-    for top from 0 <= top < canvas.rows by TILE_H:
-        for left from p.left <= left < right by TILE_W:
-            tile = tile_at(&canvas, left, top)
+    cdef int x, y, tile, right = p.right
+    cdef Py_ssize_t i, first
+    for x from p.left <= x < right by TILE_W:
+        for y from 0 <= y < canvas.rows by TILE_H:
+            tile, first = tile_at(&canvas, x, y), block_at(&canvas, x, y)
             if canvas.covered[tile]:
-                for y from top <= y < top + TILE_H by BLOCK_H:
-                    resolve_tile_row(&canvas, &air, left, y)
+                for i in range(TILE_W * TILE_H // LANES):
+                    storei(canvas.color + first + i * LANES, resolve_block(&canvas, &air, first + i * LANES))
             elif canvas.painted[tile]:
-                for y in range(top, top + TILE_H):
-                    fill_tile_row(canvas.color + y * canvas.stride + left, TILE_W, splati(air.background))
+                fill_tile(canvas.color + first, splati(air.background))
             canvas.painted[tile] = canvas.covered[tile]
+
+
+cdef void read_rows(const Canvas* given, int32_t* out) noexcept nogil:
+    """The picture as an image, `stride` wide."""
+    cdef Canvas canvas = given[0]
+    cdef int x, y, i
+    for y from 0 <= y < canvas.rows by BLOCK_H:
+        for x from 0 <= x < canvas.stride by TILE_W:
+            for i in range(TILE_W // BLOCK_W):
+                store_block(out + y * canvas.stride + x + i * BLOCK_W, canvas.stride,
+                            loadi(canvas.color + block_at(&canvas, x, y) + i * LANES))

@@ -53,7 +53,7 @@ class SoftwareRenderer:
         pass
 
     def read(self, screen: int = 0) -> NDArray[np.uint8]:
-        return self._rasteriser.screens[screen].pixels
+        return self._rasteriser.read(screen)
 
     def close(self) -> None:
         del self._rasteriser

@@ -7,14 +7,10 @@ from pyengine.core.passes import Pass
 
 @final
 class Screen:
-    pixels: NDArray[np.uint8]
-    """(height, width, 4): a read-only view, not a copy."""
-
     def __new__(cls, width: int, height: int) -> Self: ...
 
 @final
 class Rasteriser:
-    screens: tuple[Screen, ...]
     strips_used: int
 
     def __new__(cls, sizes: list[tuple[int, int]], threads: int = 1, always_splits: bool = False) -> Self:
@@ -23,5 +19,8 @@ class Rasteriser:
     def load_texture(self, levels: list[NDArray[np.uint8]], bilinear: bool) -> int: ...
     def unload_texture(self, handle: int) -> None: ...
     def draw(self, scene: Pass) -> None: ...
+    def read(self, number: int) -> NDArray[np.uint8]:
+        """A screen as (height, width, 4), in an array that the next call fills again."""
+
     def project(self, scene: Pass, number: int) -> NDArray[np.float32]:
         """Pixel x and y, and depth, of each slot of one draw's geometry, as `draw` computes them."""
