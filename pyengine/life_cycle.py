@@ -5,7 +5,9 @@ import random
 from collections.abc import Callable
 from contextlib import ExitStack
 from functools import partial
+from operator import index
 from pathlib import Path
+from threading import get_ident
 from types import TracebackType
 from typing import TYPE_CHECKING, Literal, Self
 
@@ -158,7 +160,10 @@ class LifeCycle(Handle):
 
     def step(self, ticks: int = 1, *, draw: bool = True) -> None:
         """Runs ticks at once, without waiting, and draws each to completion."""
-        self._start(ticks).step(ticks, bool(draw))
+        if self._state != "loop" or type(ticks) is not int or ticks < 0 or get_ident() != self._scene.residency._thread:
+            self._start(ticks)
+            ticks = index(ticks)
+        self._loop.step(ticks, bool(draw))
 
     def run(self, ticks: int | None = None) -> None:
         """Plays in real time until the player or the script quits, or `ticks` have passed."""
@@ -259,8 +264,7 @@ class LifeCycle(Handle):
 
     def _start(self, ticks: int) -> Loop:
         self._open_scene()
-        if type(ticks) is not int or ticks < 0:
-            checks.integer("ticks", ticks, 0)
+        checks.integer("ticks", ticks, 0)
         self._state = "loop"
         return self._loop
 

@@ -32,6 +32,8 @@ if TYPE_CHECKING:
 
 
 class Loop:
+    """Drawing drives the interpreter out of the CPU's caches, so here a call costs microseconds. It makes few."""
+
     def __init__(
         self,
         screens: Screens,
@@ -54,20 +56,21 @@ class Loop:
         self.after_tick: list[Callable[[], None]] = []  # what must not happen in the middle of one
 
     def step(self, ticks: int, draw: bool) -> None:
-        window = self.display.window
-        for _ in range(ticks):
-            if window is not None:
-                window.poll()
-            self.tick(live=False)
-            if self.display.closed:
+        display = self.display
+        while ticks:
+            ticks -= 1
+            if display.window is not None:
+                display.window.poll()
+            self.tick()
+            if display.closed:
                 return
             if draw:
-                self.draw(1.0, live=False)
+                self.draw()
             self.stopwatch.end_frame()
 
     def rehearse(self) -> None:
         """A tick and a frame, all but the rasterising."""
-        self.tick(live=False)
+        self.tick()
         if not self.display.closed:
             self.cull(1.0)
             self.stopwatch.end_frame()
@@ -91,7 +94,7 @@ class Loop:
             self.stopwatch.end_frame()
             self.pace.wait(started)
 
-    def tick(self, *, live: bool) -> None:
+    def tick(self, live: bool = False) -> None:
         """Each lap ends a stretch that is all Python or all compiled: the estimate scales only the first kind."""
         if self.in_tick:
             raise StateError("a game cannot be stepped from inside its own tick")
@@ -101,15 +104,20 @@ class Loop:
             stopwatch.start()
             world.begin_tick(live)
             stopwatch.lap_native(INPUT)
-            self._take_input()
+            self.ticks += 1
+            if self.replay is not None or self.autopilot or self.recording is not None:
+                self._stand_in(self.ticks - 1)
+                stopwatch.start()  # a player's hands cost the device nothing
+            if pressed := self.input._begin_tick():
+                scene.react(pressed, self.input.touch)
+                scene.schedule.run_presses(pressed, stopwatch.call)
             stopwatch.lap(INPUT)
             if not self.paused:
                 self.unpaused_ticks += 1
                 scene.schedule.run_tick(stopwatch.call if stopwatch.times_callbacks else None)
                 stopwatch.lap(SCRIPTS)
-                for system in tuple(scene.systems):
-                    if system in scene.systems:
-                        self._advance(system)
+                if scene.systems:
+                    self._advance_systems()
                 if self.physics.bodies:  # last, so that it sees where the systems moved things
                     self._advance(self.physics)
                 world.step_particles()
@@ -118,9 +126,15 @@ class Loop:
             stopwatch.lap_native(CULL)
         finally:
             self.in_tick = False
-        self.display.after_tick()
+        if self.display._pointer_is_new:
+            self.display.after_tick()
         while self.after_tick:  # loading a scene is not a frame's work, so it is not timed
             self.after_tick.pop(0)()
+
+    def _advance_systems(self) -> None:
+        for system in tuple(self.scene.systems):
+            if system in self.scene.systems:
+                self._advance(system)
 
     def _advance(self, system: "System | Triggers | Dynamics") -> None:
         events = system.advance()
@@ -128,16 +142,6 @@ class Loop:
         if events:
             self.stopwatch.call(system.dispatch, events)
             self.stopwatch.lap(PHYSICS)
-
-    def _take_input(self) -> None:
-        controls, tick = self.input, self.ticks
-        self.ticks += 1
-        if self.replay is not None or self.autopilot or self.recording is not None:
-            self._stand_in(tick)
-            self.stopwatch.start()  # a player's hands cost the device nothing
-        if pressed := controls._begin_tick():
-            self.scene.react(pressed, controls.touch)
-            self.scene.schedule.run_presses(pressed, self.stopwatch.call)
 
     def _stand_in(self, tick: int) -> None:
         """Replays, drives and records the input."""
@@ -159,13 +163,13 @@ class Loop:
         stopwatch.lap_native(CULL)
         return frame
 
-    def draw(self, between: float, *, live: bool) -> None:
+    def draw(self, between: float = 1.0, live: bool = False) -> None:
         stopwatch, renderer, window = self.stopwatch, self.display.renderer, self.display.window
         frame = self.cull(between)
         renderer.draw(frame)
         renderer.finish()
         stopwatch.lap_native(DRAW)
-        if self.overlay.visible:
+        if self.overlay._page != "off":
             renderer.draw(self.screens.with_overlay(self.overlay._fill(live=live)))
         if window is not None:
             stopwatch.start()

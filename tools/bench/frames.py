@@ -33,11 +33,8 @@ def median_frame(frame: Callable[[int], None], seconds: float) -> float:
 
 
 def play(engine: str, scene: Scene, seconds: float, **options: object) -> Figures:
-    """`engine` is a module of this package. Times are in seconds, and "covered" is a share of the screen."""
-    load: Callable[..., Player] = import_module(f"{__package__}.{engine}").Player
-    memory, started = resident_bytes(), perf_counter()
-    player = load(scene, **options)
+    """`engine` is a module of this package. "frame" is in seconds, and "covered" is a share of the screen."""
+    player: Player = import_module(f"{__package__}.{engine}").Player(scene, **options)
     player.frame(0)
-    loading, memory = perf_counter() - started, resident_bytes() - memory
     covered = 0.0 if scene.name == "particles" else float(player.picture()[..., :3].any(axis=2).mean())
-    return {"frame": median_frame(player.frame, seconds), "load": loading, "memory": memory, "covered": covered}
+    return {"frame": median_frame(player.frame, seconds), "covered": covered}

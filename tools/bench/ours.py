@@ -9,24 +9,29 @@ from .scenes import Array, Scene
 
 
 class Player:
-    def __init__(self, scene: Scene, renderer: str, *, lit: bool = False, singly: bool = False) -> None:
-        """`lit` adds the sun and fog. `singly` spawns a field as objects, and not as a crowd."""
+    def __init__(self, scene: Scene, renderer: str, *, lit: bool = False) -> None:
+        """`lit` adds the sun and fog."""
         self.game = game = pe.Game(headless=True, renderer=renderer, size=tuple(scene.size))
         game.background, game.camera.y = "black", scenes.EYE
         game.camera.fov, game.camera.near, game.camera.far = scenes.FOV, scenes.NEAR, scenes.FAR
         if lit:
             game.fog = pe.Fog("gray", scenes.FAR / 6, scenes.FAR)
         self._name = scene.name
-        cube, material = pe.Mesh.cube(), pe.Material(texture=pe.Texture(scene.texels()), lit=lit)
+        self._material = material = pe.Material(texture=pe.Texture(scene.texels()), lit=lit)
         if scene.name == "terrain":
             positions, uvs, triangles = scene.terrain()
             game.spawn(pe.Mesh(positions, triangles, uvs=uvs), material=material)
         elif scene.name == "particles":
             game.emit(capacity=scene.count, life=1e6, speed=1, gravity=(0, -scenes.GRAVITY, 0)).burst(scene.count)
-        elif scene.name == "scripted" or singly:
-            self._cubes = [game.spawn(cube, position=place, material=material) for place in scene.places().tolist()]
         else:
-            self._crowd = game.spawn_many(cube, scene.places(), material=material, static=scene.name == "field")
+            self.add_cubes(scene.places(), singly=scene.name == "scripted")
+
+    def add_cubes(self, places: Array, *, singly: bool) -> None:
+        game, cube, material = self.game, pe.Mesh.cube(), self._material
+        if singly:
+            self._cubes = [game.spawn(cube, position=place, material=material) for place in places.tolist()]
+        else:
+            self._crowd = game.spawn_many(cube, places, material=material, static=self._name == "field")
 
     def frame(self, number: int) -> None:
         self.game.camera.yaw, height = scenes.yaw(number), scenes.height(number)

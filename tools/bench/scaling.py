@@ -1,15 +1,19 @@
 """pyengine against itself: with light, with a second thread, and with ten times the objects."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
+from time import perf_counter
 
-from .frames import play
+from . import ours
+from .frames import median_frame, play, resident_bytes
 from .processes import Figures, in_turns, job
+from .scenes import Scene
 from .table import Plan, Row, mebibytes, milliseconds
 
 
-def _ours(plan: Plan, name: str, times: float = 1, **options: bool) -> Callable[..., Figures]:
-    return job(play, "ours", plan.scene(name, times), plan.seconds, renderer="software", **options)
+def _ours(plan: Plan, name: str, lit: bool = False) -> Callable[..., Figures]:
+    return job(play, "ours", plan.scene(name), plan.seconds, renderer="software", lit=lit)
 
 
 def lighting(plan: Plan) -> Iterator[Row]:
@@ -29,14 +33,22 @@ def threads(plan: Plan) -> Iterator[Row]:
         yield Row(what, milliseconds(two), "one thread", milliseconds(one), f"{one / two:.2f}x as fast")
 
 
+def _fill(scene: Scene, singly: bool, seconds: float) -> Figures:
+    """Loading is from a game that has drawn two cubes to its first frame with them all."""
+    player, places = ours.Player(replace(scene, scale=0), "software"), scene.places()
+    player.frame(0)
+    memory, started = resident_bytes(), perf_counter()
+    player.add_cubes(places, singly=singly)
+    player.frame(0)
+    load, memory = perf_counter() - started, resident_bytes() - memory
+    return {"frame": median_frame(player.frame, seconds), "load": load, "memory": memory}
+
+
 def tenfold(plan: Plan) -> Iterator[Row]:
-    """Load time and memory are those beyond a game with next to nothing in it."""
-    many, few = (plan.scene("field", times).count for times in (10, 1))
+    many, few = scenes = [plan.scene("field", times) for times in (10, 1)]
     for kind, singly in (("in a static crowd", False), ("still objects", True)):
-        jobs = [_ours(plan, "field", times, singly=singly) for times in (10, 1, 0)]
-        large, small, bare = in_turns(jobs, plan.rounds)
-        bare["frame"] = 0
-        for figure, written in (("frame", milliseconds), ("load", milliseconds), ("memory", mebibytes)):
-            more, less = large[figure] - bare[figure], small[figure] - bare[figure]
-            ratio = f"{more / less:.2f}x as much" if less > 0 else ""
-            yield Row(f"{many:,} {kind}: {figure}", written(more), f"{few:,} at that density", written(less), ratio)
+        more, less = in_turns([job(_fill, scene, singly, plan.seconds) for scene in scenes], plan.rounds)
+        for name, written in (("frame", milliseconds), ("load", milliseconds), ("memory", mebibytes)):
+            what, against = f"{many.count:,} {kind}: {name}", f"{few.count:,} at that density"
+            ratio = f"{more[name] / less[name]:.2f}x as much" if less[name] > 0 else ""
+            yield Row(what, written(more[name]), against, written(less[name]), ratio)
