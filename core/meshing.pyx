@@ -92,6 +92,7 @@ ctypedef struct Polygon:
     const V3* points
     const int32_t* vertices
     int32_t* after  # a ring of the corners that are left
+    int32_t* back  # the same ring, the other way round
     V3 normal
 
 
@@ -140,7 +141,7 @@ cdef void _clip_ears(Polygon* p, int count, int first, int32_t* out) noexcept no
     cdef bint crossed = False
     p.normal = v3(0.0, 0.0, 0.0)
     for i in range(count):
-        p.after[i] = (i + 1) % count
+        p.after[i], p.back[i] = (i + 1) % count, (i + count - 1) % count
         p.normal = add(p.normal, cross(sub(_corner(p, i), _corner(p, 0)),
                                        sub(_corner(p, p.after[i]), _corner(p, 0))))
     for left in range(count, 2, -1):
@@ -155,6 +156,9 @@ cdef void _clip_ears(Polygon* p, int count, int first, int32_t* out) noexcept no
         out[0], out[1], out[2] = first + before, first + i, first + p.after[i]
         out += 3
         p.after[before] = p.after[i]
+        p.back[p.after[i]] = before
+        if left > 256:  # the next ear of a spiral is just behind, and going right round for each takes cubic time
+            before = p.back[before]
 
 
 def triangulate(const double[:, ::1] positions not None, const int32_t[::1] vertices not None,
@@ -165,9 +169,10 @@ def triangulate(const double[:, ::1] positions not None, const int32_t[::1] vert
     _check_indices(positions, &vertices[0], vertices.shape[0])
     result = np.empty((vertices.shape[0] - 2 * sizes.shape[0], 3), np.int32)
     cdef int32_t[:, ::1] out = result
-    cdef int32_t[::1] ring = np.empty(counts.max(), np.int32)
+    cdef int32_t[::1] ring = np.empty(2 * int(counts.max()), np.int32)
     cdef Polygon polygon
     cdef int i, first = 0
+    polygon.back = &ring[ring.shape[0] // 2]
     polygon.points, polygon.after = <const V3*>&positions[0, 0], &ring[0]
     with nogil:
         for i in range(sizes.shape[0]):

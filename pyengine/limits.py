@@ -1,7 +1,7 @@
 """How much may be asked for. Each limit is checked before the work that it bounds; docs/limits.md states them."""
 
 FILE_BYTES = 256 * 2**20
-TEXT_BYTES = 64 * 2**20  # OBJ, MTL, SVG, grid maps and BMFont
+TEXT_BYTES = 128 * 2**20  # OBJ, MTL, SVG, grid maps and BMFont
 TOML_BYTES = 2**20
 NESTING = 100  # of XML elements, with <use> expanded, and of TOML tables and lists
 
@@ -21,13 +21,13 @@ GRID_SIDE = 4096
 WALL_FACES = 2_000_000
 DOORS = 10_000
 
-ELEMENTS = 100_000  # these two count the copies that <use> makes
+ELEMENTS = 100_000  # with subpaths; these two count the copies that <use> makes
 DRAWN_CHARACTERS = 16 * 2**20  # in the attributes of shapes and groups
 ENTITY_CHARACTERS = 32 * 2**20  # that a DOCTYPE may add
 SUBPATHS = 2_000  # of a road or an obstacle
-PLACED_SHAPES = 10_000  # markers, and again obstacles
 ROAD_METRES = 1_000_000
 CROSSINGS = 200
+ROAD_NEIGHBOURS = 20_000_000  # pairs of a road's cross-sections that lie in one square as wide as half the road
 
 PARTICLES = 2**24  # of one emitter
 

@@ -96,6 +96,11 @@ def _folded(name: str) -> str:
     return name.lower() if name.isascii() else unicodedata.normalize("NFD", name.translate(_STRAY_BYTES)).casefold()
 
 
+def composed(name: str) -> str:
+    """With each accent joined to its letter, as it is when typed. Sorting very many would take quadratic time."""
+    return unicodedata.normalize("NFC", name) if len(name) <= _LONGEST_PATH else name
+
+
 def check_limit(path: FilePath, what: str, count: int, most: int, line: int | None = None) -> None:
     if count > most:
         raise AssetError(path, f"is too large: it has more than {most:,} {what}", line)

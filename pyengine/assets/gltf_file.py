@@ -12,7 +12,7 @@ from urllib.parse import unquote, unquote_to_bytes
 import numpy as np
 from numpy.typing import NDArray
 
-from pyengine.assets.files import find_beside, text_of
+from pyengine.assets.files import composed, find_beside, text_of
 from pyengine.errors import AssetError
 from pyengine.storage import FilePath, read_bytes
 
@@ -60,7 +60,7 @@ class Entry:
 
     @property
     def name(self) -> str | None:
-        return self.get("name", str, "") or None
+        return composed(self.get("name", str, "")) or None
 
     def count(self, key: str, default: int = _REQUIRED) -> int:
         if (value := self.get(key, int, default)) < 0:
@@ -71,7 +71,7 @@ class Entry:
         """As many as the default has."""
         values = self.get(key, list, list(default))
         if len(values) != len(default) or not all(type(v) in (int, float) and abs(v) < _LARGEST_NUMBER for v in values):
-            hint = _COMMA_HINT if len(values) > len(default) and all(type(v) is int for v in values) else ""
+            hint = _COMMA_HINT if len(values) > len(default) else ""
             raise self.error(f"needs {len(default)} finite numbers for {key!r}, got {values!r:.60}{hint}")
         return [float(value) for value in values]
 
@@ -98,7 +98,9 @@ class Entry:
 
     def checked(self, index: object, table: str) -> int:
         size = len(self.file.root.get(table, list, []))
-        if type(index) is not int or not 0 <= index < size:
+        if type(index) is not int:
+            raise self.error(f"needs whole numbers to refer to {table}, got {index!r:.20}")
+        if not 0 <= index < size:
             raise self.error(f"refers to {table}[{index!r:.20}], which is out of range: there are {size}")
         return index
 

@@ -79,7 +79,7 @@ class Surfaces:
         color, mapping, lit = _paint(material)
         mode = material.get("alphaMode", str, "OPAQUE")
         if mode not in ("OPAQUE", "MASK", "BLEND"):
-            raise material.error(f"has the unknown alphaMode {mode!r:.20}")
+            raise material.error(f"has the unknown alphaMode {mode!r:.20}; it may be OPAQUE, MASK or BLEND")
         result = Material(
             color=display_colors([*color[:3], 1.0 if mode == "OPAQUE" else color[3]]).tolist(),
             texture=None if mapping is None else self._texture(mapping.follow("index", "textures")),

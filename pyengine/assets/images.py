@@ -40,7 +40,7 @@ def _plain_xpm(data: bytes) -> bytes:
             parts = list(ImageColor.getrgb(color)[:3])
         return found[1] + b"#" + bytes(parts).hex().encode() + b'"'
 
-    data = data.removeprefix(codecs.BOM_UTF8).replace(b"\r\n", b"\n")
+    data = data.removeprefix(codecs.BOM_UTF8).replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     header = re.search(rb'"\s*\d+\s+\d+\s+(\d{1,9})\s+\d+', data)
     return _XPM_COLOR.sub(rewrite, data, int(header[1])) if header else data
 

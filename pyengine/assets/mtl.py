@@ -7,7 +7,7 @@ from pathlib import Path
 
 from pyengine.assets.files import read_text, warn
 from pyengine.assets.material import Material
-from pyengine.assets.statements import numbers, statements
+from pyengine.assets.statements import material_name, numbers, statements
 from pyengine.assets.texture import Texture
 from pyengine.errors import AssetError
 
@@ -48,7 +48,7 @@ def read_library(path: Path) -> dict[str, Definition]:
     current = None
     for line, keyword, rest in statements(read_text(path)):
         if keyword == "newmtl":
-            current = definitions[rest] = Definition(path)
+            current = definitions[material_name(rest)] = Definition(path)
         elif keyword not in ("kd", "d", "tr", "map_kd"):
             continue
         elif current is None:

@@ -19,7 +19,7 @@ from pyengine.assets.material import DEFAULT_MATERIAL
 from pyengine.assets.mesh import Mesh, packed_mesh, unpacked_mesh
 from pyengine.assets.model import Model
 from pyengine.assets.mtl import Definition, read_library
-from pyengine.assets.statements import numbers, statements
+from pyengine.assets.statements import material_name, numbers, statements
 from pyengine.assets.texture import Texture
 from pyengine.core.meshing import smooth_normals, triangulate
 from pyengine.errors import AssetError, BadValueError
@@ -81,20 +81,23 @@ class _Reader:
             elif keyword == "s":
                 self.smoothing = int(rest[:9]) if rest.isdecimal() else int(rest.lower() == "on")
             elif keyword == "usemtl":
-                self.material = rest or None
+                self.material = material_name(rest) or None
             elif keyword == "mtllib":
                 self.libraries.append((line, rest))
             elif _RUN_TOGETHER.match(keyword):
                 raise AssetError(
                     self.path, f"{keyword[:40]!r} needs spaces after its keyword and between numbers", line
                 )
+            elif not keyword.isprintable():
+                raise AssetError(self.path, f"{keyword[:40]!r} has a character that does not show; remove it", line)
         check_limit(self.path, "vertices", self.counts()[0], limits.VERTICES)
 
     def check_counts(self, text: str) -> None:
         """At once, from the lines that are written in the usual way. The others are counted as they are read."""
+        gaps = " \t" if "\t" in text else " "
         for keyword, what, most in (("v", "vertices", limits.VERTICES), ("f", "triangles", limits.TRIANGLES)):
             if len(text) > most:
-                count = sum(text.count(f"\n{keyword}{gap}") + text.startswith(keyword + gap) for gap in " \t")
+                count = sum(text.count(f"\n{keyword}{gap}") + text.startswith(keyword + gap) for gap in gaps)
                 check_limit(self.path, what, count, most)
 
     def read_face(self, line: int, words: list[str]) -> None:

@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Iterator
 
+from pyengine.assets.files import composed
 from pyengine.errors import AssetError
 from pyengine.storage import FilePath
 
@@ -33,6 +34,10 @@ def _lines(text: str) -> Iterator[str]:
         yield from text[start:end].split("\n")
         start = end + 1
     yield from (*text[start:].split("\n"), "")
+
+
+def material_name(text: str) -> str:
+    return " ".join(composed(text).split())
 
 
 def numbers(path: FilePath, line: int, keyword: str, text: str, fewest: int) -> list[float]:

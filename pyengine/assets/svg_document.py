@@ -1,5 +1,6 @@
 """Reads an SVG file's XML, within the limits. Nothing outside the file is ever fetched."""
 
+import io
 import re
 import zlib
 from dataclasses import dataclass, field
@@ -38,11 +39,15 @@ def read_xml(path: FilePath) -> str:
     """The text without its declaration, and with its line numbers."""
     data = read_bytes(path, limits.TEXT_BYTES)
     if data.startswith(_GZIP):
+        import gzip
+
         try:
-            data = zlib.decompressobj(wbits=31).decompress(data, limits.TEXT_BYTES + 1)
-        except zlib.error as error:
+            with gzip.open(io.BytesIO(data)) as packed:  # seeking keeps nothing in memory
+                check_limit(path, "bytes when it is unpacked", packed.seek(limits.TEXT_BYTES + 1), limits.TEXT_BYTES)
+                packed.seek(0)
+                data = packed.read()
+        except (OSError, EOFError, zlib.error) as error:
             raise AssetError(path, f"is a damaged compressed SVG: {error}") from None
-        check_limit(path, "bytes when it is unpacked", len(data), limits.TEXT_BYTES)
     text = text_of(path, data)
     return "\n" * found[0].count("\n") + text[found.end() :] if (found := _DECLARATION.match(text)) else text
 

@@ -12,7 +12,7 @@ import svgelements
 
 from pyengine import limits
 from pyengine.assets import svg_geometry as geometry
-from pyengine.assets.files import check_limit, warn
+from pyengine.assets.files import check_limit, composed, warn
 from pyengine.assets.svg import Curves, Drawing, Shape, Tag
 from pyengine.assets.svg_document import GROUP_MODE, HREF, LABEL, Element, read_elements
 from pyengine.assets.svg_styles import INITIAL, Style, StyleSheet
@@ -36,10 +36,10 @@ class _Place(NamedTuple):
 
 def parse_drawing(path: FilePath) -> Drawing:
     elements = read_elements(path)
-    texts = [element for element in elements if element.name == "text"]
-    captions = {
-        _plain(text.attributes.get(key, "")).strip().casefold(): text.text for key in ("id", LABEL) for text in texts
-    }
+    # Inkscape keeps the words of a text that was made into paths.
+    texts = [(each, each.text or each.attributes.get("aria-label")) for each in elements]
+    names = ((each.attributes.get(key), text) for key in ("id", LABEL) for each, text in texts if text)
+    captions = {_plain(name).strip().casefold(): text for name, text in names if name}
     with np.errstate(all="ignore"):
         return Drawing(path, _Walk(path, elements).shapes(), captions)
 
@@ -53,6 +53,7 @@ class _Walk:
         sheet_characters = sum(len(each.text) for each in elements if each.name == "style")
         check_limit(path, "characters of styles", sheet_characters, limits.DRAWN_CHARACTERS)
         self._own_style, self._outline = cache(StyleSheet(path, elements).own_style), cache(geometry.outline)
+        self._transform = cache(geometry.transform)
         self._found: list[Shape] = []
 
     def shapes(self) -> list[Shape]:
@@ -82,13 +83,16 @@ class _Walk:
         if element not in self._sizes:
             self._sizes[element] = None
             inside = [self._measure(child, depth + 1) for child in self._inside(element)]
-            count, characters, levels = zip((0, 0, 0), *inside, strict=True)
-            own = sum(map(len, element.attributes.values())) + len(element.attributes)
-            self._sizes[element] = 1 + sum(count), own + sum(characters), 1 + max(levels)
+            counts, characters, levels = zip((0, 0, 0), *inside, strict=True)
+            own, data = element.attributes, element.attributes.get("d", "")
+            count = max(sum(map(data.count, "Mm")), sum(map(data.count, "Zz")), 1) + sum(counts)
+            # Each shape in a group gets a copy of the group's data-* attributes.
+            written = sum((len(value) + 4) * (count if _is_data(key) else 1) for key, value in own.items())
+            self._sizes[element] = count, written + sum(characters), 1 + max(levels)
         if (size := self._sizes[element]) is None:
             raise AssetError(path, f"{element} refers to itself through a <use>", line)
         if size[0] > 1 or size[1] > limits.DRAWN_CHARACTERS:
-            check_limit(path, "elements, counting <use>", size[0], limits.ELEMENTS, line)
+            check_limit(path, "elements and subpaths, counting <use>", size[0], limits.ELEMENTS, line)
             check_limit(path, "characters in its shapes, counting <use>", size[1], limits.DRAWN_CHARACTERS, line)
             check_limit(path, "levels of nesting, counting <use>", depth + size[2] - 1, limits.NESTING, line)
         return size
@@ -113,7 +117,7 @@ class _Walk:
     def _enter(self, element: Element, around: _Place, parent: Element) -> _Place:
         own, matrix, viewport = self._own_style(element), around.matrix, around.viewport
         if "transform" in own:
-            matrix = geometry.transform(own["transform"]) * matrix
+            matrix = self._transform(own["transform"]) * matrix
         if element.name in ("use", "svg"):
             matrix = svgelements.Matrix.translate(*geometry.lengths(element, viewport, "x", "y")) * matrix
         if element.name in ("symbol", "svg"):
@@ -172,16 +176,20 @@ def _tag(element: Element, matrix: Any) -> Tag:
     own = element.attributes
     return Tag(
         id=_plain(own["id"]) if "id" in own else None,
-        label=own.get(LABEL),
+        label=composed(own[LABEL]) if LABEL in own else None,
         is_layer=own.get(GROUP_MODE) == "layer",
         is_clone=element.name == "use",
-        data={key[5:].casefold(): value for key, value in own.items() if key.casefold().startswith("data-")},
+        data={key[5:].casefold(): value for key, value in own.items() if _is_data(key)},
         up=(-round(matrix.c, 9), -round(matrix.d, 9)),
     )
 
 
+def _is_data(key: str) -> bool:
+    return key[:5].lower() == "data-"
+
+
 def _plain(name: str) -> str:
-    return _ESCAPE.sub(lambda found: chr(int(found[1], 16)), name) if "_x" in name else name
+    return composed(_ESCAPE.sub(lambda found: chr(int(found[1], 16)), name))
 
 
 def _is_zero(value: str) -> bool:
@@ -189,10 +197,10 @@ def _is_zero(value: str) -> bool:
 
 
 def _paint(style: Style, kind: str) -> tuple[int, int, int] | None:
-    if _is_zero(style[f"{kind}-opacity"][:40]):
+    if _is_zero(style[f"{kind}-opacity"]):
         return None
-    text = style[kind][:80].lower()
-    return _color(style["color"][:80].lower() if text == "currentcolor" else text)
+    text = style[kind].lower()
+    return _color(style["color"].lower() if text == "currentcolor" else text)
 
 
 @lru_cache(256)

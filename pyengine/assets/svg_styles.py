@@ -14,6 +14,7 @@ INITIAL: Style = {  # of those that a child takes from its parent
     "stroke-width": "1", "visibility": "visible",
 }  # fmt: skip
 _PROPERTIES = {*INITIAL, "display", "opacity", "transform"}
+_LONGEST_VALUE = 80  # more than any colour or length needs; each shape that inherits one reads it again
 _COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)", re.DOTALL)
 _SIMPLE = re.compile(r"(?:\*|[\w-]+)?(?:[.#][\w-]+)?")
 
@@ -47,7 +48,8 @@ class StyleSheet:
                 found = [(*setting, key) for each in selectors for key, setting in self._rules.get(each, {}).items()]
                 style |= {key: value for _, value, key in sorted(found)}
         style |= _declarations(_COMMENT.sub("", attributes.get("style", "")))
-        return {key: value for key, value in style.items() if value and value != "inherit"}
+        given = ((key, value) for key, value in style.items() if value and value != "inherit")
+        return {key: value if key == "transform" else value[:_LONGEST_VALUE] for key, value in given}
 
 
 def _declarations(text: str) -> Style:

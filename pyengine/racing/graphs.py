@@ -83,5 +83,6 @@ def _curve(drawing: Drawing, name: str, box: Shape | None) -> Shape | None:
 
 def _scale_end(drawing: Drawing, label: str) -> float:
     if label not in drawing.captions:
-        raise AssetError(drawing.path, f"a graph's box needs a text labelled '{label}' that gives the value there")
+        cause = f"a graph's box needs a text labelled '{label}' that gives the value there"
+        raise AssetError(drawing.path, f"{cause}; export it as text, and not as outlines")
     return quantity(drawing, f"the text '{label}'", drawing.captions[label], -10_000, 10_000)

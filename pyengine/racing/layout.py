@@ -77,6 +77,7 @@ def lay_out(design: Design) -> Layout:
     wanted = along(design.width_graph, design.width) / 2
     reach = float(wanted.max()) + design.run_off
 
+    _check_crowding(design, points, reach)
     crossings = _crossings(design, points, reach, step)
     lifted = design.height_graph is None and bool(crossings)
     drawn[:, 1] = points[:, 1] = lifts(crossings, steps, closed, step) if lifted else along(design.height_graph, 0.0)
@@ -108,6 +109,14 @@ def lay_out(design: Design) -> Layout:
     bridge_notes, flaw_notes, junction = _crossing_notes(design, drawn, crossings)
     flaw_notes += _narrowing_notes(design, drawn, half_widths, wanted)
     return Layout(ribbon, sections, step, kerbed, overhead, junction, bridge_notes, flaw_notes)
+
+
+def _check_crowding(design: Design, points: Floats, reach: float) -> None:
+    """Each point is later compared with all that are within its reach."""
+    x, z = np.floor(points[:, ::2] / reach).T
+    counts = np.diff(np.flatnonzero(np.diff(np.sort(x + 1j * z), prepend=np.nan, append=np.nan)))
+    if (counts * counts).sum() > limits.ROAD_NEIGHBOURS:
+        raise AssetError(design.path, "the road covers the same ground too often; lengthen it, or make it narrower")
 
 
 def _crossings(design: Design, points: Floats, reach: float, step: float) -> list[Crossing]:

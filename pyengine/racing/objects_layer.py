@@ -8,8 +8,6 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
-from pyengine import limits
-from pyengine.assets.files import check_limit
 from pyengine.assets.svg import Drawing, Shape, Tag, flattened
 from pyengine.core.vectors import Vec3
 from pyengine.math.steering import angle_to
@@ -38,7 +36,6 @@ def read_markers(drawing: Drawing, scale: float, track: "Track") -> tuple[Marker
         layer = next((n for n, tag in enumerate(shape.tags[:-1]) if tag.is_called("objects")), None)
         if layer is not None:
             groups.setdefault(_marker_tag(shape.tags[layer + 1 :]), []).append(shape)
-    check_limit(drawing.path, "markers", len(groups), limits.PLACED_SHAPES)
     return tuple(_marker(drawing, tag, shapes, scale, track) for tag, shapes in groups.items())
 
 

@@ -1,5 +1,6 @@
 """Makes solids of the shapes on a drawing's obstacles layer."""
 
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -22,15 +23,16 @@ if TYPE_CHECKING:
 Outline = NDArray[np.float64]
 
 _HEIGHT, _THINNEST, _TOLERANCE, _BLOCK = 2.0, 0.3, 0.05, 2.0  # metres
+_LONGEST_SPAN = 16 * 128  # points that are simplified together, which takes quadratic time on a zigzag
 _PROBES = 200  # corners of an outline by which it is told to be a hole
 _PLAIN = (226, 132, 48)  # for black, which is what an SVG paints where nothing was chosen
 
 
 def read_obstacles(drawing: Drawing, scale: float, track: "Track") -> list[tuple[Obstacle, Mesh]]:
     found = []
-    shapes = [shape for shape in drawing.shapes if any(tag.is_called("obstacles") for tag in shape.tags[:-1])]
-    check_limit(drawing.path, "obstacles", sum(len(shape.pieces) for shape in shapes), limits.PLACED_SHAPES)
-    for shape in shapes:
+    for shape in drawing.shapes:
+        if not any(tag.is_called("obstacles") for tag in shape.tags[:-1]):
+            continue
         name, data = shape.tag.name or "obstacle", {key: text for tag in shape.tags for key, text in tag.data.items()}
         height = quantity(drawing, f"data-height of {name}", data.get("height", str(_HEIGHT)), 0.01, 10_000)
         for outline in _outlines(drawing.path, shape, scale):
@@ -47,6 +49,7 @@ def _outlines(path: FilePath, shape: Shape, scale: float) -> list[Outline]:
     check_limit(path, "subpaths in one obstacle", len(shape.pieces), limits.SUBPATHS)
     outlines = []
     for piece in shape.pieces:
+        check_limit(path, "corners in one obstacle", len(piece), limits.CORNERS)
         points = _simplified(piece * scale)
         is_loop = len(points) > 1 and np.abs(points[0] - points[-1]).max() < 1e-6
         if (is_loop or shape.fill is not None) and abs(area(points)) > 1e-6:
@@ -70,7 +73,8 @@ def _simplified(curves: Curves) -> Outline:
     points = flattened(curves, 16)
     size = float(np.ptp(points, axis=0).max())
     tolerance = max(min(_TOLERANCE, size / 30), size / 400, 1e-3)
-    kept, spans = {0, len(points) - 1}, [(0, len(points) - 1)]
+    kept = {*range(0, len(points), _LONGEST_SPAN), len(points) - 1}
+    spans = list(pairwise(sorted(kept)))
     while spans:
         first, last = spans.pop()
         chord, offsets = points[last] - points[first], points[first : last + 1] - points[first]
