@@ -4,8 +4,8 @@ from libc.stdint cimport int32_t, int64_t, uint8_t
 from libc.stdlib cimport free
 from libc.string cimport memcpy, memmove
 
-from pyengine.core.canvas cimport (Canvas, LONGEST_SIDE, LONGEST_TABLE, Strip, TILE_H, TILE_W, TextureData, column_words,
-                                   level_row)
+from pyengine.core.canvas cimport (Canvas, LONGEST_SIDE, LONGEST_TABLE, Strip, TILE_H, TILE_W, TextureData,
+                                   column_words, level_row)
 from pyengine.core.crew cimport Crew, MOST_THREADS
 from pyengine.core.dispatch cimport Kernels
 from pyengine.core.drawing cimport Draw, NO_TEXTURE, PassData, WHITE

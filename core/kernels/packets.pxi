@@ -155,6 +155,14 @@ cdef inline double room_inside(const Painter* p, const Point* point, int plane, 
     return (across if plane < 4 else up) * point.depth + (offset if plane & 1 else -offset)
 
 
+cdef inline int sides_out(const Painter* p, const Point* point, double across, double up) noexcept nogil:
+    """A bit for each plane that it is outside."""
+    cdef int plane, sides = 0
+    for plane in range(6):
+        sides |= (not room_inside(p, point, plane, across, up) >= 0.0) << plane
+    return sides
+
+
 cdef void add_clipped(Painter* p, const Point* corners, int faces) noexcept nogil:
     """The console drops a polygon wider than 1023 pixels or taller than 511, so it is cut to less."""
     cdef Point polygons[2][POLYGON + 1]
@@ -163,6 +171,10 @@ cdef void add_clipped(Painter* p, const Point* corners, int faces) noexcept nogi
     cdef double across = max(508, p.canvas.width // 2 + 8) if p.scene.retro.console else GUARD
     cdef double up = max(252, p.canvas.height // 2 + 8) if p.scene.retro.console else GUARD
     cdef int i, plane, count = 3
+    if not (sides_out(p, &corners[0], across, up) or sides_out(p, &corners[1], across, up)
+            or sides_out(p, &corners[2], across, up)):
+        add_packet(p, corners, faces)
+        return
     for i in range(3):
         polygons[0][i] = corners[i]
     for plane in range(6):
@@ -193,14 +205,11 @@ cdef bint must_split(const Painter* p, const Point* a, const Point* b) noexcept 
 cdef void add_split(Painter* p, const Point* a, const Point* b, const Point* c, int faces, int level) noexcept nogil:
     cdef Point corners[3]
     cdef Point middles[3]
-    cdef int i, plane, split = 0
+    cdef double across = p.canvas.width / 2.0 + 2.0, up = p.canvas.height / 2.0 + 2.0
+    cdef int i, split = 0
+    if sides_out(p, a, across, up) & sides_out(p, b, across, up) & sides_out(p, c, across, up):
+        return
     corners[0], corners[1], corners[2] = a[0], b[0], c[0]
-    for plane in range(6):
-        for i in range(3):
-            if room_inside(p, &corners[i], plane, p.canvas.width / 2.0 + 2.0, p.canvas.height / 2.0 + 2.0) >= 0.0:
-                break
-        else:
-            return
     for i in range(3 if level < MOST_SPLITS and p.scene.retro.extra_vertices < MOST_PACKETS // 2 else 0):
         if must_split(p, &corners[i], &corners[(i + 1) % 3]):
             halfway(&corners[i], &corners[(i + 1) % 3], &middles[i])
