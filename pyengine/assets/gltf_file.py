@@ -25,7 +25,6 @@ _KINDS = {int: "a whole number", str: "text", bool: "true or false", list: "a li
 _COMPONENTS = {5120: "i1", 5121: "u1", 5122: "<i2", 5123: "<u2", 5125: "<u4", 5126: "<f4"}
 _WIDTHS = {"SCALAR": 1, "VEC2": 2, "VEC3": 3, "VEC4": 4, "MAT4": 16}
 _COMMA_HINT = "; write numbers with a decimal point, and not a comma"
-_OWN_FILE = re.compile(r"\Afile://(?=/)", re.IGNORECASE)  # with no host
 _ADDRESS = re.compile(r"[a-z][a-z\d+.-]+:|[/\\]{2}", re.IGNORECASE)  # one letter and a colon is a drive
 
 
@@ -174,7 +173,6 @@ class GltfFile:
                 return base64.b64decode(data + b"==") if header.lower().endswith(";base64") else data
             except binascii.Error as error:
                 raise entry.error(f"is truncated or damaged: {error}") from None
-        uri = _OWN_FILE.sub("", uri)
         if _ADDRESS.match(unquote(uri)):
             raise entry.error(f"is at the address {uri!r:.80}; only files are read, so put it beside the model")
         found = find_beside(self.path, unquote(uri, errors="surrogateescape")) or find_beside(self.path, uri)

@@ -108,7 +108,7 @@ class Resources:
             return _Table(table, paths[0], "")
         try:
             return build(kind, table, "")
-        except (ValueError, TypeError) as error:  # a class may check itself, in __post_init__
+        except (ValueError, TypeError) as error:
             beneath = "".join(f" (read over {path})" for path in paths[1:])
             raise AssetError(paths[0], f"{error}{beneath}") from None
 

@@ -127,4 +127,8 @@ def _instance(kind: Any, table: dict[str, Any], prefix: str, if_missing: str) ->
         if name not in table and field.default is field.default_factory is dataclasses.MISSING:
             raise BadValueError(f"'{prefix}{name}' is missing{if_missing}")
     types = typing.get_type_hints(kind, include_extras=True)
-    return kind(**{name: build(types[name], item, prefix + name, if_missing) for name, item in table.items()})
+    values = {name: build(types[name], item, prefix + name, if_missing) for name, item in table.items()}
+    try:
+        return kind(**values)
+    except (ValueError, TypeError) as error:  # a class may check itself, in __post_init__
+        raise BadValueError(f"in {prefix[:-1]}: {error}" if prefix else str(error)) from None

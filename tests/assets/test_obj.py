@@ -112,3 +112,10 @@ def test_missing_files(load, tmp_path):
     with pytest.warns(pe.AssetWarning, match=r"a\.mtl, line 3: the texture 'gone\.png' is missing"):
         model = load(f"mtllib a.mtl; {TRIANGLE}; usemtl a; f 1 2 3", "newmtl a; Kd 0 0 1; map_Kd gone.png")
     assert model.materials[0].color == (0, 0, 255, 255)
+
+
+def test_a_long_spiral_keeps_its_area(load):
+    turns = np.linspace(1, 60, 1000)
+    corners = np.concatenate([(turns + 0.5) * np.exp(1j * turns), (turns * np.exp(1j * turns))[::-1]])
+    text = "".join(f"v {z.real} {z.imag} 0; " for z in corners) + "f " + " ".join(map(str, range(1, 2001)))
+    assert totals(load(text)) == (1998, approx((corners.conj() * np.roll(corners, -1)).imag.sum() / 2))

@@ -9,10 +9,12 @@ import zlib
 
 import numpy as np
 import pytest
+from helpers import ROOT
 from PIL import Image
 from samples import CUB, MAP, MTL, OBJ, SETTINGS, SVG, samples
 
 import pyengine as pe
+from pyengine.examples.racer.settings import World
 
 TEXT = ["obj", "gltf", "svg", "map", "cub", "settings", "profile", "fnt"]
 
@@ -184,3 +186,19 @@ def test_a_heightmap_of_16_bit_colour_keeps_its_precision(tmp_path, kind, bands)
 def test_an_image_of_floats_under_the_wrong_extension(tmp_path):
     Image.fromarray(np.float32([[0, 0.2, 1]])).save(tmp_path / "a.png", "TIFF")
     assert pe.Texture(tmp_path / "a.png").pixels[0, :, 0].tolist() == [0, 51, 255]
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        (("#2272e0", "skyblu"), "in air: unknown color 'skyblu'"),
+        (("every = 4", "every = 0"), "props.pine.every must be from 1"),
+        (("ambient", "ambiant"), "ambiant"),
+        (("[0.55, -0.7, -0.35]", "[0,55, -0,7, -0,35]"), "direction"),
+    ],
+)
+def test_a_slip_in_the_racers_data_is_named(tmp_path, change, cause):
+    text = (ROOT / "pyengine/examples/racer/data/meadow/world.toml").read_text("utf-8")
+    (tmp_path / "world.toml").write_text(text.replace(*change), "utf-16")
+    with pytest.raises(pe.AssetError, match=rf"world\.toml: .*{cause}"):
+        pe.Resources(tmp_path).settings("world.toml", World)

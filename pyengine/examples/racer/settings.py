@@ -1,20 +1,30 @@
 """The shapes of the TOML files in `data/`. A world's file overrides the one in `common/`, key by key."""
 
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
+
+import pyengine as pe
 
 Span = tuple[float, float]
+Metres = Annotated[float, 1, 10_000]  # the lowest and highest value follow the type
+Share = Annotated[float, 0, 1]
+
+
+def check_colors(*colors: str) -> None:
+    """What `__post_init__` raises is reported with the file's name."""
+    for color in colors:
+        pe.Material(color=color)
 
 
 @dataclass(frozen=True)
 class Detail:
     """Each table of detail.toml: how much the machine can take. Distances are in metres."""
 
-    sight: float
-    cell: float  # of the terrain
-    props: float  # the share that is placed
-    near: float  # beyond it, cars lose their trim and trees become pictures
-    sound_rate: int
+    sight: Metres
+    cell: Metres  # of the terrain
+    props: Share  # the share that is placed
+    near: Metres  # beyond it, cars lose their trim and trees become pictures
+    sound_rate: Annotated[int, 1000, 48_000]
 
 
 @dataclass(frozen=True)
@@ -25,6 +35,9 @@ class Air:
     clouds: str | None = None  # a picture, as is the next
     sun_disc: str | None = None
 
+    def __post_init__(self) -> None:
+        check_colors(self.zenith, self.horizon, *self.ridges)
+
 
 @dataclass(frozen=True)
 class Land:
@@ -33,12 +46,15 @@ class Land:
     colors: list[tuple[float, str]]  # by height
     cliff: str
 
+    def __post_init__(self) -> None:
+        check_colors(self.cliff, *(color for _, color in self.colors))
+
 
 @dataclass(frozen=True)
 class Prop:
     """A model of the same name, scattered beside the road."""
 
-    every: float  # metres of road
+    every: Metres  # metres of road
     distance: Span = (4, 80)  # beyond the barrier
     scale: Span = (1, 1)
     stretch: Span | None = None  # metres from the start line; None is the whole lap
@@ -61,13 +77,17 @@ class World:
     props: dict[str, Prop]
     arches: list[float] = field(default_factory=list)  # parts of the lap
 
+    def __post_init__(self) -> None:
+        pe.Sun(**self.sun)
+        pe.RoadStyle(**self.road)
+
 
 @dataclass(frozen=True)
 class Kind:
     """Each table of objects.toml: what a marker with that label does."""
 
-    every: float  # metres between them, on a circuit that has no markers
-    radius: float = 1.2
+    every: Metres  # metres between them, on a circuit that has no markers
+    radius: Annotated[float, 0.1, 100] = 1.2
     health: float = 0  # what a touch adds; a full car has 1
     energy: float = 0
     coins: int = 0
@@ -80,9 +100,12 @@ class Entrant:
     """Each table of racers.toml. The player has no skill."""
 
     color: str
-    skill: float | None = None
-    pace: float = 1
-    lane: float = 0
+    skill: Share | None = None
+    pace: Share = 1
+    lane: Annotated[float, -1, 1] = 0
+
+    def __post_init__(self) -> None:
+        check_colors(self.color)
 
 
 @dataclass(frozen=True)
@@ -90,7 +113,7 @@ class Trail:
     """Each table of trails.toml: particles behind the player's car."""
 
     preset: Literal["smoke", "fire", "water", "sparks"]
-    rate: float
+    rate: Annotated[float, 0, 10_000]
     position: tuple[float, float, float]
     changes: dict[str, Any]  # to the preset
     during: str | None = None  # a race event that begins and ends; None is always
