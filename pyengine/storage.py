@@ -113,10 +113,10 @@ def load_document(path: FilePath, kind: str, newest: int) -> dict[str, Any]:
     except (ValueError, RecursionError) as error:
         raise AssetError(path, f"is not a {kind}, or is damaged: {error}") from None
     if not isinstance(document, dict) or document.get("kind") != kind:
-        raise AssetError(path, f"is not a {kind}")
+        raise AssetError(path, f"is not a {kind}, or is damaged: its 'kind' is not {kind!r}")
     version = document.get("format")
     if type(version) is not int or version < 1:
-        raise AssetError(path, "is damaged: it has no format number")
+        raise AssetError(path, f"is damaged: its format must be a whole number from 1, got {version!r:.40}")
     if version > newest:
         raise AssetError(path, f"has format {version}; this pyengine reads up to {newest}, so upgrade it")
     return document

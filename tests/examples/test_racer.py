@@ -193,7 +193,8 @@ def test_a_best_lap_is_saved_while_the_race_goes_on(game, tmp_path, monkeypatch)
     run_until(game, lambda: player.laps)
     (saved,) = wait_for(game.save_file("pyengine-racer/best-laps").read, "the save").values()
     assert saved["time"] == player.best_lap and np.array_equal(pe.Ghost.from_data(saved).poses, player.ghost.poses)
-    assert named(game, "ghost")[0].visible and named(game, "ghost")[0].position.distance(player.position) < 15
+    (ghost,) = named(game, "ghost")
+    assert ghost.visible and ghost.position.distance(player.ghost.poses[0, 1:4]) < 5  # setting off again
 
 
 @pytest.mark.parametrize("content", ["{", None])
