@@ -46,11 +46,14 @@ class Model:
     def __init__(self, costs: Costs, dt: float) -> None:
         self.costs, self.dt = costs, dt
 
-    def estimate(self, work: Work, *, python: bool = True) -> Estimate:
+    def estimate(self, work: Work, *, python: bool = True, usual: Work | None = None) -> Estimate:
+        """Of a game that goes on like this. Given its `usual` work, of one frame, whose other ticks are usual ones."""
         if not python:
             work = work._replace(tick_python=0, frame_python=0)
         tick, frame = self._tick_seconds(work), self._frame_seconds(work)
-        ticks = self._ticks(sum(tick.values()), sum(frame.values()))
+        others = tick if usual is None else self._tick_seconds(usual)
+        ticks = self._ticks(sum(others.values()), sum(frame.values()))
+        tick = {name: others[name] + (seconds - others[name]) / ticks for name, seconds in tick.items()}
         stages = {name: 1000 * (ticks * tick.get(name, 0) + frame.get(name, 0)) for name in tick | frame}
         total, bottleneck = max(sum(stages.values()), 1e-6), max(stages, key=stages.__getitem__)
         low, high = (self._fps_if_off(tick, frame, power) for power in (1, -1))

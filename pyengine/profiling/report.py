@@ -93,7 +93,7 @@ def _estimate(run: Run) -> Report | None:
 def _worst_frame(run: Run) -> Report:
     index = run.worst()
     sample = run.samples[index]
-    estimate = None if run.model is None else run.model.estimate(run.work[index])
+    estimate = None if run.model is None else run.model.estimate(run.work[index], usual=run.typical)
     host = dict(zip(STAGES, sample.seconds, strict=False))
     return {
         "tick": index + 1,

@@ -124,7 +124,8 @@ class Run:
 
     def estimates(self) -> list[Estimate]:
         """One for each frame; none without a cost model."""
-        return [] if self.model is None else [self.model.estimate(work) for work in self.work]
+        usual = self.typical
+        return [] if self.model is None else [self.model.estimate(work, usual=usual) for work in self.work]
 
     def worst(self) -> int:
         """The index of the slowest frame: on the device if there is an estimate. The first is left to warm up."""

@@ -2,6 +2,7 @@
 
 from collections import deque
 from itertools import pairwise
+from math import inf
 from time import perf_counter, sleep
 from typing import TYPE_CHECKING
 
@@ -27,6 +28,7 @@ class Throttle:
     def __init__(self, game: "Game", model: Model) -> None:
         self._game, self._model, self._calibration = game, model, Calibration()
         self._stopwatch = game._loop.stopwatch
+        self._due = inf  # the end of the last frame's wait
         self._marks: list[float] = []  # the frame's Python seconds so far, after each of its ticks
         self._lone_ticks = _SAMPLES  # since a frame had two; lone ones are sampled only for want of better
         self._ticks: deque[float] = deque(maxlen=_SAMPLES)
@@ -38,7 +40,8 @@ class Throttle:
     def wait(self, frame_started: float) -> None:
         self._sample()
         work = counted_work(self._game)._replace(tick_python=_usual(self._ticks), frame_python=_usual(self._frames))
-        end = frame_started + max(self._model.estimate(work).frame_ms / 1000, 1 / self._model.costs.refresh_rate)
+        period = max(self._model.estimate(work).frame_ms / 1000, 1 / self._model.costs.refresh_rate)
+        self._due = end = max(min(self._due, frame_started), frame_started - period) + period  # lateness is made up
         sleep(max(end - _WARMING - perf_counter(), 0))
         self._calibration.read()
         while perf_counter() < end:

@@ -100,3 +100,11 @@ def test_a_live_frame_lies_between_two_ticks(game, crowd, teleport):
     want = references.project(game, np.array([(2 if teleport else -1, 0, -8)]))[0, 0]
     assert columns.mean() + 0.5 == approx(want, abs=0.6)
     assert (thing.positions[0, 0] if crowd else thing.world_position.x) == 2
+
+
+@pytest.mark.parametrize("parts", [(1.5, -2, 3), (2**53 + 1, -(2**63), 2**70), (True, np.float32(0.5), 0)])
+def test_a_tuple_is_read_as_any_other_sequence_is(game, parts):
+    thing = game.spawn(position=parts)
+    assert tuple(thing.position) == tuple(game.spawn(position=list(parts)).position) == tuple(map(float, parts))
+    with pytest.raises(pe.BadValueError, match="finite"):
+        thing.position = (1, 2, float("nan"))

@@ -73,3 +73,12 @@ def test_the_ps1_pays_for_packets_and_not_for_python():
 def test_without_python_only_counted_work_is_left():
     work = Work(tick_python=1e-3, frame_python=1e-3, draws=50)
     assert MODEL.estimate(work, python=False) == MODEL.estimate(Work(draws=50))
+
+
+def test_one_slow_tick_counts_once_in_its_frame():
+    usual = Work(tick_python=20e-6, vertices=200_000)
+    steady, spike = MODEL.estimate(usual), usual._replace(tick_python=220e-6)
+    assert steady.ticks > 1
+    assert MODEL.estimate(usual, usual=usual).frame_ms == pytest.approx(steady.frame_ms)
+    extra_ms = 0.2 * COSTS.python_slowdown.value
+    assert MODEL.estimate(spike, usual=usual).frame_ms == pytest.approx(steady.frame_ms + extra_ms)
