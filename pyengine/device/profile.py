@@ -96,7 +96,7 @@ class Console:
     ordering_table: Annotated[int, 2, 65536] = 4096  # buckets
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@dataclass(frozen=True)
 class Cost:
     value: Annotated[float, 0, 1e9]
     basis: Literal["fitted", "assumed"] = "assumed"
