@@ -102,7 +102,7 @@ class Cost:
     basis: Literal["fitted", "assumed"] = "assumed"
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@dataclass(frozen=True)
 class Costs:
     """What the estimate multiplies a frame's work by; times are in nanoseconds."""
 
