@@ -1,0 +1,161 @@
+"""Calls the compiled modules at random, by the types in their stubs: `python -m hostile.core_sweep CALLS [PATTERN]`.
+
+They are private, so any exception will do. Only a crash or a hang is a fault.
+"""
+
+import ast
+import faulthandler
+import gc
+import math
+import random
+import re
+import sys
+import warnings
+from collections import defaultdict
+from contextlib import suppress
+from functools import cache
+from importlib import import_module
+from pathlib import Path
+
+import numpy as np
+from hostile.stage import Stage, open_game, write_files
+
+import pyengine as pe
+
+_PATIENCE = 120  # seconds for one class or function
+_TAKE_ADDRESSES = ("glstream", "glsubmit", "simd")  # of functions, which nothing can check
+_SHAPES = [
+    (0,),
+    (1,),
+    (3,),
+    (3,),
+    (9,),
+    (0, 3),
+    (3, 0),
+    (1, 3),
+    *[(3, 3)] * 6,
+    (3, 4, 3),
+    (0, 4, 3),
+    (4, 4, 4),
+    (0, 0, 4),
+]
+_SHAPES += [(3, columns) for columns in (1, 2, 4, 5, 7, 8, 9, 10, 13)]
+_REALS = [0.0, -1.0, 1e-320, 1e30, -1e308, math.nan, math.inf]
+_WHOLES = [-1, -(2**31), 2**31 - 1, 2**32 - 1, 65]
+_text = cache(ast.unparse)
+
+
+def specimens(game):
+    """The compiled objects of a game with one of everything, by the names of their classes."""
+    stage = Stage(game)
+    made = [stage.thing, stage.actor.node("arm"), stage.crowd, stage.emitter, stage.sprite, stage.grid, stage.vehicle]
+    made += [stage.destroyed, stage.track, stage.terrain, game.audio.play(stage.sound), game.hud.button("a", int)]
+    made += [pe.blob_shadow(stage.thing, (1, 1), ground=stage.track), pe.GameObject(), pe.Mat4(), pe.Quat()]
+    made += [pe.Vec2(1, 1), pe.Vec3(1, 1, 1), game.hud.text("a"), stage.race.spin(stage.actor)]
+    game.step()
+    found, seen = defaultdict(list), set()
+    while made:
+        each = made.pop()
+        if id(each) not in seen and type(each).__module__.startswith(("pyengine", "builtins")):
+            seen.add(id(each))
+            for kind in type(each).__mro__:
+                found[kind.__name__].append(each)
+            if type(each).__module__ != "builtins" or isinstance(each, dict | list | tuple):
+                made += gc.get_referents(each)
+    return found
+
+
+class Caller:
+    def __init__(self, seed, found):
+        self.chance, self.found = random.Random(seed), found
+        self.pick, self.numbers = self.chance.choice, np.random.default_rng(self.chance.getrandbits(32))
+
+    def rarely(self):
+        return self.chance.random() < 0.12
+
+    def value(self, annotation):
+        if self.chance.random() < 0.03:
+            return self.pick([None, None, object(), [], (None,), "a"])
+        if re.match("NDArray|ArrayLike|_Floats|_Rows", annotation):
+            return self.array(re.sub(r".*np\.(\w+).*|.*", r"\1", annotation, count=1) or "float64")
+        kind, inside = re.match(r"(\w*)\[?([^]]*)", annotation).groups()
+        if kind in ("list", "tuple", "Sequence"):
+            items = [self.value(inside) for _ in range(self.pick([0, 1, 2, 2, 3, 4]))]
+            return items if kind == "list" else tuple(items)
+        makers = {
+            "float": lambda: self.pick(_REALS if self.rarely() else [0.25, 0.5, 1.0, 2.0]),
+            "int": lambda: self.pick(_WHOLES if self.rarely() else [0, 1, 2, 3, 4]),
+            "bool": lambda: self.pick([True, False]),
+            "str": lambda: self.pick(["", "opaque", "a\nb"]),
+            "bytes": lambda: bytes(self.pick([0, 8, 9])),
+            **dict.fromkeys(("Mapping", "dict"), lambda: defaultdict(lambda: self.value("float"))),
+            **dict.fromkeys(("Point", "_Numbers"), lambda: [self.value("float") for _ in range(3)]),
+        }
+        return makers[kind]() if kind in makers else self.pick(self.found.get(kind) or self.found["Node"])
+
+    def array(self, dtype):
+        numbers = self.numbers.integers(0, 3, self.pick(_SHAPES)).astype(dtype)
+        if numbers.size and self.rarely():
+            numbers.flat[0] = np.array(self.pick(_REALS if numbers.dtype.kind == "f" else _WHOLES)).astype(dtype)
+        return numbers
+
+    def call(self, function, stub):
+        given = [
+            self.value(_text(each.annotation)) for each in stub.args.args + stub.args.posonlyargs if each.annotation
+        ]
+        named = {each.arg: self.value(_text(each.annotation)) for each in stub.args.kwonlyargs}
+        with suppress(Exception):
+            return function(*given, **named)
+
+    def try_class(self, kind, stub, calls):
+        members = [each for each in stub.body if isinstance(each, ast.FunctionDef | ast.AnnAssign)]
+        instances = self.found[kind.__name__]
+        with suppress(TypeError):
+            instances.append(kind.__new__(kind))
+        for member in self.chance.choices(members, k=calls * len(members)) if members else ():
+            if getattr(member, "name", "") in ("__new__", "__init__"):
+                instances += [made] if (made := self.call(kind, member)) is not None else []
+            if instances:
+                self.try_member(self.pick(instances), member)
+
+    def try_member(self, instance, member):
+        with suppress(Exception):
+            if isinstance(member, ast.AnnAssign):
+                setattr(instance, member.target.id, self.value(_text(member.annotation)))
+            elif any("setter" in _text(each) for each in member.decorator_list):
+                self.call(lambda value: setattr(instance, member.name, value), member)
+            else:
+                self.call(getattr(instance, member.name), member)
+
+
+def run(path, calls):
+    stubs = [stub for stub in ast.parse(path.read_text()).body if isinstance(stub, ast.ClassDef | ast.FunctionDef)]
+    if not stubs:
+        return
+    game = open_game(physics="bullet" if path.stem in ("bodies", "wheels") else None)
+    caller = Caller(f"{path.stem} {calls}", specimens(game))
+    for stub in stubs:
+        print(f"{path.stem}.{stub.name}", flush=True)
+        faulthandler.dump_traceback_later(_PATIENCE, exit=True)
+        compiled = getattr(import_module(f"pyengine.core.{path.stem}"), stub.name)
+        if isinstance(stub, ast.ClassDef):
+            caller.try_class(compiled, stub, calls)
+        else:
+            for _ in range(10 * calls):
+                caller.call(compiled, stub)
+    for ending in (game.step, game.close):
+        with suppress(Exception):
+            ending()
+
+
+def main(calls, pattern=""):
+    faulthandler.enable()
+    warnings.simplefilter("ignore")
+    write_files()
+    for path in sorted((Path(pe.__file__).parent / "core").glob("*.pyi")):
+        if path.stem not in _TAKE_ADDRESSES and re.match(pattern, path.stem):
+            run(path, int(calls))
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
