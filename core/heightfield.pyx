@@ -9,6 +9,9 @@ import numpy as np
 
 from pyengine.errors import BadValueError
 
+cdef enum:
+    MOST_POINTS = 1 << 28
+
 cdef double FLARE = 0.05  # a skirt leans out, so that it also closes a seam seen from straight above
 
 
@@ -20,8 +23,8 @@ cdef inline double _hash(int x, int y, uint32_t seed) noexcept nogil:
 
 
 def fractal_noise(int rows, int columns, int features, uint32_t seed):
-    if not 0 < features <= 1 << 16:
-        raise BadValueError(f"noise cannot have {features} features a side")
+    if not (0 < features <= 1 << 16 and 0 < rows <= 1 << 13 and 0 < columns <= 1 << 13):
+        raise BadValueError(f"noise cannot have {features} features a side in {rows} x {columns} points")
     result = np.zeros((rows, columns))
     cdef double[:, ::1] out = result
     cdef double strength = 1.0, x, y, across, down, top, bottom
@@ -42,17 +45,17 @@ def fractal_noise(int rows, int columns, int features, uint32_t seed):
 
 
 def resample(const float[:, ::1] source not None, int rows, int columns):
-    if rows < 2 or columns < 2 or not source.shape[0] or not source.shape[1]:
-        raise BadValueError("resampling needs a point to read and 2 x 2 to write")
+    if rows < 2 or columns < 2 or <double>rows * columns > MOST_POINTS or not source.shape[0] or not source.shape[1]:
+        raise BadValueError(f"resampling needs a point to read, and 2 x 2 to {<int>MOST_POINTS:,} to write")
     result = np.empty((rows, columns))
     cdef double[:, ::1] out = result
     cdef Py_ssize_t row, column, left, right, upper, lower
     cdef double x, y, top, bottom
     for row in range(rows):
-        y = row * (source.shape[0] - 1) / (rows - 1.0)
+        y = <double>row * (source.shape[0] - 1) / (rows - 1.0)
         upper, lower = <int>y, min(<int>y + 1, source.shape[0] - 1)
         for column in range(columns):
-            x = column * (source.shape[1] - 1) / (columns - 1.0)
+            x = <double>column * (source.shape[1] - 1) / (columns - 1.0)
             left, right = <int>x, min(<int>x + 1, source.shape[1] - 1)
             top = source[upper, left] + (<double>source[upper, right] - source[upper, left]) * (x - left)
             bottom = source[lower, left] + (<double>source[lower, right] - source[lower, left]) * (x - left)
@@ -65,7 +68,7 @@ cdef class Heightfield:
     def __cinit__(self, heights, double west, double north, double step_x, double step_z):
         self.heights = np.array(heights, np.float64, order="C")[:]  # a view, which cannot be resized
         cdef double[:, ::1] view = self.heights
-        if view.shape[0] < 2 or view.shape[1] < 2 or self.heights.size > 1 << 28 or not (step_x > 0.0 < step_z):
+        if view.shape[0] < 2 or view.shape[1] < 2 or self.heights.size > MOST_POINTS or not (step_x > 0.0 < step_z):
             raise BadValueError("a height field needs at least 2 x 2 points, some way apart")
         self.points, self.rows, self.columns = &view[0, 0], view.shape[0], view.shape[1]
         self.west, self.north, self.step_x, self.step_z = west, north, step_x, step_z

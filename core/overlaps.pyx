@@ -3,7 +3,7 @@
 An object whose class sets `_swept` is tested along its whole move, so that it cannot jump over anything.
 """
 cimport cython
-from libc.math cimport INFINITY, copysign, fabs
+from libc.math cimport INFINITY, copysign, fabs, isfinite
 from libc.stdint cimport uint32_t, uint64_t
 from libc.stdlib cimport bsearch, free, qsort
 
@@ -114,6 +114,11 @@ cdef bint _touched_in_passing(const Solid* a, const Solid* b, Touch* touch) noex
     return False
 
 
+cdef inline bint _is_finite(V3 v) noexcept nogil:
+    """Scales and places that are each finite can overflow once they are composed."""
+    return isfinite(v.x + v.y + v.z)
+
+
 cdef inline uint32_t _signed_key(float value) noexcept nogil:
     cdef uint32_t bits = (<uint32_t*>&value)[0]
     return ~bits if bits >> 31 else bits | 0x80000000U
@@ -214,7 +219,7 @@ cdef class Overlaps:
         for touch in self.touches[:self.touch_count]:
             if self.earlier_count:
                 before = <Touch*>bsearch(&touch, self.earlier, self.earlier_count, sizeof(Touch), _compare_pairs)
-            if before == NULL or before.over:
+            if (before == NULL or before.over) and _is_finite(touch.point) and _is_finite(touch.normal):
                 begun.append((self.nodes[touch.first], self.nodes[touch.second], new_vec3(touch.point),
                               new_vec3(touch.normal)))
         return begun

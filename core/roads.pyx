@@ -63,6 +63,8 @@ cdef inline int _steps_within(double distance, double step) noexcept nogil:
 
 
 def round_corners(const double[:, ::1] points not None, bint closed, double radius, int sweeps):
+    if sweeps > 1 << 20:
+        raise BadValueError(f"corners cannot be rounded in {sweeps:,} sweeps")
     result = np.array(points)
     cdef double[:, ::1] view = result
     cdef Line line = _line(view, closed)

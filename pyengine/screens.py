@@ -21,12 +21,21 @@ DEBUG_VIEWS = ("wireframe", "bounds", "overdraw")
 class Debug:
     """F4 steps through the views, and F5 freezes the frustum. A view takes time, but changes no count."""
 
-    __slots__ = ("_bodies", "_view", "frozen")
+    __slots__ = ("_bodies", "_frozen", "_view")
 
     def __init__(self) -> None:
         self._view: str | None = None
         self._bodies: Callable[[Vec3], NDArray[np.float64]] | None = None  # a physics engine's outlines near an eye
-        self.frozen = False  # culling stays as it was while the camera moves on
+        self._frozen = False
+
+    @property
+    def frozen(self) -> bool:
+        """Culling stays as it was while the camera moves on."""
+        return self._frozen
+
+    @frozen.setter
+    def frozen(self, value: bool) -> None:
+        self._frozen = bool(value)
 
     @property
     def view(self) -> str | None:
@@ -65,7 +74,7 @@ class Screens:
 
     def prepare(self) -> None:
         """The Python part of a frame."""
-        self.scene.view.frozen = self.debug.frozen
+        self.scene.view.frozen = self.debug._frozen
         if self.retro._units:
             self.retro._warn_of_saturation()  # in the frame before
         if self._layout.stereo:
@@ -83,7 +92,7 @@ class Screens:
             self._eyes[RIGHT_EYE].copy_settings(scene.view)
         for eye in self._eyes:
             scene.fill(eye, between, particles_between)
-        if self.debug._view or self.debug.frozen:
+        if self.debug._view or self.debug._frozen:
             return (*self.counted, *self._debug_passes(between, particles_between))
         return self.counted
 
@@ -100,7 +109,7 @@ class Screens:
                 add_lines(eye, self.debug._bodies(self.scene.camera.world_position))
             elif view is not None:
                 outline(eye, view == "bounds")
-            if self.debug.frozen:
+            if self.debug._frozen:
                 outline_frustum(heat if view == "overdraw" else eye)
         return extra
 

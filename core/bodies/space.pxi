@@ -11,6 +11,11 @@ ctypedef struct Sleeper:  # packed together, since each is tested against every 
     Py_ssize_t index
 
 
+cdef Vec3 _anchor(V3 place):
+    """A place that has overflowed is far from everything."""
+    return new_vec3(place if isfinite(place.x + place.y + place.z) else v3(1e30, 1e30, 1e30))
+
+
 @cython.final
 cdef class Space:
     cdef object engine
@@ -74,8 +79,8 @@ cdef class Space:
         self.players = [player for player in self.players if player.nodes is not None]
         if not self.players:
             return []
-        return ([new_vec3(player.world().origin) for player in self.players]
-                + [new_vec3(car.centre) for car in self.cars if not car.gone])
+        return ([_anchor(player.world().origin) for player in self.players]
+                + [_anchor(car.centre) for car in self.cars if not car.gone])
 
     cdef bint _is_wanted(self, Solid solid, list anchors) except -1:
         cdef double extra = solid.bound + SURVEY_STRIDE + SLACK * (solid.near + (not solid.dynamic))

@@ -1,7 +1,7 @@
 """Triangles in space."""
 
 from collections.abc import Iterable
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
 import numpy as np
@@ -83,6 +83,11 @@ class Mesh:
     @property
     def name(self) -> str | None:
         return self._name
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """Without its clusters, which are compiled."""
+        arrays = self._positions, self._triangles, self._uvs, self._normals, self._colors
+        return partial(Mesh, name=self._name), arrays
 
     def __repr__(self) -> str:
         return f"<Mesh {self._name or 'unnamed'}, {len(self._triangles):,} triangles>"

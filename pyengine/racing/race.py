@@ -69,18 +69,13 @@ class Race(Handle):
         with scene.entering(Entity, "race") as self._root:
             self._charge(self._root, "race collision data", road.nbytes)
             scene.systems[self._system] = None
-            self._root._holdings.add(Race._stop, self)
+            self._root._holdings.add(self._system.stop, scene.systems)
 
     def destroy(self) -> None:
         """Destroys its vehicles. Patrols, spinners and ghosts stand still."""
         for vehicle in self.vehicles:
             vehicle.destroy()
         self._root.destroy()
-
-    def _stop(self) -> None:
-        self._system.running = False
-        self._system.listeners.clear()
-        del self._root._scene.systems[self._system]
 
     # Who takes part
 

@@ -85,6 +85,11 @@ class RaceSystem:
                     name, hit = EVENTS[kind], other if prism < 0 else self.obstacles[prism]
                     listener(RaceEvent(name, vehicle, value if name in _FRACTIONAL else int(value), hit, point))
 
+    def stop(self, systems: dict[Any, None]) -> None:
+        self.running = False
+        self.listeners.clear()
+        del systems[self]
+
     def forget(self, serial: int) -> None:
         vehicle = self.vehicles.pop(serial)
         self.simulation.remove(vehicle._racer)
