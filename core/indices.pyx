@@ -9,6 +9,8 @@ from pyengine.errors import BadValueError
 def part_sizes(const int32_t[:, ::1] triangles not None, Py_ssize_t vertices, Py_ssize_t most):
     if triangles.shape[1] != 3 or most < 3:
         raise BadValueError("a triangle has three corners, and a part must have room for one")
+    if not 0 <= vertices <= 1 << 28:
+        raise BadValueError(f"a mesh cannot have {vertices:,} vertices")
     cdef int32_t[::1] last_part = np.zeros(vertices, np.int32)  # that used each vertex, counted from 1
     cdef int32_t a, b, c, part = 1
     cdef Py_ssize_t i, new, size = 0
