@@ -9,6 +9,7 @@ from pyengine.errors import NoWindowError, PlatformError
 
 from .fitting import opening_size
 
+_DESTROY_NOTIFY = 17  # an X event
 _APIS: dict[str, dict[str, Any]] = {
     "gl": {"major_version": 3, "minor_version": 3, "forward_compatible": True},
     "gles": {"major_version": 3, "minor_version": 0, "opengl_api": "gles"},
@@ -54,6 +55,13 @@ def _window_class(*, visible: bool) -> Any:
 
         def _on_internal_resize(self, width: int, height: int) -> None:
             self.dispatch_event("on_resize", width, height)
+
+        if xlib := sys.modules.get("pyglet.window.xlib"):
+
+            @xlib.XlibEventHandler(_DESTROY_NOTIFY)  # type: ignore[untyped-decorator]
+            def _event_destroyed(self, event: object) -> None:
+                """By another program. pyglet would play on unseen."""
+                self.dispatch_event("on_close")
 
     return BareWindow
 

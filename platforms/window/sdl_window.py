@@ -18,6 +18,7 @@ from ..fitting import fit, opening_size, pixel_at
 from ..quiet import without_chatter
 from .held import Held
 from .sdl_pads import SdlPads
+from .x_errors import on_x_error
 
 _UNSEEN_DRIVERS = ("offscreen", "dummy", "evdev")  # SDL falls back on these, and they show nothing
 _CONSOLE_DRIVERS = ("kmsdrm", "mali", "rpi", "vivante")  # the window is the whole display
@@ -48,11 +49,11 @@ class SdlWindow:
         try:
             with ExitStack() as undo:
                 undo.callback(pygame.display.quit)
-                driver = _start_video()
+                if (driver := _start_video()) == "x11":
+                    undo.enter_context(on_x_error(listener.close_requested))
+                    os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")  # OpenGL may just have failed
                 self._window = _new_window(title, size, scale, whole_display=driver in _CONSOLE_DRIVERS)
                 undo.callback(self._window.destroy)
-                if driver == "x11":  # where OpenGL has just failed, or is the GL renderer's
-                    os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")
                 self._canvas = video.Renderer(self._window, accelerated=0 if driver == "x11" else -1, vsync=True)
                 undo.callback(delattr, self, "_canvas")  # each must go before what it belongs to
                 undo.callback(self._textures.clear)

@@ -36,10 +36,11 @@ HEADLESS, RECORD = ("--headless", "--frames", "1000000"), ("--record", "run.json
     [
         ("pyglet", RECORD, signal.SIGINT),
         ("pyglet", RECORD, "close"),
-        ("sdl", RECORD, signal.SIGTERM),
+        ("pyglet", ("--watch",), "destroy"),
+        ("sdl", RECORD, "destroy"),
         ("sdl", RECORD, "close"),
         ("sdl", ("--watch",), signal.SIGINT),
-        (None, HEADLESS + RECORD, signal.SIGINT),
+        (None, HEADLESS + RECORD, signal.SIGTERM),
         (None, ("--headless", "--frames", "9", "--watch"), signal.SIGHUP),
     ],
 )
@@ -47,11 +48,13 @@ def test_it_closes_cleanly_and_its_recording_replays(play, new_game, request, tm
     if window:
         request.getfixturevalue("gl" if window == "pyglet" else "sdl")
     (tmp_path / "game.py").write_text(GAME + SOUND)
-    status = 0 if stop == "close" else 128 + stop
+    status = 0 if isinstance(stop, str) else 128 + stop
     with play("run", "game.py", *options, status=status, PYENGINE_WINDOW=window or "") as player:
         wait_for((tmp_path / "playing").exists, "the game")
         if stop == "close":
             player.close_window()
+        elif stop == "destroy":
+            player.do("windowclose", player.window)
         else:
             (player.process if window else player).send_signal(stop)
     assert (tmp_path / "log").read_text().strip() == "closed"
