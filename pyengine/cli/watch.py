@@ -47,19 +47,25 @@ class ReadFiles:
         sys.addaudithook(self._on_event)
 
     def _on_event(self, event: str, arguments: tuple[object, ...]) -> None:
+        if event == "os.rename" and isinstance(arguments[1], (str, os.PathLike)):  # how a save is written
+            replaced = os.path.realpath(arguments[1])
+            for path in tuple(self._stamps):
+                if os.path.realpath(path) == replaced:
+                    self._stamps.pop(path, None)
         if event != "open" or not isinstance(arguments[0], (str, os.PathLike)):
             return
         path, flags = str(Path(arguments[0]).absolute()), arguments[2]
         if isinstance(flags, int) and flags & (os.O_WRONLY | os.O_RDWR):
             self._stamps.pop(path, None)  # the game's own saves do not restart it
-        elif path not in self._stamps and not path.startswith(_LIBRARIES + _NOT_FILES):
+        elif path not in self._stamps and not path.startswith(_LIBRARIES + _NOT_FILES) and not Path(path).is_dir():
             self._stamps[path] = _stamp(path)
 
     def changed(self) -> str | None:
         if time.monotonic() < self._next_look:
             return None
         self._next_look = time.monotonic() + _INTERVAL
-        return next((path for path, stamp in tuple(self._stamps.items()) if _stamp(path) != stamp), None)
+        noted = tuple(self._stamps.items())  # another thread may be saving, so a difference is looked up again
+        return next((path for path, stamp in noted if _stamp(path) != stamp == self._stamps.get(path, 0)), None)
 
     def forget(self) -> None:
         """Also forgets the game's own modules, so that they are imported afresh."""

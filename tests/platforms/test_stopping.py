@@ -86,3 +86,12 @@ def test_a_programs_own_handler_is_kept_and_any_thread_may_run_a_game(game):
     with ThreadPoolExecutor() as thread:
         thread.submit(pe.run, seen.append, ticks=1, headless=True, renderer="software", size=(8, 8)).result()
     assert seen[1].tick == 1
+
+
+def test_a_games_own_saves_do_not_restart_it(play, sdl, tmp_path):
+    saving = "    save = game.save_file('laps')\n    game.every(0.1, lambda: save.write(save.read(0) + 1))\n"
+    (tmp_path / "game.py").write_text(GAME + saving + "    game.after(0.7, pathlib.Path('saved').touch)")
+    with play("run", "game.py", "--watch", PYENGINE_WINDOW="sdl") as player:
+        wait_for(lambda: (tmp_path / "saved").exists() or (tmp_path / "log").read_text(), "the saves")
+        player.close_window()
+    assert (tmp_path / "log").read_text().strip() == "closed"
