@@ -10,7 +10,7 @@ import zlib
 from samples import samples
 
 import pyengine as pe
-from pyengine.assets.sound_files import _checksum
+from pyengine.assets.ogg import checksum
 
 NUMBERS = (
     "0", "-1", "1", "2", "3", "-0.0", "0.5", "1,5", "1.", "255", "256", "4097", "65536", "1e-9", "1e-40", "1e-320",
@@ -105,7 +105,7 @@ def with_checksums(data):
     while data.startswith(b"OggS", at) and at + 27 <= len(data):
         end = at + 27 + data[at + 26] + sum(data[at + 27 : at + 27 + data[at + 26]])
         data[at + 22 : at + 26] = bytes(4)
-        data[at + 22 : at + 26], at = _checksum(bytes(data[at:end])), end
+        data[at + 22 : at + 26], at = checksum(bytes(data[at:end])), end
     return bytes(data)
 
 

@@ -169,6 +169,7 @@ PAST = {
     "walls": (lambda d: put(d / "a.txt", ("01" * 512 + "\n" + "10" * 512 + "\n") * 512), "faces"),
     "font pages": (lambda d: _font(d, many_images(d)), "texels"),
     "font letters": (_overlapping_letters, "do not fit one texture"),
+    "wav": (lambda d: put(d / "a.wav", wav(1, 8000)[:40] + b"\xff" * 4, limits.SOUND_SAMPLES + 99), "samples"),
     "ogg": (_endless_ogg, "samples"),
     "resampled sound": (lambda d: put(d / "a.slow", wav(400_000, 1000)), "samples at 384,000"),
 }

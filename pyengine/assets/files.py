@@ -37,7 +37,9 @@ def text_of(path: FilePath, data: bytes) -> str:
     text = text.replace("\ufeff", "").removesuffix("\x1a")
     if "\0" in text:
         raise AssetError(path, "is not a text file")
-    return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+    for ending in ("\r\n", "\r\n", "\r"):  # twice, for a file that was converted twice
+        text = text.replace(ending, "\n") if "\r" in text else text
+    return text
 
 
 def _wide_encoding(data: bytes) -> str | None:
@@ -55,6 +57,8 @@ def _legacy_text(data: bytes) -> str:
         with suppress(LookupError, ValueError):
             if (name := codecs.lookup(declared[1].decode()).name).startswith(_CODE_PAGES):
                 return data.decode(name)
+    if data.decode("utf-8", "ignore").isascii():
+        return data.decode("cp1252", "replace")
     return data.decode("utf-8", "surrogateescape").translate(_STRAY_BYTES)
 
 

@@ -1,6 +1,5 @@
 """Decodes WAV and Ogg Vorbis, through miniaudio's C interface: its Python one imports 6 MiB of networking."""
 
-import zlib
 from typing import Any
 
 import numpy as np
@@ -9,19 +8,18 @@ from numpy.typing import NDArray
 
 from pyengine import limits
 from pyengine.assets.files import check_limit, warn
+from pyengine.assets.ogg import checked_samples
 from pyengine.errors import AssetError
 from pyengine.storage import FilePath, read_bytes
 
 _MOST_CHANNELS = 8
-_PAGE_HEADER = 27
-_MIRRORED = bytes(int(f"{byte:08b}"[::-1], 2) for byte in range(256))
 
 
 def read_sound(path: FilePath) -> tuple[NDArray[np.int16], int]:
     """(frames, channels), and the frames a second. The kind is told by the content, not by the name."""
     data = read_bytes(path)
     if data.startswith(b"OggS"):
-        kind, decode, length = "Ogg Vorbis", _decode_vorbis, _ogg_samples(path, data)
+        kind, decode, length = "Ogg Vorbis", _decode_vorbis, checked_samples(path, data)
     elif data[:4] in (b"RIFF", b"RF64") and data[8:12] == b"WAVE":
         kind, decode, length = "WAV", _decode_wav, _wav_samples(data)
     else:
@@ -84,35 +82,3 @@ def _taken(memory: Any, frames: int, channels: int) -> NDArray[np.int16]:
         return np.frombuffer(ffi.buffer(memory, frames * channels * 2), np.int16).reshape(frames, channels).copy()
     finally:
         lib.free(memory)
-
-
-def _ogg_samples(path: FilePath, data: bytes) -> int:
-    """About how many it holds. The decoder trusts it, so each page must match its checksum (RFC 3533)."""
-    start = packets = frames = channels = longest_block = 0
-    while data.startswith(b"OggS", start):  # tags may follow the last page
-        body = start + _PAGE_HEADER + sum(data[start + _PAGE_HEADER - 1 : start + _PAGE_HEADER])
-        end = body + sum(data[start + _PAGE_HEADER : body])
-        page = data[start:end]
-        if end > len(data):
-            raise AssetError(path, "is cut short")
-        if _checksum(page[:22] + bytes(4) + page[26:]) != page[22:26]:
-            raise AssetError(path, f"is damaged near byte {start:,}")
-        if start == 0:
-            if not data.startswith(b"\x01vorbis", body) or end < body + 30:
-                raise AssetError(path, "is an Ogg file of another kind, such as Opus; export it as Ogg Vorbis")
-            channels, longest_block = data[body + 11], 1 << (data[body + 28] >> 4)
-        lengths = data[start + _PAGE_HEADER : body]
-        packets += len(lengths) - lengths.count(255)
-        frames = max(frames, int.from_bytes(page[6:14], "little", signed=True))
-        start = end
-    if data.find(b"OggS", start) >= 0:
-        raise AssetError(path, f"is damaged near byte {start:,}")
-    # Neither count is exact: a packet has at most half a long block, and a page may claim any position.
-    most = packets * longest_block // 2
-    return channels * max(min(frames, most), most // 2)
-
-
-def _checksum(page: bytes) -> bytes:
-    """Ogg's CRC is zlib's with the bits in the other order, and without the inversions."""
-    mirrored = zlib.crc32(page.translate(_MIRRORED), 0xFFFFFFFF) ^ 0xFFFFFFFF
-    return mirrored.to_bytes(4, "big").translate(_MIRRORED)

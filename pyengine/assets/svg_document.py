@@ -17,7 +17,7 @@ HREF = "http://www.w3.org/1999/xlink href"
 
 _SVG = "http://www.w3.org/2000/svg"
 _DECLARATION = re.compile(r"\A\s*<\?xml\s[^>]*\?>")  # it may name an encoding that the text has left
-_EMBEDDED = re.compile(r"(?<=;base64,)[A-Za-z0-9+/=]{4096,}")  # expat takes quadratic time over a long attribute
+_EMBEDDED = re.compile(r";base64,[A-Za-z0-9+/=\s&#;]{4096,}")  # expat takes quadratic time over a long attribute
 _LONGEST_NAMESPACE = 500
 _GZIP = b"\x1f\x8b"
 
@@ -54,7 +54,7 @@ def read_xml(path: FilePath) -> str:
 
 def read_elements(path: FilePath) -> list[Element]:
     """In document order, so the root is the first."""
-    elements = _Reader(path, _EMBEDDED.sub("", read_xml(path))).read()
+    elements = _Reader(path, _EMBEDDED.sub(lambda found: "\n" * found[0].count("\n"), read_xml(path))).read()
     if elements[0].name != "svg":
         raise AssetError(path, f"is not an SVG drawing: it starts with <{elements[0].name.split()[-1]:.40}>")
     return elements

@@ -8,6 +8,7 @@ import tracemalloc
 import numpy as np
 import pytest
 from drawings import CIRCLE
+from fuzzing import with_checksums
 from helpers import ROOT
 from oversized import PAST, READERS, gltf, load, put
 from PIL import EpsImagePlugin, Image
@@ -112,3 +113,13 @@ def test_no_address_in_a_file_is_opened(tmp_path):
             with pytest.raises(pe.AssetError):
                 load(path)
         assert not select.select([listener], [], [], 0)[0]
+
+
+@pytest.mark.parametrize("number", [2**28, 2**31 - 1])
+@pytest.mark.parametrize("field", ["vendor", "comments", "codebook"])
+def test_an_oggs_header_cannot_ask_for_more_than_it_holds(tmp_path, field, number):
+    data = samples()["ogg"].files["a.ogg"]
+    vendor = data.index(b"\3vorbis") + 7
+    at = {"vendor": vendor, "comments": vendor + 4 + data[vendor], "codebook": data.index(b"\5vorbis") + 11}[field]
+    with pytest.raises(pe.AssetError, match="damaged Vorbis header"):
+        load(put(tmp_path / "a.ogg", with_checksums(data[:at] + number.to_bytes(4, "little") + data[at + 4 :])))
