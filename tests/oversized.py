@@ -151,6 +151,7 @@ PAST = {
     "svg copies": (lambda d: write(d, _copies(9, 10)), "100,000 elements"),
     "svg chain of copies": (lambda d: write(d, _copies(10_000, 1)), "100 levels"),
     "svg copied path": (lambda d: write(d, _copies(2, 30, road("M 0 0" + " h 1" * 10_000))), "characters"),
+    "svg long path": (lambda d: write(d, road("M 0 0" + " h 1" * 2**22)), "characters in one attribute"),
     "svg nested entities": (lambda d: _doctype(d, _LAUGHS, "&a9;"), "other entities"),
     "svg long entity": (lambda d: _doctype(d, f'<!ENTITY a "{"a" * 10**5}">', "&a;" * 10**5), "from its DOCTYPE"),
     "svg defaults": (lambda d: _doctype(d, f'<!ATTLIST g a CDATA "{"a" * 10**5}">', "<g/>" * 10**4), "its DOCTYPE"),

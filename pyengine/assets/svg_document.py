@@ -18,6 +18,7 @@ HREF = "http://www.w3.org/1999/xlink href"
 _SVG = "http://www.w3.org/2000/svg"
 _DECLARATION = re.compile(r"\A\s*<\?xml\s[^>]*\?>")  # it may name an encoding that the text has left
 _EMBEDDED = re.compile(r";base64,[A-Za-z0-9+/=\s&#;]{4096,}")  # expat takes quadratic time over a long attribute
+_ATTRIBUTE = re.compile(r'="[^"<]{4096,}"')
 _LONGEST_NAMESPACE = 500
 _GZIP = b"\x1f\x8b"
 
@@ -54,7 +55,11 @@ def read_xml(path: FilePath) -> str:
 
 def read_elements(path: FilePath) -> list[Element]:
     """In document order, so the root is the first."""
-    elements = _Reader(path, _EMBEDDED.sub(lambda found: "\n" * found[0].count("\n"), read_xml(path))).read()
+    text = _EMBEDDED.sub(lambda found: "\n" * found[0].count("\n"), read_xml(path))
+    if len(text) > limits.DRAWN_CHARACTERS:
+        longest = max((found.end() - found.start() for found in _ATTRIBUTE.finditer(text)), default=0)
+        check_limit(path, "characters in one attribute", longest, limits.DRAWN_CHARACTERS)
+    elements = _Reader(path, text).read()
     if elements[0].name != "svg":
         raise AssetError(path, f"is not an SVG drawing: it starts with <{elements[0].name.split()[-1]:.40}>")
     return elements

@@ -9,12 +9,15 @@ import zlib
 
 import numpy as np
 import pytest
+from drawings import quiet
 from helpers import ROOT
 from PIL import Image
 from samples import CUB, MAP, MTL, OBJ, SETTINGS, SVG, samples
 
 import pyengine as pe
 from pyengine.examples.racer.settings import World
+
+pytestmark = quiet
 
 TEXT = ["obj", "gltf", "svg", "map", "cub", "settings", "profile", "fnt"]
 
