@@ -128,6 +128,7 @@ PAST = {
     "heightmap": (lambda d: put(d / "a.heights", blank_png(4098, 4097)), "16,785,409 pixels"),
     "obj vertices": (lambda d: put(d / "a.obj", "v 0 0 0\n" * (limits.VERTICES + 1)), "2,000,000 vertices"),
     "obj triangles": (lambda d: put(d / "a.obj", TRIANGLE + "f 1 2 3\n" * (limits.TRIANGLES + 1)), "triangles"),
+    "obj quads": (lambda d: put(d / "a.obj", TRIANGLE + "f 1 2 3 1 \n" * (limits.TRIANGLES // 2 + 1)), "triangles"),
     "obj corners": (lambda d: put(d / "a.obj", TRIANGLE + "f" + " 1" * 10**6), "corners in one face"),
     "obj materials": (
         lambda d: put(d / "a.obj", TRIANGLE + "".join(f"usemtl {n}\nf 1 2 3\n" for n in range(limits.PARTS + 1))),

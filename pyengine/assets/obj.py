@@ -27,6 +27,7 @@ from pyengine.storage import FilePath, read_bytes
 
 _ABSENT = -1
 _KINDS = ("vertex", "texture coordinate", "normal")
+_FACE_LINES = re.compile(r"\nf[ \t].*(?:\nf[ \t].*){,1000}")
 _RUN_TOGETHER = re.compile(r"(?:v[tn]?|f)[-+.,;\d]")
 _NO_NORMAL = re.compile(r"nan|#ind", re.IGNORECASE)  # what exporters write for a face without area
 _AFTER_LIBRARY = re.compile(r"(?<=\.mtl)\s+", re.IGNORECASE)
@@ -94,11 +95,17 @@ class _Reader:
 
     def check_counts(self, text: str) -> None:
         """At once, from the lines that are written in the usual way. The others are counted as they are read."""
-        gaps = " \t" if "\t" in text else " "
-        for keyword, what, most in (("v", "vertices", limits.VERTICES), ("f", "triangles", limits.TRIANGLES)):
-            if len(text) > most:
-                count = sum(text.count(f"\n{keyword}{gap}") + text.startswith(keyword + gap) for gap in gaps)
-                check_limit(self.path, what, count, most)
+        if len(text) <= 2 * limits.TRIANGLES:
+            return
+        vertices = sum(text.count(f"\nv{gap}") + text.startswith(f"v{gap}") for gap in " \t" if gap in text)
+        check_limit(self.path, "vertices", vertices, limits.VERTICES)
+        triangles = 0
+        for found in _FACE_LINES.finditer(text):
+            run = found[0].replace("\t", " ") + "\n"
+            corners = run.count(" ") - 2 * run.count("  ") - run.count(" \n")  # never too many
+            faces = run.count("\n") - 1
+            triangles += faces if "#" in run or "\\" in run else max(corners - 2 * faces, faces)
+            check_limit(self.path, "triangles", triangles, limits.TRIANGLES)
 
     def read_face(self, line: int, words: list[str]) -> None:
         if len(words) < 3:
