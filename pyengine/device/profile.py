@@ -176,7 +176,9 @@ def _read_table(path: Path, extending: tuple[Path, ...]) -> dict[str, Any]:
     if "extends" not in table:
         return table
     name = checks.instance("extends", table.pop("extends"), str)
-    found = None if name in built_in_profiles() else find_within(path.parent, name)
+    found = None if name in built_in_profiles() else find_within(path.parent / Path(name).root, name)
+    if found is None and name.lower().endswith(".toml"):
+        raise AssetError(path, f"extends {name!r:.200}, but there is no such file")
     parent = found or _locate(name, path.parent)
     base = _read_table(parent, (*extending, path.resolve()))
     base.pop("name", None)

@@ -163,6 +163,7 @@ ROAD = re.search(r'd="M 50.5[^"]*"', SVG)[0]
         ("settings", "a.toml", SETTINGS.replace("skins/", "skins\\"), "line 6: .*backslash"),
         ("settings", "a.toml", SETTINGS.replace('"left"', "“left”"), "line 10: .*curly quotes"),
         ("settings", "a.toml", SETTINGS.replace('"left"', "left"), "line 10: .*needs quotes"),
+        ("profile", "a.toml", 'extends = "gone.toml"', "extends 'gone.toml', but there is no such file"),
         ("profile", "a.toml", "format = true", "format must be a whole number"),
     ],
     ids=lambda value: value if isinstance(value, str) and len(value) < 50 else "",
