@@ -1,5 +1,6 @@
 """Turns whatever happens into an exit status."""
 
+import re
 import sys
 import traceback
 import warnings
@@ -11,6 +12,8 @@ import click
 from pyengine.errors import AssetError, AssetWarning, BudgetError, BudgetWarning, PlatformError
 from pyengine.racing.track import TrackWarning
 
+_OUR_MODULES = re.compile(r"(click|pyengine)\.(?!examples)")
+
 
 class Status(IntEnum):
     FINE = 0
@@ -18,6 +21,14 @@ class Status(IntEnum):
     BAD_INPUT = 2
     SCRIPT_FAILED = 3
     INTERRUPTED = 130
+
+
+def _print_from_the_script(error: BaseException) -> None:
+    """Leaves out the frames that led to the game's own code. If there is none, the fault is ours: all are shown."""
+    frames = error.__traceback__
+    while frames and _OUR_MODULES.match(frames.tb_frame.f_globals.get("__name__", "")):
+        frames = frames.tb_next
+    traceback.print_exception(type(error), error, frames or error.__traceback__)
 
 
 def _status(command: click.Command, name: str | None) -> int:
@@ -29,7 +40,7 @@ def _status(command: click.Command, name: str | None) -> int:
     except click.Abort as abort:
         if not isinstance(abort.__context__, EOFError):  # click takes a script's EOFError for a wish to stop
             return Status.INTERRUPTED
-        traceback.print_exception(abort.__context__)
+        _print_from_the_script(abort.__context__)
         return Status.SCRIPT_FAILED
     except SystemExit as request:
         if not isinstance(request.code, str):
@@ -39,8 +50,8 @@ def _status(command: click.Command, name: str | None) -> int:
     except (BudgetError, AssetError, PlatformError) as error:
         click.echo(f"Error: {error}", err=True)
         return Status.OVER_BUDGET if isinstance(error, BudgetError) else Status.BAD_INPUT
-    except Exception:
-        traceback.print_exc()
+    except Exception as error:
+        _print_from_the_script(error)
         return Status.SCRIPT_FAILED
 
 

@@ -23,3 +23,9 @@ def test_a_script_that_stops_early(tmp_path, name, line, status, message):
     options = ("--headless", "--screenshot", "a.png") if name == "run" else ()
     done = command(name, "game.py", "--platform", "handheld", *options, cwd=tmp_path)
     assert (done.returncode, message in done.stderr) == (status, True)
+
+
+def test_a_traceback_starts_in_the_script(tmp_path):
+    (tmp_path / "game.py").write_text("def setup(game):\n    game.on_update(lambda dt: 1 / 0)")
+    lines = command("run", "game.py", "--platform", "handheld", "--headless", cwd=tmp_path).stderr.splitlines()
+    assert lines[1].endswith('game.py", line 2, in <lambda>')
