@@ -1,4 +1,4 @@
-"""Runs every block of Python in the manual. A page's blocks share their names, and find the files that they speak of."""
+"""Runs every block of Python in the manual. The blocks of a page share their names, and find the files they name."""
 
 import re
 import shutil
