@@ -30,6 +30,9 @@ def launch(package: Path, *, title: str, platform: str) -> NoReturn:
             os.chdir(project)  # as when it was written, the game may name its files from there
             play(game, partial(load_script, project / "game.py"), settings)
 
+    for option in start.params:
+        if option.name == "platform" and isinstance(option, click.Option):
+            option.help = f"Instead of {platform}, which it was baked for."
     run_and_exit(start)
 
 
