@@ -75,10 +75,9 @@ def _decode_vorbis(data: bytes) -> tuple[NDArray[np.int16], int]:
 
 
 def _taken(memory: Any, frames: int, channels: int) -> NDArray[np.int16]:
-    """A copy of what a decoder allocated, which is freed."""
-    try:
-        if not memory or frames <= 0:
-            return np.zeros((0, 1), np.int16)
-        return np.frombuffer(ffi.buffer(memory, frames * channels * 2), np.int16).reshape(frames, channels).copy()
-    finally:
+    """What a decoder allocated, which is freed with the array."""
+    if not memory or frames <= 0:
         lib.free(memory)
+        return np.zeros((0, 1), np.int16)
+    owned = ffi.gc(memory, lib.free)
+    return np.frombuffer(ffi.buffer(owned, frames * channels * 2), np.int16).reshape(frames, channels)

@@ -11,6 +11,7 @@ from pyengine.racing.graphs import eased
 CLEARANCE = 7.0  # metres from road to road, for each storey
 _RAMP, _SHORTEST_RAMP = 110.0, 28.0  # metres for each storey
 _LONGEST_RUN = 1000  # sections each way from a crossing
+_ROWS_AT_ONCE = 32
 
 
 @dataclass(frozen=True)
@@ -27,8 +28,11 @@ def crossing_at(points: NDArray[np.float64], closed: bool, at: tuple[int, int], 
     most = min(int(12 * reach / step), _LONGEST_RUN, apart // 2, (steps - apart) // 2 if closed else steps)
     places = [np.arange(middle - most, middle + most + 1) for middle in at]
     a, b = (points[place % steps if closed else place.clip(0, steps)] for place in places)
-    dx, dz = (a[:, None, axis] - b[:, axis] for axis in (0, 2))
-    near = dx * dx + dz * dz < reach * reach
+    near = np.empty((len(a), len(b)), np.bool_)
+    for first in range(0, len(a), _ROWS_AT_ONCE):  # all the pairs at once would take megabytes
+        rows = slice(first, first + _ROWS_AT_ONCE)
+        dx, dz = (a[rows, None, axis] - b[:, axis] for axis in (0, 2))
+        near[rows] = dx * dx + dz * dz < reach * reach
     runs = []
     for middle, overlaps in zip(at, (near.any(axis=1), near.any(axis=0)), strict=True):
         before, after = (int(np.append(half, False).argmin()) for half in (overlaps[most::-1], overlaps[most:]))

@@ -13,6 +13,7 @@ from pyengine.assets.bake import prebaked
 from pyengine.assets.color import rgba
 from pyengine.assets.material import Material
 from pyengine.core.baking import Sunlight
+from pyengine.device.allocator import return_free_memory
 from pyengine.scene.atmosphere import Sun
 
 IN_PLACE = np.array([(0.0, 0.0, 0.0, 0.0, 1.0)])
@@ -62,6 +63,7 @@ class Light:
     def _shadow_map(self) -> Sunlight:
         corners = np.concatenate([caster.corners() for caster in self._casters] or [np.zeros((1, 3))])
         low, high = corners.min(axis=0).tolist(), corners.max(axis=0).tolist()
+        return_free_memory()  # the map is the peak of a load, and cannot use the heap's free pages
         light = Sunlight(self._direction, self._direct, self._ambient, low, high)
         for caster in self._casters:
             light.cast(*caster)
