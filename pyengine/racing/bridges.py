@@ -34,7 +34,7 @@ def crossing_at(points: NDArray[np.float64], closed: bool, at: tuple[int, int], 
         dx, dz = (a[rows, None, axis] - b[:, axis] for axis in (0, 2))
         near[rows] = dx * dx + dz * dz < reach * reach
     runs = []
-    for middle, overlaps in zip(at, (near.any(axis=1), near.any(axis=0)), strict=True):
+    for middle, overlaps in zip(at, map(np.asarray, (near.any(axis=1), near.any(axis=0))), strict=True):
         before, after = (int(np.append(half, False).argmin()) for half in (overlaps[most::-1], overlaps[most:]))
         start, stop = middle - before, middle + after + 1
         runs.append(range(start, stop) if closed else range(max(start, 0), min(stop, steps + 1)))
