@@ -1,5 +1,6 @@
 """A fast 3D game engine for small machines. `__all__` and docs/reference.md list what is public."""
 
+import gc
 import os
 from importlib import import_module
 from typing import TYPE_CHECKING
@@ -8,37 +9,44 @@ from typing import TYPE_CHECKING
 if "platforms" not in os.listdir(__path__[0]):  # noqa: PTH208
     __path__ = import_module("pkgutil").extend_path(__path__, __name__)
 
-from pyengine import math
-from pyengine.assets.font import Font
-from pyengine.assets.loading import load_model
-from pyengine.assets.material import Material
-from pyengine.assets.mesh import Mesh
-from pyengine.assets.model import Model
-from pyengine.assets.texture import Texture
-from pyengine.assets.views import Backdrop, Lod, Sides
-from pyengine.device.input import Input, Key
-from pyengine.errors import (
-    AssetError,
-    AssetWarning,
-    BadValueError,
-    BudgetError,
-    BudgetWarning,
-    EngineError,
-    PlatformError,
-    RangeWarning,
-    StateError,
-)
-from pyengine.game import Game, run
-from pyengine.math import Mat3, Mat4, Quat, Vec2, Vec3
-from pyengine.scene.animation import Animation
-from pyengine.scene.atmosphere import Fog, Sun
-from pyengine.scene.camera import Camera
-from pyengine.scene.crowd import Crowd
-from pyengine.scene.emitter import Emitter
-from pyengine.scene.hud import Hud
-from pyengine.scene.objects import Contact, GameObject
-from pyengine.scene.schedule import Timer
-from pyengine.scene.widgets import Sprite, Text, Widget
+# Imports make many lasting objects and no garbage, so collecting meanwhile only delays the first frame.
+_was_collecting = gc.isenabled()
+gc.disable()
+try:
+    from pyengine import math
+    from pyengine.assets.font import Font
+    from pyengine.assets.loading import load_model
+    from pyengine.assets.material import Material
+    from pyengine.assets.mesh import Mesh
+    from pyengine.assets.model import Model
+    from pyengine.assets.texture import Texture
+    from pyengine.assets.views import Backdrop, Lod, Sides
+    from pyengine.device.input import Input, Key
+    from pyengine.errors import (
+        AssetError,
+        AssetWarning,
+        BadValueError,
+        BudgetError,
+        BudgetWarning,
+        EngineError,
+        PlatformError,
+        RangeWarning,
+        StateError,
+    )
+    from pyengine.game import Game, run
+    from pyengine.math import Mat3, Mat4, Quat, Vec2, Vec3
+    from pyengine.scene.animation import Animation
+    from pyengine.scene.atmosphere import Fog, Sun
+    from pyengine.scene.camera import Camera
+    from pyengine.scene.crowd import Crowd
+    from pyengine.scene.emitter import Emitter
+    from pyengine.scene.hud import Hud
+    from pyengine.scene.objects import Contact, GameObject
+    from pyengine.scene.schedule import Timer
+    from pyengine.scene.widgets import Sprite, Text, Widget
+finally:
+    if _was_collecting:
+        gc.enable()
 
 # What only some games use is imported when it is first asked for.
 _LATER = {

@@ -19,7 +19,6 @@ from pyengine.device.input import Input
 from pyengine.device.layout import MAIN, STEREO_MODES, Layout, Stereo
 from pyengine.device.ledger import Ledger
 from pyengine.device.profile import Profile, Screen, built_in_profiles, load_profile
-from pyengine.device.recording import Recording
 from pyengine.device.saves import Saves
 from pyengine.device.timing import Stopwatch, Zone
 from pyengine.display import Display
@@ -37,6 +36,7 @@ from pyengine.storage import FilePath, as_damage, check_replaceable
 
 if TYPE_CHECKING:
     from pyengine.audio.player import Audio
+    from pyengine.device.recording import Recording
     from pyengine.physics.simulation import Physics
 
 
@@ -70,6 +70,8 @@ class LifeCycle(Handle):
 
         With no `physics`, bodies are only triggers. `plane` is where Box2D plays: "xy" unless told.
         """
+        if replay is not None or record is not None:
+            from pyengine.device.recording import Recording
         played = None if replay is None else Recording.load(replay)
         if replay is not None and played is not None:
             if platform is None:
@@ -394,7 +396,7 @@ def _screen_size(size: tuple[int, int]) -> tuple[int, int]:
     return checks.integer("the width", size[0], 1, 4096), checks.integer("the height", size[1], 1, 4096)
 
 
-def _recorded_platform(path: FilePath, played: Recording) -> str:
+def _recorded_platform(path: FilePath, played: "Recording") -> str:
     if played.platform not in built_in_profiles():
         raise AssetError(path, f"was recorded on {played.platform!r}, which is not built in; give that as the platform")
     return played.platform

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 
 from pyengine.device.backends import Frame
 from pyengine.device.input import Input
-from pyengine.device.recording import Recording
 from pyengine.device.timing import (
     CULL,
     DRAW,
@@ -28,6 +27,7 @@ from pyengine.scene.systems import System
 from pyengine.screens import Screens
 
 if TYPE_CHECKING:
+    from pyengine.device.recording import Recording
     from pyengine.physics.dynamics import Dynamics
 
 

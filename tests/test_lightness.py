@@ -57,6 +57,12 @@ def test_one_cube_imports_no_library_but_numpy():
     )
 
 
+@pytest.mark.parametrize("switch", ["enable", "disable"])
+def test_importing_leaves_the_garbage_collector_as_it_was(switch):
+    code = f"import gc; gc.{switch}(); import pyengine; print(gc.isenabled())"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == str(switch == "enable")
+
+
 @linux
 def test_the_headless_racer_is_small():
     mebibytes, modules = peak_and_modules(RACER)
