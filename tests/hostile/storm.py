@@ -1,9 +1,11 @@
 """Plays games in which every number is finite and absurd. It runs as a program: `python -m hostile.storm FIRST END`.
 
-The sweep spoils one argument at a time. Here they pile up, and the game must go on stepping and drawing.
+The sweep spoils one argument at a time. Here they pile up, and the game must go on, and then draw another scene
+as a new game would.
 """
 
 import faulthandler
+import os
 import random
 import sys
 import warnings
@@ -13,13 +15,15 @@ from hostile.stage import Stage, open_game, write_files
 
 import pyengine as pe
 from pyengine.core import simd
+from pyengine.retro import SWITCHES
 
 _PATIENCE = 120  # seconds for one game
+_SWITCHES = (*SWITCHES, "measure", "compare", "table_length", "depth_ratio")
 _GAMES = [
     {},
     {"platform": "ps1"},
     {"physics": "bullet"},
-    {"transform": "fixed", "size": (33, 7), "tick_rate": 1000},
+    {"transform": "fixed", "size": (133, 7), "tick_rate": 1000},
     {"physics": "box2d"},
     {"platform": "handheld", "stereo": "side-by-side", "budget": "warn"},
     {"size": (1, 1), "tick_rate": 1},
@@ -108,6 +112,15 @@ class Storm:
         options = {"yaws": yaws, "scales": scales, "static": self.flag(), "material": self.material()}
         self.game.spawn_many(self.visual(), self.rows(5), **options).draw_distance = self.size()
 
+    def do_spawn_a_horde(self):
+        """Enough for culling to build its tree."""
+        if len(self.nodes) < 600:
+            self.nodes += [self.game.spawn(pe.Mesh.quad(), position=self.point()) for _ in range(600)]
+
+    def do_draw_between_ticks(self):
+        self.game._loop.tick(live=True)
+        self.game._loop.draw(self.chance.random(), live=True)
+
     def do_emit(self):
         numbers = {
             name: min(self.size(), 1e9) for name in ("life", "speed", "size", "radius", "drag", "spin", "inherit")
@@ -141,12 +154,9 @@ class Storm:
         self.game.sun, self.game.fog = pe.Sun(self.point()), pe.Fog("red", *sorted(self.rows(1, 2)[0]))
 
     def do_set_a_switch(self):
-        retro, names = (
-            self.game.retro,
-            ["affine", "snap", "ordering_table", "dither", "subdivide", "measure", "compare"],
-        )
+        retro = self.game.retro
         retro.table_length, retro.depth_ratio = self.pick([1, 4096, 65536]), 1.05 + self.size()
-        setattr(retro, self.pick(names), self.flag())
+        setattr(retro, self.pick(_SWITCHES[:-2]), self.flag())
 
     def do_debug(self):
         self.game.debug.frozen = self.flag()
@@ -211,10 +221,17 @@ class Listener(pe.GameObject):
 def play(seed, **options):
     chance = random.Random(seed)
     simd.select(chance.choice(simd.available()))
-    if not options:
-        options = _GAMES[seed % len(_GAMES)]
-    with open_game(**options) as game:
+    os.environ["PYENGINE_THREADS"] = chance.choice("1113")
+    options = options or _GAMES[seed % len(_GAMES)]
+    with open_game(**options) as game, open_game(**options | {"physics": None, "plane": None}) as unharmed:
         Storm(game, chance).blow(40)
+        game._reset()
+        game.debug.view, game.debug.frozen = None, False
+        for name in _SWITCHES:
+            setattr(unharmed.retro, name, getattr(game.retro, name))
+        for each in (game, unharmed):
+            Stage(each).use(pe.Mesh.cube())
+        assert game.screenshot() == unharmed.screenshot(), "the storm left a mark on the next scene"
 
 
 def main(first, end, renderer=None):
