@@ -33,6 +33,8 @@ def place_copies(const double[:, ::1] positions not None, const float[:, ::1] no
     cdef Py_ssize_t count = positions.shape[0], copy, i, at
     if positions.shape[1] != 3 or normals.shape[1] != 3 or normals.shape[0] != count or places.shape[1] != 5:
         raise BadValueError("copies need a normal for each position, and places of five numbers")
+    if <double>places.shape[0] * count > 1 << 26:  # which also keeps the product within 32 bits
+        raise BadValueError(f"{places.shape[0]:,} copies of {count:,} vertices are too many to merge; use a crowd")
     moved, turned = np.empty((places.shape[0] * count, 3)), np.empty((places.shape[0] * count, 3), np.float32)
     cdef double[:, ::1] points = moved
     cdef float[:, ::1] out = turned

@@ -80,6 +80,8 @@ class LifeCycle(Handle):
                 with as_damage(replay):
                     _checked_physics(played.physics, played.plane)
                 physics, plane = played.physics, plane or played.plane
+        if hasattr(self, "_state"):
+            raise StateError("a game is opened only once; make a new Game")
         if physics is not None or plane is not None:
             _checked_physics(physics, plane)
         platform = "desktop" if platform is None else platform

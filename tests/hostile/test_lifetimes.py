@@ -5,6 +5,7 @@ import dataclasses
 import gc
 import pickle
 import threading
+import weakref
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -32,6 +33,25 @@ def test_a_crowds_array_outlives_its_crowd_and_its_game():
     kept += 1
     assert (kept == 2).all()
     assert (np.array(others) == 7).all()
+
+
+@pytest.mark.parametrize("physics", ["bullet", "box2d"])
+def test_a_game_that_nobody_closes_is_collected(physics):
+    game = pe.Game(headless=True, renderer="software", size=(8, 8), physics=physics)
+    pe.Race(game, ring()).add(CUBE, body=pe.Body.box(1))
+    game.emit(rate=99), game.hud.text("a"), game.spawn(pe.GridMap([[1, 0, 1]])), game.audio.play(pe.Sound([0]))
+    game.debug.view = "overdraw"
+    game.step()
+    game = weakref.ref(game)
+    gc.collect()
+    assert game() is None
+
+
+def test_scenery_too_large_to_merge_is_refused(game):
+    scenery = pe.Scenery()
+    scenery.add(pe.Mesh.plane(255), pe.Places(np.zeros((2**16, 3))), casts=False)  # 2**32 vertices
+    with pytest.raises(pe.BadValueError, match="too many to merge"):
+        game.spawn(scenery)
 
 
 def test_a_crowd_that_was_spoilt_names_the_row_and_can_be_mended(game):
@@ -102,6 +122,8 @@ def test_init_may_be_skipped_or_repeated(game):
         each.__init__()
     race = pe.Race(game, ring())
     race.__init__(game, ring())
+    with pytest.raises(pe.StateError, match="only once"):
+        game.__init__(headless=True)
     game.step()
     assert ([thing.x for thing in things], game.stats.visible) == ([4, 0], 2)
     game.close()
