@@ -135,7 +135,7 @@ cdef class Sunlight:
         cdef uint8_t[:, ::1] out = result
         cdef double[4] factors = [part / 255.0 for part in tint]
         cdef double[4] light = [1.0, 1.0, 1.0, 1.0]
-        cdef double cosine, share, full
+        cdef double cosine, share, full, value
         cdef V3 normal
         spread = max(spread, self.texel / 2.0)
         for i in range(count):
@@ -149,5 +149,6 @@ cdef class Sunlight:
                     full = (&self.ambient.x)[k] + (&self.direct.x)[k] * cosine
                     light[k] = light[k] / full if full > 0.0 else 1.0
             for k in range(4):
-                out[i, k] = <uint8_t>min(colors[i, k] * factors[k] * light[k] + 0.5, 255.0)
+                value = colors[i, k] * factors[k] * light[k] + 0.5
+                out[i, k] = <uint8_t>min(value, 255.0) if value > 0.0 else 0
         return result

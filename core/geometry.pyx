@@ -108,7 +108,7 @@ cdef class Geometry:
         cdef int exponent = 0, k
         self.data.bounds = _bounds(points, &triangles[0, 0], 3 * triangles.shape[0])
         frexp(largest(self.data.bounds.half), &exponent)
-        self.data.grid = ldexp(1.0, exponent - GRID_BITS)
+        self.data.grid = ldexp(1.0, max(exponent, -900) - GRID_BITS)  # finer would underflow to 0
         self.corners, self.clusters, self.sources = _cluster(points, count, triangles, self.data.bounds)
         self.columns = np.zeros((9, len(self.sources)), np.int32)
         self._boxes = np.zeros((6, padded(len(self.clusters))), np.float32)

@@ -18,8 +18,8 @@ cdef class Simulation:
     cdef int steps_a_tick, serial, count_shown
 
     def __cinit__(self, Road road not None, Rules rules, double countdown, double dt, controls, Node camera not None):
-        if not (0.0 < dt <= 1.0 and rules.spacing > 0.0 and rules.gates_a_lap > 0):
-            raise BadValueError("a race needs a tick of at most a second, and a gate")
+        if not (0.0 < dt <= 1.0 and rules.spacing > 0.0 and rules.gates_a_lap > 0 and 0.0 <= countdown / dt < 1e12):
+            raise BadValueError("a race needs a tick of at most a second, a gate, and a countdown that ends")
         self.road, self.field.road, self.rules, self.controls, self.camera = road, &road.course, rules, controls, camera
         self.racers, self.props, self.count_shown = [], [], -1
         self.steps_a_tick = <int>max(ceil(dt / LONGEST_STEP - 1e-9), 1.0)
