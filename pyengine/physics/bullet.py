@@ -163,7 +163,11 @@ class Bullet:
         if kind == "box":
             return _Shape(create(p.GEOM_BOX, halfExtents=half.tolist()), (x, y, z), Quat(), 0.8 * half.min())
         inside = np.minimum(points.max(axis=0) - centre, centre - points.min(axis=0)).min()
-        return _Shape(create(p.GEOM_MESH, vertices=(points - centre).tolist()), (x, y, z), Quat(), 0.4 * inside)
+        vertices = (points - centre).tolist()
+        handle = create(p.GEOM_MESH, vertices=vertices)
+        for kept in (*vertices, vertices):  # pybullet never lets go of these lists, so leave it empty ones
+            kept.clear()
+        return _Shape(handle, (x, y, z), Quat(), 0.4 * inside)
 
     def _mesh(self, points: NDArray[np.float64], triangles: NDArray[np.int32]) -> _Shape:
         """Through a file, because lists of vertices leak, and have a limit."""
