@@ -1,6 +1,7 @@
 """Installs the engine as users do, away from the checkout, and profiles the racer: install_test.py [PYTHON...]
 
 Each Python gets two fresh environments: one from the wheel, and one from this repository's last commit by its URL.
+The first Python's also build a game.
 """
 
 import json
@@ -10,7 +11,7 @@ import zipfile
 from pathlib import Path
 
 from pyengine.building.engine import build_engine
-from pyengine.building.targets import host_target
+from pyengine.building.targets import Target, host_target
 from pyengine.building.tools import run
 from pyengine.errors import EngineError
 
@@ -23,16 +24,20 @@ def top_level_names(wheel: Path) -> set[str]:
         return {name.partition("/")[0] for name in archive.namelist() if ".dist-info/" not in name}
 
 
-def profile_installed(python: str, source: str) -> None:
+def try_installed(python: str, source: str, ship_to: Target | None) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         programs = folder / "venv" / ("Scripts" if sys.platform == "win32" else "bin")
         run("Making an environment", python, "-m", "venv", folder / "venv")
         run("Installing", programs / "python", "-m", "pip", "install", source, folder=folder)
         profile = ("profile", "racer", "--platform", "handheld", "--json", "report.json")
-        run("Profiling", programs / "pyengine", *profile, folder=folder, variables={"PYTHONPATH": ""})
+        run("Profiling", programs / "pyengine", *profile, folder=folder)
         report = json.loads((folder / "report.json").read_text())
-    print(f"{python}, from {source}: profiled {report['frames']} frames; fits: {report['fits']}")
+        if ship_to:
+            run("Starting a game", programs / "pyengine", "new", "game", "--from=cube", folder=folder)
+            build = ("build", "game", f"--target={ship_to.name}", "--frames=2")
+            run("Building the game", programs / "pyengine", *build, folder=folder)
+    print(f"{python}, from {source}: profiled {report['frames']} frames{'; built a game' if ship_to else ''}")
 
 
 def main(*pythons: str) -> None:
@@ -42,8 +47,8 @@ def main(*pythons: str) -> None:
         sys.exit(f"The wheel installs {sorted(names)}, not pyengine alone.")
     print("The wheel installs one top-level package.")
     for source in (str(wheel), f"git+{ROOT.as_uri()}"):
-        for python in pythons or PYTHONS:
-            profile_installed(python, source)
+        for number, python in enumerate(pythons or PYTHONS):
+            try_installed(python, source, target if number == 0 else None)
 
 
 if __name__ == "__main__":

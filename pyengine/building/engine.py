@@ -19,7 +19,7 @@ from pyengine.errors import AssetError, PlatformError
 from pyengine.storage import read_bytes, write_atomically
 
 _MODULES = ("build", "Cython", "filelock", "setuptools")
-_GET_THE_EXTRA = "Install the engine with its `build` extra: in its checkout, run `pip install '.[build]'`."
+_GET_THE_EXTRA = "Install the engine as you did before, with its `build` extra: `pip install '.[build]'`, for example."
 _NINJA_STEP = re.compile(r"\[(\d+)/(\d+)\] ")
 
 
@@ -62,7 +62,13 @@ def build_engine(source: Path, target: Target, folder: Path) -> Path:
         begin("finding Python's headers")
         headers = python_headers(target)
         tree = cache_folder() / "engine"
-        with FileLock(tree.with_suffix(".lock")):
+        lock = FileLock(tree.with_suffix(".lock"))
+        try:
+            held = lock.acquire(blocking=False)
+        except TimeoutError:
+            begin("waiting for another build to finish")
+            held = lock.acquire()
+        with held:
             begin("compiling the core")
             _mirror(files, tree)
             wheel = _make_wheel(tree, target, headers, Path(scratch), count)

@@ -16,7 +16,7 @@ from .machines import MACHINES, install
 
 ROOT = Path(__file__).resolve().parents[2]
 KERNEL_TESTS = ("tests/core", "tests/math", "tests/test_retro.py", "tests/test_grids.py")
-WITHOUT_GL = "not [gl and not gl]"
+CHOSEN = "not ([gl or gl] or command or real_maps)"  # no OpenGL, no second process, no file parsers
 EXAMPLES = "10"  # of each Hypothesis test: an emulator is ten to twenty times slower
 
 
@@ -68,7 +68,7 @@ def check(target: Target, folder: Path, recorded: Any) -> None:
     if site.name not in replayed["engine"]:
         raise PlatformError(f"The race ran on {replayed['engine']}, not on the wheel")
     print(f"{target.name}: {compare(recorded['legs'], replayed['legs'])}")
-    pytest = (*machine.python, "-m", "pytest", "--quiet", "--tb=short", "-p", "no:cacheprovider", "-k", WITHOUT_GL)
+    pytest = (*machine.python, "-m", "pytest", "--quiet", "--tb=short", "-p", "no:cacheprovider", "-k", CHOSEN)
     tests = (ROOT / name for name in KERNEL_TESTS)
     summary = printed_by(f"The kernel tests on {target.name}", *pytest, *tests, folder=folder, variables=variables)
     print(f"{target.name}: {summary.splitlines()[-1]}")
@@ -89,4 +89,5 @@ def main(*names: str) -> int:
     return int(failed)
 
 
-sys.exit(main(*sys.argv[1:]))
+if __name__ == "__main__":
+    sys.exit(main(*sys.argv[1:]))

@@ -11,8 +11,8 @@ from pyengine.building.targets import Target
 from pyengine.building.tools import cache_folder, require, run
 
 TEST_PACKAGES = ("hypothesis", "pytest", "pytest-benchmark")
-# The engine's dependencies that have wheels for ARMv7. NumPy and Pillow come from Debian; there is no ETC1 encoder.
-ARMV7_PACKAGES = ("click", "miniaudio", "rich", "svgelements")
+# These of the engine's dependencies have no wheel for ARMv7. Nor has etcpak, which these tests do without.
+FROM_DEBIAN_ON_ARMV7 = ("python3-cffi-backend", "python3-numpy", "python3-pil")
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ def _under_qemu(target: Target) -> Machine:
     qemu = require("qemu-arm" if armv7 else "qemu-aarch64", f"Running {target.name}", "Install qemu-user.")
 
     def fetch(root: Path) -> None:
-        libraries = ("python3-numpy", "python3-pil") if armv7 else ("libstdc++6",)
+        libraries = FROM_DEBIAN_ON_ARMV7 if armv7 else ("libstdc++6",)
         unpack_from_debian(str(target.debian_architecture), root, "python3", *libraries)
         for library in root.glob("usr/lib/python3.*"):
             compileall.compile_dir(library, quiet=2)  # it is ten times slower under qemu
@@ -80,8 +80,8 @@ def install(wheel: Path, target: Target, machine: Machine, site: Path) -> None:
     pip += [f"--python-version={machine.version}", *(f"--platform={tag}" for tag in target.pip_platforms)]
     purpose = f"Installing {wheel.name}"
     if target.name == "linux-armv7l":
-        run(purpose, *pip, "--no-deps", wheel)
-        run(purpose, *pip, *ARMV7_PACKAGES, *TEST_PACKAGES)
+        run(purpose, *pip, "--no-deps", wheel, "miniaudio")
+        run(purpose, *pip, "click", "rich", "svgelements", *TEST_PACKAGES)
     else:
         # pip reads markers as this machine would, and so misses what pytest and click need on Windows.
         run(purpose, *pip, wheel, *TEST_PACKAGES, *(["colorama"] if target.name == "windows-amd64" else []))
