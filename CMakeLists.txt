@@ -76,6 +76,9 @@ foreach(variant ${variants})
   string(TOUPPER ${variant} macro)
   add_module(kernels_${variant} ${PROJECT_SOURCE_DIR}/core/kernels/kernels.pyx)
   target_compile_definitions(kernels_${variant} PRIVATE PE_${macro})
+  if(PYENGINE_SANITIZE)  # at_lane() shifts a pointer to a struct of vectors, through which only scalars are read
+    set_source_files_properties(${PYENGINE_C_FOLDER}/kernels_${variant}.c PROPERTIES COMPILE_OPTIONS -fno-sanitize=alignment)
+  endif()
 endforeach()
 if(TARGET kernels_avx2)
   # On Windows, gcc spills vectors as if the stack were aligned to 32 bytes, which it is not.
