@@ -31,8 +31,11 @@ def install_from_conda(platform: str, folder: Path, *arguments: str) -> None:
     run(purpose, micromamba, "create", *options, f"python={OLDEST_PYTHON}", *arguments, variables=systems)
 
 
-def unpack_from_debian(architecture: str, folder: Path, *packages: str) -> None:
-    """Unpacks packages and all that they depend on. It needs no root, and the machine's own are untouched."""
+def unpack_from_debian(architecture: str, folder: Path, *packages: str, sources: str | None = None) -> None:
+    """Unpacks packages and all that they depend on. It needs no root, and the machine's own are untouched.
+
+    `sources` takes the place of the machine's sources.list.
+    """
     purpose = f"Fetching Python for {architecture}"
     apt = require("apt-get", purpose, "Build this target on Debian, or in a Debian container.")
     with tempfile.TemporaryDirectory() as scratch:
@@ -42,6 +45,9 @@ def unpack_from_debian(architecture: str, folder: Path, *packages: str) -> None:
         (state / "status").touch()
         settings = {"APT::Architecture": architecture, "APT::Architectures": architecture}
         settings |= {"Dir::State": scratch, "Dir::State::status": str(state / "status"), "Dir::Cache": scratch}
+        if sources:
+            (state / "sources.list").write_text(sources)
+            settings |= {"Dir::Etc::SourceList": str(state / "sources.list"), "Dir::Etc::SourceParts": "-"}
         command = [apt, "-qq", *(f"-o{name}={value}" for name, value in settings.items())]
         run(purpose, *command, "update")
         run(purpose, *command, "install", "--download-only", "--no-install-recommends", *packages)

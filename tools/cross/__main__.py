@@ -64,6 +64,7 @@ def check(target: Target, folder: Path, recorded: Any) -> None:
     install(wheel, target, machine, site)
     # Under an emulator a skip is no failure.
     variables = {**machine.variables, "PYTHONPATH": str(site), "PYENGINE_EXAMPLES": EXAMPLES, "CI": ""}
+    variables["PYTHONDONTWRITEBYTECODE"] = ""
     replayed = race("replay", folder, *machine.python, variables=variables)
     if site.name not in replayed["engine"]:
         raise PlatformError(f"The race ran on {replayed['engine']}, not on the wheel")

@@ -1,6 +1,7 @@
 """A Python of each target that runs on x86-64 Linux, with a wheel installed in it."""
 
 import compileall
+import subprocess
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -9,6 +10,7 @@ from pathlib import Path
 from pyengine.building.pythons import OLDEST_PYTHON, drafted, install_from_conda, unpack_from_debian
 from pyengine.building.targets import Target
 from pyengine.building.tools import cache_folder, require, run
+from pyengine.errors import PlatformError
 
 TEST_PACKAGES = ("hypothesis", "pytest", "pytest-benchmark")
 # These of the engine's dependencies have no wheel for ARMv7. Nor has etcpak, which these tests do without.
@@ -34,13 +36,24 @@ def _native(target: Target) -> Machine:
     return Machine((sys.executable, "-S"), "{}.{}".format(*sys.version_info))  # -S hides the checkout's engine
 
 
+def _debian_13() -> str:
+    """The first release whose Pillow is new enough, from this machine's own mirror."""
+    query = ("apt-get", "indextargets", "--format=$(REPO_URI)", "Label: Debian")
+    mirrors = subprocess.check_output(query, text=True).split()
+    if not mirrors:
+        raise PlatformError("apt knows no Debian mirror. Run `apt-get update`.")
+    return f"deb {mirrors[0]} trixie main\n"
+
+
 def _under_qemu(target: Target) -> Machine:
     armv7 = target.name == "linux-armv7l"
     qemu = require("qemu-arm" if armv7 else "qemu-aarch64", f"Running {target.name}", "Install qemu-user.")
 
     def fetch(root: Path) -> None:
-        libraries = FROM_DEBIAN_ON_ARMV7 if armv7 else ("libstdc++6",)
-        unpack_from_debian(str(target.debian_architecture), root, "python3", *libraries)
+        if armv7:
+            unpack_from_debian("armhf", root, "python3", *FROM_DEBIAN_ON_ARMV7, sources=_debian_13())
+        else:
+            unpack_from_debian("arm64", root, "python3", "libstdc++6")
         for library in root.glob("usr/lib/python3.*"):
             compileall.compile_dir(library, quiet=2)  # it is ten times slower under qemu
         if not (root / "lib").exists():
