@@ -9,7 +9,8 @@ EXTRAS := bullet box2d assimp sdl
 TESTS ?= tests/core tests/math tests/test_retro.py tests/test_grids.py tests/hostile
 # Python is not built with ASan, so its runtime is loaded first; so is C++'s, for the physics engines' exceptions.
 SANITIZERS := LD_PRELOAD="$$($(CC) -print-file-name=libasan.so) $$($(CC) -print-file-name=libstdc++.so.6)" \
-    ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1 UBSAN_OPTIONS=print_stacktrace=1 PYTHONMALLOC=malloc
+    PYTHONMALLOC=malloc UBSAN_OPTIONS=print_stacktrace=1 \
+    ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1:quarantine_size_mb=64:malloc_context_size=8
 REQUIREMENTS := import sys, tomllib; \
     print(*tomllib.load(open('pyproject.toml', 'rb'))['project']['optional-dependencies'][sys.argv[1]])
 
