@@ -126,12 +126,12 @@ cdef class Fixed:
         return f"Fixed({float(self)})"
 
 
-def sin(degrees):
-    return _fixed(_table_sine(_raw(degrees)))
+def sin_degrees(angle):
+    return _fixed(_table_sine(_raw(angle)))
 
 
-def cos(degrees):
-    return _fixed(_table_sine(<int64_t>_raw(degrees) + 90 * ONE))
+def cos_degrees(angle):
+    return _fixed(_table_sine(<int64_t>_raw(angle) + 90 * ONE))
 
 
 cdef FixedVec3 _vector(int64_t x, int64_t y, int64_t z):

@@ -56,9 +56,9 @@ _LATER = {
     "physics.body": "Body",
     "physics.chassis": "Chassis",
     "physics.rigid_body": "RigidBody",
-    "physics.simulation": "Hit Physics",
+    "physics.simulation": "RayHit Physics",
     "racing.ghost": "Ghost",
-    "racing.marker": "Marker",
+    "racing.marker": "TrackMarker",
     "racing.race": "Race RaceEvent",
     "racing.road_style": "RoadStyle",
     "racing.settings": "Driver Handling Pad",
@@ -74,9 +74,9 @@ if TYPE_CHECKING:
     from pyengine.physics.body import Body
     from pyengine.physics.chassis import Chassis
     from pyengine.physics.rigid_body import RigidBody
-    from pyengine.physics.simulation import Hit, Physics
+    from pyengine.physics.simulation import Physics, RayHit
     from pyengine.racing.ghost import Ghost
-    from pyengine.racing.marker import Marker
+    from pyengine.racing.marker import TrackMarker
     from pyengine.racing.race import Race, RaceEvent
     from pyengine.racing.road_style import RoadStyle
     from pyengine.racing.settings import Driver, Handling, Pad
@@ -132,12 +132,10 @@ __all__ = [
     "GridMap",
     "Handling",
     "Heightmap",
-    "Hit",
     "Hud",
     "Input",
     "Key",
     "Lod",
-    "Marker",
     "Mat3",
     "Mat4",
     "Material",
@@ -151,6 +149,7 @@ __all__ = [
     "Race",
     "RaceEvent",
     "RangeWarning",
+    "RayHit",
     "Resources",
     "RigidBody",
     "RoadStyle",
@@ -166,6 +165,7 @@ __all__ = [
     "Texture",
     "Timer",
     "Track",
+    "TrackMarker",
     "TrackWarning",
     "Vec2",
     "Vec3",

@@ -17,7 +17,7 @@ from pyengine.device.backends import RENDERERS
 from pyengine.device.footprint import fixed_charges
 from pyengine.device.input import Input
 from pyengine.device.layout import MAIN, STEREO_MODES, Layout, Stereo
-from pyengine.device.ledger import Ledger
+from pyengine.device.ledger import Ledger, Memory
 from pyengine.device.profile import Profile, Screen, built_in_profiles, load_profile
 from pyengine.device.saves import Saves
 from pyengine.device.timing import Stopwatch, Zone
@@ -336,8 +336,8 @@ class LifeCycle(Handle):
         return self._stats
 
     @property
-    def memory(self) -> Ledger:
-        return self._ledger
+    def memory(self) -> Memory:
+        return Memory(self._ledger)
 
     @property
     def overlay(self) -> Overlay:

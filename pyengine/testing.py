@@ -56,7 +56,7 @@ def assert_fits(
     """
     __tracebackhide__ = True
     slow = [] if min_fps is None else _too_slow(game, checks.positive("min_fps", min_fps))
-    faults = [*game.memory.overflows.values(), *slow]
+    faults = [*game._ledger.overflows.values(), *slow]
     for name, most in (("triangles", triangles), ("draw_calls", draw_calls)):
         if most is not None and (count := getattr(game.stats, name)) > checks.integer(name, most, 0):
             faults.append(f"The last frame had {count:,} {name.replace('_', ' ')}; the most allowed is {most:,}.")

@@ -22,9 +22,6 @@ class FigureOfEight:
         length = np.linalg.norm(np.diff(centres[:, ::2], axis=0), axis=1).sum()
         self._ribbon = Ribbon(length, True, centres, forwards, rights, walls[:, 0] - 3, walls, np.cos(angle) > 0.97)
 
-    def ribbon(self):
-        return self._ribbon
-
     def surface(self, count=4000):
         """Random points between the barriers, and the section before each."""
         ribbon, chance = self._ribbon, np.random.default_rng(1)

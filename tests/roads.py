@@ -20,7 +20,7 @@ def road(centres, *, closed, half=6.0, walls=8.0, bank=0.0, obstacles=()):
     rights = level * np.cos(np.radians(bank)) - np.cross(level, forwards) * np.sin(np.radians(bank))
     length, ones = np.linalg.norm(np.diff(centres[:, ::2], axis=0), axis=1).sum(), np.ones(len(centres))
     ribbon = Ribbon(length, closed, centres, forwards, rights, half * ones, np.c_[walls * ones, walls * ones], ones < 0)
-    return SimpleNamespace(ribbon=lambda: ribbon, obstacles=obstacles, length=length)
+    return SimpleNamespace(_ribbon=ribbon, obstacles=obstacles, length=length)
 
 
 def straight(length=2000, height=np.zeros_like, **options):

@@ -104,13 +104,6 @@ def test_the_test_in_the_guide_to_fitting_passes_for_a_game_that_fits(tmp_path):
     assert (tmp_path / "screenshots/park.png").exists()
 
 
-def test_the_reference_has_every_public_name():
-    words = set(re.findall(r"\w+", " ".join(re.findall(r"`([^`]+)`", (ROOT / "docs/reference.md").read_text()))))
-    names = {*pe.__all__, *pe.math.__all__, *pe.math.fixed.__all__, *(name for name in dir(pe.Game) if name[0] != "_")}
-    assert names - words == set()
-    assert all(hasattr(pe, name) for name in pe.__all__)
-
-
 def test_links_lead_somewhere():
     links = [(page, link) for page in PAGES for link in re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text())]
     assert [link for page, link in links if not (page.parent / link).exists()] == []

@@ -66,7 +66,7 @@ def _create(drawing: Path) -> None:
 
 
 def _describe(road: Track) -> None:
-    heights, labels = road.ribbon().centres[:, 1], [marker.label for marker in road.markers]
+    heights, labels = road._ribbon.centres[:, 1], [marker.label for marker in road.markers]
     click.echo(
         f"{road.name}: {'a closed' if road.closed else 'an open'} course of {road.length:,.0f} m, {road.width:.1f} m "
         f"wide in {road.lanes} lane{'s' * (road.lanes > 1)}, from {heights.min():z.1f} to {heights.max():z.1f} m high"

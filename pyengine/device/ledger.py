@@ -85,8 +85,6 @@ class Pool:
 
 
 class Ledger:
-    """`assets` and `pools` are public; only the engine charges and frees."""
-
     __slots__ = ("_at_peak", "_held", "_live", "_peak", "_profile", "_strict", "overflows", "pools")
 
     def __init__(self, profile: profiles.Profile, *, strict: bool) -> None:
@@ -162,3 +160,25 @@ class Ledger:
         if not self.overflows:
             warnings.warn(message, BudgetWarning, stacklevel=2)
         self.overflows.setdefault(name, message)
+
+
+class Memory:
+    """What a game sees of its ledger: only the engine charges and frees."""
+
+    __slots__ = ("_ledger",)
+
+    def __init__(self, ledger: Ledger) -> None:
+        self._ledger = ledger
+
+    @property
+    def assets(self) -> tuple[Asset, ...]:
+        return self._ledger.assets
+
+    @property
+    def pools(self) -> dict[str, Pool]:
+        return dict(self._ledger.pools)
+
+    @property
+    def fits(self) -> bool:
+        """Whether everything has fitted so far."""
+        return self._ledger.fits

@@ -6,15 +6,15 @@ from pyengine.math.points import Point, Vector, vector
 _ROUNDING = 1e-9
 
 
-def sphere_sphere(centre: Point, radius: float, other_centre: Point, other_radius: float) -> bool:
+def sphere_sphere(center: Point, radius: float, other_center: Point, other_radius: float) -> bool:
     """Whether they touch or overlap."""
     reach = checks.number("radius", radius, 0) + checks.number("other_radius", other_radius, 0)
-    return bool(vector(centre, "centre").distance(other_centre) <= reach)
+    return bool(vector(center, "center").distance(other_center) <= reach)
 
 
-def sphere_box(centre: Point, radius: float, corner: Point, opposite: Point) -> bool:
+def sphere_box(center: Point, radius: float, corner: Point, opposite: Point) -> bool:
     """Whether a sphere touches or overlaps the upright box between two corners."""
-    middle = vector(centre, "centre")
+    middle = vector(center, "center")
     gaps = [max(min(a, b), -max(a, b), 0.0) for a, b in zip(middle - corner, middle - opposite, strict=True)]
     return bool(vector(gaps, "gaps").length <= checks.number("radius", radius, 0))
 

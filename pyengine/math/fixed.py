@@ -1,7 +1,7 @@
 """16.16 fixed point: from -32768 to just under 32768, in steps of 1/65536.
 
 Every conversion, product and quotient rounds to the nearest step, halves upwards. A dot product or a
-matrix row is rounded once. A result that is out of range saturates; it never wraps. `sin` and `cos` take
+matrix row is rounded once. A result that is out of range saturates; it never wraps. The sine and cosine take
 degrees, interpolate a table of quarter degrees, and are within one step of the true value.
 """
 
@@ -9,9 +9,28 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from pyengine import checks
-from pyengine.core.fixed import Fixed, FixedMat4, FixedVec3, cos, gte_project_into, quantize_into, sin, transform_into
+from pyengine.core.fixed import (
+    Fixed,
+    FixedMat4,
+    FixedVec3,
+    cos_degrees,
+    gte_project_into,
+    quantize_into,
+    sin_degrees,
+    transform_into,
+)
 
-__all__ = ["Fixed", "FixedMat4", "FixedVec3", "cos", "from_raw", "gte_project", "sin", "to_raw", "transform"]
+__all__ = [
+    "Fixed",
+    "FixedMat4",
+    "FixedVec3",
+    "cos_degrees",
+    "from_raw",
+    "gte_project",
+    "sin_degrees",
+    "to_raw",
+    "transform",
+]
 
 
 def to_raw(values: ArrayLike) -> NDArray[np.int32]:

@@ -33,7 +33,7 @@ _FAR = 1e6  # metres
 
 
 @dataclass(frozen=True, slots=True)
-class Hit:
+class RayHit:
     """Where a ray ends. `normal` faces back along it."""
 
     other: GameObject
@@ -84,7 +84,7 @@ class Physics(Handle):
         Each is one simplified mesh, on a child of the object that is returned.
         """
         flat = 0 in self._open().engine.axes
-        if track is not None and not hasattr(track, "ribbon"):
+        if track is not None and not hasattr(track, "_ribbon"):
             raise TypeError(f"track must be a Track, got {type(track).__name__}")
         if terrain is not None and not hasattr(terrain, "height_at"):
             raise TypeError(f"terrain must be a Terrain, got {type(terrain).__name__}")
@@ -92,9 +92,9 @@ class Physics(Handle):
             raise BadValueError('on Box2D, scenery is a track seen from above: use plane="xz", and no terrain')
         bodies: dict[str, Body] = {}
         if track is not None:
-            bodies |= track_bodies(track.ribbon(), [mesh for _, mesh in track._solids], walls_only=flat)
+            bodies |= track_bodies(track._ribbon, [mesh for _, mesh in track._solids], walls_only=flat)
         if terrain is not None:
-            bodies |= terrain_bodies(terrain._levels, None if track is None else track.ribbon())
+            bodies |= terrain_bodies(terrain._levels, None if track is None else track._ribbon)
         root: GameObject = self._game.spawn(name="solid scenery")
         try:
             for name, body in bodies.items():
@@ -114,7 +114,7 @@ class Physics(Handle):
         *,
         layers: Iterable[int] | None = None,
         ignore: GameObject | None = None,
-    ) -> Hit | None:
+    ) -> RayHit | None:
         """The first body along a ray. A ray misses a convex body that it starts in."""
         start, way = Vec3(*triple("origin", origin, _FAR)), as_vec3(direction, "direction").normalized()
         reach, bits = checks.number("distance", distance, 0, _FAR), layer_bits("layers", layers)
@@ -130,7 +130,7 @@ class Physics(Handle):
         if found is None:
             return None
         handle, share, normal = found
-        return Hit(dynamics.space.owner_of(handle), start + way * (reach * share), Vec3(*normal), reach * share)
+        return RayHit(dynamics.space.owner_of(handle), start + way * (reach * share), Vec3(*normal), reach * share)
 
     def overlapping(
         self, shape: Body, position: Point, rotation: Quat | None = None, *, layers: Iterable[int] | None = None

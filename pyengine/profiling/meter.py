@@ -32,7 +32,7 @@ def counted_work(game: "Game") -> Work:
         triangles=stats.triangles,
         pixels=pixels,
         blended_pixels=stats.blended_pixels or 0,
-        spilled_pixels=pixels * game.memory.spilled_share("texture"),
+        spilled_pixels=pixels * game._ledger.spilled_share("texture"),
         packets=stats.packets,
     )
 

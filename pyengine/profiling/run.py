@@ -69,7 +69,7 @@ class Run:
     """First `play`, then `rehearse` if there is a cost model. The game may be closed after `play`."""
 
     def __init__(self, game: "Game") -> None:
-        self.profile, self.ledger, self.renderer, self.size = game._profile, game.memory, game.renderer, game.size
+        self.profile, self.ledger, self.renderer, self.size = game._profile, game._ledger, game.renderer, game.size
         self.eyes = 2 if game.stereo else 1
         self.samples: list[Sample] = []
         self.drawn: dict[Key, Drawn] = {}

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True)
-class Marker:
+class TrackMarker:
     """A shape on a drawing's objects layer."""
 
     label: str  # in lower case
@@ -26,11 +26,11 @@ class Marker:
     attributes: Mapping[str, Any]  # its data-* attributes: numbers, true and false as such, and the rest as text
 
 
-Kind: TypeAlias = type[GameObject] | Callable[["Game", Marker], object]
+Kind: TypeAlias = type[GameObject] | Callable[["Game", TrackMarker], object]
 
 
 def spawn_markers(
-    game: "Game", path: FilePath, markers: Sequence[Marker], kinds: Mapping[str, Kind | None]
+    game: "Game", path: FilePath, markers: Sequence[TrackMarker], kinds: Mapping[str, Kind | None]
 ) -> list[Any]:
     known = {
         checks.instance("a label", label, str).casefold(): kind and checks.function(f"the kind of {label!r}", kind)
@@ -42,7 +42,7 @@ def spawn_markers(
     return [_spawn(game, marker, kind) for marker in markers if (kind := known[marker.label]) is not None]
 
 
-def _spawn(game: "Game", marker: Marker, kind: Kind) -> object:
+def _spawn(game: "Game", marker: TrackMarker, kind: Kind) -> object:
     if not (isinstance(kind, type) and issubclass(kind, GameObject)):
         return kind(game, marker)  # type: ignore[call-arg]
     spawned = game.spawn(cls=kind, position=marker.position, yaw=marker.yaw, name=marker.label)

@@ -12,7 +12,7 @@ from pyengine.assets.svg import Drawing, Shape, Tag, flattened
 from pyengine.core.vectors import Vec3
 from pyengine.math.steering import angle_to
 from pyengine.racing.graphs import quantity
-from pyengine.racing.marker import Marker
+from pyengine.racing.marker import TrackMarker
 
 if TYPE_CHECKING:
     from pyengine.racing.track import Track
@@ -30,7 +30,7 @@ def place_on_road(
     return track._ground(x, z, t), t
 
 
-def read_markers(drawing: Drawing, scale: float, track: "Track") -> tuple[Marker, ...]:
+def read_markers(drawing: Drawing, scale: float, track: "Track") -> tuple[TrackMarker, ...]:
     groups: dict[Tag, list[Shape]] = {}
     for shape in drawing.shapes:
         layer = next((n for n, tag in enumerate(shape.tags[:-1]) if tag.is_called("objects")), None)
@@ -45,7 +45,7 @@ def _marker_tag(tags: tuple[Tag, ...]) -> Tag:
     return next((tag for tag in inside if tag.label or tag.is_clone), inside[-1])
 
 
-def _marker(drawing: Drawing, tag: Tag, shapes: list[Shape], scale: float, track: "Track") -> Marker:
+def _marker(drawing: Drawing, tag: Tag, shapes: list[Shape], scale: float, track: "Track") -> TrackMarker:
     tags = shapes[0].tags
     own = tags.index(tag)
     named = tags[own : own + 1 + tag.is_clone]  # a clone is what its original is, unless it says otherwise
@@ -65,7 +65,7 @@ def _marker(drawing: Drawing, tag: Tag, shapes: list[Shape], scale: float, track
     else:
         yaw = track.yaw(t)
     attributes = MappingProxyType({key: _value(text) for key, text in data.items()})
-    return Marker(label.strip().casefold(), position, yaw, t, track.offset(position, t), attributes)
+    return TrackMarker(label.strip().casefold(), position, yaw, t, track.offset_of(position, t), attributes)
 
 
 def _yaw(direction: tuple[float, float]) -> float:

@@ -50,10 +50,10 @@ class Race(Handle):
         self, game: Game, track: "Track", *, laps: int = 3, checkpoints: int = 3, countdown: float = 3
     ) -> None:
         self._game = checks.instance("game", game, Game)
-        if not hasattr(track, "ribbon"):
+        if not hasattr(track, "_ribbon"):
             raise TypeError(f"track must be a Track, got {type(track).__name__}")
         laps, gates = checks.integer("laps", laps, 1, 100_000), checks.integer("checkpoints", checkpoints, 0, 1000) + 1
-        ribbon, obstacles = track.ribbon(), tuple(track.obstacles)
+        ribbon, obstacles = track._ribbon, tuple(track.obstacles)
         self._ribbon, self._length, self._laps = ribbon, ribbon.length, laps if ribbon.closed else 1
         start, end = 0.0, ribbon.length
         if not ribbon.closed:

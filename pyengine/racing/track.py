@@ -18,7 +18,7 @@ from pyengine.core.vectors import Vec3, as_vec3
 from pyengine.errors import BadValueError
 from pyengine.math.points import Point
 from pyengine.math.steering import angle_to
-from pyengine.racing.marker import Kind, Marker, spawn_markers
+from pyengine.racing.marker import Kind, TrackMarker, spawn_markers
 from pyengine.racing.ribbon import Obstacle, Ribbon
 from pyengine.racing.road_style import RoadStyle
 from pyengine.racing.road_texture import trim_texture
@@ -164,7 +164,7 @@ class Track:
         (x, _, z), rough = as_vec3(point, "point"), self._sections.nearest(point, near, _LOOK_AHEAD)
         return self._design.line.nearest((x, 0, z), rough * self.length, self._layout.step) / self.length
 
-    def offset(self, point: Point, t: float) -> float:
+    def offset_of(self, point: Point, t: float) -> float:
         """How far a point is to the right of the drawn line at t."""
         return (as_vec3(point, "point") - self.point(t)).dot(self._sections.at(t)[2])
 
@@ -187,7 +187,7 @@ class Track:
     # What is on it
 
     @property
-    def markers(self) -> tuple[Marker, ...]:
+    def markers(self) -> tuple[TrackMarker, ...]:
         return self._markers
 
     def spawn_objects(self, game: "Game", kinds: Mapping[str, Kind | None]) -> list[Any]:
@@ -203,7 +203,8 @@ class Track:
     def obstacles(self) -> tuple[Obstacle, ...]:
         return tuple(obstacle for obstacle, _ in self._solids)
 
-    def ribbon(self) -> Ribbon:
+    @property
+    def _ribbon(self) -> Ribbon:
         return self._layout.ribbon
 
     # Meshes

@@ -96,7 +96,7 @@ def scatter(
             clear &= clear_of(points, other._rows, gap)
         if terrain is not None:
             points[:, 1] = terrain._levels[0].heights_under(points)
-            clear &= (2 * np.abs(points - tuple(terrain.centre))[:, ::2] <= terrain.size).all(axis=1)
+            clear &= (2 * np.abs(points - tuple(terrain.center))[:, ::2] <= terrain.size).all(axis=1)
         yaws = {"random": 360 * turn, "road": headings - 90 * signs, "traffic": headings}[facing]
         rows = np.concatenate([rows, np.column_stack([points, yaws, smallest + (largest - smallest) * size])[clear]])
     return Places(rows[:, :3], rows[:, 3], rows[:, 4])

@@ -10,13 +10,14 @@ if TYPE_CHECKING:
 
 @runtime_checkable
 class Road(Protocol):
-    def ribbon(self) -> "Ribbon": ...
+    @property
+    def _ribbon(self) -> "Ribbon": ...
 
 
 def ribbon_of(road: Road) -> "Ribbon":
     if isinstance(road, type) or not isinstance(road, Road):
         raise TypeError(f"the road must be a Track, got {road!r}")
-    return road.ribbon()
+    return road._ribbon
 
 
 def roadbed_of(ribbon: "Ribbon") -> Roadbed:

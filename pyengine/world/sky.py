@@ -34,7 +34,7 @@ _FACES = {  # where each looks, and its top
 class Sky:
     """Each of these makes a `Backdrop` to spawn. Skies stay centred on the camera; layers slide past.
 
-    A layer is a ring that looks `distance` metres from `centre`, so nearer ones move faster and cover the others.
+    A layer is a ring that looks `distance` metres from `center`, so nearer ones move faster and cover the others.
     The camera must stay inside it.
     """
 
@@ -78,19 +78,19 @@ class Sky:
         height: float,
         base: float = 0.0,
         repeat: int = 1,
-        centre: Point = (0, 0, 0),
+        center: Point = (0, 0, 0),
     ) -> Backdrop:
-        """A picture that goes round `repeat` times, from `base` metres over `centre` to `height` more."""
+        """A picture that goes round `repeat` times, from `base` metres over `center` to `height` more."""
         base, repeat = checks.number("base", base), checks.integer("repeat", repeat, 1, 1000)
         uvs = _uvs(checks.instance("texture", texture, Texture), 2, 33, repeat)
         rows = np.repeat([[base + checks.positive("height", height)], [base]], 33, axis=1)
         soft = ((texture.pixels[..., 3] > 0) & (texture.pixels[..., 3] < 255)).any()
         material = Material(texture=texture, lit=False, fog=False, blend="alpha" if soft else None, cutout=not soft)
-        return _layer(rows, distance, centre, material, uvs=uvs)
+        return _layer(rows, distance, center, material, uvs=uvs)
 
     @staticmethod
     def ridge(
-        color: Color, haze: Color, *, distance: float, height: float, seed: int = 0, centre: Point = (0, 0, 0)
+        color: Color, haze: Color, *, distance: float, height: float, seed: int = 0, center: Point = (0, 0, 0)
     ) -> Backdrop:
         """Mountains of up to `height` metres that fade to `haze` at their feet."""
         shares = fractal_noise(1, 96, 11, checks.integer("seed", seed) % 2**32)[0]
@@ -99,7 +99,7 @@ class Sky:
         top, foot = np.array(rgba(color)), np.array(rgba(haze, "haze"))
         peaks = np.rint(foot + (top - foot) * np.sqrt(shares)[:, None]).astype(int)
         return _layer(
-            rows, distance, centre, _material(), colors=np.vstack([peaks, np.tile(foot, (2 * len(peaks), 1))])
+            rows, distance, center, _material(), colors=np.vstack([peaks, np.tile(foot, (2 * len(peaks), 1))])
         )
 
 
@@ -130,10 +130,10 @@ def _wall(points: NDArray[np.float64], *, uvs: ArrayLike | None = None, colors: 
 
 
 def _layer(
-    rows: NDArray[np.float64], distance: float, centre: Point, material: Material, **look: ArrayLike
+    rows: NDArray[np.float64], distance: float, center: Point, material: Material, **look: ArrayLike
 ) -> Backdrop:
     """A model of the true ring. Shrunk by its parallax, it looks and moves just as that would."""
     distance = checks.number("distance", distance, 1, 1e9)
-    ring = distance * _compass(rows.shape[1] - 1) + rows[..., None] * (0, 1, 0) + tuple(as_vec3(centre, "centre"))
+    ring = distance * _compass(rows.shape[1] - 1) + rows[..., None] * (0, 1, 0) + tuple(as_vec3(center, "center"))
     parallax = _RADIUS / (_RADIUS + distance)
     return Backdrop(Model([(_wall(ring * parallax, **look), material)], name="sky layer"), parallax)

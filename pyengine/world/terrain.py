@@ -36,7 +36,7 @@ _BEHIND = 30.0  # metres; where there is no depth buffer, this keeps the land un
 class Terrain:
     """`game.spawn(terrain)` shows it, with the game's sun baked in. In a `Scenery`, other things shade it too.
 
-    The map is stretched over `size` metres of X and Z around `centre`, with its 0 at the height `base`. By
+    The map is stretched over `size` metres of X and Z around `center`, with its 0 at the height `base`. By
     default that is the `road` and `margin` more each way, or else a metre for each pixel around the origin.
     The land is level with the road beside it, and its own again `blend` metres away.
 
@@ -45,7 +45,7 @@ class Terrain:
     `texture`, which repeats every `repeat` metres, or covers the land once.
     """
 
-    __slots__ = ("_bands", "_centre", "_cliff", "_detail", "_levels", "_repeat", "_roadbed", "_size", "_texture")
+    __slots__ = ("_bands", "_center", "_cliff", "_detail", "_levels", "_repeat", "_roadbed", "_size", "_texture")
 
     name = "terrain"
 
@@ -55,7 +55,7 @@ class Terrain:
         *,
         road: Road | None = None,
         size: tuple[float, float] | None = None,
-        centre: Point | None = None,
+        center: Point | None = None,
         margin: float = 400.0,
         base: float = 0.0,
         blend: float = 60.0,
@@ -85,9 +85,9 @@ class Terrain:
             extent = np.array(
                 [checks.number("size", side, 1e-3, _LARGE) for side in checks.array("size", size, np.float64, 2)]
             )
-        if centre is not None:
-            middle = np.array(tuple(as_vec3(centre, "centre"))[::2])
-        self._centre, self._size = Vec3(middle[0], base, middle[1]), (float(extent[0]), float(extent[1]))
+        if center is not None:
+            middle = np.array(tuple(as_vec3(center, "center"))[::2])
+        self._center, self._size = Vec3(middle[0], base, middle[1]), (float(extent[0]), float(extent[1]))
 
         if cell is None:  # a road's land is seen at speed, and must load at once
             wanted, most = (
@@ -101,9 +101,9 @@ class Terrain:
         self._detail = 12 * float(steps.max()) if detail is None else checks.number("detail", detail, 1e-9, 1e12)
 
     @property
-    def centre(self) -> Vec3:
+    def center(self) -> Vec3:
         """At the height `base`."""
-        return self._centre
+        return self._center
 
     @property
     def size(self) -> tuple[float, float]:

@@ -58,7 +58,7 @@ def contest(game):
 def drive_into(contest, label):
     thing, track = named(contest.game, label)[0], contest.track
     t = track.locate(thing.position)
-    contest.player.put(t - 6 / track.length, track.offset(thing.position, t))
+    contest.player.put(t - 6 / track.length, track.offset_of(thing.position, t))
     contest.player.push(track.direction(t) * 25)
     contest.game.step(20, draw=False)
     return thing

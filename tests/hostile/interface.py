@@ -67,7 +67,7 @@ SUBJECTS = {
 NEED_PHYSICS = ("Physics", "RigidBody")
 
 # Classes that scripts do not call, and methods that only the engine does.
-_MADE_BY_THE_ENGINE = """Animation Camera Contact Crowd Emitter GameObject Hit Hud Key Marker Physics RaceEvent
+_MADE_BY_THE_ENGINE = """Animation Camera Contact Crowd Emitter GameObject RayHit Hud Key TrackMarker Physics RaceEvent
     RigidBody Sky Sprite Text Timer Track Vehicle Widget""".split()  # noqa: SIM905
 _HOOKS = ("assemble", "on_collision", "on_collision_end", "update")
 _OPERATORS = ("__add__", "__sub__", "__rsub__", "__mul__", "__truediv__", "__matmul__", "__getitem__", "__lt__")
@@ -83,7 +83,7 @@ _EXAMPLES = {
     """count keys raw h __getitem__ ticks seed tick_rate Track.lane Track.lanes Track.from_svg.banking
     impostor.sides Body.capsule.height Sky.distance""": 1,
     "Fog.end impostor.size Heightmap.size Track.from_svg.width Terrain.cell": 8,
-    """point target position direction axis offset origin other normal velocity acceleration centre other_centre corner
+    """point target position direction axis offset origin other normal velocity acceleration center other_center corner
     opposite facing to_target value force impulse torque at step __add__ __sub__ __rsub__ __matmul__ Quat.__mul__
     translation gravity""": (1.25, 1.0, 1.5),
     """size Vec2.other Vec2.__add__ Vec2.__sub__ Vec2.__rsub__ Mat3.offset Hud.position touch gte_project.offset""": (

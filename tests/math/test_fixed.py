@@ -55,8 +55,8 @@ def test_bad_values_raise():
 @given(raws)
 def test_the_sine_table_is_within_one_step(raw):
     angle = math.radians(raw / 65536)
-    assert abs(fixed.sin(Fixed.from_raw(raw)).raw - math.sin(angle) * 65536) < 1
-    assert abs(fixed.cos(Fixed.from_raw(raw)).raw - math.cos(angle) * 65536) < 1
+    assert abs(fixed.sin_degrees(Fixed.from_raw(raw)).raw - math.sin(angle) * 65536) < 1
+    assert abs(fixed.cos_degrees(Fixed.from_raw(raw)).raw - math.cos(angle) * 65536) < 1
 
 
 @given(triples, triples)

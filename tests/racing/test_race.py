@@ -225,7 +225,7 @@ def test_a_scene_change_frees_the_road_at_once(game):
         race.watch(car := race.add())
         race.on("lap")(lambda event: car.speed)
         race.spin(game.spawn())
-        return weakref.ref(track.ribbon())
+        return weakref.ref(track._ribbon)
 
     gc.disable()
     try:

@@ -35,7 +35,7 @@ def surfaces_under(meshes, point):
 
 def check_sound(track):
     """Nothing is folded, and between the barriers there is one surface, where the ribbon says."""
-    ribbon = track.ribbon()
+    ribbon = track._ribbon
     ground = [mesh for mesh in track.to_model().meshes if mesh.name.endswith((".svg", "kerb", "verge"))]
     for mesh in ground:
         assert (references.face_normals(mesh.positions, mesh.triangles)[:, 1] > 0).all()
@@ -53,7 +53,7 @@ def check_sound(track):
 def test_real_circuits_are_sound(shared, name, options):
     track = pe.Track.from_svg(shared / name, **options)
     check_sound(track)
-    assert track.ribbon().half_widths.min() > 3
+    assert track._ribbon.half_widths.min() > 3
     crossings = [note[:8] for note in track.notes if "crosses" in note]
     assert crossings == ["a bridge"] * CIRCUITS[name]["self_crossing"]
     t = 0
@@ -83,7 +83,7 @@ def test_a_crossing_becomes_a_bridge(tmp_path):
     assert (*track.point(under), *track.point(over)) == approx((0, 0, 0, 0, 7, 0), abs=1e-3)
     assert (track.locate((1, 0.5, 1)), track.locate((1, 7.5, 1))) == approx((under, over), abs=2e-3)
     assert track.locate((1, 0, 1), near=over - 0.1) == approx(over, abs=2e-3)
-    ribbon = track.ribbon()
+    ribbon = track._ribbon
     assert ribbon.bridged[[round(t * (len(ribbon.bridged) - 1)) for t in (under, over)]].tolist() == [False, True]
     assert (ribbon.half_widths.min(), np.abs(ribbon.forwards[:, 1]).max()) == approx((6, 0.09), abs=0.01)
     feet = [point for point in part(track, "concrete").positions if point[1] < -0.5]
@@ -100,7 +100,7 @@ def test_every_crossing_of_a_star_has_headroom(tmp_path):
 def test_a_drawn_height_is_kept_at_a_crossing(tmp_path):
     with pytest.warns(TrackWarning, match=r"crosses itself with 0\.0 m.*needs 4\.5 m"):
         track = load(tmp_path, EIGHT + graph("height", "M 0,550 H 100", 0, 10))
-    assert track.ribbon().centres[:, 1] == approx(5)
+    assert track._ribbon.centres[:, 1] == approx(5)
     assert np.hypot(*part(track, "barrier").positions[:, ::2].T).min() > 12
 
 
@@ -121,8 +121,8 @@ def test_graphs_are_read_against_their_boxes(tmp_path):
 def test_a_graph_with_no_box_and_its_seam(tmp_path):
     track = load(tmp_path, CIRCLE + '<path id="HEIGHT" d="M 30,90 L 70,70"/>')
     assert [track.point(t).y for t in (0.25, 0.5, 0.85)] == approx([5, 10, 17], abs=1e-3)
-    assert np.abs(np.diff(track.ribbon().centres[:, 1])).max() < 0.5
-    assert track.ribbon().centres[-1] == approx(track.ribbon().centres[0])
+    assert np.abs(np.diff(track._ribbon.centres[:, 1])).max() < 0.5
+    assert track._ribbon.centres[-1] == approx(track._ribbon.centres[0])
 
 
 def test_banking_leans_into_a_bend(tmp_path):
@@ -132,7 +132,7 @@ def test_banking_leans_into_a_bend(tmp_path):
     ):
         assert tuple(track.normal(0)) == approx((-math.sin(math.radians(20)), math.cos(math.radians(20)), 0), abs=1e-6)
         assert 0 <= track.point(0.3, 9).y < 0.2
-        assert track.offset(track.point(0.3, 4), 0.3) == approx(4)
+        assert track.offset_of(track.point(0.3, 4), 0.3) == approx(4)
         check_sound(track)
     assert tuple(load(tmp_path, STRAIGHT, banking=20).normal(0.5)) == (0, 1, 0)
 

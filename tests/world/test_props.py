@@ -68,7 +68,7 @@ def test_a_blob_darkens_the_ground(new_game, renderer):
 
 
 def test_a_blob_lies_on_hills_banks_and_both_levels_of_a_bridge(game):
-    terrain, ribbon, car = rough_land(ROAD), ROAD.ribbon(), game.spawn(scale=2)
+    terrain, ribbon, car = rough_land(ROAD), ROAD._ribbon, game.spawn(scale=2)
     shadow = blob_shadow(car, (2, 4), ground=terrain)
     for section in range(0, 800, 25):
         ground = ribbon.centres[section] + 4 * ribbon.rights[section]

@@ -51,7 +51,7 @@ def test_layers_move_as_if_at_their_distance_with_the_nearer_on_top(game):
     for channel, distance in enumerate((1000, 4000)):
         stripe = np.zeros((1, 64, 4), int)
         stripe[0, 31:33, [channel, 3]] = 255
-        game.spawn(Sky.layer(pe.Texture(stripe), distance=distance, height=distance / 4, centre=(500, 0, 0)))
+        game.spawn(Sky.layer(pe.Texture(stripe), distance=distance, height=distance / 4, center=(500, 0, 0)))
     game.camera.position, game.camera.far = (500, 0, 0), 50
     assert picture(game)[26, 48].tolist() == [255, 0, 0]
     game.camera.x += 400

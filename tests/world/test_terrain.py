@@ -16,7 +16,7 @@ def heights(terrain, points):
 
 def test_columns_go_along_x_and_rows_along_z():
     values = np.random.default_rng(0).random((9, 17))
-    terrain = Terrain(Heightmap(values), size=(32, 16), centre=(16, 0, 108), base=5)
+    terrain = Terrain(Heightmap(values), size=(32, 16), center=(16, 0, 108), base=5)
     found = [[terrain.height_at(2 * column, 100 + 2 * row) for column in range(17)] for row in range(9)]
     assert found == pytest.approx(values + 5)
     assert terrain.height_at(-1e300, 1e300) == pytest.approx(values[-1, 0] + 5)
@@ -48,20 +48,20 @@ def test_land_meets_the_road_but_not_its_bridge_and_is_its_own_far_off():
     terrain, (points, steps) = rough_land(ROAD), ROAD.surface()
     gaps, from_crossing = points[:, 1] - heights(terrain, points), np.hypot(points[:, 0], points[:, 2])
     assert gaps[from_crossing > 80].min() > 0.2 and np.percentile(gaps[from_crossing > 80], 99) < 1
-    assert gaps[ROAD.ribbon().bridged[steps] & (from_crossing < 6)].min() > 14
-    untouched = rough_land(size=terrain.size, centre=terrain.centre, cell=8)
+    assert gaps[ROAD._ribbon.bridged[steps] & (from_crossing < 6)].min() > 14
+    untouched = rough_land(size=terrain.size, center=terrain.center, cell=8)
     far = [(x, 0, 220) for x in range(-300, 300, 7)]
     assert heights(terrain, far) == pytest.approx(heights(untouched, far))
     assert (heights(untouched, points) - points[:, 1]).max() > 10
 
 
 def test_a_road_that_passes_by_leaves_the_land_alone():
-    terrain = Terrain(Heightmap([[50]]), road=ROAD, size=(64, 64), centre=(0, 0, 400))
+    terrain = Terrain(Heightmap([[50]]), road=ROAD, size=(64, 64), center=(0, 0, 400))
     assert terrain.height_at(0, 368) == 50
 
 
 def test_low_land_rises_to_the_piers_of_a_bridge():
-    terrain, ribbon = Terrain(Heightmap([[-90]]), road=ROAD, blend=5), ROAD.ribbon()
+    terrain, ribbon = Terrain(Heightmap([[-90]]), road=ROAD, blend=5), ROAD._ribbon
     assert heights(terrain, ribbon.centres[ribbon.bridged]).min() > ribbon.centres[:, 1].min() - 1
 
 
@@ -76,7 +76,7 @@ def test_real_circuits_lie_just_over_every_level(shared, name):
 
 
 def test_the_road_is_never_hidden_from_above(new_game, renderer):
-    game, ribbon = new_game(renderer=renderer, size=(200, 120)), ROAD.ribbon()
+    game, ribbon = new_game(renderer=renderer, size=(200, 120)), ROAD._ribbon
     edges = ribbon.centres[:, None] + ribbon.rights[:, None] * np.array([[-8], [10]])
     game.spawn(pe.Mesh(edges.reshape(-1, 3), grid_triangles(len(edges), 2)), material=flat("red", two_sided=True))
     game.camera.position, game.camera.pitch, game.camera.fov = (0, 3000, 0), -90, 5

@@ -3,7 +3,6 @@
 import numpy as np
 
 import pyengine as pe
-from pyengine.world import blob_shadow, effects, name_tag
 
 from . import simulation
 from .session import Session
@@ -49,16 +48,16 @@ def fill_grid(game: pe.Game, race: pe.Race, track: pe.Track, session: Session, *
             model, driver = session.car or model, pe.Pad()
         racer = race.add(model, name=name, driver=driver, handling=HANDLING, body=body, cls=Racer)
         racer.color = entrant.color
-        blob_shadow(racer, size=(3, 5.2), ground=track)
+        pe.blob_shadow(racer, size=(3, 5.2), ground=track)
         if entrant.skill is not None:
-            game.spawn(name_tag(name, color=entrant.color, height=0.9), parent=racer, position=(0, 1.7, 0))
+            game.spawn(pe.name_tag(name, color=entrant.color, height=0.9), parent=racer, position=(0, 1.7, 0))
         racers.append(racer)
     return racers
 
 
 def add_trails(race: pe.Race, car: Racer, assets: pe.Resources) -> None:
     for name, trail in assets.settings("trails.toml", dict[str, Trail]).items():
-        options = getattr(effects, trail.preset)(name=name, rate=0 if trail.during else trail.rate, **trail.changes)
+        options = getattr(pe.effects, trail.preset)(name=name, rate=0 if trail.during else trail.rate, **trail.changes)
         emitter = car.game.emit(**options, parent=car, position=trail.position)
         if trail.during:
             _emit_during(race, car, trail.during, emitter, trail.rate)

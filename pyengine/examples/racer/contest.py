@@ -4,7 +4,6 @@ from functools import partial
 from itertools import cycle
 
 import pyengine as pe
-from pyengine.world import effects
 
 from .cars import Racer, add_trails, fill_grid, painted_car
 from .dashboard import Dashboard, clock
@@ -33,7 +32,7 @@ class Contest:
         self.player = self.racers[-1]
         self.records = game.spawn(cls=Records, name=session.circuit_name(world))
         self.dashboard = Dashboard(self)
-        self._blast = game.emit(**effects.explosion())
+        self._blast = game.emit(**pe.effects.explosion())
         self._drift_began = 0.0
         spawn_objects(self)
         add_trails(self.race, self.player, self.assets)

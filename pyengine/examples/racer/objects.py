@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 import pyengine as pe
-from pyengine.world import blob_shadow
 
 from . import simulation
 from .cars import Racer
@@ -124,7 +123,7 @@ def _spawn_hunter(contest: "Contest", label: str, kind: Kind, t: float, offset: 
         driver=driver,
         handling=handling,
     )
-    blob_shadow(hunter, size=(3.4, 5.2), ground=contest.track)
+    pe.blob_shadow(hunter, size=(3.4, 5.2), ground=contest.track)
 
     @contest.race.on("attack", hunter)
     def strike(event: pe.RaceEvent) -> None:

@@ -1,7 +1,6 @@
 """Builds a world from its folder: the road, the land around it, what stands there, and the sky."""
 
 import pyengine as pe
-from pyengine import world as outdoors
 
 from . import simulation
 from .session import Session
@@ -24,8 +23,8 @@ def build_world(game: pe.Game, session: Session, assets: pe.Resources, world: Wo
     game.background, game.fog = world.air.horizon, pe.Fog(world.air.horizon, detail.sight / 4, detail.sight)
     game.camera.near, game.camera.far = 0.5, detail.sight
 
-    terrain = outdoors.Terrain(
-        outdoors.Heightmap.load(assets.path("hills.png"), height=world.land.height),
+    terrain = pe.Terrain(
+        pe.Heightmap.load(assets.path("hills.png"), height=world.land.height),
         road=track,
         base=world.land.base,
         colors=world.land.colors,
@@ -36,7 +35,7 @@ def build_world(game: pe.Game, session: Session, assets: pe.Resources, world: Wo
         margin=0.75 * detail.sight,
         detail=110,
     )
-    scenery = outdoors.Scenery(terrain)
+    scenery = pe.Scenery(terrain)
     scenery.add(track)
     for name, t in [("gantry", 0 if track.closed else 1), *(("arch", t) for t in world.arches)]:
         scenery.add(assets.model(f"{name}.obj"), position=track.point(t), yaw=track.yaw(t), material=UNLIT)
@@ -45,7 +44,7 @@ def build_world(game: pe.Game, session: Session, assets: pe.Resources, world: Wo
         if not prop.impostor:
             scenery.add(model, places, material=None if prop.lit else UNLIT)
         else:
-            picture = outdoors.impostor(model, sides=1, sun=game.sun)
+            picture = pe.impostor(model, sides=1, sun=game.sun)
             scenery.add(pe.Lod([(model, detail.near), (picture, detail.sight)]), places)
     game.spawn(scenery)
     if simulation.is_on(game):
@@ -54,9 +53,9 @@ def build_world(game: pe.Game, session: Session, assets: pe.Resources, world: Wo
     return track
 
 
-def _scatter(prop: Prop, share: float, track: pe.Track, terrain: outdoors.Terrain, seed: int) -> outdoors.Places:
+def _scatter(prop: Prop, share: float, track: pe.Track, terrain: pe.Terrain, seed: int) -> pe.Places:
     start, end = prop.stretch or (0, track.length)
-    return outdoors.scatter(
+    return pe.scatter(
         track,
         max(round(share * (end - start) / prop.every), 1),
         terrain=terrain,
@@ -70,8 +69,8 @@ def _scatter(prop: Prop, share: float, track: pe.Track, terrain: outdoors.Terrai
     )
 
 
-def _spawn_sky(game: pe.Game, assets: pe.Resources, air: Air, terrain: outdoors.Terrain) -> None:
-    sky, centre, far = outdoors.Sky, terrain.centre, 3 * max(terrain.size)
+def _spawn_sky(game: pe.Game, assets: pe.Resources, air: Air, terrain: pe.Terrain) -> None:
+    sky, center, far = pe.Sky, terrain.center, 3 * max(terrain.size)
     game.spawn(sky.gradient(air.zenith, air.horizon))
     if air.sun_disc:
         disc = pe.Mesh.quad().transformed(pe.Mat4.translate((-14, 15, -100)) @ pe.Mat4.scale(44))
@@ -81,7 +80,7 @@ def _spawn_sky(game: pe.Game, assets: pe.Resources, air: Air, terrain: outdoors.
         game.spawn(pe.Backdrop(disc, parallax=1e-4), material=glow, name="sun")
     if air.clouds:
         clouds = assets.texture(air.clouds, filter="bilinear")
-        game.spawn(sky.layer(clouds, distance=3 * far, base=0.3 * far, height=0.78 * far, repeat=3, centre=centre))
+        game.spawn(sky.layer(clouds, distance=3 * far, base=0.3 * far, height=0.78 * far, repeat=3, center=center))
     for row, color in enumerate(air.ridges):
         distance, height = far * (2 - row), far * (0.32 - 0.22 * row)
-        game.spawn(sky.ridge(color, air.horizon, distance=distance, height=height, seed=row, centre=centre))
+        game.spawn(sky.ridge(color, air.horizon, distance=distance, height=height, seed=row, center=center))

@@ -59,7 +59,7 @@ def setup(game: pe.Game) -> None:
     game.on_autopilot(player.autopilot)
     game.on_press(pe.Key.START)(lambda: game.change_scene(setup))
 
-    def place_pick_up(game: pe.Game, marker: pe.Marker) -> None:
+    def place_pick_up(game: pe.Game, marker: pe.TrackMarker) -> None:
         kind, body = kinds[marker.label], pe.Body.sphere(1)
         pick_up = game.spawn(world.model(kind.model), position=marker.position + (0, 1, 0), body=body, cls=PickUp)
         pick_up.kind = kind
