@@ -8,6 +8,7 @@ Each scenario runs in a process of its own. The exit status is 1 if any grows.
 import argparse
 import gc
 import json
+import math
 import os
 import subprocess
 import sys
@@ -61,15 +62,17 @@ def churn(game):
 
 
 def play(setup, physics, minutes, games):
-    """One frame a second is drawn."""
+    """One frame a second is drawn. It yields the fewest Python blocks seen, since caches fill and are emptied."""
     with pe.Game("handheld", headless=True, renderer="software", physics=physics) as game:
         setup(game)
         game.autopilot = True
         for _ in range(READINGS):
+            fewest = math.inf
             for _ in range(max(round(minutes * 60 / READINGS), 1)):
                 game.step(59, draw=False)
                 game.step()
-            yield
+                fewest = min(fewest, sys.getallocatedblocks())
+            yield fewest
 
 
 def reopen(minutes, games, **options):
@@ -82,7 +85,7 @@ def reopen(minutes, games, **options):
                 game.overlay.visible = True
                 game.step(31, draw=False)
                 game.step()
-        yield
+        yield math.inf
 
 
 def reopen_window(window, renderer, minutes, games):
@@ -105,12 +108,12 @@ SCENARIOS = {
 }
 
 
-def reading():
+def reading(fewest_blocks):
     gc.collect()
     me = Path("/proc/self")
     return {
         "rss_mib": int((me / "statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") / 2**20,
-        "python_blocks": sys.getallocatedblocks(),
+        "python_blocks": min(sys.getallocatedblocks(), fewest_blocks),
         "files": len(list((me / "fd").iterdir())),
         "threads": len(list((me / "task").iterdir())),
     }
@@ -124,7 +127,7 @@ def growth(values):
 
 
 def soak(name, minutes, games):
-    readings = [reading() for _ in SCENARIOS[name](minutes, games)]
+    readings = [reading(fewest) for fewest in SCENARIOS[name](minutes, games)]
     grown = {key: round(growth([each[key] for each in readings]), 2) for key in ALLOWED}
     flat = all(grown[key] <= most for key, most in ALLOWED.items())
     rss = " ".join(f"{each['rss_mib']:.1f}" for each in readings)

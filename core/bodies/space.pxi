@@ -144,6 +144,15 @@ cdef class Space:
         solid.handle, solid.near, self.regroup = None, False, True
         return 0
 
+    cdef int _change_handles(self, dict handles) except -1:
+        cdef Solid solid
+        self.by_handle, self.regroup = {handles[old]: solid for old, solid in self.by_handle.items()}, True
+        for handle, solid in self.by_handle.items():
+            solid.handle = handle
+            if solid.raw is not None:  # the last bit of a rotation may differ, which would pass for waking
+                solid.raw = self.engine.pose(handle)
+        return 0
+
     cdef int _group(self) except -1:
         cdef Solid solid
         if self.regroup:
@@ -371,6 +380,9 @@ cdef class Space:
     def advance(self):
         cdef Solid solid
         cdef int step
+        handles = self.engine.tidy()
+        if handles:
+            self._change_handles(handles)
         if not (self.solids or self.contacts.pairs):
             return ()
         self.contacts.tick += 1

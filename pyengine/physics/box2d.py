@@ -63,6 +63,9 @@ class Box2D:
     def reset(self) -> None:
         """Nothing outlives a body."""
 
+    def tidy(self) -> dict[int, int]:
+        return {}
+
     def close(self) -> None:
         self._world = None  # which destroys it
 

@@ -3,21 +3,17 @@
 import math
 import os
 import weakref
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 from contextlib import ExitStack
 from functools import partial
-from hashlib import blake2b
 from importlib import import_module
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
-
-import numpy as np
-from numpy.typing import NDArray
 
 from pyengine.core.quaternions import Quat
 from pyengine.core.vectors import Vec3
 from pyengine.physics.body import EVERY_LAYER, Body
+from pyengine.physics.bullet_shapes import Shape, Shapes
 from pyengine.physics.engine import (
     LONGEST_STEP,
     NOTHING,
@@ -40,20 +36,20 @@ def _import_quietly() -> Any:
 
 p = _import_quietly()
 
-_SMALLEST = 1e-3  # metres
 _UNSTOPPABLE = 1e7  # kg. Bullet ignores the velocity of a body with no mass, so a kinematic one has this as it moves.
 _FEW_LISTENERS = 24  # past this, one list of every contact is cheaper than one for each
 _RAYS_A_BATCH = 4000
 _SKIN = 0.005  # metres
 _BASE = -1  # the only link of a body
-_Z_TO_Y = Quat.from_angles(pitch=-90)  # a capsule lies along Z
+_BODY_BYTES, _REMOVED_BYTES = 5000, 1000  # roughly: what a body holds, and what pybullet keeps once it is removed
+_SPARE_BYTES, _GROWTH = 4 << 20, 4  # a world is renewed once it holds this much, and this many times what is in use
+_REHEARSALS = (2, 2, 1)  # steps
 
 
-class _Shape(NamedTuple):
-    handle: int
-    offset: Triple
-    turn: Quat  # from the object's axes
-    core: float  # the radius of a ball inside it, which is swept so that it cannot pass through a wall
+class _Member(NamedTuple):
+    body: Body
+    scale: Triple
+    shape: Shape
 
 
 class Bullet:
@@ -66,9 +62,11 @@ class Bullet:
         self._client = client = p.connect(p.DIRECT)
         self._disconnect = weakref.finalize(self, p.disconnect, client)  # a client holds 29 MB
         self._gravity = NOTHING
-        self._shapes: dict[Hashable, _Shape] = {}  # Bullet never frees one, so each is made once
-        self._bodies: dict[int, Body] = {}
+        self._shapes = Shapes(p, client)
+        self._members: dict[int, _Member] = {}
         self._carried: set[int] = set()
+        self._dozing: set[int] = set()
+        self._removals, self._allowance = 0, _SPARE_BYTES
         self.step = partial(p.stepSimulation, client)
         self.pose = partial(p.getBasePositionAndOrientation, physicsClientId=client)
         self.motion = partial(p.getBaseVelocity, physicsClientId=client)
@@ -96,29 +94,77 @@ class Bullet:
         p.setGravity(*gravity, self._client)
 
     def reset(self) -> None:
-        self._shapes.clear()
+        self._shapes.forget()
+        self._members, self._carried, self._dozing = {}, set(), set()
+        self._removals, self._allowance = 0, _SPARE_BYTES
         p.resetSimulation(physicsClientId=self._client)
         self._configure()
 
     def close(self) -> None:
         self._disconnect()
 
+    # Renewal: only a reset frees a shape, or what is left of a removed body
+
+    def tidy(self) -> dict[int, int]:
+        held = self._shapes.size + self._removals * _REMOVED_BYTES
+        if held <= self._allowance:
+            return {}
+        shapes = {member.shape.handle: member.shape.size for member in self._members.values()}
+        allowance = _SPARE_BYTES + _GROWTH * (sum(shapes.values()) + len(self._members) * _BODY_BYTES)
+        handles = self._renew() if held > allowance else {}
+        self._allowance = allowance
+        return handles
+
+    def _renew(self) -> dict[int, int]:
+        members, carried, dozing = self._members, self._carried, self._dozing
+        poses = {old: self.pose(old) for old in members}
+        motions = {old: self.motion(old) for old, member in members.items() if member.body.dynamic or old in carried}
+        self.reset()
+        handles = {
+            old: self._create(_Member(body, scale, self._shapes.of(body, scale)), *poses[old])
+            for old, (body, scale, _) in members.items()
+        }
+        for old in carried:
+            self._start_carrying(handles[old])
+        self._rehearse([(handles[old], poses[old], motion) for old, motion in motions.items()])
+        for old in dozing:
+            self.sleep(handles[old])
+        return handles
+
+    def _rehearse(self, movers: list[tuple[int, tuple[Triple, Turn], tuple[Triple, Triple]]]) -> None:
+        """Steps and goes back, to find the contacts again. Otherwise hulls would rock, and sleepers' touches end.
+
+        A hull gains one point of contact a step, as it tips. The last step finds the contacts of the true poses.
+        """
+        for steps in (0, *_REHEARSALS):
+            for _ in range(steps):
+                self.step()
+            for handle, pose, motion in movers:
+                self._set_pose(handle, *pose)
+                self.set_motion(handle, *motion)
+
     # Bodies
 
     def add(self, body: Body, scale: Triple, position: Triple, rotation: Turn) -> tuple[int, Triple, Turn]:
-        shape, turn = self._shape(body, scale), Quat(*rotation)
+        shape, turn = self._shapes.of(body, scale), Quat(*rotation)
+        handle = self._create(_Member(body, scale, shape), turn * shape.offset + position, turn * shape.turn)
+        x, y, z, w = shape.turn.inverse()
+        return handle, shape.offset, (x, y, z, w)
+
+    def _create(self, member: _Member, position: Triple | Vec3, rotation: Turn | Quat) -> int:
+        body, _, shape = member
         handle: int = p.createMultiBody(
             body.mass if body.dynamic else _UNSTOPPABLE * body.kinematic,
             shape.handle,
             self._look,
-            basePosition=tuple(turn * shape.offset + position),
-            baseOrientation=tuple(turn * shape.turn),
+            basePosition=tuple(position),
+            baseOrientation=tuple(rotation),
             # The other kind has hidden drag and passes through walls, but only it smooths a mesh's inner edges.
             useMaximalCoordinates=body.shape != "mesh",
             flags=p.URDF_ENABLE_SLEEPING,
             physicsClientId=self._client,
         )
-        self._bodies[handle] = body
+        self._members[handle] = member
         p.setCollisionFilterGroupMask(handle, _BASE, *group_and_mask(body), self._client)
         # Bullet multiplies two bodies' coefficients. So friction is their geometric mean, and a bounce the mover's.
         settings: dict[str, Any] = {"lateralFriction": math.sqrt(body.friction)}
@@ -133,52 +179,14 @@ class Bullet:
         elif body.dynamic and body.upright:
             settings |= {"mass": body.mass, "localInertiaDiagonal": NOTHING}
         self._change(handle, **settings)
-        x, y, z, w = shape.turn.inverse()
-        return handle, shape.offset, (x, y, z, w)
+        return handle
 
     def remove(self, handle: int) -> None:
-        del self._bodies[handle]
+        del self._members[handle]
         self._carried.discard(handle)
+        self._dozing.discard(handle)
+        self._removals += 1
         p.removeBody(handle, self._client)
-
-    def _shape(self, body: Body, scale: Triple) -> _Shape:
-        points, radius = body.points * scale, max(body.radius * max(map(abs, scale)), _SMALLEST)
-        digest = blake2b(points.tobytes() + (b"" if body.triangles is None else body.triangles.tobytes())).digest()
-        key = (body.shape, radius, digest)
-        if key not in self._shapes:
-            if body.triangles is None:
-                self._shapes[key] = self._convex(body.shape, points, radius)
-            else:
-                self._shapes[key] = self._mesh(points, body.triangles[:, :: 1 if math.prod(scale) > 0 else -1])
-        return self._shapes[key]
-
-    def _convex(self, kind: str, points: NDArray[np.float64], radius: float) -> _Shape:
-        create = partial(p.createCollisionShape, physicsClientId=self._client)
-        centre, half = points.mean(axis=0), np.maximum(np.ptp(points, axis=0) / 2, _SMALLEST)
-        if kind == "sphere":
-            return _Shape(create(p.GEOM_SPHERE, radius=radius), NOTHING, Quat(), 0.8 * radius)
-        if kind == "capsule":
-            return _Shape(create(p.GEOM_CAPSULE, radius=radius, height=2 * half[1]), NOTHING, _Z_TO_Y, 0.8 * radius)
-        x, y, z = centre.tolist()
-        if kind == "box":
-            return _Shape(create(p.GEOM_BOX, halfExtents=half.tolist()), (x, y, z), Quat(), 0.8 * half.min())
-        inside = np.minimum(points.max(axis=0) - centre, centre - points.min(axis=0)).min()
-        vertices = (points - centre).tolist()
-        handle = create(p.GEOM_MESH, vertices=vertices)
-        for kept in (*vertices, vertices):  # pybullet never lets go of these lists, so leave it empty ones
-            kept.clear()
-        return _Shape(handle, (x, y, z), Quat(), 0.4 * inside)
-
-    def _mesh(self, points: NDArray[np.float64], triangles: NDArray[np.int32]) -> _Shape:
-        """Through a file, because lists of vertices leak, and have a limit."""
-        text = "v %.5f %.5f %.5f\n" * len(points) % tuple(points.ravel().tolist())
-        text += "f %d %d %d\n" * len(triangles) % tuple((triangles + 1).ravel().tolist())
-        with TemporaryDirectory() as folder:
-            path = Path(folder, "shape.obj")
-            path.write_text(text)
-            flags = p.GEOM_FORCE_CONCAVE_TRIMESH | p.GEOM_CONCAVE_INTERNAL_EDGE
-            handle = p.createCollisionShape(p.GEOM_MESH, fileName=str(path), flags=flags, physicsClientId=self._client)
-        return _Shape(handle, NOTHING, Quat(), 0.0)
 
     # Moving them
 
@@ -188,15 +196,18 @@ class Bullet:
     def place(self, handle: int, position: Triple, rotation: Turn) -> None:
         motion = self.motion(handle)
         self._set_pose(handle, position, rotation)
-        if self._bodies[handle].dynamic:
+        if self._members[handle].body.dynamic:
             self.set_motion(handle, *motion)
 
     def carry(self, handle: int, position: Triple, rotation: Turn, velocity: Triple, spin: Triple) -> None:
         if handle not in self._carried:
-            self._carried.add(handle)
-            self._change(handle, mass=_UNSTOPPABLE, activationState=p.ACTIVATION_STATE_DISABLE_SLEEPING)
+            self._start_carrying(handle)
         self._set_pose(handle, position, rotation)
         self.set_motion(handle, tuple(Vec3(*self._gravity) * -self.seconds_a_force + velocity), spin)
+
+    def _start_carrying(self, handle: int) -> None:
+        self._carried.add(handle)
+        self._change(handle, mass=_UNSTOPPABLE, activationState=p.ACTIVATION_STATE_DISABLE_SLEEPING)
 
     def stop(self, handle: int, position: Triple, rotation: Turn) -> None:
         self._carried.discard(handle)
@@ -205,17 +216,19 @@ class Bullet:
 
     def wake(self, handle: int) -> None:
         """Left to itself, Bullet puts to sleep whatever is slower than 0.8 m/s."""
+        self._dozing.discard(handle)
         self._change(handle, activationState=p.ACTIVATION_STATE_DISABLE_SLEEPING)
 
     def sleep(self, handle: int) -> None:
         """Bullet keeps it awake for as long as anything that it touches is."""
+        self._dozing.add(handle)
         self._change(handle, activationState=p.ACTIVATION_STATE_SLEEP)
 
     doze = sleep
 
     def push(self, handle: int, linear: Triple, point: Triple | None, angular: Triple, *, lasting: bool) -> None:
         """As a change of velocity: pybullet has no impulses, and its forces last one step, not one tick."""
-        body, seconds = self._bodies[handle], self._dt if lasting else 1.0
+        body, seconds = self._members[handle].body, self._dt if lasting else 1.0
         velocity, spin = self.motion(handle)
         if not body.upright and (point is not None or any(angular)):
             position, rotation = self.pose(handle)

@@ -69,6 +69,9 @@ class Engine(Protocol):
     def reset(self) -> None:
         """Frees what outlives bodies, once there are none."""
 
+    def tidy(self) -> dict[int, int]:
+        """Between ticks. If it moves its bodies to a new world, to free the old one: the new handle for each."""
+
     def close(self) -> None: ...
 
 

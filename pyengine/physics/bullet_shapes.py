@@ -1,0 +1,90 @@
+"""The collision shapes of one Bullet world. It frees them only all at once, so each is made once."""
+
+import math
+from collections.abc import Hashable
+from functools import partial
+from hashlib import blake2b
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pyengine.core.quaternions import Quat
+from pyengine.physics.body import Body
+from pyengine.physics.engine import NOTHING, Triple
+
+_SMALLEST = 1e-3  # metres
+_Z_TO_Y = Quat.from_angles(pitch=-90)  # a capsule lies along Z
+_SHAPE_BYTES, _CORNER_BYTES, _TRIANGLE_BYTES = 3000, 100, 250  # roughly, in this process
+
+
+class Shape(NamedTuple):
+    handle: int
+    size: int  # in bytes
+    offset: Triple = NOTHING
+    turn: Quat = Quat()  # from the object's axes
+    core: float = 0.0  # the radius of a ball inside it, which is swept so that it cannot pass through a wall
+
+
+class Shapes:
+    def __init__(self, pybullet: Any, client: int) -> None:
+        self._library, self._create = pybullet, partial(pybullet.createCollisionShape, physicsClientId=client)
+        self._known: dict[Hashable, Shape] = {}
+        self._rows: list[list[float]] = []  # pybullet never lets go of a list of vertices, so lend it the same ones
+        self._vertices: list[list[float]] = []
+        self.size = 0
+
+    def forget(self) -> None:
+        self._known.clear()
+        self.size = 0
+
+    def of(self, body: Body, scale: Triple) -> Shape:
+        points, radius = body.points * scale, max(body.radius * max(map(abs, scale)), _SMALLEST)
+        digest = blake2b(points.tobytes() + (b"" if body.triangles is None else body.triangles.tobytes())).digest()
+        key = (body.shape, radius, digest)
+        if key not in self._known:
+            if body.triangles is None:
+                self._known[key] = self._convex(body.shape, points, radius)
+            else:
+                self._known[key] = self._mesh(points, body.triangles[:, :: 1 if math.prod(scale) > 0 else -1])
+            self.size += self._known[key].size
+        return self._known[key]
+
+    def _convex(self, kind: str, points: NDArray[np.float64], radius: float) -> Shape:
+        p, create = self._library, self._create
+        centre, half = points.mean(axis=0), np.maximum(np.ptp(points, axis=0) / 2, _SMALLEST)
+        if kind == "sphere":
+            return Shape(create(p.GEOM_SPHERE, radius=radius), _SHAPE_BYTES, core=0.8 * radius)
+        if kind == "capsule":
+            handle = create(p.GEOM_CAPSULE, radius=radius, height=2 * half[1])
+            return Shape(handle, _SHAPE_BYTES, turn=_Z_TO_Y, core=0.8 * radius)
+        x, y, z = centre.tolist()
+        if kind == "box":
+            return Shape(create(p.GEOM_BOX, halfExtents=half.tolist()), _SHAPE_BYTES, (x, y, z), core=0.8 * half.min())
+        inside = np.minimum(points.max(axis=0) - centre, centre - points.min(axis=0)).min()
+        size = _SHAPE_BYTES + _CORNER_BYTES * len(points)
+        return Shape(self._hull(points - centre), size, (x, y, z), core=0.4 * inside)
+
+    def _hull(self, points: NDArray[np.float64]) -> int:
+        self._rows += [[] for _ in range(len(points) - len(self._rows))]
+        self._vertices[:] = self._rows[: len(points)]
+        for row, point in zip(self._vertices, points.tolist(), strict=True):
+            row[:] = point
+        handle: int = self._create(self._library.GEOM_MESH, vertices=self._vertices)
+        for lent in (*self._vertices, self._vertices):
+            lent.clear()
+        return handle
+
+    def _mesh(self, points: NDArray[np.float64], triangles: NDArray[np.int32]) -> Shape:
+        """Through a file, because lists of vertices leak, and have a limit."""
+        p = self._library
+        text = "v %.5f %.5f %.5f\n" * len(points) % tuple(points.ravel().tolist())
+        text += "f %d %d %d\n" * len(triangles) % tuple((triangles + 1).ravel().tolist())
+        with TemporaryDirectory() as folder:
+            path = Path(folder, "shape.obj")
+            path.write_text(text)
+            flags = p.GEOM_FORCE_CONCAVE_TRIMESH | p.GEOM_CONCAVE_INTERNAL_EDGE
+            handle = self._create(p.GEOM_MESH, fileName=str(path), flags=flags)
+        return Shape(handle, _SHAPE_BYTES + _TRIANGLE_BYTES * len(triangles))
