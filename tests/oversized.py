@@ -129,6 +129,10 @@ PAST = {
     "obj vertices": (lambda d: put(d / "a.obj", "v 0 0 0\n" * (limits.VERTICES + 1)), "2,000,000 vertices"),
     "obj triangles": (lambda d: put(d / "a.obj", TRIANGLE + "f 1 2 3\n" * (limits.TRIANGLES + 1)), "triangles"),
     "obj quads": (lambda d: put(d / "a.obj", TRIANGLE + "f 1 2 3 1 \n" * (limits.TRIANGLES // 2 + 1)), "triangles"),
+    "obj odd spacing": (
+        lambda d: put(d / "a.obj", " \tF  1\t2  3  1 # a\r" * (limits.TRIANGLES // 2 + 99)),
+        "triangles",
+    ),
     "obj corners": (lambda d: put(d / "a.obj", TRIANGLE + "f" + " 1" * 10**6), "corners in one face"),
     "obj materials": (
         lambda d: put(d / "a.obj", TRIANGLE + "".join(f"usemtl {n}\nf 1 2 3\n" for n in range(limits.PARTS + 1))),

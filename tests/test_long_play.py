@@ -19,7 +19,7 @@ def test_memory_stays_flat(scenario):
 def test_a_leak_would_be_seen():
     script = (
         f"import runpy; soak = runpy.run_path({str(SOAK)!r}); kept = []\n"
-        "soak['SCENARIOS']['leak'] = lambda *_: (kept.append(b'x' * 500_000) for _ in range(20))\n"
+        "soak['SCENARIOS']['leak'] = lambda *_: (kept.append(b'x' * 500_000) or 0 for _ in range(20))\n"
         "soak['soak']('leak', 0, 0)"
     )
     assert "leak: GROWS" in subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout

@@ -24,6 +24,14 @@ def read_text(path: FilePath, most: int = limits.TEXT_BYTES) -> str:
     return text_of(path, read_bytes(path, most))
 
 
+def size_of(path: FilePath) -> int:
+    """0 for anything but a file, whose reader will say what is wrong."""
+    try:
+        return Path(path).stat().st_size if Path(path).is_file() else 0
+    except (OSError, ValueError):
+        return 0
+
+
 def text_of(path: FilePath, data: bytes) -> str:
     """UTF-8 or UTF-16, marked or not, what XML declares, or else Windows-1252. Lines end in "\\n"."""
     wide = _wide_encoding(data)

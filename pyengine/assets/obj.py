@@ -19,6 +19,7 @@ from pyengine.assets.material import DEFAULT_MATERIAL
 from pyengine.assets.mesh import Mesh, packed_mesh, unpacked_mesh
 from pyengine.assets.model import Model
 from pyengine.assets.mtl import Definition, read_library
+from pyengine.assets.obj_size import check_obj_size
 from pyengine.assets.statements import material_name, numbers, statements
 from pyengine.assets.texture import Texture
 from pyengine.core.meshing import smooth_normals, triangulate
@@ -27,7 +28,6 @@ from pyengine.storage import FilePath, read_bytes
 
 _ABSENT = -1
 _KINDS = ("vertex", "texture coordinate", "normal")
-_FACE_LINES = re.compile(r"\nf[ \t].*(?:\nf[ \t].*){,1000}")
 _RUN_TOGETHER = re.compile(r"(?:v[tn]?|f)[-+.,;\d]")
 _NO_NORMAL = re.compile(r"nan|#ind", re.IGNORECASE)  # what exporters write for a face without area
 _AFTER_LIBRARY = re.compile(r"(?<=\.mtl)\s+", re.IGNORECASE)
@@ -64,9 +64,8 @@ class _Reader:
         return len(self.positions) // 3, len(self.uvs) // 2, len(self.normals) // 3
 
     def read(self) -> None:
-        text = read_text(self.path)
-        self.check_counts(text)
-        for line, keyword, rest in statements(text):
+        check_obj_size(self.path)
+        for line, keyword, rest in statements(read_text(self.path)):
             if keyword == "v":
                 values = numbers(self.path, line, keyword, rest, 3)
                 self.positions.extend(values[:3])
@@ -92,20 +91,6 @@ class _Reader:
             elif not keyword.isprintable():
                 raise AssetError(self.path, f"{keyword[:40]!r} has a character that does not show; remove it", line)
         check_limit(self.path, "vertices", self.counts()[0], limits.VERTICES)
-
-    def check_counts(self, text: str) -> None:
-        """At once, from the lines that are written in the usual way. The others are counted as they are read."""
-        if len(text) <= 2 * limits.TRIANGLES:
-            return
-        vertices = sum(text.count(f"\nv{gap}") + text.startswith(f"v{gap}") for gap in " \t" if gap in text)
-        check_limit(self.path, "vertices", vertices, limits.VERTICES)
-        triangles = 0
-        for found in _FACE_LINES.finditer(text):
-            run = found[0].replace("\t", " ") + "\n"
-            corners = run.count(" ") - 2 * run.count("  ") - run.count(" \n")  # never too many
-            faces = run.count("\n") - 1
-            triangles += faces if "#" in run or "\\" in run else max(corners - 2 * faces, faces)
-            check_limit(self.path, "triangles", triangles, limits.TRIANGLES)
 
     def read_face(self, line: int, words: list[str]) -> None:
         if len(words) < 3:

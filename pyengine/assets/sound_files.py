@@ -1,5 +1,7 @@
 """Decodes WAV and Ogg Vorbis, through miniaudio's C interface: its Python one imports 6 MiB of networking."""
 
+import os
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -7,7 +9,7 @@ from _miniaudio import ffi, lib  # type: ignore[import-not-found]
 from numpy.typing import NDArray
 
 from pyengine import limits
-from pyengine.assets.files import check_limit, warn
+from pyengine.assets.files import check_limit, size_of, warn
 from pyengine.assets.ogg import checked_samples
 from pyengine.errors import AssetError
 from pyengine.storage import FilePath, read_bytes
@@ -17,11 +19,15 @@ _MOST_CHANNELS = 8
 
 def read_sound(path: FilePath) -> tuple[NDArray[np.int16], int]:
     """(frames, channels), and the frames a second. The kind is told by the content, not by the name."""
+    if limits.SOUND_SAMPLES < 2 * (size := size_of(path)) <= 2 * limits.FILE_BYTES:  # before it is in memory
+        length = _wav_samples(lib.ma_dr_wav_init_file, os.fsencode(path), size=size)
+        check_limit(path, "samples", length, limits.SOUND_SAMPLES)
     data = read_bytes(path)
     if data.startswith(b"OggS"):
         kind, decode, length = "Ogg Vorbis", _decode_vorbis, checked_samples(path, data)
     elif data[:4] in (b"RIFF", b"RF64") and data[8:12] == b"WAVE":
-        kind, decode, length = "WAV", _decode_wav, _wav_samples(data)
+        kind, decode = "WAV", _decode_wav
+        length = _wav_samples(lib.ma_dr_wav_init_memory, data, len(data), size=len(data))
     else:
         raise AssetError(path, "is not a WAV or an Ogg Vorbis file; export it as one of them")
     check_limit(path, "samples", length, limits.SOUND_SAMPLES)
@@ -51,13 +57,13 @@ def resampled(samples: NDArray[np.int16], rate: int, new_rate: int) -> NDArray[n
     return out[: max(made, 1)]
 
 
-def _wav_samples(data: bytes) -> int:
+def _wav_samples(open_wav: Callable[..., int], *source: object, size: int) -> int:
     """As many as the decoder will make room for."""
     wav = ffi.new("ma_dr_wav *")
-    if not lib.ma_dr_wav_init_memory(wav, data, len(data), ffi.NULL):
+    if not open_wav(wav, *source, ffi.NULL):
         return 0
     try:
-        return min(int(wav.totalPCMFrameCount * wav.channels), 2 * len(data))  # ADPCM has two to a byte
+        return min(int(wav.totalPCMFrameCount * wav.channels), 2 * size)  # ADPCM has two to a byte
     finally:
         lib.ma_dr_wav_uninit(wav)
 

@@ -73,8 +73,9 @@ class Shapes:
         for row, point in zip(self._vertices, points.tolist(), strict=True):
             row[:] = point
         handle: int = self._create(self._library.GEOM_MESH, vertices=self._vertices)
-        for lent in (*self._vertices, self._vertices):
-            lent.clear()
+        for row in self._vertices:
+            row.clear()
+        self._vertices.clear()
         return handle
 
     def _mesh(self, points: NDArray[np.float64], triangles: NDArray[np.int32]) -> Shape:
