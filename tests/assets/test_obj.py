@@ -4,6 +4,8 @@ import numpy as np
 import pytest
 import references
 from helpers import expected
+from hypothesis import given
+from hypothesis import strategies as st
 from PIL import Image
 from pytest import approx
 
@@ -119,3 +121,30 @@ def test_a_long_spiral_keeps_its_area(load):
     corners = np.concatenate([(turns + 0.5) * np.exp(1j * turns), (turns * np.exp(1j * turns))[::-1]])
     text = "".join(f"v {z.real} {z.imag} 0; " for z in corners) + "f " + " ".join(map(str, range(1, 2001)))
     assert totals(load(text)) == (1998, approx((corners.conj() * np.roll(corners, -1)).imag.sum() / 2))
+
+
+NUMBERS = st.sampled_from(
+    ["0", "1", "-2.5", "+.5", "3.", "1e-3", "2E2", "0.1234567890123456789"] * 9 + ["1e", "-", "1e99"]
+)
+INDICES = st.sampled_from(["1", "2", "3", "-1", "-3", "02"] * 12 + ["", "0", "-9", "77", "+1", "12345678901"])
+CORNERS = st.lists(INDICES, min_size=1, max_size=3).map("/".join)
+LINES = st.one_of(
+    st.tuples(st.sampled_from(["v", "vt", "vn"]), st.lists(NUMBERS, min_size=3, max_size=9)),
+    st.tuples(st.just("f"), st.lists(CORNERS, min_size=3, max_size=5)),
+    st.sampled_from([("s", ["1"]), ("s", ["off"]), ("", []), ("vt", ["1"]), ("f", ["1", "2", "3"] * 6)]),
+).map(lambda line: " ".join([line[0], *line[1]]))
+
+
+@given(lines=st.lists(LINES, max_size=6), repeats=st.sampled_from([1, 100]))
+def test_the_core_and_python_read_the_same(load, lines, repeats):
+    """The core leaves a line with a comment to Python."""
+    start = [f"{keyword} {values}" for keyword in ("v", "vt", "vn") for values in ("0 0 1", "1 0 0", "0 1 0")]
+    results = []
+    for ending in ("; ", " # why; "):
+        try:
+            (mesh,) = load(ending.join([*start, *lines * repeats, "f 1 2 3"])).meshes
+            arrays = mesh.positions, mesh.triangles, mesh.uvs, mesh.normals, mesh.colors
+            results.append([None if each is None else each.tolist() for each in arrays])
+        except pe.AssetError as error:
+            results.append(str(error))
+    assert results[0] == results[1]
