@@ -18,7 +18,7 @@ from pyengine.errors import BadValueError
 from pyengine.life_cycle import LifeCycle
 from pyengine.math.points import Point
 from pyengine.retro import Retro
-from pyengine.scene.appearance import Assembly, Visual, appearance_of
+from pyengine.scene.appearance import Assembly, Visual, appearance_of, is_assembly
 from pyengine.scene.atmosphere import Fog, Sun
 from pyengine.scene.camera import Camera
 from pyengine.scene.crowd import Crowd
@@ -70,7 +70,7 @@ class Game(LifeCycle):
         """
         if not (isinstance(cls, type) and issubclass(cls, GameObject)):
             raise TypeError(f"cls must be a subclass of GameObject, got {cls!r}")
-        if isinstance(visual, Assembly) and not isinstance(visual, type):
+        if is_assembly(visual):
             if material is not None:
                 raise BadValueError(f"a {type(visual).__name__} brings its own materials")
             appearance, own_name, assemble = None, getattr(visual, "name", None), visual.assemble

@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from pyengine.cli.games import load_script
+from pyengine.cli.games import example_names, load_script
 from pyengine.cli.options import FILE, Settings, play_options
 from pyengine.cli.playing import play
 from pyengine.game import Setup
@@ -25,6 +25,8 @@ def _load_map(path: Path) -> Setup:
 @play_options
 def run(script: Path, **options: Any) -> None:
     """Play a game: a script with a setup(game) function. Or walk a .cub map."""
+    if str(script) in example_names() and not script.exists():
+        raise click.UsageError(f"{script} is an example, not a file; play it with `pyengine demo {script}`")
     read_bytes(script)  # a wrong name is reported before a window opens
     settings = Settings(**options)
     play(

@@ -1,7 +1,7 @@
 """Brings everything that can be shown to one form."""
 
 import math
-from typing import TYPE_CHECKING, NamedTuple, Protocol, TypeAlias, runtime_checkable
+from typing import TYPE_CHECKING, NamedTuple, Protocol, TypeAlias, TypeGuard, runtime_checkable
 
 from pyengine import checks
 from pyengine.assets.material import DEFAULT_MATERIAL, Material
@@ -21,11 +21,15 @@ class Spawnable(Protocol):
     def to_model(self) -> Model: ...
 
 
-@runtime_checkable
 class Assembly(Protocol):
     """What is spawned as several objects, which it hangs on an empty one."""
 
     def assemble(self, root: "GameObject") -> None: ...
+
+
+def is_assembly(visual: object) -> TypeGuard[Assembly]:
+    """`isinstance` with a protocol would be a third of a spawn's time."""
+    return hasattr(visual, "assemble") and not isinstance(visual, type)
 
 
 Visual: TypeAlias = Mesh | Model | Sides | Lod | Backdrop | Spawnable
