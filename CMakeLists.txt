@@ -49,7 +49,7 @@ if(NOT MSVC)
 endif()
 if(PYENGINE_SANITIZE)
   set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all)
-  target_compile_options(settings INTERFACE -O1 -g1 -fno-omit-frame-pointer ${sanitizers})
+  target_compile_options(settings INTERFACE -Og -g1 -fno-omit-frame-pointer ${sanitizers})
   target_link_options(settings INTERFACE ${sanitizers})
 endif()
 

@@ -14,7 +14,7 @@ SANITIZERS := LD_PRELOAD="$$($(CC) -print-file-name=libasan.so) $$($(CC) -print-
 REQUIREMENTS := import sys, tomllib; \
     print(*tomllib.load(open('pyproject.toml', 'rb'))['project']['optional-dependencies'][sys.argv[1]])
 
-.PHONY: demo test sanitize cross-test install-test lint bench build clean
+.PHONY: demo test sanitized sanitize cross-test install-test lint bench build clean
 
 demo: $(VENV)/.extras build
 	$(BIN)/pyengine demo racer --platform handheld
@@ -23,12 +23,14 @@ test: $(VENV)/.test $(VENV)/.extras build
 	$(BIN)/pytest --numprocesses=auto
 
 # A second copy of the engine, whose core is checked, is put together in build/sanitized.
-sanitize: $(VENV)/.test $(VENV)/.extras build
+sanitized: build
 	$(BIN)/cmake -S . -B build/sanitize -GNinja -DPYENGINE_SANITIZE=ON -DPYENGINE_C_FOLDER=$(abspath build/c)
 	$(BIN)/cmake --build build/sanitize
 	rm -rf build/sanitized
 	$(BIN)/python setup.py --quiet build_py --build-lib build/sanitized
 	$(BIN)/cmake --install build/sanitize --prefix build/sanitized > /dev/null
+
+sanitize: $(VENV)/.test $(VENV)/.extras sanitized
 	cd build/sanitized && PYTHONPATH=$$PWD $(SANITIZERS) pytest --numprocesses=auto --capture=sys $(abspath $(TESTS))
 
 cross-test: $(VENV)/.build $(VENV)/.lint build

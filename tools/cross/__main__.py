@@ -16,7 +16,8 @@ from .machines import MACHINES, install
 
 ROOT = Path(__file__).resolve().parents[2]
 KERNEL_TESTS = ("tests/core", "tests/math", "tests/test_retro.py", "tests/test_grids.py")
-CHOSEN = "not ([gl or gl] or command or real_maps)"  # no OpenGL, no second process, no file parsers
+# No OpenGL, no second process, no file parsers, and the scalar kernels only as what the others must equal.
+CHOSEN = "not ([gl or gl] or command or forked or real_maps or [scalar)"
 EXAMPLES = "10"  # of each Hypothesis test: an emulator is ten to twenty times slower
 
 
