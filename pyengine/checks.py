@@ -1,8 +1,10 @@
 """Checks of arguments. Each returns the value in its plain type, or raises an error that names it."""
 
+import inspect
 import math
 import operator
 from collections.abc import Callable, Collection, Sequence
+from types import FunctionType, MethodType
 from typing import Any, TypeVar
 
 import numpy as np
@@ -71,6 +73,18 @@ def instance(name: str, value: T, kind: type) -> T:
 def function(name: str, value: Function) -> Function:
     if not callable(value):
         raise TypeError(f"{name} must be a function, got {value!r}")
+    return value
+
+
+def callback(name: str, value: Function, *given: str) -> Function:
+    """It will be called later, far from the script's line, with the arguments that `given` names."""
+    plain, bound = (value.__func__, 1) if isinstance(value, MethodType) else (function(name, value), 0)
+    if isinstance(plain, FunctionType):  # `inspect.signature` is too slow for timers that are made in each tick
+        code, count = plain.__code__, len(given) + bound
+        needed = code.co_argcount - len(plain.__defaults__ or ())
+        if count < needed or (count > code.co_argcount and not code.co_flags & inspect.CO_VARARGS):
+            has = ", ".join(code.co_varnames[bound : code.co_argcount])
+            raise TypeError(f"{name} must take ({', '.join(given)}), but {plain.__name__} takes ({has})")
     return value
 
 

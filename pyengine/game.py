@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
+from pathlib import PurePath
 from types import FunctionType
 from typing import TYPE_CHECKING, Any, Literal, TypeVar, Unpack
 
@@ -57,6 +58,8 @@ class Game(LifeCycle):
         *,
         position: Point = (0, 0, 0),
         yaw: float = 0,
+        pitch: float = 0,
+        roll: float = 0,
         scale: float | Point = 1,
         material: Material | None = None,
         name: str | None = None,
@@ -80,6 +83,8 @@ class Game(LifeCycle):
         with self._open_scene().entering(cls, name or own_name or cls.__name__) as spawned:
             spawned._enter(self, appearance)
             spawned.parent, spawned.position, spawned.yaw, spawned.scale = parent, position, yaw, scale
+            if pitch != 0 or roll != 0:
+                spawned.pitch, spawned.roll = pitch, roll
             if body is not None:
                 from pyengine.physics.body import Body
 
@@ -153,13 +158,13 @@ class Game(LifeCycle):
 
         It must change nothing else. What it presses is recorded, and a replay does not call it.
         """
-        self._open_scene().schedule.autopilot = checks.function("the callback", drive)
+        self._open_scene().schedule.autopilot = checks.callback("the callback", drive)
         return drive
 
     def on_close(self, action: AnAction) -> AnAction:
         """A decorator: `action()` runs as the game closes, while the scene still stands."""
         self._open_scene()
-        self._on_close.append(checks.function("the callback", action))
+        self._on_close.append(checks.callback("the callback", action))
         return action
 
     def after(self, seconds: float, action: Action) -> Timer:
@@ -235,6 +240,8 @@ class Game(LifeCycle):
 
         self._open_scene()
         layout, read = self._loop.display.layout, self._loop.display.renderer.read
+        if isinstance(screen, PurePath) or "." in str(screen):
+            raise BadValueError(f"a screenshot is a Pillow image; write game.screenshot().save({str(screen)!r})")
         checks.choice("screen", screen, ("main", "lower", "both") if layout.lower else ("main", "both"))
         self._loop.redraw()
         if screen == "lower" and layout.lower:

@@ -188,7 +188,7 @@ class LifeCycle(Handle):
         From inside a tick, this happens when the tick ends.
         """
         self._open_scene()
-        checks.function("setup", setup)
+        checks.callback("setup", setup, "game")
         if self._loop.in_tick:
             self._loop.after_tick.append(partial(self.change_scene, setup))
             return

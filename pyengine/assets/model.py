@@ -1,5 +1,6 @@
 """Meshes with their materials."""
 
+import os
 from collections.abc import Iterable
 
 import numpy as np
@@ -19,6 +20,8 @@ class Model:
     __slots__ = ("_name", "_parts", "_rig")
 
     def __init__(self, parts: Iterable[tuple[Mesh, Material]], *, name: str | None = None) -> None:
+        if isinstance(parts, (str, os.PathLike)):
+            raise TypeError(f"a Model is made of parts; for a file, write pe.load_model({str(parts)!r})")
         self._parts = tuple(
             (
                 checks.instance("a part's mesh", mesh, Mesh),

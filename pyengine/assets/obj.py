@@ -45,17 +45,18 @@ class _Mesher:
         corners = np.asarray(faces.corners).reshape(-1, 3)
         for corner, kind in np.argwhere(corners >= self.counts)[:1]:
             cause = f"there is no {KINDS[kind]} {corners[corner, kind] + 1}; the file has {self.counts[kind]}"
-            raise AssetError(self.path, cause, int(np.repeat(faces.lines, faces.sizes)[corner]))
+            raise AssetError(self.path, cause, faces.lines[np.searchsorted(np.cumsum(faces.sizes), corner, "right")])
         return corners
 
     def mesh(self, faces: Faces, name: str) -> Mesh:
         vertex, uv, normal = self.checked_corners(faces).T
-        triangles = triangulate(self.positions, vertex.astype(np.int32), np.array(faces.sizes, np.int32))
+        sizes = np.array(faces.sizes, np.int32)
+        triangles = triangulate(self.positions, vertex.astype(np.int32), sizes)
 
         normals = _rows(self.normals, normal)
         unknown = ~normals.any(axis=1)
         if unknown.any():
-            first, shared = _distinct(vertex, np.repeat(faces.groups, faces.sizes))
+            first, shared = _distinct(vertex, np.repeat(faces.groups, sizes))
             normals[unknown] = smooth_normals(self.positions[vertex[first]], shared[triangles])[shared[unknown]]
 
         first, shared = _distinct(vertex, uv, *normals.round(6).T)

@@ -23,7 +23,7 @@ class Texture:
     """An image that repeats. UV (0, 0) is its top left.
 
     `source` is an image file, a Pillow image, or an array of shape (height, width) or (height, width, 3 or 4)
-    that holds integers from 0 to 255 or floats from 0 to 1.
+    that holds integers from 0 to 255 or floats from 0 to 1. One with a side over `max_size` is shrunk, in proportion.
     """
 
     __slots__ = ("_filter", "_format", "_mipmaps", "_name", "_pixels")
@@ -36,6 +36,7 @@ class Texture:
         format: str | None = None,
         filter: str = "nearest",
         mipmaps: bool = False,
+        max_size: int | None = None,
     ) -> None:
         self._format = None if format is None else checks.choice("texture format", format, FORMATS)
         self._filter = checks.choice("filter", filter, ("nearest", "bilinear"))
@@ -48,6 +49,8 @@ class Texture:
             pixels = _from_image(source)  # type: ignore[arg-type]
         else:
             pixels = _from_array(source)
+        if max_size is not None and max(pixels.shape[:2]) > checks.integer("max_size", max_size, 1):
+            pixels = _shrunk(pixels, max_size)
         self._pixels = checks.frozen(pixels)
 
     @property
@@ -115,6 +118,13 @@ def _from_image(image: "Image") -> NDArray[np.uint8]:
         white = 1 if image.mode == "F" else 65535
         return _from_array(np.rint(255 * np.nan_to_num(np.asarray(image, float) / white).clip(0, 1)).astype(np.uint8))
     return _from_array(np.asarray(image.convert("RGBA")))
+
+
+def _shrunk(pixels: NDArray[np.uint8], longest: int) -> NDArray[np.uint8]:
+    from PIL import Image
+
+    height, width = (max(round(side * longest / max(pixels.shape[:2])), 1) for side in pixels.shape[:2])
+    return np.array(Image.fromarray(pixels).resize((width, height), Image.Resampling.BOX))
 
 
 def _read_image(path: FilePath) -> NDArray[np.uint8]:

@@ -7,6 +7,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+import click
+
 from pyengine.assets.bake import using
 from pyengine.assets.bake_file import Bake
 from pyengine.assets.loading import load_model
@@ -14,6 +16,7 @@ from pyengine.assets.svg import read_drawing
 from pyengine.building.project import SCRIPT, Project
 from pyengine.cli.measuring import fresh_script, measure
 from pyengine.cli.options import Settings
+from pyengine.cli.project_options import ProjectOptions
 from pyengine.errors import AssetError, BudgetError
 from pyengine.profiling.report import build_report
 
@@ -24,7 +27,8 @@ _EXTRAS = {"bullet": "pyengine.physics.bullet", "box2d": "pyengine.physics.box2d
 def bake_project(project: Project, platform: str, frames: int | None, replays: Sequence[Path]) -> Bake:
     """On autopilot, and then through each replay. The verdict is that of `pyengine profile`."""
     bake, setup = Bake(), fresh_script(project.folder / SCRIPT)
-    unattended = Settings(platform, renderer="software", frames=frames, seed=None, replay=None)
+    options = ProjectOptions.read(project.folder)
+    unattended = Settings(platform, renderer="software", frames=frames, seed=None, replay=None, project=options)
     plays = [unattended, *(replace(unattended, frames=None, replay=path.absolute()) for path in replays)]
     with using(bake), contextlib.chdir(project.folder):
         for settings in plays:
@@ -34,6 +38,8 @@ def bake_project(project: Project, platform: str, frames: int | None, replays: S
                 where = "" if settings.replay is None else f", in {settings.replay.name}"
                 advice = f"For what to cut, run in its folder: pyengine profile {SCRIPT} --platform {platform}"
                 raise BudgetError("\n".join([f"the game does not fit {report['platform']}{where}.", *over, advice]))
+            for note in report["notes"]:
+                click.echo(f"Note: {note}", err=True)
         _bake_the_rest(project)
     return bake
 

@@ -46,6 +46,11 @@ def load_example(name: str, **options: Any) -> Setup:
     return configured
 
 
+def script_in(path: Path) -> Path:
+    """A project's folder stands for its script."""
+    return path / "game.py" if (path / "game.py").is_file() else path
+
+
 def load_script(path: Path) -> Setup:
     """Runs it afresh, as a module that is not `__main__` and can import its neighbours."""
     source = read_bytes(path)

@@ -12,6 +12,7 @@ from pyengine.assets.bake_file import Bake
 from pyengine.cli.games import load_script
 from pyengine.cli.options import Settings, play_options
 from pyengine.cli.playing import play
+from pyengine.cli.project_options import ProjectOptions
 from pyengine.cli.status import run_and_exit
 from pyengine.errors import AssetError
 
@@ -24,7 +25,7 @@ def launch(package: Path, *, title: str, platform: str) -> NoReturn:
     @play_options
     def start(**options: Any) -> None:
         options |= {name: value.absolute() for name, value in options.items() if isinstance(value, Path)}
-        settings = Settings(**options)
+        settings = Settings(**options, project=ProjectOptions.read(project))
         game = settings.open(title)
         with using(_bake(package / "assets.bake")):
             os.chdir(project)  # as when it was written, the game may name its files from there

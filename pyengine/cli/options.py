@@ -1,13 +1,14 @@
 """The options that several commands share."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal, TypeVar
 
 import click
 
 from pyengine.cli.games import as_bad_input
+from pyengine.cli.project_options import ProjectOptions
 from pyengine.device.backends import RENDERERS
 from pyengine.device.layout import STEREO_MODES, Stereo
 from pyengine.errors import AssetError
@@ -50,7 +51,7 @@ game_options = _together(
     click.option("--platform", help="A profile's name, or a TOML file.  [default: desktop, or the replay's]"),
     click.option("--renderer", type=click.Choice(RENDERERS), help="Instead of the platform's own."),
     click.option("--stereo", type=click.Choice(STEREO_MODES), help="Draw the scene for both eyes."),
-    click.option("--physics", type=click.Choice(ENGINES), help="With bullet, the racer is a simulation."),
+    click.option("--physics", type=click.Choice(ENGINES), help="Simulate bodies with this engine."),
     click.option(
         "--frames",
         type=click.IntRange(1, 10**8),
@@ -89,6 +90,7 @@ class Settings:
     throttle: bool = False
     stereo: Stereo | None = None
     physics: Literal["bullet", "box2d"] | None = None
+    project: ProjectOptions = field(default_factory=ProjectOptions)
 
     def open(self, title: str, budget: Literal["raise", "warn"] = "raise") -> Game:
         with as_bad_input():
@@ -100,7 +102,8 @@ class Settings:
                 physics=self.physics,
                 budget=budget,
                 seed=self.seed,
-                title=title,
+                tick_rate=self.project.tick_rate,
+                title=self.project.title or title,
                 record=self.record,
                 replay=self.replay,
             )

@@ -7,8 +7,9 @@ from typing import Any
 
 import click
 
-from pyengine.cli.games import example_names, load_example
+from pyengine.cli.games import example_names, load_example, script_in
 from pyengine.cli.options import FILE, Settings, game_options, output_option, racer_options
+from pyengine.cli.project_options import ProjectOptions
 from pyengine.game import Game, Setup
 from pyengine.storage import check_replaceable, write_atomically
 
@@ -65,7 +66,8 @@ def profile(
     elif (track, car, length) != (None, None, None):
         raise click.UsageError("--track, --car and --length are for the racer")
     else:
-        setup = fresh_script(Path(name))
+        script = script_in(Path(name))
+        setup, options["project"] = fresh_script(script), ProjectOptions.read(script.parent)
     if json_path is not None:
         check_replaceable(json_path, load_baseline)
     old, settings = None if baseline is None else load_baseline(baseline), Settings(**options)

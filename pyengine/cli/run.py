@@ -7,9 +7,10 @@ from typing import Any
 
 import click
 
-from pyengine.cli.games import example_names, load_script
+from pyengine.cli.games import example_names, load_script, script_in
 from pyengine.cli.options import FILE, Settings, play_options
 from pyengine.cli.playing import play
+from pyengine.cli.project_options import ProjectOptions
 from pyengine.game import Setup
 from pyengine.storage import read_bytes
 
@@ -27,8 +28,9 @@ def run(script: Path, **options: Any) -> None:
     """Play a game: a script with a setup(game) function. Or walk a .cub map."""
     if str(script) in example_names() and not script.exists():
         raise click.UsageError(f"{script} is an example, not a file; play it with `pyengine demo {script}`")
+    script = script_in(script)
     read_bytes(script)  # a wrong name is reported before a window opens
-    settings = Settings(**options)
+    settings = Settings(**options, project=ProjectOptions.read(script.parent))
     play(
         settings.open(script.stem),
         partial(_load_map if script.suffix.lower() == ".cub" else load_script, script),

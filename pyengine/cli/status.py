@@ -5,11 +5,13 @@ import sys
 import traceback
 import warnings
 from enum import IntEnum
+from pathlib import Path
 from typing import NoReturn
 
 import click
 
 from pyengine.errors import AssetError, AssetWarning, BudgetError, BudgetWarning, PlatformError
+from pyengine.profiling.heap import is_script
 from pyengine.racing.track import TrackWarning
 
 _OUR_MODULES = re.compile(r"(click|pyengine)\.(?!examples)")
@@ -31,6 +33,14 @@ def _print_from_the_script(error: BaseException) -> None:
     traceback.print_exception(type(error), error, frames or error.__traceback__)
 
 
+def _script_line(error: BaseException) -> str:
+    """The innermost one, as the end of a message."""
+    for frame, number in reversed([*traceback.walk_tb(error.__traceback__)]):
+        if is_script(file := frame.f_code.co_filename) and frame.f_globals.get("__name__") != "__main__":
+            return f" [{Path(file).name}:{number}]"
+    return ""
+
+
 def _status(command: click.Command, name: str | None) -> int:
     try:
         return command.main(prog_name=name, standalone_mode=False) or Status.FINE
@@ -48,7 +58,7 @@ def _status(command: click.Command, name: str | None) -> int:
         click.echo(request.code, err=True)  # Python would exit with 1, which here means over budget
         return Status.SCRIPT_FAILED
     except (BudgetError, AssetError, PlatformError) as error:
-        click.echo(f"Error: {error}", err=True)
+        click.echo(f"Error: {error}{_script_line(error)}", err=True)
         return Status.OVER_BUDGET if isinstance(error, BudgetError) else Status.BAD_INPUT
     except Exception as error:
         _print_from_the_script(error)

@@ -73,6 +73,10 @@ class Snapshot(NamedTuple):
 
 
 def key_bits(keys: int) -> int:
+    if isinstance(keys, str):
+        bound = DEFAULT_BINDINGS.get(keys.lower())
+        way = f"it is bound to pe.Key.{bound.name}" if bound else "give it one with game.input.bind"
+        raise TypeError(f"key must be a pe.Key, which is a pad's button, got {keys!r}; {way}")
     bits = checks.integer("key", keys)
     if bits & ~ALL_KEYS and not isinstance(keys, Key):  # ~Key.A also sets the bits between the keys
         raise BadValueError(f"{keys} is not a Key, or several joined with |")
@@ -131,7 +135,14 @@ class Input:
         self._touch = None if value is None else as_vec2(value, "touch")
         self._update()
 
+    def tap(self, keys: int) -> None:
+        """The next tick sees them pressed and released, even if they were held."""
+        self.release(keys)
+        self.press(keys)
+        self.release(keys)
+
     def press(self, keys: int) -> None:
+        """They stay held until `release`, through changes of scene too."""
         self._buttons |= key_bits(keys)
         self._update()
 

@@ -11,7 +11,7 @@ from pyengine.errors import BudgetError, BudgetWarning
 
 _WAYS_OUT = {
     "texture": "Make it smaller, give it a smaller format, or destroy what uses other textures.",
-    "mesh": "Use fewer vertices, or destroy what uses other meshes.",
+    "mesh": "Use fewer vertices, or for an emitter a lower capacity, or destroy what uses other meshes.",
     "sound": "Load it with a lower rate= or mono=True, or shorten it.",
     "target": "Use a smaller screen.",
     "display": "Use a smaller screen.",
@@ -156,7 +156,7 @@ class Ledger:
         way_out = _WAYS_OUT.get(kind, "Ask for less, or destroy what is no longer needed.")
         message = f"{name!r} needs {size:,} bytes ({format_bytes(size)}); {self._profile.name} has {free}. {way_out}"
         if self._strict:
-            raise BudgetError(f'{message} With budget="warn" the game goes on.')
+            raise BudgetError(f"{message} `pyengine profile` says what to cut.")
         if not self.overflows:
             warnings.warn(message, BudgetWarning, stacklevel=2)
         self.overflows.setdefault(name, message)

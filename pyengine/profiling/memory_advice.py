@@ -5,6 +5,7 @@ from collections.abc import Hashable, Iterator
 from hashlib import blake2b
 
 from pyengine.assets.mesh import Mesh
+from pyengine.assets.sound import Sound
 from pyengine.assets.texture import Texture
 from pyengine.device.footprint import BILLBOARD_BYTES, PARTICLE_BYTES, texture_bytes, texture_format
 from pyengine.device.ledger import Asset, format_bytes
@@ -67,7 +68,9 @@ def _cut(asset: Asset, run: Run) -> tuple[str, str, int] | None:
         return _cut_texture(source, asset.detail.split()[0], run, large)
     if isinstance(source, Mesh) and large:
         return "mesh-size", f" with {len(source.triangles):,} triangles; half the detail", asset.bytes // 2
-    if asset.kind == "sound" and large and (rate := getattr(source, "rate", 0) // 2) >= _LOWEST_RATE:
+    if isinstance(source, Sound) and large and source.samples.shape[1] == 2:
+        return "sound-mono", " in stereo; loading it with mono=True", asset.bytes // 2
+    if isinstance(source, Sound) and large and (rate := source.rate // 2) >= _LOWEST_RATE:
         return "sound-rate", f"; loading it with rate={rate}", asset.bytes // 2
     return None
 
@@ -80,7 +83,11 @@ def _cut_texture(texture: Texture, size: str, run: Run, large: bool) -> tuple[st
     if (saved := held - texture_bytes(texture, run.profile, packed)) > 0:
         return "texture-format", f' as {now}; format="{packed}"', saved
     if (large or max(width, height) >= _LARGE_SIDE) and min(width, height) >= 2 * run.profile.textures.shortest_side:
-        return "texture-size", f" at {width}x{height}; {width // 2}x{height // 2}", held * 3 // 4
+        return (
+            "texture-size",
+            f" at {width}x{height}; {width // 2}x{height // 2}, with max_size={max(width, height) // 2},",
+            held * 3 // 4,
+        )
     return None
 
 

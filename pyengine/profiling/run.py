@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from itertools import chain
 from typing import TYPE_CHECKING, NamedTuple
+from weakref import WeakKeyDictionary
 
 from PIL.Image import Image
 
@@ -14,12 +15,18 @@ from pyengine.profiling.cost import Estimate, Work, mean_work
 from pyengine.profiling.heap import Heap, peak_rss_bytes
 from pyengine.profiling.meter import Meter
 from pyengine.scene.emitter import Emitter
+from pyengine.scene.hud import Hud
 from pyengine.scene.objects import GameObject
 
 if TYPE_CHECKING:
     from pyengine.game import Game
 
 COUNTERS = ("triangles", "draw_calls", "vertices", "visible", "culled", "particles", "packets", "packet_bytes")
+
+_UNPLAYED = (
+    "Nobody played: the last scene takes presses and has no game.on_autopilot, so what they lead to is not counted. "
+    "Give it one, or use --replay."
+)
 
 Key = tuple[str, str]  # a name and a script's line: the report takes all that share them as one
 
@@ -89,7 +96,7 @@ class Run:
         """Stops early if the game quits."""
         game, stopwatch = self._game, self._game._loop.stopwatch
         stopwatch.times_callbacks = True
-        poses = {each: _pose(each) for each in self._objects()}
+        first_poses = WeakKeyDictionary({each: _pose(each) for each in self._objects()})
         for _ in range(frames):
             if not self._step():
                 break
@@ -102,6 +109,7 @@ class Run:
             self.saturated.update(game.retro.saturated)
             self._count_drawn()
             self._count_particles()
+            first_poses.update({each: _pose(each) for each in self._objects() if each not in first_poses})
             advance(1)
             if game._loop.quitting:
                 break
@@ -110,7 +118,9 @@ class Run:
         for each in self._objects():
             if (drawn := self.drawn.get((each.name, each._origin))) and each._appearance:
                 drawn.materials.update(material for level in each._appearance.levels for _, material in level.parts)
-                drawn.still &= poses.get(each) == _pose(each)
+                drawn.still &= first_poses.get(each) == _pose(each)
+        if _waits_for_a_player(game):
+            self.notes.append(_UNPLAYED)
         self.assets = sorted(self.ledger.assets_at_peak, key=lambda asset: -asset.bytes)
         self.work = self._meter.frames
 
@@ -176,6 +186,11 @@ def timed(frames: list[list[Span]]) -> list[Timed]:
         for key, spans in runs.items()
     ]
     return sorted(means, key=lambda each: -each.ms)
+
+
+def _waits_for_a_player(game: "Game") -> bool:
+    schedule, huds = game._scene.schedule, filter(None, (game.hud, game.lower))
+    return game.autopilot and schedule.autopilot is None and (schedule.hears_presses or any(map(Hud._buttons, huds)))
 
 
 def _pose(thing: GameObject) -> object:

@@ -177,12 +177,18 @@ def _assets(report: Report, length: int) -> list[Text]:
 
 
 def _objects(report: Report, length: int) -> list[Text]:
-    """By the largest share that each has of the triangles, the draws or the pixels."""
+    """Those with advice come first, and then each by its largest share of the triangles, the draws or the pixels."""
     objects, keys = report["objects"], ("triangles", "draw_calls", "pixels")
     totals = {key: sum(each[key] for each in objects) or 1 for key in keys}
-    heaviest = sorted(objects, key=lambda each: -max(each[key] / totals[key] for key in keys))[:length]
+    advised = {(each["subject"], each["origin"]) for each in report["advice"] if "bytes" not in each["saves"]}
+
+    def weight(each: Report) -> tuple[bool, float]:
+        return (each["name"], each["origin"]) in advised, max(each[key] / totals[key] for key in keys)
+
+    heaviest = sorted(objects, key=weight, reverse=True)[:length]
+    title = "Objects (counted)" + (f", {length}/{len(objects)}" if len(objects) > length else "")
     rows = [(each["name"], each["origin"], "".join(f"{each[key]:>10,.0f}" for key in keys)) for each in heaviest]
-    return _table(("Objects (counted)", f"{'triangles':>10}{'draws':>10}{'pixels':>10}  a frame"), rows)
+    return _table((_cell(title, 23), f"{'triangles':>10}{'draws':>10}{'pixels':>10}  a frame"), rows)
 
 
 def _callbacks(report: Report, length: int) -> list[Text]:

@@ -54,7 +54,7 @@ class Animation(Handle):
         fade, speed = checks.number("fade", fade, 0), checks.number("speed", speed, -_FASTEST, _FASTEST)
         if on_end is not None and loop:
             raise BadValueError("a clip that loops never ends; give loop=False with on_end")
-        on_end = None if on_end is None else checks.function("on_end", on_end)
+        on_end = None if on_end is None else checks.callback("on_end", on_end)
         if index != self._clip or bool(loop) != animator.loop or not animator.running:
             self._set_free(self._rig.clips[index].nodes)
             animator.play(self._rig.clips[index].keys, loop, speed, fade)

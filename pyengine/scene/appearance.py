@@ -70,6 +70,8 @@ def appearance_of(visual: Visual, material: Material | None) -> tuple[Appearance
         levels = ((visual.visual, None),)
     elif isinstance(visual, Spawnable) and not isinstance(visual, type):
         levels = ((visual.to_model(), None),)
+    elif callable(visual) and not isinstance(visual, type):
+        raise TypeError(f"this cannot be shown: {getattr(visual, '__name__', visual)} is a function; call it")
     else:
         raise TypeError(f"this cannot be shown: {visual!r}. Give a Mesh, a Model, a Lod or a Track.")
     details, names = zip(*(_detail(*level) for level in levels), strict=True)

@@ -113,7 +113,7 @@ class Hud(Handle):
         sheet = self._sheet(font)
         button = Button(self._board, sheet.typeface)
         button.text, button.size, button.align = text, size, "center"
-        button._on_click = checks.function("on_click", on_click)
+        button._on_click = checks.callback("on_click", on_click)
         return self._add(button, sheet.texture, position, anchor, color)
 
     def clear(self) -> None:

@@ -1,7 +1,8 @@
 """The things that stand in a scene's hierarchy."""
 
+import warnings
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from pyengine.assets.material import Material
 from pyengine.core.nodes import Node
@@ -70,6 +71,11 @@ class GameObject(Entity):
     _look_holdings: Holdings
     _appearance: Appearance | None
     _animation: Animation | None
+
+    def __init_subclass__(cls, **options: Any) -> None:
+        super().__init_subclass__(**options)
+        if "on_update" in vars(cls) and cls.update is GameObject.update:
+            warnings.warn(f"the engine never calls {cls.__name__}.on_update; name it update", stacklevel=2)
 
     def on_spawn(self) -> None:
         """Runs when it has been spawned and placed."""

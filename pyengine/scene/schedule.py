@@ -63,7 +63,7 @@ class Schedule:
 
     def add_update(self, update: Update) -> int:
         ticket = next(self._numbers)
-        self._updates[ticket], self._changed = checks.function("the callback", update), True
+        self._updates[ticket], self._changed = checks.callback("an update", update, "dt"), True
         return ticket
 
     def remove_update(self, ticket: int) -> None:
@@ -73,11 +73,11 @@ class Schedule:
             self._order[self._places[ticket]] = _nothing
 
     def add_press(self, keys: int, action: Action) -> None:
-        self._presses.append((keys, checks.function("the callback", action)))
+        self._presses.append((keys, checks.callback("the callback", action)))
 
     def add_timer(self, seconds: float, action: Action, *, repeat: bool) -> Timer:
         ticks = checks.number("seconds", seconds, 1e-3 if repeat else 0, 1e12) / self._dt
-        timer = Timer(checks.function("the callback", action), self._tick + ticks, ticks if repeat else None)
+        timer = Timer(checks.callback("the callback", action), self._tick + ticks, ticks if repeat else None)
         if len(self._timers) >= self._sweep_at:
             self._sweep()
         self._queue(timer, self._tick + 1)
@@ -90,6 +90,10 @@ class Schedule:
 
     def _queue(self, timer: Timer, earliest: int) -> None:
         heapq.heappush(self._timers, (max(ceil(timer._due - 1e-6), earliest), next(self._numbers), timer))
+
+    @property
+    def hears_presses(self) -> bool:
+        return bool(self._presses)
 
     def run_presses(self, pressed: int, call: Caller) -> None:
         for keys, action in tuple(self._presses):

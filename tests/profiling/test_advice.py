@@ -74,6 +74,10 @@ def long_sound(game, text):
     game.audio.load(pe.Sound(np.zeros(10 * rate, np.int16), rate=rate))
 
 
+def stereo_sound(game, text):
+    game.audio.play(pe.Sound(np.zeros((400_000, 2)), mono="mono=True" in (text or "")))
+
+
 def roomy_emitters(game, text):
     for _ in range(2):
         game.emit(capacity=int(said(r"capacity=(\d+)", text)) if text else 5000).burst(100)
@@ -100,6 +104,7 @@ def huge_crowd(game, text):
         ("duplicate", repeated_mesh),
         ("mesh-size", large_mesh),
         ("sound-rate", long_sound),
+        ("sound-mono", stereo_sound),
         ("capacity", roomy_emitters),
         ("python-heap", kept_table),
         ("remove", huge_crowd),
@@ -195,3 +200,22 @@ def test_the_order_is_by_saving_with_memory_first_unless_the_game_is_slow():
 def test_without_an_estimate_advice_promises_only_counts():
     report = report_of(lambda game: posts(game, False), frames=1, platform="desktop")
     assert (report["estimate"], advice_of(report, "merge")["saves"]) == (None, {"draw_calls": 59})
+
+
+def test_what_stands_still_in_a_later_scene_is_to_be_merged():
+    report = report_of(lambda game: game.after(0, lambda: game.change_scene(lambda game: posts(game, False))), 6)
+    assert [each["kind"] for each in report["advice"] if "draws" in each["text"]] == ["merge"]
+
+
+@pytest.mark.parametrize(
+    ("asks", "autopilot", "noted"),
+    [
+        (lambda game: game.hud.button("Play", game.quit), False, True),
+        (lambda game: game.on_press(pe.Key.A)(game.quit), False, True),
+        (lambda game: game.hud.button("Play", game.quit), True, False),
+        (lambda game: game.hud.text("Look"), False, False),
+    ],
+)
+def test_a_game_that_waits_for_a_player_is_noted(asks, autopilot, noted):
+    report = report_of(lambda game: (asks(game), autopilot and game.on_autopilot(lambda: None)), 2)
+    assert any("Nobody played" in note for note in report["notes"]) == noted
