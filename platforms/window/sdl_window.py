@@ -1,7 +1,7 @@
 """Shows the software renderer's picture through SDL, which needs neither X11 nor desktop OpenGL."""
 
 import os
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from weakref import WeakSet
 
 import numpy as np
@@ -48,9 +48,11 @@ class SdlWindow:
             os.environ.setdefault(name, value)
         try:
             with ExitStack() as undo:
+                if os.environ.get("DISPLAY"):  # outermost, as errors still arrive while SDL disconnects
+                    with suppress(OSError):  # no Xlib
+                        undo.enter_context(on_x_error(listener.close_requested))
                 undo.callback(pygame.display.quit)
                 if (driver := _start_video()) == "x11":
-                    undo.enter_context(on_x_error(listener.close_requested))
                     os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")  # OpenGL may just have failed
                 self._window = _new_window(title, size, scale, whole_display=driver in _CONSOLE_DRIVERS)
                 undo.callback(self._window.destroy)
