@@ -61,6 +61,11 @@ def churn(game):
     game.every(0.5, spawn_the_rest)
 
 
+def python_blocks():
+    sys._clear_type_cache()  # it slowly fills with up to 4,096 names that C code made and looked up
+    return sys.getallocatedblocks()
+
+
 def play(setup, physics, minutes, games):
     """One frame a second is drawn. It yields the fewest Python blocks seen, since caches fill and are emptied."""
     with pe.Game("handheld", headless=True, renderer="software", physics=physics) as game:
@@ -71,7 +76,7 @@ def play(setup, physics, minutes, games):
             for _ in range(max(round(minutes * 60 / READINGS), 1)):
                 game.step(59, draw=False)
                 game.step()
-                fewest = min(fewest, sys.getallocatedblocks())
+                fewest = min(fewest, python_blocks())
             yield fewest
 
 
@@ -113,7 +118,7 @@ def reading(fewest_blocks):
     me = Path("/proc/self")
     return {
         "rss_mib": int((me / "statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") / 2**20,
-        "python_blocks": min(sys.getallocatedblocks(), fewest_blocks),
+        "python_blocks": min(python_blocks(), fewest_blocks),
         "files": len(list((me / "fd").iterdir())),
         "threads": len(list((me / "task").iterdir())),
     }
