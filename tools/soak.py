@@ -62,6 +62,7 @@ def churn(game):
 
 
 def python_blocks():
+    gc.collect()  # which also empties the free lists
     sys._clear_type_cache()  # it slowly fills with up to 4,096 names that C code made and looked up
     return sys.getallocatedblocks()
 
@@ -114,11 +115,10 @@ SCENARIOS = {
 
 
 def reading(fewest_blocks):
-    gc.collect()
-    me = Path("/proc/self")
+    blocks, me = min(python_blocks(), fewest_blocks), Path("/proc/self")
     return {
         "rss_mib": int((me / "statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") / 2**20,
-        "python_blocks": min(python_blocks(), fewest_blocks),
+        "python_blocks": blocks,
         "files": len(list((me / "fd").iterdir())),
         "threads": len(list((me / "task").iterdir())),
     }
@@ -132,6 +132,7 @@ def growth(values):
 
 
 def soak(name, minutes, games):
+    gc.freeze()  # so that collecting each second is cheap
     readings = [reading(fewest) for fewest in SCENARIOS[name](minutes, games)]
     grown = {key: round(growth([each[key] for each in readings]), 2) for key in ALLOWED}
     flat = all(grown[key] <= most for key, most in ALLOWED.items())

@@ -23,5 +23,5 @@ class Session:
 
     def circuit_name(self, world: str) -> str:
         """Best laps are kept under it."""
-        name = world if self.track is None else self.track.name
+        name = world if self.track is None else Path(self.track).name
         return name if self.length is None else f"{name}, {self.length:g} m"
