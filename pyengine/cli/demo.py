@@ -31,5 +31,5 @@ def demo(name: str, track: Path | None, car: Path | None, length: float | None, 
             save_screenshot(game, picture)
         click.echo(f"\nSaved the last frame as {picture}")
     else:
-        game.overlay.visible = not settings.headless or settings.screenshot is not None
+        game.overlay.visible = True
         play(game, lambda: setup, settings)
