@@ -1,5 +1,5 @@
 cimport cython
-from libc.stdint cimport int32_t
+from libc.stdint cimport int32_t, uint8_t
 
 from pyengine.core.geometry cimport Geometry
 from pyengine.core.linear cimport Affine, V3
@@ -18,6 +18,7 @@ cdef class Skin:
 
     cdef bint fill_palette(self, const Affine* matrices, Affine* palette) noexcept nogil
     cdef V3 move(self, Py_ssize_t vertex, const Affine* palette, V3* normal) noexcept nogil
+    cdef bint mirrors(self, Py_ssize_t vertex, const Affine* palette) noexcept nogil
 
 
 @cython.final
@@ -26,8 +27,12 @@ cdef class Deformer:
     cdef readonly Geometry geometry
     cdef const int32_t[::1] sources
     cdef double[:, :, ::1] palette
+    cdef uint8_t[::1] reversed  # for each triangle, whether its corners now run the other way
+    cdef int mirrored_joints  # when the corners were last put in order
     cdef bint stale  # the vertices are not yet where the palette puts them
     cdef bint fresh  # they have moved since a renderer last copied them
+    cdef bint rewound  # and so have the corners
 
     cdef bint pose(self, const Affine* matrices) noexcept nogil
     cdef void deform(self) noexcept nogil
+    cdef void rewind(self) noexcept nogil

@@ -1,10 +1,10 @@
 """Moves vertices with the nodes that they are bound to (linear blend skinning)."""
 cimport cython
 from libc.math cimport INFINITY, frexp, ldexp, sqrt
-from libc.stdint cimport int32_t
+from libc.stdint cimport int32_t, uint8_t
 from libc.string cimport memcmp, memset
 
-from pyengine.core.drawing cimport MeshData
+from pyengine.core.drawing cimport CORNER_BITS, CORNER_MASK, Cluster, MeshData
 from pyengine.core.geometry cimport Geometry
 from pyengine.core.linear cimport (Affine, Box, V3, add, apply, box_between, cofactors, compose, determinant, dot,
                                    largest, lower, moved_box, norm, scaled, sub, turn, upper, v3)
@@ -75,19 +75,28 @@ cdef class Skin:
         normal[0] = scaled(n, (-1.0 if dot(m.x, for_normals.x) < 0.0 else 1.0) / size) if size else v3(0.0, 1.0, 0.0)
         return apply(&m, (<const V3*>&self.positions[vertex, 0])[0])
 
+    cdef bint mirrors(self, Py_ssize_t vertex, const Affine* palette) noexcept nogil:
+        """Whether most of its weight is on mirrored joints."""
+        cdef double share = 0.0
+        cdef int i
+        for i in range(self.influences):
+            if self.weights[vertex, i] and determinant(&palette[self.joints[vertex, i]]) < 0.0:
+                share += self.weights[vertex, i]
+        return share > 0.5 if self.influences else determinant(palette) < 0.0
+
     def posed(self, const double[:, :, ::1] matrices not None):
         if matrices.shape[0] < self.nodes_needed or matrices.shape[1] != 4 or matrices.shape[2] != 3:
             raise BadValueError("the matrices are for another skeleton")
-        result = np.empty((2, self.positions.shape[0], 3))
+        result, mirrored = np.empty((2, self.positions.shape[0], 3)), np.empty(self.positions.shape[0], np.uint8)
         cdef double[:, :, ::1] out = result, joints = np.zeros((self.nodes.shape[0], 4, 3))
         cdef Affine* palette = <Affine*>&joints[0, 0, 0]
-        cdef Py_ssize_t i, mirrors = 0
+        cdef uint8_t[::1] flags = mirrored
+        cdef Py_ssize_t i
         self.fill_palette(<const Affine*>&matrices[0, 0, 0], palette)
         for i in range(self.positions.shape[0]):
             (<V3*>&out[0, i, 0])[0] = self.move(i, palette, <V3*>&out[1, i, 0])
-        for i in range(self.nodes.shape[0]):
-            mirrors += determinant(&palette[i]) < 0.0
-        return result[0], result[1], 2 * mirrors > self.nodes.shape[0]
+            flags[i] = self.mirrors(i, palette)
+        return result[0], result[1], mirrored
 
 
 cdef void _normalise(double[:, ::1] weights) noexcept nogil:
@@ -121,6 +130,7 @@ cdef class Deformer:
             raise BadValueError("the skin is for another mesh")
         self.skin, self.geometry, self.sources = skin, geometry, geometry.sources
         self.palette = np.full((skin.nodes.shape[0], 4, 3), INFINITY)
+        self.reversed = np.zeros(geometry.data.triangles, np.uint8)
 
     cdef bint pose(self, const Affine* matrices) noexcept nogil:
         """Sets only the bounds, so that what is then culled is never skinned; returns whether it moved.
@@ -166,4 +176,28 @@ cdef class Deformer:
             for k in range(3):
                 mesh.cluster_boxes.centre[k][number] = (&box.centre.x)[k]
                 mesh.cluster_boxes.half[k][number] = (&box.half.x)[k] + rounding
+        self.rewind()
         self.stale, self.fresh = False, True
+
+    cdef void rewind(self) noexcept nogil:
+        """Reverses the triangles that the pose mirrors, so that they still face outwards."""
+        cdef const MeshData* mesh = &self.geometry.data
+        cdef const Affine* palette = <const Affine*>&self.palette[0, 0, 0]
+        cdef int32_t* corners = <int32_t*>mesh.corners
+        cdef int i, k, votes, mirrored = 0
+        cdef int corner[3]
+        cdef Cluster cluster
+        for i in range(self.palette.shape[0]):
+            mirrored += determinant(&palette[i]) < 0.0
+        if mirrored == self.mirrored_joints and (mirrored == 0 or mirrored == self.palette.shape[0]):
+            return
+        self.mirrored_joints = mirrored
+        for cluster in mesh.clusters[:mesh.cluster_count]:
+            for i in range(cluster.first_triangle, cluster.first_triangle + cluster.triangles):
+                votes = 0
+                for k in range(3):
+                    corner[k] = corners[i] >> k * CORNER_BITS & CORNER_MASK
+                    votes += self.skin.mirrors(self.sources[cluster.first_vertex + corner[k]], palette)
+                if (votes >= 2) != self.reversed[i]:
+                    corners[i] = corner[2] | corner[1] << CORNER_BITS | corner[0] << 2 * CORNER_BITS
+                    self.reversed[i], self.rewound = votes >= 2, True

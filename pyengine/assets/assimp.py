@@ -1,6 +1,7 @@
 """Reads other formats through Assimp, in a process of its own: a damaged file can crash the library."""
 
 import marshal
+import re
 import subprocess
 import sys
 from functools import cache
@@ -12,23 +13,26 @@ from typing import Any
 import numpy as np
 
 from pyengine import limits
-from pyengine.assets.files import check_limit, find_beside, warn
+from pyengine.assets.files import check_limit, warn
 from pyengine.assets.images import check_texels
 from pyengine.assets.material import Material
 from pyengine.assets.mesh import Mesh
 from pyengine.assets.model import Model, rigged
-from pyengine.assets.rig import NO_MOVE, Binding, Rig, RigNode, at_rest
+from pyengine.assets.mtl import diffuse_color
+from pyengine.assets.rig import NO_MOVE, ROOT, Rig, RigNode, add_node, at_rest, rigid
 from pyengine.assets.texture import Texture
-from pyengine.core.skeletons import decompose
-from pyengine.core.skinning import Skin
+from pyengine.assets.texture_cache import BESIDE, ImageFiles
 from pyengine.errors import AssetError
 from pyengine.storage import FilePath, read_bytes
 
 _LONGEST_WAIT = 120  # seconds
+_HEADER_BYTES = 4096
+_FROM_BLENDER = re.compile(rb"Blender \(stable FBX IO\)|<authoring_tool>Blender")
+_FRONTS = {".fbx": (0, 0, 1)}  # Assimp turns the axes that the file declares to these
 
 
-def read_with_assimp(path: FilePath) -> Model:
-    read_bytes(path)  # for its errors
+def read_with_assimp(path: FilePath, images: ImageFiles = BESIDE) -> Model:
+    start = read_bytes(path)[:_HEADER_BYTES]
     if find_spec("assimp_py") is None:
         raise AssetError(
             path,
@@ -37,7 +41,7 @@ def read_with_assimp(path: FilePath) -> Model:
         )
     scene = _convert(path)
     try:
-        return _model(path, scene)
+        return _model(Path(path), scene, images, from_blender=_FROM_BLENDER.search(start) is not None)
     except ValueError as error:
         raise AssetError(path, str(error)) from None
 
@@ -62,60 +66,64 @@ def _convert(path: FilePath) -> dict[str, Any]:
         return scene
 
 
-def _check_size(path: FilePath, scene: dict[str, Any]) -> None:
+def _check_size(path: Path, scene: dict[str, Any], images: ImageFiles) -> None:
     shown = [scene["meshes"][index] for *_, meshes in scene["nodes"] for index in meshes]
     check_limit(path, "nodes", len(scene["nodes"]), limits.NODES)
     check_limit(path, "parts", len(shown), limits.PARTS)
     check_limit(path, "vertices", sum(len(mesh["positions"]) // 12 for mesh in shown), limits.VERTICES)
     check_limit(path, "triangles", sum(len(mesh["indices"]) // 12 for mesh in shown), limits.TRIANGLES)
     names = {material["texture"] for material in scene["materials"]} - {None}
-    check_texels(path, len(names), filter(None, (find_beside(path, name) for name in names)))
+    check_texels(path, len(names), filter(None, (images.find(path, name) for name in names)))
 
 
-def _model(path: FilePath, scene: dict[str, Any]) -> Model:
-    _check_size(path, scene)
-    texture = cache(lambda reference: _texture(path, reference))
-    material = cache(lambda index: _material(scene["materials"][index], texture(scene["materials"][index]["texture"])))
-    nodes, found = [RigNode(None, -1, NO_MOVE)], []
+def _model(path: Path, scene: dict[str, Any], images: ImageFiles, *, from_blender: bool) -> Model:
+    _check_size(path, scene, images)
+    texture, materials = cache(lambda reference: _texture(path, reference, images)), scene["materials"]
+    material = cache(lambda index: _material(materials[index], texture(materials[index]["texture"]), from_blender))
+    nodes, slots, found = [RigNode(None, -1, NO_MOVE)], list[int](), []
     for name, parent, rows, meshes in scene["nodes"]:
         if not np.isfinite(rows).all():
             raise AssetError(path, f"the node {name!r} has a transform that is not finite")
-        nodes.append(RigNode(name or None, parent + 1, decompose(np.array(rows, float)[:3].T.copy())))
+        slots.append(add_node(nodes, name or None, ROOT if parent < 0 else slots[parent], np.array(rows, float)[:3].T))
         for source in (scene["meshes"][index] for index in meshes):
-            mesh, slots = _mesh(source, name or None), [len(nodes) - 1]
-            binding = Binding(Skin(mesh.positions, mesh.normals, slots), frozenset(slots))
-            found.append((mesh, material(source["material"]), binding))
+            mesh = _mesh(source, name or None, materials[source["material"]]["mapping"])
+            found.append((mesh, material(source["material"]), rigid(mesh, slots[-1])))
     if not found:
         raise AssetError(path, "has no triangles")
     rig = Rig(nodes, [binding for _, _, binding in found])
     matrices = rig.skeleton.matrices()
     parts = [(at_rest(mesh, binding.skin, matrices), surface) for mesh, surface, binding in found]
-    return rigged(Model(parts, name=Path(path).stem), rig)
+    return rigged(Model(parts, name=path.stem, front=_FRONTS.get(path.suffix.lower())), rig)
 
 
-def _mesh(source: dict[str, Any], name: str | None) -> Mesh:
+def _mesh(source: dict[str, Any], name: str | None, mapping: list[float]) -> Mesh:
     positions = np.frombuffer(source["positions"], np.float32).reshape(-1, 3)
     normals, uvs, colors = (
         np.nan_to_num(np.frombuffer(source[key], np.float32).reshape(len(positions), -1)) if source[key] else None
         for key in ("normals", "uvs", "colors")
     )
     triangles = np.frombuffer(source["indices"], np.uint32).reshape(-1, 3)
-    uvs, colors = None if uvs is None else uvs[:, :2], None if colors is None else colors.clip(0, 1)
+    if uvs is not None:
+        right, up, wide, tall = np.nan_to_num(mapping)
+        uvs = uvs[:, :2] * (wide, -tall) + (right, 1 - up)  # Assimp counts v from the bottom
+    colors = None if colors is None else colors.clip(0, 1)
     return Mesh(positions, triangles, uvs, normals, colors, name=name)
 
 
-def _material(source: dict[str, Any], texture: Texture | None) -> Material:
+def _material(source: dict[str, Any], texture: Texture | None, from_blender: bool) -> Material:
     opacity = source["opacity"] or 1.0  # some exporters write 0 for solid
-    color = [round(255 * part) for part in np.nan_to_num([*source["color"], opacity]).clip(0, 1).tolist()]
+    *written, opacity = np.nan_to_num([*source["color"], opacity]).clip(0, 1).tolist()
+    tint = diffuse_color(written, textured=texture is not None, from_blender=from_blender)
+    color = [round(255 * part) for part in (*tint, opacity)]
     holes = texture is not None and opacity >= 1 and bool(texture.pixels[..., 3].min() < 128)
     return Material(color=color, texture=texture, cutout=holes, two_sided=source["two_sided"])
 
 
-def _texture(path: FilePath, reference: str | None) -> Texture | None:
+def _texture(path: Path, reference: str | None, images: ImageFiles) -> Texture | None:
     if not reference:
         return None
-    if found := find_beside(path, reference):
-        return Texture(found, filter="bilinear", mipmaps=True)
+    if found := images.find(path, reference):
+        return images.load(found, filter="bilinear", mipmaps=True)
     fault = "is embedded, which only glTF and GLB can be" if reference.startswith("*") else "is missing"
     warn(path, f"the texture {reference!r} {fault}; using the colour")
     return None

@@ -17,8 +17,9 @@ def _convert(path: str) -> dict[str, Any]:
     import assimp_py as assimp
 
     steps = assimp.Process_Triangulate | assimp.Process_SortByPType | assimp.Process_JoinIdenticalVertices
-    steps |= assimp.Process_GenNormals | assimp.Process_FlipUVs | assimp.Process_ValidateDataStructure
+    steps |= assimp.Process_GenNormals | assimp.Process_ValidateDataStructure
     steps |= assimp.Process_FindInvalidData  # such as the zero normals of many STL files
+    steps |= assimp.Process_GlobalScale  # from an FBX file's unit to metres; COLLADA's is in its root's transform
     scene: Any = assimp.import_file(path, steps)
     meshes = [
         {
@@ -35,6 +36,7 @@ def _convert(path: str) -> dict[str, Any]:
         {
             "color": list(material.get("COLOR_DIFFUSE", (1, 1, 1)))[:3],
             "opacity": material.get("OPACITY", 1.0),
+            "mapping": list(material.get("UVTRANSFORM_BASE", (0, 0, 1, 1)))[:4],  # the offset and scale of its UVs
             "two_sided": material.get("TWOSIDED") in (1, b"\1"),
             "texture": next(iter(material.get("TEXTURES", {}).get(assimp.TextureType_DIFFUSE, ())), None),
         }

@@ -10,34 +10,28 @@ from numpy.typing import NDArray
 
 from pyengine import checks, limits
 from pyengine.assets.files import check_limit, warn
+from pyengine.assets.gltf_extensions import check_extensions, is_visible
 from pyengine.assets.gltf_file import Entry, GltfFile
-from pyengine.assets.gltf_materials import Surface, Surfaces, display_colors
+from pyengine.assets.gltf_materials import Surfaces
+from pyengine.assets.gltf_meshes import Primitive, has_faces, per_vertex, read_primitive
 from pyengine.assets.gltf_size import checked_primitives
 from pyengine.assets.material import Material
 from pyengine.assets.mesh import Mesh
 from pyengine.assets.model import Model, rigged
-from pyengine.assets.rig import NO_MOVE, ROOT, Binding, Rig, RigClip, RigNode, at_rest
-from pyengine.core.skeletons import PARTS, Clip, decompose
+from pyengine.assets.rig import NO_MOVE, ROOT, Binding, Rig, RigClip, RigNode, add_node, at_rest, rigid
+from pyengine.assets.texture_cache import BESIDE, ImageFiles
+from pyengine.core.skeletons import PARTS, Clip
 from pyengine.core.skinning import Skin
 from pyengine.errors import AssetError
 from pyengine.storage import FilePath
 
-EXTENSIONS = (
-    "EXT_texture_webp",
-    "KHR_lights_punctual",  # Blender requires it whenever a scene has a lamp, which is no part of a model
-    "KHR_materials_pbrSpecularGlossiness",
-    "KHR_materials_unlit",
-    "KHR_mesh_quantization",
-    "KHR_texture_transform",
-)
-_TRIANGLES, _STRIP, _FAN = 4, 5, 6
+_FRONT = (0, 0, 1)
 
 
-def read_gltf(path: FilePath) -> Model:
+def read_gltf(path: FilePath, images: ImageFiles = BESIDE) -> Model:
     try:
-        file = GltfFile(path)
-        if unknown := [str(name) for name in file.root.get("extensionsRequired", list, []) if name not in EXTENSIONS]:
-            raise AssetError(path, f"requires {', '.join(unknown)}, which pyengine does not read; export it without")
+        file = GltfFile(path, images)
+        check_extensions(file)
         with np.errstate(all="ignore"):  # a mesh refuses what has overflowed
             return _Reader(file).model()
     except ValueError as error:  # what a mesh, a skin or a clip refuses
@@ -51,6 +45,7 @@ class _Reader:
         self._entries = file.root.children("nodes")
         self._nodes = [RigNode(None, -1, NO_MOVE)]
         self._slots: dict[int, int] = {}  # of the file's nodes, among the rig's
+        self._faceless: set[str] = set()  # primitives
         self._children = [node.indices("children", "nodes") for node in self._entries]
         self._parents: dict[int, int] = {}
         for parent, children in enumerate(self._children):
@@ -60,32 +55,36 @@ class _Reader:
 
     def model(self) -> Model:
         shown = self._scene_nodes()
-        with_mesh = [index for index in shown if "mesh" in self._entries[index]]
+        with_mesh = [index for index, visible in shown.items() if visible and "mesh" in self._entries[index]]
         self._surfaces.check_size(checked_primitives(self._file, [self._entries[index] for index in with_mesh]))
         for index in shown:
             self._slot(index)
         found = [part for index in with_mesh for part in self._parts(index)]
         if not found:
             raise AssetError(self._file.path, "has no triangles in its scene")
+        if self._faceless:
+            places = ", ".join(sorted(self._faceless)[:3])
+            warn(self._file.path, f"has points or lines, which are not drawn, as in {places}")
         rig = Rig(self._nodes, [binding for _, _, binding in found])
         matrices = rig.skeleton.matrices()
         parts = [(at_rest(mesh, binding.skin, matrices), material) for mesh, material, binding in found]
         clips = [self._clip(animation) for animation in self._file.root.children("animations")]
-        return rigged(Model(parts, name=Path(self._file.path).stem), replace(rig, clips=clips))
+        return rigged(Model(parts, name=Path(self._file.path).stem, front=_FRONT), replace(rig, clips=clips))
 
-    def _scene_nodes(self) -> list[int]:
+    def _scene_nodes(self) -> dict[int, bool]:
+        """And whether each is visible."""
         root = self._file.root
         if "scene" in root or root.get("scenes", list, []):
             scene = self._file.entry("scenes", root.checked(root.get("scene", int, 0), "scenes"))
             waiting = scene.indices("nodes", "nodes")[::-1]
         else:
             waiting = [index for index in reversed(range(len(self._entries))) if index not in self._parents]
-        shown: dict[int, None] = {}
+        shown: dict[int, bool] = {}
         while waiting:
             if (index := waiting.pop()) not in shown:
-                shown[index] = None
+                shown[index] = is_visible(self._entries[index]) and shown.get(self._parents.get(index, -1), True)
                 waiting += self._children[index][::-1]
-        return list(shown)
+        return shown
 
     def _slot(self, wanted: int) -> int:
         """Adds a node to the rig, after its ancestors."""
@@ -98,62 +97,30 @@ class _Reader:
             index = self._parents.get(index)
         parent = ROOT if index is None else self._slots[index]
         for index in reversed(line):
-            self._nodes.append(RigNode(self._entries[index].name, parent, _pose(self._entries[index])))
+            if "matrix" in (node := self._entries[index]):
+                add_node(self._nodes, node.name, parent, np.reshape(node.numbers("matrix", *[0] * 16), (4, 4))[:, :3])
+            else:
+                self._nodes.append(RigNode(node.name, parent, _pose(node)))
             parent = self._slots[index] = len(self._nodes) - 1
         return self._slots[wanted]
 
     def _parts(self, index: int) -> Iterator[tuple[Mesh, Material, Binding]]:
         node = self._entries[index]
-        source = node.follow("mesh", "meshes")
-        for primitive in source.children("primitives"):
-            mode, attributes = primitive.get("mode", int, _TRIANGLES), primitive.child("attributes")
-            if not 0 <= mode <= _FAN:
-                raise primitive.error(f"has the unknown mode {mode}")
-            if mode < _TRIANGLES or "POSITION" not in attributes:  # points and lines have no faces
+        for primitive in node.follow("mesh", "meshes").children("primitives"):
+            if not has_faces(primitive):
+                self._faceless.add(primitive.place)
                 continue
             surface = self._surfaces.of(primitive)
-            mesh = self._mesh(primitive, surface, node if "weights" in node else source, node.name or source.name)
-            if mesh is None:
+            if (read := read_primitive(primitive, surface, node)) is None:
                 continue
-            if "skin" in node and "JOINTS_0" in attributes:
-                yield mesh, surface.material, self._skinned(mesh, attributes, node.follow("skin", "skins"))
+            if "skin" in node and "JOINTS_0" in primitive.child("attributes"):
+                yield read.mesh, surface.material, self._skinned(read, primitive, node.follow("skin", "skins"))
             else:
-                slots = [self._slot(index)]
-                yield mesh, surface.material, Binding(Skin(mesh.positions, mesh.normals, slots), frozenset(slots))
+                yield read.mesh, surface.material, rigid(read.mesh, self._slot(index))
 
-    def _mesh(self, primitive: Entry, surface: Surface, morph: Entry, name: str | None) -> Mesh | None:
-        file, attributes = self._file, primitive.child("attributes")
-        positions = file.reals(attributes, "POSITION", 3)
-
-        def attribute(owner: Entry, key: str, *widths: int) -> NDArray[np.float64] | None:
-            return self._per_vertex(owner, key, len(positions), *widths) if key in owner else None
-
-        normals, colors = attribute(attributes, "NORMAL", 3), attribute(attributes, "COLOR_0", 3, 4)
-        targets = primitive.children("targets")
-        for target, weight in zip(
-            targets, morph.numbers("weights", *[0] * len(targets)) if targets else (), strict=True
-        ):
-            for key, values in (("POSITION", positions), ("NORMAL", normals)):
-                if weight and values is not None and (change := attribute(target, key, 3)) is not None:
-                    values += weight * change
-        if "indices" in primitive:
-            corners = file.wholes(primitive, "indices", 1, len(positions))[:, 0]
-        else:
-            corners = np.arange(len(positions), dtype=np.int32)
-        if not len(triangles := _triangles(primitive, corners)):
-            return None
-        uvs = attribute(attributes, surface.uv_attribute(), 2)
-        uvs = None if uvs is None else surface.mapped(uvs)
-        return Mesh(positions, triangles, uvs, normals, None if colors is None else display_colors(colors), name=name)
-
-    def _per_vertex(self, owner: Entry, key: str, vertices: int, *widths: int) -> NDArray[np.float64]:
-        values = self._file.reals(owner, key, *widths)
-        if len(values) != vertices:
-            raise owner.error(f"has {len(values):,} of {key} for {vertices:,} positions")
-        return values
-
-    def _skinned(self, mesh: Mesh, attributes: Entry, skin: Entry) -> Binding:
+    def _skinned(self, read: Primitive, primitive: Entry, skin: Entry) -> Binding:
         """Only its joints place a skinned mesh: the transform of its own node is ignored."""
+        mesh, attributes = read.mesh, primitive.child("attributes")
         slots = [self._slot(joint) for joint in skin.indices("joints", "nodes")]
         if not slots:
             raise skin.error("has no joints")
@@ -164,14 +131,14 @@ class _Reader:
                 raise skin.error(f"has {len(binds)} inverse bind matrices for {len(slots)} joints")
         sets = list(takewhile(lambda n: f"JOINTS_{n}" in attributes, count()))
         joints, weights = (
-            np.hstack([self._per_vertex(attributes, f"{kind}_{n}", len(mesh.positions), 4) for n in sets])
+            np.hstack([per_vertex(primitive, attributes, f"{kind}_{n}", 4) for n in sets])[read.sources]
             for kind in ("JOINTS", "WEIGHTS")
         )
         used = checks.distinct(joints[weights > 0])
         for joint in used[(used < 0) | (used >= len(slots))][:1]:
             raise attributes.error(f"uses joint {joint:.0f}, which is out of range: {skin.place} has {len(slots)}")
         bound = Skin(mesh.positions, mesh.normals, slots, binds, np.where(weights > 0, joints, 0), weights.clip(0))
-        return Binding(bound, frozenset(slots), joints.size + weights.size)
+        return Binding(bound, mesh.triangles, frozenset(slots), joints.size + weights.size)
 
     def _clip(self, animation: Entry) -> RigClip:
         samplers, channels = animation.children("samplers"), []
@@ -200,18 +167,4 @@ class _Reader:
 
 
 def _pose(node: Entry) -> list[float]:
-    if "matrix" in node:
-        return decompose(np.reshape(node.numbers("matrix", *[0] * 16), (4, 4))[:, :3].copy())
     return node.numbers("translation", 0, 0, 0) + node.numbers("rotation", 0, 0, 0, 1) + node.numbers("scale", 1, 1, 1)
-
-
-def _triangles(primitive: Entry, corners: NDArray[np.int32]) -> NDArray[np.int32]:
-    mode = primitive.get("mode", int, _TRIANGLES)
-    if mode == _TRIANGLES:
-        if len(corners) % 3:
-            raise primitive.error(f"has {len(corners):,} corners, which do not make whole triangles")
-        return corners.reshape(-1, 3)
-    first = np.arange(len(corners) - 2)
-    odd = first % 2
-    steps = (first, first + 1 + odd, first + 2 - odd) if mode == _STRIP else (first + 1, first + 2, 0 * first)
-    return corners[np.column_stack(steps)]

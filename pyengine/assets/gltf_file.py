@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pyengine.assets.files import composed, find_beside, text_of
+from pyengine.assets.texture_cache import BESIDE, ImageFiles
 from pyengine.errors import AssetError
 from pyengine.storage import FilePath, read_bytes
 
@@ -24,6 +25,7 @@ _REQUIRED: Any = object()
 _KINDS = {int: "a whole number", str: "text", bool: "true or false", list: "a list", dict: "an object"}
 _COMPONENTS = {5120: "i1", 5121: "u1", 5122: "<i2", 5123: "<u2", 5125: "<u4", 5126: "<f4"}
 _WIDTHS = {"SCALAR": 1, "VEC2": 2, "VEC3": 3, "VEC4": 4, "MAT4": 16}
+_DRACO = "KHR_draco_mesh_compression"
 _COMMA_HINT = "; write numbers with a decimal point, and not a comma"
 _ADDRESS = re.compile(r"[a-z][a-z\d+.-]+:|[/\\]{2}", re.IGNORECASE)  # one letter and a colon is a drive
 
@@ -113,8 +115,9 @@ def _whole(value: Any) -> Any:
 
 
 class GltfFile:
-    def __init__(self, path: FilePath) -> None:
-        self.path = path
+    def __init__(self, path: FilePath, images: ImageFiles = BESIDE) -> None:
+        self.path, self.images = path, images
+        self.extensions: set[str] = set()  # that it holds, declared or not
         self._buffers: dict[str, memoryview] = {}
         self._files: dict[Path, bytes] = {}
         data = read_bytes(path)
@@ -125,7 +128,7 @@ class GltfFile:
             raise AssetError(path, "is not a GLB file, or is truncated: it does not start with 'glTF'")
         text = text_of(path, data)
         try:
-            self.root = Entry(self, "", json.loads(text, strict=False))
+            self.root = Entry(self, "", json.loads(text, strict=False, object_hook=self._note_extensions))
         except json.JSONDecodeError as error:
             cause = f"is not glTF, or is truncated or damaged: {error.msg}"
             if re.search(r"\d,\d", text[max(error.pos - 2, 0) : error.pos + 1]):
@@ -139,6 +142,11 @@ class GltfFile:
             raise AssetError(path, "is not glTF: it has no 'asset'")
         if not (version := str(self.root.child("asset").values.get("version", "2.0"))).startswith("2"):
             raise AssetError(path, f"is glTF {version:.20}; export it as glTF 2.0")
+
+    def _note_extensions(self, values: dict[str, Any]) -> dict[str, Any]:
+        if isinstance(extensions := values.get("extensions"), dict):
+            self.extensions.update(extensions)
+        return values
 
     def _chunks(self, data: memoryview) -> tuple[bytes, memoryview | None]:
         version, length = struct.unpack_from("<2I", data, 4) if len(data) >= 12 else (2, 12)
@@ -163,6 +171,15 @@ class GltfFile:
     def entry(self, table: str, index: int) -> Entry:
         return Entry(self, f"{table}[{index}]", self.root.values[table][index])
 
+    def locate(self, entry: Entry) -> Path | None:
+        """The file that its `uri` names; None if that is missing, or if it names none."""
+        if (uri := entry.get("uri", str, "data:"))[:5].lower() == "data:":
+            return None
+        if _ADDRESS.match(unquote(uri)):
+            raise entry.error(f"is at the address {uri!r:.80}; only files are read, so put it beside the model")
+        find = self.images.find if entry.place.startswith("images") else find_beside
+        return find(Path(self.path), unquote(uri, errors="surrogateescape")) or find(Path(self.path), uri)
+
     def fetch(self, entry: Entry) -> bytes | None:
         """What its `uri` holds or names; None if that is a missing file."""
         uri = entry.get("uri", str)
@@ -173,10 +190,7 @@ class GltfFile:
                 return base64.b64decode(data + b"==") if header.lower().endswith(";base64") else data
             except binascii.Error as error:
                 raise entry.error(f"is truncated or damaged: {error}") from None
-        if _ADDRESS.match(unquote(uri)):
-            raise entry.error(f"is at the address {uri!r:.80}; only files are read, so put it beside the model")
-        found = find_beside(self.path, unquote(uri, errors="surrogateescape")) or find_beside(self.path, uri)
-        if found is None:
+        if (found := self.locate(entry)) is None:
             return None
         if (found := found.resolve()) not in self._files:
             self._files[found] = read_bytes(found)
@@ -217,6 +231,8 @@ class GltfFile:
             raise accessor.error(f"is {kind:.20}, where {wanted} is needed")
         if "bufferView" in accessor:
             values = self._rows(accessor, component, count, width)
+        elif _DRACO in self.extensions and "sparse" not in accessor:
+            raise accessor.error(f"is held only in {_DRACO}, which pyengine does not read; export it without")
         else:
             values = np.zeros((count, width), component)
         if "sparse" in accessor:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from pyengine import limits
 from pyengine.assets.files import check_limit
+from pyengine.assets.gltf_extensions import instance_count
 from pyengine.assets.gltf_file import Entry, GltfFile
 
 _ENTRY = 64  # what Python spends on one attribute, shape key, joint or channel, counted as so many numbers
@@ -14,6 +15,9 @@ def checked_primitives(file: GltfFile, nodes: Sequence[Entry]) -> list[Entry]:
     """Those of the nodes' meshes, each once."""
     primitives, parts, vertices, triangles, numbers = [], 0, 0, 0, 0
     joints = {}
+    copies = Counter[tuple[int, int | None]]()
+    for node in nodes:
+        copies[_mesh_and_skin(node)] += max(instance_count(node), 1)
     for (index, skin), uses in Counter(map(_mesh_and_skin, nodes)).items():
         if skin is not None and skin not in joints:
             entry = file.entry("skins", skin)
@@ -22,9 +26,10 @@ def checked_primitives(file: GltfFile, nodes: Sequence[Entry]) -> list[Entry]:
         own = file.entry("meshes", index).children("primitives")
         check_limit(file.path, "parts", parts := parts + uses * len(own), limits.PARTS)
         for primitive in own:
+            shown = copies[index, skin]
             its_vertices, its_triangles, its_numbers = _size(file, primitive)
-            check_limit(file.path, "vertices", vertices := vertices + uses * its_vertices, limits.VERTICES)
-            check_limit(file.path, "triangles", triangles := triangles + uses * its_triangles, limits.TRIANGLES)
+            check_limit(file.path, "vertices", vertices := vertices + shown * its_vertices, limits.VERTICES)
+            check_limit(file.path, "triangles", triangles := triangles + shown * its_triangles, limits.TRIANGLES)
             numbers += uses * (its_numbers + (0 if skin is None else joints[skin]))
             check_limit(file.path, "numbers in its meshes and skins", numbers, limits.MODEL_NUMBERS)
         primitives += own

@@ -3,20 +3,25 @@
 from pathlib import Path
 
 from pyengine.assets.model import Model
+from pyengine.assets.texture_cache import BESIDE, ImageFiles
 from pyengine.storage import FilePath
 
 
 def load_model(path: FilePath) -> Model:
     """Reads glTF, GLB or Wavefront OBJ, with its materials and textures; other formats need the extra `assimp`."""
+    return read_model(path, BESIDE)
+
+
+def read_model(path: FilePath, images: ImageFiles) -> Model:
     suffix = Path(path).suffix.lower()
     if suffix == ".obj":
         from pyengine.assets.obj import read_obj
 
-        return read_obj(path)
+        return read_obj(path, images)
     if suffix in (".gltf", ".glb"):
         from pyengine.assets.gltf import read_gltf
 
-        return read_gltf(path)
+        return read_gltf(path, images)
     from pyengine.assets.assimp import read_with_assimp
 
-    return read_with_assimp(path)
+    return read_with_assimp(path, images)

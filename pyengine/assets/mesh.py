@@ -27,7 +27,7 @@ class Mesh:
     two calls of `Mesh.cube()` give one mesh.
     """
 
-    __slots__ = ("_colors", "_geometry", "_name", "_normals", "_positions", "_triangles", "_uvs")
+    __slots__ = ("__weakref__", "_colors", "_geometry", "_name", "_normals", "_positions", "_triangles", "_uvs")
 
     def __init__(
         self,

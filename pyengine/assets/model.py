@@ -10,16 +10,22 @@ from pyengine.assets.material import Material
 from pyengine.assets.mesh import Mesh
 from pyengine.assets.rig import Rig
 from pyengine.core.matrices import Mat4
-from pyengine.core.vectors import Vec3
+from pyengine.core.vectors import Vec3, as_vec3
 from pyengine.errors import BadValueError
+from pyengine.math.points import Point
 
 
 class Model:
-    """Parts that are spawned as one object. Each part is a (mesh, material) pair, in the model's space at rest."""
+    """Parts that are spawned as one object. Each part is a (mesh, material) pair, in the model's space at rest.
 
-    __slots__ = ("_name", "_parts", "_rig")
+    `front` is the way that it faces, if that is known.
+    """
 
-    def __init__(self, parts: Iterable[tuple[Mesh, Material]], *, name: str | None = None) -> None:
+    __slots__ = ("__weakref__", "_front", "_name", "_parts", "_rig")
+
+    def __init__(
+        self, parts: Iterable[tuple[Mesh, Material]], *, name: str | None = None, front: Point | None = None
+    ) -> None:
         if isinstance(parts, (str, os.PathLike)):
             raise TypeError(f"a Model is made of parts; for a file, write pe.load_model({str(parts)!r})")
         self._parts = tuple(
@@ -31,7 +37,9 @@ class Model:
         )
         if not self._parts:
             raise BadValueError("a model needs at least one part")
-        self._name = name
+        self._name, self._front = name, None if front is None else as_vec3(front, "front").normalized()
+        if self._front is not None and not self._front.length > 0:
+            raise BadValueError(f"front must be a direction, such as (0, 0, 1), got {front!r}")
         self._rig: Rig | None = None
 
     @property
@@ -49,6 +57,15 @@ class Model:
     @property
     def name(self) -> str | None:
         return self._name
+
+    @property
+    def front(self) -> Vec3 | None:
+        """The way that it faces, which a race turns into its vehicle's -Z. None if its file does not say."""
+        return self._front
+
+    def with_front(self, front: Point | None) -> "Model":
+        """The same model, not turned, for one that does not face the way that its file says."""
+        return rigged(Model(self._parts, name=self._name, front=front), self._rig)
 
     @property
     def nodes(self) -> tuple[str, ...]:
@@ -82,8 +99,11 @@ class Model:
         return Vec3(*used.min(axis=0)), Vec3(*used.max(axis=0))
 
     def transformed(self, matrix: Mat4) -> "Model":
-        """The copy keeps its nodes and clips, unless the matrix shears it."""
-        model = Model([(mesh.transformed(matrix), material) for mesh, material in self._parts], name=self._name)
+        """Its front turns with it. The copy keeps its nodes and clips, unless the matrix shears it."""
+        parts, front = [(mesh.transformed(matrix), material) for mesh, material in self._parts], self._front
+        if front is not None:
+            front = Vec3(*(front.dot(row[:3]) for row in matrix.rows[:3])).normalized()
+        model = Model(parts, name=self._name, front=front if front is not None and front.length else None)
         return rigged(model, self._rig.transformed(matrix) if self._rig else None)
 
     def __repr__(self) -> str:

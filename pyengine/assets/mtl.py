@@ -1,7 +1,7 @@
 """Reads Wavefront material libraries: colour, opacity and the colour texture."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,6 +12,7 @@ from pyengine.assets.texture import Texture
 from pyengine.errors import AssetError
 
 _OPTION = re.compile(r"-(?:(?P<name>[ost]|mm)(?P<numbers>(?:\s+[-+.\d][-+.,\deE]*(?=\s)){1,3})|[a-z]\w*\s+\S+)\s+")
+_FROM_BLENDER = re.compile(r"\s*#\s*Blender\b.{,40} MTL File")  # not "Blender3D", which had no linear light
 
 
 @dataclass
@@ -19,6 +20,7 @@ class Definition:
     """A material as written. Its texture is read only if a face uses it."""
 
     library: Path
+    from_blender: bool
     color: tuple[float, ...] = (1.0, 1.0, 1.0)
     opacity: float | None = None
     transparency: float = 0.0
@@ -26,6 +28,7 @@ class Definition:
     texture_line: int = 0
     uv_scale: tuple[float, ...] = (1.0, 1.0)
     uv_offset: tuple[float, ...] = (0.0, 0.0)
+    wrap: str = "repeat"
 
     def texture_file(self, find: Callable[[Path, str], Path | None]) -> Path | None:
         """`find` is given the library and the texture's name."""
@@ -35,7 +38,7 @@ class Definition:
         return found
 
     def material(self, texture: Texture | None, has_holes: bool) -> Material:
-        tint = self.color if texture is None or any(self.color) else (1, 1, 1)  # Maya writes black beside a texture
+        tint = diffuse_color(self.color, textured=texture is not None, from_blender=self.from_blender)
         opacity = self.opacity
         if opacity is None:  # some exporters write "Tr 1" for solid, and nobody models the invisible
             opacity = 1.0 - self.transparency if self.transparency < 1 else 1.0
@@ -43,12 +46,22 @@ class Definition:
         return Material(color=color, texture=texture, cutout=has_holes and opacity >= 1)
 
 
+def diffuse_color(written: Sequence[float], *, textured: bool, from_blender: bool) -> Sequence[float]:
+    """In sRGB, as most tools write it. Blender writes linear light, and there a texture replaces the colour."""
+    if textured and (from_blender or not any(written)):  # Maya writes black beside a texture
+        return 1, 1, 1
+    if from_blender:
+        return [12.92 * part if part <= 0.0031308 else 1.055 * part ** (1 / 2.4) - 0.055 for part in written]
+    return written
+
+
 def read_library(path: Path) -> dict[str, Definition]:
     definitions: dict[str, Definition] = {}
-    current = None
-    for line, keyword, rest in statements(read_text(path)):
+    current, text = None, read_text(path)
+    from_blender = _FROM_BLENDER.match(text) is not None
+    for line, keyword, rest in statements(text):
         if keyword == "newmtl":
-            current = definitions[material_name(rest)] = Definition(path)
+            current = definitions[material_name(rest)] = Definition(path, from_blender)
         elif keyword not in ("kd", "d", "tr", "map_kd"):
             continue
         elif current is None:
@@ -79,5 +92,7 @@ def _read_map(definition: Definition, text: str, line: int) -> None:
                 definition.uv_scale = (*values, 1.0)[:2]
             else:
                 definition.uv_offset = (*values, 0.0)[:2]
+        elif (words := option[0].lower().split())[0] == "-clamp":
+            definition.wrap = "clamp" if words[1] in ("on", "1") else "repeat"
         start = option.end()
     definition.texture, definition.texture_line = text[start:] or None, line

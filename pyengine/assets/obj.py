@@ -1,7 +1,6 @@
 """Reads Wavefront OBJ: polygons of any shape, one mesh for each material, and vertex colours."""
 
 import re
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -16,12 +15,14 @@ from pyengine.assets.mesh import Mesh, packed_mesh, unpacked_mesh
 from pyengine.assets.model import Model
 from pyengine.assets.mtl import Definition, read_library
 from pyengine.assets.obj_statements import ABSENT, KINDS, Faces, ObjStatements
-from pyengine.assets.texture import Texture
+from pyengine.assets.texture_cache import BESIDE, ImageFiles
+from pyengine.assets.welding import distinct_rows
 from pyengine.core.meshing import smooth_normals, triangulate
 from pyengine.errors import AssetError, BadValueError
 from pyengine.storage import FilePath, read_bytes
 
 _AFTER_LIBRARY = re.compile(r"(?<=\.mtl)\s+", re.IGNORECASE)
+_NO_MATERIAL = (None, "(null)")
 
 
 class _Parsed(NamedTuple):
@@ -56,10 +57,10 @@ class _Mesher:
         normals = _rows(self.normals, normal)
         unknown = ~normals.any(axis=1)
         if unknown.any():
-            first, shared = _distinct(vertex, np.repeat(faces.groups, sizes))
+            first, shared = distinct_rows(vertex, np.repeat(faces.groups, sizes))
             normals[unknown] = smooth_normals(self.positions[vertex[first]], shared[triangles])[shared[unknown]]
 
-        first, shared = _distinct(vertex, uv, *normals.round(6).T)
+        first, shared = distinct_rows(vertex, uv, *normals.round(6).T)
         uvs = None
         if (uv != ABSENT).any():
             uvs = _rows(self.uvs, uv[first])
@@ -73,17 +74,6 @@ def _rows(values: NDArray[np.float64], indices: NDArray[np.int64]) -> NDArray[np
     rows, given = np.zeros((len(indices), values.shape[1])), indices != ABSENT
     rows[given] = values[indices[given]]
     return rows
-
-
-def _distinct(*columns: NDArray[Any]) -> tuple[NDArray[np.intp], NDArray[np.int32]]:
-    """Where each distinct row first stands, and which of them each row is. `np.unique` is slow on rows."""
-    order = np.lexsort(columns[::-1])
-    is_new = np.arange(len(order)) == 0
-    for column in columns:
-        is_new[1:] |= np.diff(column[order]) != 0
-    shared = np.empty(len(order), np.int32)
-    shared[order] = np.cumsum(is_new) - 1
-    return order[is_new], shared
 
 
 def _parse(path: FilePath) -> _Parsed:
@@ -111,18 +101,24 @@ def _unpacked(packed: Any) -> _Parsed:
     )
 
 
-def _read_libraries(path: FilePath, libraries: list[tuple[int, str]]) -> tuple[dict[str, Definition], bool]:
+def _read_libraries(path: FilePath, parsed: _Parsed) -> tuple[dict[str, Definition], bool]:
     """And whether any is missing. Names may hold spaces, and one line may hold several."""
-    files, missing = dict[Path, None](), False
-    for text, line in {text: line for line, text in libraries}.items():
+    files, missing = dict[Path, Path](), list[tuple[str, int]]()
+    for text, line in {text: line for line, text in parsed.libraries}.items():
         for name in [text] if find_beside(path, text) else _AFTER_LIBRARY.split(text):
             if found := find_beside(path, name):
-                files[found] = None
+                files[found.resolve()] = found
             else:
-                missing = True
-                warn(path, f"the material library {name!r:.200} is missing; its faces are white", line)
-    distinct = {file.resolve(): file for file in files}.values()
-    return {name: definition for file in distinct for name, definition in read_library(file).items()}, missing
+                missing.append((name, line))
+    definitions = {name: definition for file in files.values() for name, definition in read_library(file).items()}
+    wanted = {name for _, name, _ in parsed.parts if name not in _NO_MATERIAL} - definitions.keys()
+    # Renaming an OBJ and its library together leaves the old name in `mtllib`.
+    if wanted and (own := find_beside(path, f"{Path(path).stem}.mtl")) and own.resolve() not in files:
+        definitions = read_library(own) | definitions
+        missing = missing if wanted - definitions.keys() else []
+    for name, line in missing:
+        warn(path, f"the material library {name!r:.200} is missing; its faces are white", line)
+    return definitions, bool(missing)
 
 
 def _mapped(mesh: Mesh, definition: Definition) -> Mesh:
@@ -134,26 +130,25 @@ def _mapped(mesh: Mesh, definition: Definition) -> Mesh:
     return Mesh(mesh.positions, mesh.triangles, uvs, mesh.normals, mesh.colors, name=mesh.name)
 
 
-def read_obj(
-    path: FilePath,
-    find_texture: Callable[[Path, str], Path | None] = find_beside,
-    load_texture: Callable[..., Texture] = Texture,
-) -> Model:
+def read_obj(path: FilePath, images: ImageFiles = BESIDE) -> Model:
     file_name = Path(path).name
     parsed = prebaked("obj 1", lambda: (file_name, read_bytes(path)), lambda: _parse(path), _unpacked, _packed)
-    definitions, libraries_missing = _read_libraries(path, parsed.libraries)
+    definitions, libraries_missing = _read_libraries(path, parsed)
     used = [name for _, name, _ in parsed.parts if name in definitions and name is not None]
-    files = {name: definitions[name].texture_file(find_texture) for name in used}
-    distinct = dict.fromkeys(filter(None, files.values()))
-    check_texels(path, len(distinct), distinct)
-    textures = {file: load_texture(file, filter="bilinear", mipmaps=True) for file in distinct}
-    holed, parts = {file for file, texture in textures.items() if texture.pixels[..., 3].min() < 128}, []
+    files = {
+        name: (file, definitions[name].wrap) for name in used if (file := definitions[name].texture_file(images.find))
+    }
+    distinct = dict.fromkeys(files.values())
+    check_texels(path, len(distinct), (file for file, _ in distinct))
+    textures = {(file, wrap): images.load(file, filter="bilinear", mipmaps=True, wrap=wrap) for file, wrap in distinct}
+    holed, parts = {texture for texture in textures.values() if texture.pixels[..., 3].min() < 128}, []
     for line, name, mesh in parsed.parts:
         if name in definitions:
-            material = definitions[name].material(textures[file] if (file := files[name]) else None, file in holed)
+            texture = textures[files[name]] if name in files else None
+            material = definitions[name].material(texture, texture in holed)
             parts.append((_mapped(mesh, definitions[name]), material))
             continue
-        if name not in (None, "(null)") and not libraries_missing:
+        if name not in _NO_MATERIAL and not libraries_missing:
             warn(path, f"no library defines the material {name!r}; its faces are white", line)
         parts.append((mesh, DEFAULT_MATERIAL))
     return Model(parts, name=file_name)

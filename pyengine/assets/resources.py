@@ -9,10 +9,11 @@ from typing import Any, NoReturn, TypeVar, overload
 from pyengine import checks
 from pyengine.assets.files import find_beside, find_within
 from pyengine.assets.font import Font
-from pyengine.assets.loading import load_model
+from pyengine.assets.loading import read_model
 from pyengine.assets.model import Model
 from pyengine.assets.sound import Sound
 from pyengine.assets.texture import Texture
+from pyengine.assets.texture_cache import ImageFiles, shared_texture
 from pyengine.errors import AssetError
 from pyengine.storage import FilePath
 
@@ -77,7 +78,7 @@ class Resources:
         return self._once(checks.function("reader", reader), self.path(name), **options)
 
     def texture(self, name: FilePath, /, **options: Any) -> Texture:
-        return self.load(name, Texture, **options)
+        return self.load(name, shared_texture, **options)
 
     def model(self, name: FilePath, /) -> Model:
         """Its textures are shared with other models. One that is not beside it is looked for like any file."""
@@ -123,14 +124,12 @@ class Resources:
         return asset
 
     def _read_model(self, path: Path) -> Model:
-        from pyengine.assets.obj import read_obj
-
         def find(library: Path, name: str) -> Path | None:
             starts = (library, *(place / library.name for place in self._places))
             found = next(filter(None, (find_beside(start, name) for start in starts)), None)
             return found and Path(os.path.normpath(found))
 
-        return read_obj(path, find, partial(self._once, Texture)) if path.suffix.lower() == ".obj" else load_model(path)
+        return read_model(path, ImageFiles(find, partial(self._once, shared_texture)))
 
     def _find(self, name: FilePath) -> list[Path]:
         """In each place that has it."""

@@ -9,7 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pyengine import checks
-from pyengine.assets.mesh import Mesh, geometry_of
+from pyengine.assets.mesh import Mesh
+from pyengine.core.geometry import Geometry
 from pyengine.core.matrices import Mat4
 from pyengine.core.skeletons import Clip, Skeleton, decompose
 from pyengine.core.skinning import Deformer, Skin
@@ -17,6 +18,8 @@ from pyengine.errors import BadValueError
 
 ROOT = 0  # the nameless node that holds all others
 NO_MOVE = (0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 1.0, 1.0, 1.0, 1.0)
+
+_LEAST_SHEAR = 1e-4  # the cosine between two axes; less is a file's rounding
 
 
 class RigNode(NamedTuple):
@@ -36,6 +39,7 @@ class Binding(NamedTuple):
     """A part's vertices, before any node has moved them."""
 
     skin: Skin
+    triangles: NDArray[np.int32]
     nodes: frozenset[int]
     numbers: int = 0  # of joints and weights that its vertices hold; none if it is rigid
 
@@ -93,15 +97,34 @@ class PosedMesh(Mesh):
 
     __slots__ = ("deformer",)
 
-    def __init__(self, rest: Mesh, skin: Skin) -> None:
-        for attribute in Mesh.__slots__:
+    def __init__(self, rest: Mesh, binding: Binding) -> None:
+        for attribute in set(Mesh.__slots__) - {"__weakref__"}:
             setattr(self, attribute, getattr(rest, attribute))
-        self._geometry = None
-        self.deformer = Deformer(skin, geometry_of(self))
+        self._geometry = Geometry(rest.positions, binding.triangles, rest.normals, rest.uvs, rest.colors)
+        self.deformer = Deformer(binding.skin, self._geometry)
+
+
+def rigid(mesh: Mesh, node: int) -> Binding:
+    return Binding(Skin(mesh.positions, mesh.normals, [node]), mesh.triangles, frozenset([node]))
+
+
+def add_node(nodes: list[RigNode], name: str | None, parent: int, columns: NDArray[np.float64]) -> int:
+    """From a (4, 3) transform, and returns its index. No pose can shear, but a stretch between two turns does."""
+    axes = columns[:3]
+    products = (axes[:, None] * axes).sum(axis=2)
+    lengths = np.sqrt(products.diagonal())
+    if (np.abs(np.triu(products, 1)) > _LEAST_SHEAR * lengths[:, None] * lengths).any():
+        first_turn, stretch, last_turn = np.linalg.svd(axes)
+        nodes.append(RigNode(None, parent, decompose(np.vstack([stretch[:, None] * last_turn, columns[3]]))))
+        parent, columns = len(nodes) - 1, np.vstack([first_turn, np.zeros(3)])
+    nodes.append(RigNode(name, parent, decompose(columns.copy())))
+    return len(nodes) - 1
 
 
 def at_rest(mesh: Mesh, skin: Skin, matrices: NDArray[np.float64]) -> Mesh:
     """The mesh that `skin` was made from, in the model's space."""
     positions, normals, mirrored = skin.posed(matrices)
-    triangles = mesh.triangles[:, ::-1] if mirrored else mesh.triangles
+    triangles = mesh.triangles
+    if mirrored.any():
+        triangles = np.where(mirrored[triangles].sum(axis=1, keepdims=True) >= 2, triangles[:, ::-1], triangles)
     return Mesh(positions, triangles, mesh.uvs, normals, mesh.colors, name=mesh.name)

@@ -18,12 +18,14 @@ class Skin:
     ) -> Self:
         """`joints` index `nodes` and their inverse bind matrices. Without them, the first carries every vertex."""
 
-    def posed(self, matrices: NDArray[np.float64]) -> tuple[NDArray[np.float64], NDArray[np.float64], bool]:
-        """Positions, normals, and whether it is mirrored, for a skeleton's matrices."""
+    def posed(
+        self, matrices: NDArray[np.float64]
+    ) -> tuple[NDArray[np.float64], NDArray[np.float64], NDArray[np.uint8]]:
+        """Positions, normals, and 1 for each vertex that is mirrored, for a skeleton's matrices."""
 
 @final
 class Deformer:
-    """Rewrites a geometry, which must be one object's own, to follow a skin."""
+    """Rewrites a geometry to follow a skin. It must be one object's own, with its triangles not yet mirrored."""
 
     geometry: Geometry
 

@@ -17,7 +17,9 @@ from pyengine.racing.ghost import Ghost
 from pyengine.racing.race_system import Listener, RaceEvent, RaceSystem, road_of
 from pyengine.racing.settings import Driver, Handling, Pad, handling_of, numbers_of
 from pyengine.racing.vehicle import Vehicle
+from pyengine.scene.heading import nose_first, turn_of
 from pyengine.scene.objects import Entity, GameObject
+from pyengine.scene.ownership import tied
 
 if TYPE_CHECKING:
     import typing_extensions
@@ -36,6 +38,11 @@ _NO_GHOST = Ghost(0, [(0, 0, 0, 0, 0, 0, 0, 1)])
 _RUN_UP, _RUN_OUT = 40.0, 30.0  # metres at the ends of an open course
 _FAR = 1e6  # metres
 _FRAMINGS = {"chase": (6.6, 2.8), "cockpit": (1.0, 1.25), "trackside": (90.0, 5.0)}  # distance, height
+
+
+class _GhostCar(GameObject):
+    def show(self, visual: "Visual | None", material: Material | None = None) -> None:
+        super().show(nose_first(visual), material)
 
 
 class Race(Handle):
@@ -107,6 +114,9 @@ class Race(Handle):
             handling = handling_of(chassis, handling)
         elif body is not None and body.dynamic:
             body = replace(body, kinematic=True)  # the race moves it, not a physics engine
+        if body is not None and body.shape == "hull" and (turn := turn_of(visual)) is not None:
+            hull = Body.hull([tuple(turn @ point) for point in body.points.tolist()])  # it still fits the model
+            body = replace(body, points=hull.points, size=hull.size)
         numbers = numbers_of(handling)
         distance, across = self._grid_place(handling) if t is None else (checks.number("t", t, -1, 1) * self._length, 0)
         across = across if offset is None else checks.number("offset", offset)
@@ -122,7 +132,7 @@ class Race(Handle):
 
         system.admit = admit
         try:
-            vehicle = self._game.spawn(visual, name=name, material=material, body=body, cls=cls)
+            vehicle = self._game.spawn(nose_first(visual), name=name, material=material, body=body, cls=cls)
         finally:
             system.admit = None
         if t is None:
@@ -158,7 +168,7 @@ class Race(Handle):
         """
         pacer = self._own("against", against)._racer
         poses = (_NO_GHOST if ghost is None else checks.instance("ghost", ghost, Ghost)).poses
-        spawned = self._game.spawn(visual, material=material, name="ghost")
+        spawned = self._game.spawn(nose_first(visual), material=material, name="ghost", cls=_GhostCar)
         spawned.visible = ghost is not None
         try:
             self._charge(spawned, "ghost poses", poses.nbytes)
@@ -235,7 +245,9 @@ class Race(Handle):
 
         def register(listener: AListener) -> AListener:
             racer = None if vehicle is None else self._own("vehicle", vehicle)._racer
-            self._running().listeners.setdefault(index, []).append((vehicle, checks.function("the callback", listener)))
+            self._running().listeners.setdefault(index, []).append(
+                (vehicle, tied(checks.callback("the callback", listener, "event")))
+            )
             self._simulation.listen(racer, 1 << index)
             return listener
 

@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING
 
 from pyengine import checks
+from pyengine.assets.material import Material
 from pyengine.core.races import Racer
 from pyengine.core.vectors import Vec3
 from pyengine.errors import StateError
@@ -10,6 +11,8 @@ from pyengine.math.points import Point
 from pyengine.racing.ghost import Ghost
 from pyengine.racing.race_system import RaceSystem
 from pyengine.racing.settings import Driver, Handling, Pad, numbers_of
+from pyengine.scene.appearance import Visual
+from pyengine.scene.heading import nose_first
 from pyengine.scene.objects import GameObject
 
 if TYPE_CHECKING:
@@ -19,7 +22,7 @@ _AUTOPILOT = Driver()
 
 
 class Vehicle(GameObject):
-    """Made by `race.add`. Its nose is its -Z, and its origin is on the road.
+    """Made by `race.add`. Its nose is its -Z, to which its model's front is turned, and its origin is on the road.
 
     Its results can still be read after it is destroyed.
     """
@@ -43,6 +46,9 @@ class Vehicle(GameObject):
                 admit(self)
                 return super()._start()
         raise StateError(f"a {type(self).__name__} needs a race; make it with race.add(..., cls=...)")
+
+    def show(self, visual: Visual | None, material: Material | None = None) -> None:
+        super().show(nose_first(visual), material)
 
     # Driving it
 

@@ -9,6 +9,7 @@ from pyengine.core.animators import Animator
 from pyengine.errors import BadValueError, StateError
 from pyengine.handles import Handle
 from pyengine.scene.holdings import Holdings
+from pyengine.scene.ownership import tied
 
 if TYPE_CHECKING:
     from pyengine.scene.objects import GameObject
@@ -54,7 +55,7 @@ class Animation(Handle):
         fade, speed = checks.number("fade", fade, 0), checks.number("speed", speed, -_FASTEST, _FASTEST)
         if on_end is not None and loop:
             raise BadValueError("a clip that loops never ends; give loop=False with on_end")
-        on_end = None if on_end is None else checks.callback("on_end", on_end)
+        on_end = None if on_end is None else tied(checks.callback("on_end", on_end))
         if index != self._clip or bool(loop) != animator.loop or not animator.running:
             self._set_free(self._rig.clips[index].nodes)
             animator.play(self._rig.clips[index].keys, loop, speed, fade)
@@ -114,7 +115,7 @@ class Animation(Handle):
             mesh, material = parts[index]
             if not isinstance(mesh, PosedMesh):
                 owner._scene.residency.keep_mesh(self._holdings, mesh, mesh.name or owner.name)
-                copies.append(PosedMesh(mesh, self._rig.bindings[index].skin))
+                copies.append(PosedMesh(mesh, self._rig.bindings[index]))
                 parts[index] = copies[-1], material
         if copies:
             owner._wear(appearance._replace(levels=(appearance.levels[0]._replace(parts=tuple(parts)),)))

@@ -106,7 +106,8 @@ def test_strips_and_fans(file, tmp_path, mode, order):
     square = [(0, 0, 0), (1, 0, 0), (1, 1, 0), (0, 1, 0)]
     file.add("nodes", mesh=file.mesh(square, mode=mode, indices=file.accessor(order, "uint8")))
     file.add("nodes", mesh=file.mesh(mode=1))
-    (mesh,) = file.load(tmp_path).meshes
+    with pytest.warns(pe.AssetWarning, match=r"points or lines.*meshes\[1\]"):
+        (mesh,) = file.load(tmp_path).meshes
     a, b, c = mesh.positions[mesh.triangles.T]
     assert np.cross(b - a, c - a).tolist() == [[0, 0, 1]] * 2
 

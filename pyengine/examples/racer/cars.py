@@ -1,5 +1,7 @@
 """The racers: their cars, their tags and their trails."""
 
+import math
+
 import numpy as np
 
 import pyengine as pe
@@ -19,16 +21,28 @@ class Racer(pe.Vehicle):
 
 
 def fitted_model(model: pe.Model) -> pe.Model:
-    """Any model as a car: on the ground, car-sized, and with its lower end towards -Z as its nose."""
+    """Any model as a car: on the ground, car-sized, and with its nose towards -Z."""
     low, high = model.bounds()
     model = model.transformed(pe.Mat4.translate((-(low.x + high.x) / 2, -low.y, -(low.z + high.z) / 2)))
+    front = front_of(model)
+    model = model.transformed(pe.Mat4.rotate(pe.Quat.from_angles(math.degrees(math.atan2(front.x, -front.z)))))
+    low, high = model.bounds()
     width, height, length = high - low
-    if width > length:
-        model, width, length = model.transformed(pe.Mat4.rotate(pe.Quat.from_angles(90))), length, width
-    points = np.concatenate([mesh.positions for mesh in model.meshes])
-    front, back = (points[side * points[:, 2] >= length / 5, 1].max(initial=0) for side in (-1, 1))
     scale = 1 / (max(length / LENGTH, width / WIDEST, height / TALLEST) or 1)
-    return model.transformed(pe.Mat4.rotate(pe.Quat.from_angles(180 if front > back else 0)) @ pe.Mat4.scale(scale))
+    return model.transformed(pe.Mat4.scale(scale)).with_front((0, 0, -1))
+
+
+def front_of(model: pe.Model) -> pe.Vec3:
+    """What its file says, unless that would race it broadside on. Or else its lower end is its nose."""
+    low, high = model.bounds()
+    size, said = high - low, model.front
+    if said is not None and size.dot(np.abs(tuple(said))) > 0.7 * max(size.x, size.z):
+        return said
+    axis = pe.Vec3(1, 0, 0) if size.x > size.z else pe.Vec3(0, 0, -1)
+    points = np.concatenate([mesh.positions for mesh in model.meshes])
+    along = (points * tuple(axis)).sum(axis=1) / (max(size.x, size.z) or 1)
+    ahead, behind = (points[side * along >= 0.2, 1].max(initial=0) for side in (1, -1))
+    return -axis if ahead > behind else axis
 
 
 def painted_car(session: Session, color: str) -> pe.Lod:
