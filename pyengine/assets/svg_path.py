@@ -3,7 +3,6 @@
 import math
 import re
 from collections.abc import Iterator
-from itertools import pairwise
 
 import numpy as np
 import svgelements
@@ -19,8 +18,6 @@ _NUMBERS_TAKEN = {"M": 2, "L": 2, "H": 1, "V": 1, "C": 6, "S": 4, "Q": 4, "T": 2
 _LETTERS = "".join(_NUMBERS_TAKEN) + "".join(_NUMBERS_TAKEN).lower()
 _COMMAND = re.compile(f"([{_LETTERS}])([^{_LETTERS}]*)")
 _STRAY = re.compile(rf"[^\s,{_LETTERS}]")
-_COMMA_NUMBER = re.compile(r"[-+]?[0-9]+(?:,[0-9]+)?(?:[eE][-+]?[0-9]+)?")
-_FOURS = re.compile(r"(?:\s-?[0-9]+,[0-9]+,-?[0-9]+,[0-9]+){3}")
 _LONGEST_ARC = math.pi / 8  # one cubic is then within 1e-7 of the radius
 
 
@@ -62,15 +59,12 @@ def _steps(data: str) -> Iterator[tuple[str, list[float]]]:
         raise ValueError(f"{stray[0]!r} in the path data")
     if data[:1] not in "Mm":
         raise ValueError("path data that does not start with M")
-    no_points = "," in data and "." not in data
-    if no_points and _has_decimal_commas(data):
-        raise ValueError(f"path data whose commas seem to be decimal; {COMMA_HINT}")
     for command in _COMMAND.finditer(data):
         letter, words = command[1], NUMBER.findall(command[2])
         taken = _NUMBERS_TAKEN[letter.upper()]
         values = [float(word) for word in (_with_flags_apart(words) if letter in "Aa" else words)]
         if (len(values) % taken or not values) if taken else values:
-            hint = f"; {COMMA_HINT}" * no_points
+            hint = f"; {COMMA_HINT}" * ("," in data and "." not in data)
             raise ValueError(f"path data with {len(values)} numbers after {letter}, which takes {taken}{hint}")
         if values and not max(map(abs, values)) < 1e15:
             raise ValueError("a coordinate that is not a finite number under 1e15")
@@ -90,17 +84,6 @@ def _with_flags_apart(words: list[str]) -> list[str]:
             word = word[1:]
         apart += [word] * bool(word)
     return apart
-
-
-def _has_decimal_commas(data: str) -> bool:
-    """Such data is often valid, with twice the points. These are the signs that no editor would have written it."""
-    if _FOURS.search(data) or (re.search(r",0[0-9]", data) and "a" not in data.lower()):  # flags may run together
-        return True
-    commands = [(letter.upper(), rest) for letter, rest in _COMMAND.findall(data)]
-    if any(len(_COMMA_NUMBER.findall(rest)) != _NUMBERS_TAKEN[kind] for kind, rest in commands):
-        return False
-    overfull = ((kind, len(NUMBER.findall(rest)) > _NUMBERS_TAKEN[kind]) for kind, rest in commands)
-    return any(is_over and kind in (before, "H", "V") for (before, _), (kind, is_over) in pairwise(overfull))
 
 
 def _line(start: complex, end: complex) -> _Cubic:

@@ -1,132 +1,163 @@
 """Finds the road in a drawing, and makes one line of it."""
 
-import math
+from collections.abc import Sequence
+from itertools import dropwhile, islice
 
 import numpy as np
-from numpy.typing import NDArray
 
 from pyengine import checks, limits
 from pyengine.assets.files import check_limit, warn
-from pyengine.assets.svg import Curves, Drawing, Shape, Tag, flattened
-from pyengine.core.roads import crossings
-from pyengine.core.splines import Spline
+from pyengine.assets.svg import Curves, Drawing, Shape
 from pyengine.errors import AssetError
+from pyengine.racing.attributes import check_attributes
+from pyengine.racing.bands import is_band, middle_of
+from pyengine.racing.lines import NEAR, gap, join, length_of, norms, sampled
 
-_NEAR = 0.005  # of the length: ends this close were meant to meet
-_THIN = 0.008  # of the length round it: a filled shape that is thinner is a band, and not an infield
+_SETTINGS = ("length", "lanes", "width", "run-off", "banking")
 _NOT_ROADS = (
     "obstacles",
     "objects",
     *(graph + part for graph in ("height", "width", "banking") for part in ("", "-scale")),
 )
+_RIVALS = 8  # the longest unnamed strokes, each of which may be a part of a longer road
 
 
-def level_spline(curves: Curves, closed: bool) -> Spline:
-    """An SVG's x is X and its y is Z."""
-    return Spline(np.insert(curves, 1, 0.0, axis=2), closed)
-
-
-def _length(pieces: list[Curves] | tuple[Curves, ...]) -> float:
-    return level_spline(np.concatenate(pieces), False).length
-
-
-def area(points: NDArray[np.float64]) -> float:
-    """Of a polygon; positive if it runs clockwise on the page."""
-    (x, y), (next_x, next_y) = points.T, np.roll(points, -1, axis=0).T
-    return math.fsum((x * next_y - next_x * y).tolist()) / 2
-
-
-def _is_outline(shape: Shape) -> bool:
-    """Whether it is a filled band, such as a stroke that was converted to a path."""
-    if shape.fill is None or not shape.is_path:
-        return False
-    length = _length(shape.pieces)
-    if any(_gap(piece, piece) > _NEAR * length for piece in shape.pieces):
-        return False
-    *holes, outer = sorted(abs(area(flattened(piece, 4))) for piece in shape.pieces)
-    inked = abs(outer - sum(holes))
-    if not holes and _crosses_itself(shape.pieces[0]):  # the lobes of a figure of eight cancel
-        return False
-    return 2 * inked / length < _THIN * length
-
-
-def _crosses_itself(curves: Curves) -> bool:
-    line = level_spline(curves, True)
-    return any(100 < second - first < 900 for first, second in crossings(line.sample(1000), True, 50))
-
-
-def _choose(drawing: Drawing, path_id: str | None) -> Shape:
-    shapes = drawing.shapes
-    if path_id is None:
-        shapes = [shape for shape in shapes if shape.tag.is_called("road") or not any(map(shape.is_in, _NOT_ROADS))]
+def read_course(drawing: Drawing, path_id: str | None) -> tuple[Curves, bool, dict[str, str]]:
+    """The centre line in user units, whether it is closed, and its data-* attributes."""
     name = path_id or "road"
-    if named := [shape for shape in shapes if shape.is_in(name)]:
-        return max(named, key=lambda s: (s.tag.id == name, s.tag.is_called(name), s.visible, _length(s.pieces)))
-    if path_id is not None:
-        names = list(dict.fromkeys(name for shape in shapes for name in (shape.tag.id, shape.tag.label) if name))
+    named = _named(drawing, path_id)
+    road, others = (named[0], named[1:]) if named else _longest_stroke(drawing)
+    check_limit(drawing.path, "subpaths in its road", len(road.pieces), limits.SUBPATHS)
+    curves, closed = _line_of(drawing, road, bool(named))
+    parts = [road]
+    if not closed:
+        others = [shape for shape in others if shape.visible == road.visible]
+        curves, closed, parts = _extended(drawing, road, curves, others, bool(named))
+    for part in parts:
+        own = list(dropwhile(lambda tag: not tag.is_called(name), part.tags)) or part.tags[-1:]
+        check_attributes(drawing, "the road", own, _SETTINGS)
+    return curves, closed, {key: text for part in reversed(parts) for key, text in part.data.items()}
+
+
+def _plan(drawing: Drawing) -> list[Shape]:
+    return [shape for shape in drawing.shapes if shape.tag.is_just("road") or not any(map(shape.is_in, _NOT_ROADS))]
+
+
+def _named(drawing: Drawing, path_id: str | None) -> list[Shape]:
+    """The likeliest first."""
+    name, shapes = path_id or "road", _plan(drawing) if path_id is None else drawing.shapes
+
+    def rank(shape: Shape) -> tuple[bool | float, ...]:
+        tag, asked = shape.tag, path_id is not None and any(tag.is_just(name) for tag in shape.tags)
+        is_own, is_line = tag.is_called(name), shape.is_path or shape.stroke_width > 0
+        exactly = tag.id == name, tag.is_just(name)
+        return asked and tag.id == name, asked, is_own, shape.visible, *exactly, is_line, length_of(shape.pieces)
+
+    named = sorted((shape for shape in shapes if shape.is_in(name)), key=rank, reverse=True)
+    if not named and path_id is not None:
+        names = list(dict.fromkeys(name for shape in shapes for name in (shape.tag.id, shape.tag.name) if name))
         hint = checks.suggestion(path_id, names) if names else "no path in it has an id"
         raise AssetError(drawing.path, f"has no path with the id or label {path_id!r}; {hint}")
-    visible = [shape for shape in shapes if shape.visible]
+    return named
+
+
+def _longest_stroke(drawing: Drawing) -> tuple[Shape, list[Shape]]:
+    """And those that may carry it on."""
+    visible = [shape for shape in _plan(drawing) if shape.visible]
     lines = [shape for shape in visible if shape.stroke_width]
     # An outline is two laps long, and the strokes beside it are only arrows and the like.
-    longest = max((_length(shape.pieces) for shape in lines if shape.is_path), default=0.0)
-    lines += [s for s in visible if not s.stroke_width and _length(s.pieces) > 4 * longest and _is_outline(s)]
-    if not lines:
+    longest = max((length_of(shape.pieces) for shape in lines if shape.is_path), default=0.0)
+    bands = [s for s in visible if not s.stroke_width and length_of(s.pieces) > 4 * longest and is_band(s)]
+    if not lines and not bands:
         raise AssetError(drawing.path, "has no road: draw it as a visible path with a stroke, or label a path 'road'")
     # A frame around the page is a rectangle; it is the road only where no path is.
-    return max(lines, key=lambda shape: (shape.is_path, round(_length(shape.pieces), 6), shape.fill is None))
+    ranks = {s: (s.is_path, round(length_of(s.pieces), 6), s.fill is None) for s in lines + bands}
+    ranked = sorted(ranks, key=ranks.__getitem__, reverse=True)[: limits.SUBPATHS]
+
+    def alike(one: Shape) -> list[Shape]:
+        return [s for s in ranked if s is not one and one.stroke_width / 2 <= s.stroke_width <= 2 * one.stroke_width]
+
+    def whole_length(one: Shape) -> tuple[bool, float]:
+        """Only a whole lap wins by the pieces that it is in."""
+        is_path, length, _ = ranks[one]
+        if len(one.pieces) == 1 and gap(one.pieces[0], one.pieces[0]) > NEAR * length:
+            curves, closed, parts = _extended(drawing, one, one.pieces[0], alike(one), False)
+            if closed:
+                return any(part.is_path for part in parts), round(length_of([curves]), 6) * (1 - NEAR)
+        return is_path, length
+
+    road = max(ranked[:_RIVALS], key=whole_length)
+    return road, alike(road)
 
 
-def _warn_of_outline(drawing: Drawing, road: Shape) -> None:
-    others = [shape for shape in drawing.shapes if shape is not road and shape.tag.name and shape.fill is None]
-    names = [repr(shape.tag.name) for shape in sorted(others, key=lambda shape: -_length(shape.pieces))[:3]]
-    warn(
-        drawing.path,
-        f"the road ({road.tag.name or 'the longest path'}) is drawn as a filled outline, so a lap runs along both of "
-        "its edges. Draw its centre line as a stroke labelled 'road', or choose a path with path_id= (--path-id)"
-        + (f"; the longest unfilled ones are {', '.join(names)}" if names else ""),
-    )
+def _line_of(drawing: Drawing, road: Shape, is_named: bool) -> tuple[Curves, bool]:
+    if is_band(road):
+        if (middle := middle_of(road)) is not None:
+            curves, closed, _ = join([middle], NEAR * length_of([middle]))
+            if closed or not road.stroke_width:  # else it may as well be a thin lap with its infield filled
+                if not is_named:
+                    _warn_of_outline(drawing, road, "the line down its middle is taken")
+                return curves, closed
+        _warn_of_outline(drawing, road, "a lap runs along its edge")
+    pieces = sorted(road.pieces, key=lambda piece: length_of([piece]))
+    curves, closed, taken = join(pieces, NEAR * length_of(road.pieces))
+    _warn_of_pieces(drawing, [pieces[n] for n in sorted(set(range(len(pieces))) - set(taken))])
+    return curves, closed
 
 
-def _weld(before: Curves, after: Curves) -> None:
-    before[-1, 3] = after[0, 0] = (before[-1, 3] + after[0, 0]) / 2
+def _extended(
+    drawing: Drawing, road: Shape, curves: Curves, others: Sequence[Shape], is_named: bool
+) -> tuple[Curves, bool, list[Shape]]:
+    """With the other shapes that carry it on. The first of them in the file gives the start and the direction."""
+    pairs = islice(((piece, shape) for shape in others for piece in shape.pieces), limits.SUBPATHS)
+    spare = [(piece, shape) for piece, shape in pairs if gap(piece, piece) > NEAR * length_of([piece])]
+    spare.sort(key=lambda pair: -length_of(pair[:1]))
+    found = _without_overlays([(curves, road), *spare])
+    found.append(found.pop(0))
+    pieces = [piece for piece, _ in found]
+    # How near is near depends on the length, which depends on what is joined.
+    line, closed, taken = join(pieces, NEAR * length_of(pieces))
+    line, closed, taken = join(pieces, NEAR * length_of([line]))
+    if is_named and not closed:
+        _warn_of_pieces(drawing, [pieces[n] for n in sorted(set(range(len(pieces))) - set(taken), reverse=True)])
+    order = {shape: number for number, shape in enumerate(drawing.shapes)}
+    taken.sort(key=lambda n: order[found[n][1]])
+    parts = list(dict.fromkeys(found[n][1] for n in taken))
+    return (curves, False, [road]) if len(taken) == 1 else (_led_by(pieces[taken[0]], line, closed), closed, parts)
 
 
-def _gap(before: Curves, after: Curves) -> float:
-    dx, dy = before[-1, 3] - after[0, 0]
-    return math.sqrt(dx * dx + dy * dy)
+def _without_overlays(pieces: list[tuple[Curves, Shape]]) -> list[tuple[Curves, Shape]]:
+    """A casing, a centre stripe or a coloured sector lies on an earlier piece, and would lead back along it."""
+    kept, covered = [], np.empty((0, 2))
+    step = length_of([piece for piece, _ in pieces]) / 4000
+    for piece, shape in pieces:
+        probes, length = sampled(piece, 4)[1:-1], length_of([piece])
+        if not kept or norms(covered[:, None] - probes).min(axis=0).max() > min(step, length / 5):
+            kept.append((piece, shape))
+            covered = np.concatenate([covered, sampled(piece, int(length / step) + 1)])
+    return kept
 
 
-def _join(pieces: list[Curves], near: float) -> tuple[Curves, bool, list[Curves]]:
-    """Grows a chain from the longest piece, turning others round to fit. Also returns those left over."""
-    left = sorted((piece.copy() for piece in pieces), key=lambda piece: _length([piece]))
-    chain = [left.pop()]
-    # Four ways for each piece: as drawn after the chain or before it, and turned round after it or before it.
-    ends = np.array([(piece[0, 0], piece[-1, 3], piece[-1, 3], piece[0, 0]) for piece in left])
-    while left:
-        steps = ends - (chain[-1][-1, 3], chain[0][0, 0]) * 2
-        gaps = np.sqrt(steps[..., 0] * steps[..., 0] + steps[..., 1] * steps[..., 1])
-        index, way = divmod(int(gaps.argmin()), 4)
-        if gaps[index, way] > near or _gap(chain[-1], chain[0]) < gaps[index, way]:
-            break
-        piece, ends = left.pop(index), np.delete(ends, index, axis=0)
-        turned, at_end = piece[::-1, ::-1] if way > 1 else piece, way % 2 == 0
-        _weld(*((chain[-1], turned) if at_end else (turned, chain[0])))
-        chain.insert(len(chain) if at_end else 0, turned)
-    closed = _gap(chain[-1], chain[0]) <= near
-    if closed:
-        _weld(chain[-1], chain[0])
-    return np.concatenate(chain), closed, left
+def _led_by(first: Curves, line: Curves, closed: bool) -> Curves:
+    """The first curve's handles are where they were drawn, since only ends are welded."""
+    for way in (line, line[::-1, ::-1]):
+        if len(found := np.flatnonzero((way[:, 1:3] == first[0, 1:3]).all(axis=(1, 2)))):
+            return np.roll(way, -found[0] * closed, axis=0)
+    return line
 
 
-def read_course(drawing: Drawing, path_id: str | None) -> tuple[Curves, bool, Tag]:
-    """The centre line in user units, whether it is closed, and its tag."""
-    road = _choose(drawing, path_id)
-    check_limit(drawing.path, "subpaths in its road", len(road.pieces), limits.SUBPATHS)
-    if _is_outline(road):
-        _warn_of_outline(drawing, road)
-    curves, closed, left = _join(list(road.pieces), _NEAR * _length(road.pieces))
+def _warn_of_pieces(drawing: Drawing, left: Sequence[Curves]) -> None:
     if left:
         x, y = left[-1][0, 0]
         warn(drawing.path, f"left out {len(left)} piece(s) that do not meet the road; one starts at ({x:.1f}, {y:.1f})")
-    return curves, closed, road.tag
+
+
+def _warn_of_outline(drawing: Drawing, road: Shape, outcome: str) -> None:
+    others = [shape for shape in drawing.shapes if shape is not road and shape.tag.name and shape.fill is None]
+    names = [repr(shape.tag.name) for shape in sorted(others, key=lambda shape: -length_of(shape.pieces))[:3]]
+    warn(
+        drawing.path,
+        f"the road ({road.tag.name or 'the longest path'}) is drawn as a filled outline, so {outcome}. "
+        "Draw its centre line as a stroke labelled 'road', or choose a path with path_id= (--path-id)"
+        + (f"; the longest unfilled ones are {', '.join(names)}" if names else ""),
+    )

@@ -1,28 +1,52 @@
 """Gathers what a drawing and the arguments say about a road."""
 
+from dataclasses import replace
+
 from pyengine import checks, limits
-from pyengine.assets.svg import Drawing
+from pyengine.assets.svg import Curves, Drawing
 from pyengine.errors import AssetError
-from pyengine.racing.course import level_spline, read_course
+from pyengine.racing.course import read_course
 from pyengine.racing.graphs import Graph, quantity, read_graph
-from pyengine.racing.layout import Design
+from pyengine.racing.kinks import without_kinks
+from pyengine.racing.layout import Design, Layout, lay_out
+from pyengine.racing.lines import length_of, level_spline
 
 _SHORTEST, _LONGEST = 1e-3, limits.ROAD_METRES
 _LANES, _MOST_LANES, _LANE_WIDTH, _RUN_OFF = 3, 16, 4.0, 3.0
 _STEEPEST_BANK = 60.0
+_MOST_MENDINGS = 16
 
 
-def read_design(
+def design_road(
     drawing: Drawing, path_id: str | None, length: float | None, width: float | None, lanes: int | None,
     banking: float | None, run_off: float | None,
-) -> Design:  # fmt: skip
-    curves, closed, road = read_course(drawing, path_id)
+) -> tuple[Design, Layout]:  # fmt: skip
+    """Lays the road out again, with its kinks cut out, until nothing pinches it shut."""
+    curves, closed, data = read_course(drawing, path_id)
+    notes: list[str] = []
+    shortest = length_of([curves]) / 2  # a line that is mostly kinks is a scribble, and is left so
+    for mendings in range(_MOST_MENDINGS + 1):
+        design = _design(drawing, curves, closed, data, length, width, lanes, banking, run_off)
+        layout = lay_out(design)
+        if not layout.kinks or mendings == _MOST_MENDINGS:
+            break
+        notes = notes or [f"a kink that is too tight for the road is cut out at {at}" for at in layout.kinks.values()]
+        points = design.line.sample(len(layout.kerbed) - 1)[:, ::2] / design.scale
+        curves = without_kinks(points, closed, layout.kinks, 3 + 2 * mendings)
+        if length_of([curves]) < shortest:
+            break
+    return design, replace(layout, flaw_notes=notes + layout.flaw_notes)
 
+
+def _design(
+    drawing: Drawing, curves: Curves, closed: bool, data: dict[str, str], length: float | None, width: float | None,
+    lanes: int | None, banking: float | None, run_off: float | None,
+) -> Design:  # fmt: skip
     def setting(name: str, given: float | None, usual: float, low: float, high: float) -> float:
         if given is not None:
             return checks.number(name, given, low, high)
         key = name.replace("_", "-")
-        return quantity(drawing, f"data-{key} of the road", road.data[key], low, high) if key in road.data else usual
+        return quantity(drawing, f"data-{key} of the road", data[key], low, high) if key in data else usual
 
     drawn_length = level_spline(curves, closed).length
     length = setting("length", length, drawn_length, _SHORTEST, _LONGEST)

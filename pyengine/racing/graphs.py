@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pyengine.assets.svg import Drawing, Shape, flattened
+from pyengine.assets.svg_names import folded
 from pyengine.core.roads import graph_values
 from pyengine.errors import AssetError
 
@@ -49,8 +50,9 @@ def read_graph(drawing: Drawing, name: str, usual: float, per_unit: float, low: 
 
     A graph that may be negative, like banking, has `usual` at its start instead.
     """
-    box = next((shape for shape in drawing.shapes if shape.tag.is_called(f"{name}-scale")), None)
-    curve = _curve(drawing, name, box)
+    shapes = [shape for shape in drawing.shapes if not (shape.is_in("objects") or shape.is_in("obstacles"))]
+    box = _widest([shape for shape in shapes if shape.is_in(f"{name}-scale")], f"{name}-scale")
+    curve = _curve([shape for shape in shapes if shape is not box], name)
     if curve is None:
         return None
     runs = [flattened(piece, 64) for piece in curve.pieces]
@@ -74,15 +76,23 @@ def read_graph(drawing: Drawing, name: str, usual: float, per_unit: float, low: 
     return Graph(np.column_stack([(x - left) / (right - left), values]))
 
 
-def _curve(drawing: Drawing, name: str, box: Shape | None) -> Shape | None:
-    """The shape with that name, or else the widest path on a layer with that name."""
-    shapes = [s for s in drawing.shapes if s is not box and not (s.is_in("objects") or s.is_in("obstacles"))]
-    found = [s for s in shapes if s.tag.is_called(name)] or [s for s in shapes if s.is_in(name) and s.is_path]
-    return max(found, key=lambda s: (s.visible, np.ptp(np.concatenate(s.pieces)[..., 0])), default=None)
+def _curve(shapes: list[Shape], name: str) -> Shape | None:
+    """The shape with that name, or else the widest line in a group with that name."""
+    grouped = [shape for shape in shapes if shape.is_in(name)]
+    lines = [s for s in grouped if s.is_path or (s.pieces[0][0, 0] != s.pieces[-1][-1, 3]).any()]
+    return _widest([shape for shape in grouped if shape.tag.is_called(name)] or lines, name)
+
+
+def _widest(shapes: list[Shape], name: str) -> Shape | None:
+    def rank(shape: Shape) -> tuple[bool, bool, bool, float]:
+        width = np.ptp(np.concatenate(shape.pieces)[..., 0])
+        return shape.tag.is_called(name), shape.visible, shape.tag.is_just(name), width
+
+    return max(shapes, key=rank, default=None)
 
 
 def _scale_end(drawing: Drawing, label: str) -> float:
-    if label not in drawing.captions:
+    if folded(label) not in drawing.captions:
         cause = f"a graph's box needs a text labelled '{label}' that gives the value there"
         raise AssetError(drawing.path, f"{cause}; export it as text, and not as outlines")
-    return quantity(drawing, f"the text '{label}'", drawing.captions[label], -10_000, 10_000)
+    return quantity(drawing, f"the text '{label}'", drawing.captions[folded(label)], -10_000, 10_000)

@@ -14,6 +14,8 @@ from pyengine.core.splines import Spline
 from pyengine.errors import AssetError
 from pyengine.racing.bridges import Crossing, crossing_at, lifts
 from pyengine.racing.graphs import Graph
+from pyengine.racing.kinks import REACH
+from pyengine.racing.lines import area
 from pyengine.racing.ribbon import Ribbon
 from pyengine.storage import FilePath
 
@@ -27,6 +29,9 @@ _LOWEST_BRIDGE = 1.0  # metres: a lower ramp stands on the ground
 _STEEPEST_TWIST = 1.0  # degrees in a metre
 _TAPER = 0.2  # metres of width lost in a metre
 _FULL_BANK_RADIUS = 5  # widths: automatic banking is at its most in bends this tight
+_PASSAGE = 3.5  # metres between the barriers that a car needs
+_TINY_LOOP = 0.8  # widths: the radius of a round loop, or the thickness of a long one
+_MOST_KINKS = 100  # that are cut out at once
 _KERB_RADIUS = 12  # widths: tighter bends have kerbs
 
 
@@ -56,6 +61,7 @@ class Layout:
     junction: Flags  # in a level crossing, where nothing may stand
     bridge_notes: list[str]
     flaw_notes: list[str]
+    kinks: dict[int, str]  # the sections that no car could pass, and where each is
 
 
 def lay_out(design: Design) -> Layout:
@@ -108,7 +114,36 @@ def lay_out(design: Design) -> Layout:
     kerbed = _widened(np.abs(bends) * _KERB_RADIUS * design.width > 1, closed, across // 2)
     bridge_notes, flaw_notes, junction = _crossing_notes(design, drawn, crossings)
     flaw_notes += _narrowing_notes(design, drawn, half_widths, wanted)
-    return Layout(ribbon, sections, step, kerbed, overhead, junction, bridge_notes, flaw_notes)
+    kinked = _tiny_loops(design, points, crossings) or _cusps(headings) or _pinches(walls, wanted)
+    kinks = {index: _place(design, drawn, index) for index in kinked[:_MOST_KINKS]}
+    return Layout(ribbon, sections, step, kerbed, overhead, junction, bridge_notes, flaw_notes, kinks)
+
+
+def _tiny_loops(design: Design, points: Floats, crossings: list[Crossing]) -> list[int]:
+    """The middle of each."""
+    steps, ends = len(points) - 1, [crossing.at for crossing in crossings]
+    ends += [(second, first + steps) for first, second in ends if design.line.closed]
+    loops = (np.arange(first, second + 1) % steps for first, second in ends if second - first < 2 * REACH * steps)
+    most = _TINY_LOOP * design.width * design.line.length / steps
+    return [int(loop[len(loop) // 2]) for loop in loops if 2 * abs(area(points[loop, ::2])) < most * len(loop)]
+
+
+def _cusps(headings: Floats) -> list[int]:
+    """Where the line turns back on itself from one section to the next, though its corners are rounded."""
+    x, _, z = (headings[1:] * headings[:-1]).T
+    return [int(index) for index in np.flatnonzero(x + z < -0.5)]
+
+
+def _pinches(walls: Floats, wanted: Floats) -> list[int]:
+    """The narrowest section of each stretch that a car could not pass."""
+    between = walls[:, 0] + walls[:, 1]
+    runs = _runs(between < np.minimum(1.5 * wanted, _PASSAGE))
+    return [int(start + between[start:stop].argmin()) for start, stop in runs]
+
+
+def _runs(flags: Flags) -> NDArray[np.intp]:
+    """Rows of start and stop."""
+    return np.flatnonzero(np.diff(flags, prepend=False, append=False)).reshape(-1, 2)
 
 
 def _check_crowding(design: Design, points: Floats, reach: float) -> None:
@@ -134,7 +169,8 @@ def _room(
     zones = np.array([(a.start, len(a), b.start, len(b)) for a, b in pairs], np.int32).reshape(-1, 4)
     free, overhead = roads.free_room(points, headings, closed, 1.15 * reach, _HEADROOM, zones)
     # Hemmed in on both sides, it is better to overlap a neighbour than to close.
-    free += np.maximum(0.8 * wanted - free[:, 0] - free[:, 1], 0)[:, None] / 2
+    least = np.maximum(0.8 * wanted, np.minimum(2 * wanted, 1.1 * _PASSAGE))
+    free += np.maximum(least - free[:, 0] - free[:, 1], 0)[:, None] / 2
     room = np.minimum(0.96 * free, 0.9 * roads.bend_room(points, headings, closed))
     sides = [roads.tapered(side.copy(), closed, _TAPER * step, 3) for side in room.T]
     return np.maximum(np.column_stack(sides), 1e-3 * step), overhead
@@ -173,7 +209,7 @@ def _crossing_notes(design: Design, drawn: Floats, crossings: list[Crossing]) ->
 def _narrowing_notes(design: Design, drawn: Floats, half_widths: Floats, wanted: Floats) -> list[str]:
     """The narrowest first."""
     shares = half_widths / wanted
-    runs = np.flatnonzero(np.diff(shares < 0.99, prepend=False, append=False)).reshape(-1, 2)
+    runs = _runs(shares < 0.99)
     worst = sorted((int(start + shares[start:stop].argmin()) for start, stop in runs), key=lambda index: shares[index])
     return [
         f"the road narrows from {2 * wanted[index]:.1f} to {2 * half_widths[index]:.1f} m at "

@@ -33,13 +33,16 @@ def spawn_markers(
     game: "Game", path: FilePath, markers: Sequence[TrackMarker], kinds: Mapping[str, Kind | None]
 ) -> list[Any]:
     known = {
-        checks.instance("a label", label, str).casefold(): kind and checks.function(f"the kind of {label!r}", kind)
+        checks.instance("a label", label, str).casefold(): kind
+        and checks.eager(checks.function(f"the kind of {label!r}", kind))
         for label, kind in checks.instance("kinds", kinds, Mapping).items()
     }
-    if unknown := [label for label in dict.fromkeys(marker.label for marker in markers) if label not in known]:
+    # Illustrator writes a space as "_" in some of its formats, and not in others.
+    either = {label.replace(*swap): kind for swap in (" _", "_ ") for label, kind in known.items()} | known
+    if unknown := [label for label in dict.fromkeys(marker.label for marker in markers) if label not in either]:
         cause = f"its objects layer has the unknown label{'s' * (len(unknown) > 1)} {', '.join(map(repr, unknown))}"
         raise AssetError(path, f"{cause}; the game knows {', '.join(map(repr, sorted(known))) or 'none'}")
-    return [_spawn(game, marker, kind) for marker in markers if (kind := known[marker.label]) is not None]
+    return [_spawn(game, marker, kind) for marker in markers if (kind := either[marker.label]) is not None]
 
 
 def _spawn(game: "Game", marker: TrackMarker, kind: Kind) -> object:

@@ -1,23 +1,28 @@
 """Reads the markers on a drawing's objects layer."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from itertools import groupby
 from types import MappingProxyType
 from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
-from pyengine.assets.svg import Drawing, Shape, Tag, flattened
+from pyengine.assets.svg import Drawing, Shape, Tag, bounds
+from pyengine.assets.svg_names import stem
 from pyengine.core.vectors import Vec3
 from pyengine.math.steering import angle_to
+from pyengine.racing.attributes import check_spelling
 from pyengine.racing.graphs import quantity
+from pyengine.racing.layers import shapes_on
 from pyengine.racing.marker import TrackMarker
 
 if TYPE_CHECKING:
     from pyengine.racing.track import Track
 
-_COPY_NUMBER = re.compile(r"(?<=[^-_\d])[-_\d]+$")  # what an editor adds to keep ids apart
+_POINTER = "heading"  # the shape in a marker's group that shows which way it faces
+_SHAPE_NAMES = {"ellipse", "rectangle", "polygon", "star", "vector", "line"}  # Figma's, for the paints of one shape
 
 
 def place_on_road(
@@ -31,41 +36,81 @@ def place_on_road(
 
 
 def read_markers(drawing: Drawing, scale: float, track: "Track") -> tuple[TrackMarker, ...]:
-    groups: dict[Tag, list[Shape]] = {}
-    for shape in drawing.shapes:
-        layer = next((n for n, tag in enumerate(shape.tags[:-1]) if tag.is_called("objects")), None)
-        if layer is not None:
-            groups.setdefault(_marker_tag(shape.tags[layer + 1 :]), []).append(shape)
-    return tuple(_marker(drawing, tag, shapes, scale, track) for tag, shapes in groups.items())
+    found = shapes_on(drawing, "objects")
+    check_spelling(drawing, "a marker", {tag: None for _, tags in found for tag in tags}, "heading")
+    depths = {tags[0]: len(shape.tags) - len(tags) for shape, tags in found}
+    layers = groupby(found, lambda pair: pair[1][0])
+    markers = (each for layer, pairs in layers for each in _markers([s for s, _ in pairs], depths[layer] + 1, False))
+    return tuple(_marker(drawing, *each, scale, track) for each in markers)
 
 
-def _marker_tag(tags: tuple[Tag, ...]) -> Tag:
-    """A labelled group is one marker, and so is a clone. Other groups and layers only hold markers."""
-    inside = [tag for tag in tags if not tag.is_layer]
-    return next((tag for tag in inside if tag.label or tag.is_clone), inside[-1])
+def _markers(shapes: list[Shape], depth: int, is_turned: bool) -> Iterator[tuple[list[Shape], int, bool]]:
+    """The shapes of each, the depth of its tag, and whether it or a group around it alone was turned."""
+    groups = [(tag, list(members)) for tag, members in groupby(shapes, lambda shape: shape.tags[depth])]
+    for tag, members in groups:
+        turned = (tag.is_turned and not tag.is_layer) or (is_turned and len(groups) == 1)
+        if tag is members[0].tag or _is_one_thing(tag, members, depth):
+            yield members, depth, turned
+        else:
+            yield from _markers(members, depth + 1, turned)
 
 
-def _marker(drawing: Drawing, tag: Tag, shapes: list[Shape], scale: float, track: "Track") -> TrackMarker:
+def _is_one_thing(group: Tag, shapes: list[Shape], depth: int) -> bool:
+    """Without a label, a group of things that have names of their own only holds them, unless they touch."""
+    if group.is_layer or group.label or group.is_clone:
+        return not group.is_layer
+    if not group.chosen_name and stem(group.id or "").casefold() not in _SHAPE_NAMES:
+        return False
+    parts = [shape for shape in shapes if not shape.tag.is_called(_POINTER)]
+    if any(tag.label or tag.is_layer for shape in parts for tag in shape.tags[depth + 1 :]):
+        return False
+    names = {next((t.chosen_name for t in shape.tags[depth + 1 :] if t.chosen_name), None) for shape in parts}
+    return names <= {None} or (_touch(parts) and (len(names) > 1 or names == {group.chosen_name}))
+
+
+def _touch(shapes: list[Shape]) -> bool:
+    """Whether the box of each meets that of the largest."""
+    lows, highs = np.array([shape.box for shape in shapes]).transpose(1, 0, 2)
+    largest = (highs - lows).sum(axis=1).argmax()
+    return bool(((lows <= highs[largest]) & (highs >= lows[largest])).all())
+
+
+def _marker(
+    drawing: Drawing, shapes: list[Shape], own: int, is_turned: bool, scale: float, track: "Track"
+) -> TrackMarker:
+    pointer = next((shape for shape in shapes if shape.tag.is_called(_POINTER) and len(shapes) > 1), None)
+    shapes = [shape for shape in shapes if shape is not pointer]
     tags = shapes[0].tags
-    own = tags.index(tag)
-    named = tags[own : own + 1 + tag.is_clone]  # a clone is what its original is, unless it says otherwise
-    label = next((one.label for one in named if one.label), None) or _COPY_NUMBER.sub("", named[-1].id or "unlabelled")
+    # A clone is what its original is, and a group what its only shape is, unless it says otherwise.
+    named = [tag for n, tag in enumerate(tags) if n >= own and shapes[-1].tags[n : n + 1] == (tag,)]
+    names = [tag.label for tag in named] + [tag.chosen_name for tag in named]
+    label = next(filter(None, names), None) or stem(named[tags[own].is_clone].name or "unlabelled")
     data = {key: text for one in (*tags[:own], *named[::-1]) for key, text in one.data.items()}
 
-    points = np.concatenate([flattened(piece, 8) for shape in shapes for piece in shape.pieces]) * scale
-    middle, (dx, dz) = (points.min(axis=0) + points.max(axis=0)) / 2, points[-1] - points[0]
-    is_line = len(shapes) == len(shapes[0].pieces) == 1 and max(abs(dx), abs(dz)) > 0.5 * np.ptp(points, axis=0).max()
-    position, t = place_on_road(drawing, label, data, points[0] if is_line else middle, track)
+    line = _line(shapes[0], scale) if len(shapes) == 1 else None
+    place = (bounds(*shapes) * scale).mean(axis=0) if line is None else line[0]
+    position, t = place_on_road(drawing, label, data, place, track)
+    if pointer is not None and (line := _line(pointer, scale)) is None:
+        line = np.array([place, pointer.box.mean(axis=0) * scale])
     if "heading" in data:
         yaw = quantity(drawing, f"data-heading of {label}", data["heading"], -360, 360)
-    elif is_line:
-        yaw = _yaw((dx, dz))
-    elif own and abs(_yaw(tag.up) - _yaw(tags[own - 1].up)) > 1e-3:  # it was turned by hand
-        yaw = _yaw(tag.up)
+    elif line is not None:
+        yaw = _yaw(tuple((line[1] - line[0]).tolist()))
+    elif is_turned:
+        yaw = _yaw(tags[own].up)
+    elif not tags[own].is_clone and all(s.tag.is_turned and s.tag.up == tags[-1].up for s in shapes):
+        yaw = _yaw(tags[-1].up)  # Figma and Illustrator turn a group by turning each shape in it
     else:
         yaw = track.yaw(t)
     attributes = MappingProxyType({key: _value(text) for key, text in data.items()})
     return TrackMarker(label.strip().casefold(), position, yaw, t, track.offset_of(position, t), attributes)
+
+
+def _line(shape: Shape, scale: float) -> NDArray[np.float64] | None:
+    """Its start and its end, if they are well apart."""
+    ends = np.array([shape.pieces[0][0, 0], shape.pieces[-1][-1, 3]])
+    is_line = len(shape.pieces) == 1 and np.ptp(ends, axis=0).max() > 0.5 * np.ptp(shape.box, axis=0).max()
+    return ends * scale if is_line else None
 
 
 def _yaw(direction: tuple[float, float]) -> float:

@@ -10,8 +10,10 @@ from pyengine import checks, limits
 from pyengine.assets.files import check_limit, warn
 from pyengine.assets.mesh import Mesh
 from pyengine.assets.svg import Curves, Drawing, Shape, flattened
-from pyengine.racing.course import area
+from pyengine.racing.attributes import check_attributes
 from pyengine.racing.graphs import quantity
+from pyengine.racing.layers import shapes_on
+from pyengine.racing.lines import area
 from pyengine.racing.objects_layer import place_on_road
 from pyengine.racing.prisms import prism
 from pyengine.racing.ribbon import Obstacle
@@ -29,11 +31,11 @@ _PLAIN = (226, 132, 48)  # for black, which is what an SVG paints where nothing 
 
 
 def read_obstacles(drawing: Drawing, scale: float, track: "Track") -> list[tuple[Obstacle, Mesh]]:
-    found = []
-    for shape in drawing.shapes:
-        if not any(tag.is_called("obstacles") for tag in shape.tags[:-1]):
-            continue
-        name, data = shape.tag.name or "obstacle", {key: text for tag in shape.tags for key, text in tag.data.items()}
+    found, shapes = [], shapes_on(drawing, "obstacles")
+    check_attributes(drawing, "an obstacle", {tag: None for _, tags in shapes for tag in tags}, ("height", "t"))
+    for shape, tags in shapes:
+        chosen = (tag.name for tag in tags[:0:-1] if tag.chosen_name and not tag.is_layer)
+        name, data = next(chosen, shape.tag.name) or "obstacle", shape.data
         height = quantity(drawing, f"data-height of {name}", data.get("height", str(_HEIGHT)), 0.01, 10_000)
         for outline in _outlines(drawing.path, shape, scale):
             _, t = place_on_road(drawing, name, data, (outline.min(axis=0) + outline.max(axis=0)) / 2, track)

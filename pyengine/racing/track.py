@@ -27,7 +27,7 @@ from pyengine.storage import FilePath
 if TYPE_CHECKING:
     from pyengine.assets.svg import Drawing
     from pyengine.game import Game
-    from pyengine.racing.layout import Design
+    from pyengine.racing.layout import Design, Layout
 
 _NOTES_IN_A_WARNING = 3
 _LOOK_AHEAD = 4  # sections: a third of a width
@@ -46,14 +46,13 @@ class Track:
 
     __slots__ = ("_design", "_layout", "_markers", "_mesher", "_model", "_sections", "_solids", "_style")
 
-    def __init__(self, drawing: "Drawing", design: "Design", style: RoadStyle) -> None:
+    def __init__(self, drawing: "Drawing", design: "Design", layout: "Layout", style: RoadStyle) -> None:
         """Private: use `Track.from_svg`."""
-        from pyengine.racing.layout import lay_out
         from pyengine.racing.objects_layer import read_markers
         from pyengine.racing.obstacles import read_obstacles
         from pyengine.racing.road_mesh import RoadMesher
 
-        self._design, self._style, self._layout = design, style, lay_out(design)
+        self._design, self._style, self._layout = design, style, layout
         self._sections, self._mesher = self._layout.sections, RoadMesher(self._layout, design.width)
         self._solids = read_obstacles(drawing, design.scale, self)
         self._markers = read_markers(drawing, design.scale, self)
@@ -79,12 +78,12 @@ class Track:
         paving to each barrier. Each replaces what the drawing says.
         """
         from pyengine.assets.svg import read_drawing
-        from pyengine.racing.design import read_design
+        from pyengine.racing.design import design_road
 
         style = RoadStyle() if style is None else checks.instance("style", style, RoadStyle)
         path_id = None if path_id is None else checks.instance("path_id", path_id, str)
         drawing = read_drawing(path)
-        track = cls(drawing, read_design(drawing, path_id, length, width, lanes, banking, run_off), style)
+        track = cls(drawing, *design_road(drawing, path_id, length, width, lanes, banking, run_off), style)
         if flaws := track._layout.flaw_notes:
             more = len(flaws) - _NOTES_IN_A_WARNING
             told = flaws[:_NOTES_IN_A_WARNING] + [f"and {more} more, which `pyengine track` lists"] * (more > 0)
@@ -115,7 +114,7 @@ class Track:
 
     @property
     def notes(self) -> tuple[str, ...]:
-        """Where the road narrows, and where it crosses itself."""
+        """Where a kink was cut out, where the road narrows, and where it crosses itself."""
         return (*self._layout.flaw_notes, *self._layout.bridge_notes)
 
     # Places

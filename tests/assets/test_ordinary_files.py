@@ -149,8 +149,6 @@ ROAD = re.search(r'd="M 50.5[^"]*"', SVG)[0]
         ("gltf", "a.gltf", samples()["gltf"].files["a.gltf"].replace(": 0.5", ": 0,5"), r"line \d+: .*decimal point"),
         ("gltf", "a.gltf", samples()["gltf"].files["a.gltf"].replace("skins/", "skins\\"), "backslash"),
         ("svg", "a.svg", SVG.replace(ROAD, ROAD.replace(".", ",")), "line 7: .*'road'.*decimal point"),
-        ("svg", "a.svg", SVG.replace(ROAD, 'd="M 0,5 0,5 L 90,5 0,5 L 90,5 70,5 Z"'), "decimal point"),
-        ("svg", "a.svg", SVG.replace(ROAD, 'd="m 0,5,0,5 90,5,0,5 0,5,70,5 z"'), "decimal point"),
         ("svg", "a.svg", SVG.replace("10.5 20.25", "10,5 20,25"), "line 6: .*translate.*decimal point"),
         ("svg", "a.svg", SVG.replace('x="50.5"', 'x="50,5"'), "line 14: .*decimal point"),
         ("svg", "a.svg", SVG.replace("scale(0.5)", "scale(0.5"), "line 6: .*transform"),

@@ -197,6 +197,21 @@ def test_a_best_lap_is_saved_while_the_race_goes_on(game, tmp_path, monkeypatch)
     assert ghost.visible and ghost.position.distance(player.ghost.poses[0, 1:4]) < 5  # setting off again
 
 
+def test_each_circuit_and_length_has_a_record_of_its_own(new_game, tmp_path, monkeypatch):
+    monkeypatch.setenv("PYENGINE_SAVES", str(tmp_path))
+    new_game().save_file("pyengine-racer/best-laps").write({"meadow": pe.Ghost(61, [[0] * 7 + [1]]).to_data()})
+    ring, oval = '<circle id="road" r="99"/>', '<ellipse id="road" rx="99" ry="70"/>'
+    known = []
+    for shape, length in [(ring, 900), (oval, 900), (ring, 910), (ring, 900)]:
+        (tmp_path / "circuit.svg").write_text(f"<svg>{shape}</svg>")
+        racer.setup(game := new_game(), track=tmp_path / "circuit.svg", length=length)
+        known.append((records := contest_in(game).records).best)
+        records.offer(pe.Ghost(20, [[0] * 7 + [1]]))
+        game.close()
+    assert known == [None, None, None, 20]
+    assert racer.records.saved_ghost(new_game(), racer.Session(None, None).circuit_name("meadow")).time == 61
+
+
 @pytest.mark.parametrize("content", ["{", None])
 def test_a_damaged_save_is_left_alone(game, tmp_path, monkeypatch, content):
     monkeypatch.setenv("PYENGINE_SAVES", str(tmp_path))

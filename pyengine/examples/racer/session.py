@@ -1,5 +1,6 @@
 """What lasts from one screen to the next."""
 
+import zlib
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -22,6 +23,6 @@ class Session:
         return assets.sound(name, rate=self.detail.sound_rate)
 
     def circuit_name(self, world: str) -> str:
-        """Best laps are kept under it."""
-        name = world if self.track is None else Path(self.track).name
+        """Best laps are kept under it. A guest goes by what is in its file, since many are called circuit.svg."""
+        name = world if self.track is None else f"drawing {zlib.crc32(Path(self.track).read_bytes()):08x}"
         return name if self.length is None else f"{name}, {self.length:g} m"
