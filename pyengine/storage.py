@@ -15,7 +15,10 @@ from pyengine.errors import AssetError
 
 FilePath = str | os.PathLike[str]
 
+_RECORD = b"\x1e"
 _ABANDONED = 3600  # seconds
+_IN_USE = (5, 32, 33)  # Windows: access denied, a sharing violation, a lock violation
+_WAITS = (0.01, 0.02, 0.05, 0.1, 0.2, 0.4, 0.6, 0.6)  # seconds
 
 
 def check_writable(path: FilePath) -> None:
@@ -58,7 +61,7 @@ def _replace(target: Path, data: bytes) -> None:
             file.write(data)
             file.flush()
             os.fsync(file.fileno())
-        draft.replace(target)
+        _rename(draft, target)
     finally:
         with suppress(OSError):
             draft.unlink()
@@ -66,6 +69,18 @@ def _replace(target: Path, data: bytes) -> None:
         _sync_folder(target.parent)
     with suppress(OSError):
         _remove_old_drafts(target.parent, stem)
+
+
+def _rename(draft: Path, target: Path) -> None:
+    """Windows refuses for as long as a virus scanner or an indexer has either file open."""
+    for wait in (*_WAITS, None):
+        try:
+            draft.replace(target)
+            return
+        except PermissionError as error:
+            if wait is None or getattr(error, "winerror", None) not in _IN_USE:
+                raise
+            time.sleep(wait)
 
 
 def _sync_folder(folder: Path) -> None:
@@ -108,8 +123,30 @@ def save_document(path: FilePath, kind: str, version: int, content: dict[str, An
 
 
 def load_document(path: FilePath, kind: str, newest: int) -> dict[str, Any]:
+    return _document(path, read_bytes(path), kind, newest)
+
+
+def append_to_journal(path: FilePath, addition: dict[str, Any]) -> None:
+    """Adds a record to a saved document, as in a JSON text sequence (RFC 7464). It outlasts a kill, unflushed."""
     try:
-        document = json.loads(read_bytes(path), object_pairs_hook=_without_repeats)
+        with Path(path).open("ab") as file:
+            file.write(_RECORD + json.dumps(addition, separators=(",", ":")).encode() + b"\n")
+    except OSError as error:
+        raise AssetError(path, f"cannot be written: {error.strerror}") from None
+
+
+def load_journal(path: FilePath, kind: str, newest: int) -> tuple[dict[str, Any], list[Any]]:
+    """A document and its additions, without a last one that was cut short."""
+    data = read_bytes(path)
+    first, *records = data.split(_RECORD) if data.startswith(b'{"') else [data]
+    document = _document(path, first, kind, newest)
+    with as_damage(path):
+        return document, [json.loads(each) for each in records if each is not records[-1] or each.endswith(b"\n")]
+
+
+def _document(path: FilePath, data: bytes, kind: str, newest: int) -> dict[str, Any]:
+    try:
+        document = json.loads(data, object_pairs_hook=_without_repeats)
     except (ValueError, RecursionError) as error:
         raise AssetError(path, f"is not a {kind}, or is damaged: {error}") from None
     if not isinstance(document, dict) or document.get("kind") != kind:

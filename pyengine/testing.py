@@ -1,5 +1,6 @@
 """The pytest plugin: a headless game, a budget assertion and a screenshot comparison."""
 
+import io
 from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
@@ -12,6 +13,7 @@ from pyengine.assets.texture import Texture
 from pyengine.errors import BadValueError
 from pyengine.game import Game
 from pyengine.profiling.meter import estimate_running
+from pyengine.stamps import png_chunks, png_output
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -71,6 +73,17 @@ def _too_slow(game: Game, min_fps: float) -> list[str]:
     return [f"{fault} {estimate.bottleneck}."] if estimate.fps < min_fps else []
 
 
+def _save_reference(picture: "Image", path: Path) -> None:
+    picture.save(png := io.BytesIO(), "PNG")
+    header = png_chunks(png.getvalue())[0]
+
+    def is_plain_reference(data: bytes) -> bool:
+        """As pyengine 0.1 wrote them: of this screen's size, and with nothing but pixels."""
+        return [chunk for chunk in png_chunks(data) if chunk[0] != b"IDAT"] == [header, (b"IEND", b"")]
+
+    png_output("a test's reference", is_plain_reference).write(path, png.getvalue())
+
+
 class Screenshots:
     """Compares a game's picture with one kept in `screenshots/` beside the test."""
 
@@ -96,7 +109,7 @@ class Screenshots:
         reference = self._folder / f"{name}.png"
         if self._update:
             reference.parent.mkdir(parents=True, exist_ok=True)
-            picture.save(reference)
+            _save_reference(picture, reference)
         elif fault := self._compare(picture, reference, tolerance, share):
             picture.save(actual := self._scratch / reference.name)
             raise AssertionError(f"{fault}\n  Look at {actual}, and if it is right, run pytest {_UPDATE}.")

@@ -1,8 +1,12 @@
 """Puts a picture under a drawing, as a locked layer, and leaves the rest of its text as it is."""
 
+import re
+from functools import partial
+from pathlib import Path
 from xml.parsers import expat
 
 from pyengine.assets.svg_document import INKSCAPE, read_elements, read_xml
+from pyengine.stamps import Output
 from pyengine.storage import FilePath
 
 _LAYER_ID = "pyengine-underlay"
@@ -15,6 +19,23 @@ _LAYER = f"""<g id="{_LAYER_ID}" xmlns="http://www.w3.org/2000/svg" xmlns:xlink=
     <image x="{{:.10g}}" y="{{:.10g}}" width="{{:.10g}}" height="{{:.10g}}" preserveAspectRatio="none"
            xlink:href="{{}}"/>
   </g>"""
+
+_UNTOUCHED_LAYER = re.compile(b'[^"]*'.join(map(re.escape, re.split(rb"\{.*?\}", _LAYER.encode()))))
+
+
+def underlay_output(drawing: FilePath) -> Output:
+    """The stamp stands in the layer, so that a copy of the copy drops it."""
+
+    def place(data: bytes) -> int:
+        return data.find(b">", data.find(f'<g id="{_LAYER_ID}"'.encode())) + 1
+
+    name = f"an underlaid copy of {Path(drawing).name}"
+    return Output(name, b"<?xml", lambda stamp: b"<!-- %s -->" % stamp, place, partial(_adds_only_the_layer, drawing))
+
+
+def _adds_only_the_layer(drawing: FilePath, copy: bytes) -> bool:
+    fresh = with_underlay(drawing, "", (0, 0, 0, 0))
+    return _UNTOUCHED_LAYER.sub(b"", copy) == _UNTOUCHED_LAYER.sub(b"", fresh)
 
 
 def with_underlay(path: FilePath, uri: str, box: tuple[float, float, float, float]) -> bytes:

@@ -1,5 +1,7 @@
 """The `pyengine` command."""
 
+import io
+import sys
 from importlib import import_module
 from typing import NoReturn
 
@@ -27,9 +29,16 @@ class _Commands(click.Group):
 def commands() -> None:
     """A fast 3D game engine for small machines.
 
-    Exit status: 0 fine, 1 over budget or too slow, 2 bad input, 3 the game's script failed.
+    Exit status: 0 fine, 1 over budget, too slow or a replay that differs, 2 bad input, 3 the game's script failed.
     """
 
 
+def print_any_text() -> None:
+    """A letter that the console's encoding lacks is then printed as an escape, as it is on stderr, and is no error."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+
+
 def main() -> NoReturn:
+    print_any_text()
     run_and_exit(commands, "pyengine")

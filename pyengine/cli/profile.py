@@ -2,16 +2,19 @@
 
 import json
 import math
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 
 import click
 
-from pyengine.cli.games import example_names, load_example, script_in
+from pyengine.cli.games import example_names, load_example
 from pyengine.cli.options import FILE, Settings, game_options, output_option, racer_options
-from pyengine.cli.project_options import ProjectOptions
+from pyengine.cli.outputs import check_distinct
+from pyengine.cli.playing import replay_status
+from pyengine.cli.script import Script
 from pyengine.game import Game, Setup
-from pyengine.storage import check_replaceable, write_atomically
+from pyengine.storage import check_replaceable
 
 
 def profile_game(game: Game, setup: Setup, settings: Settings) -> dict[str, Any]:
@@ -52,8 +55,9 @@ def profile(
     **options: Any,
 ) -> int:
     """Run a script or an example with no window: does it fit, how fast would it run, and what to cut?"""
-    from pyengine.cli.measuring import fresh_script, measure
+    from pyengine.cli.measuring import measure
     from pyengine.profiling.baseline import compare, load_baseline
+    from pyengine.profiling.outputs import PAGE, REPORT, TRACE, report_bytes
     from pyengine.profiling.page import render_page
     from pyengine.profiling.report import build_report
     from pyengine.profiling.terminal import print_report
@@ -62,28 +66,34 @@ def profile(
     if min_fps is not None and math.isnan(min_fps):
         raise click.BadParameter("nan is not a number", param_hint="--min-fps")
     if name in example_names() or not (Path(name).suffix or Path(name).exists()):
-        setup = load_example(name, track=track, car=car, length=length)
+        script, setup = None, load_example(name, track=track, car=car, length=length)
     elif (track, car, length) != (None, None, None):
         raise click.UsageError("--track, --car and --length are for the racer")
     else:
-        script = script_in(Path(name))
-        setup, options["project"] = fresh_script(script), ProjectOptions.read(script.parent)
+        script = Script(Path(name))
+        setup = script.setup
+    check_distinct(json_path, html_path, trace_path)
     if json_path is not None:
-        check_replaceable(json_path, load_baseline)
+        check_replaceable(json_path, load_baseline)  # which names the cause, if it is damaged or too new
+    for output, path in ((REPORT, json_path), (PAGE, html_path), (TRACE, trace_path)):
+        if path is not None:
+            output.check(path)
     old, settings = None if baseline is None else load_baseline(baseline), Settings(**options)
-    with settings.open(name, "warn") as game:
-        run = measure(game, setup, settings)
+    with nullcontext() if script is None else script.at_home():
+        settings = settings.with_script({} if script is None else script.options())
+        with settings.open(name, "warn") as game:
+            run = measure(game, setup, settings)
     report = build_report(run)
     if old is not None:
         report["baseline"] = compare(old, report)
     print_report(report)
     if json_path is not None:
-        write_atomically(json_path, json.dumps(report, indent=2).encode() + b"\n")
+        REPORT.write(json_path, report_bytes(report))
     if html_path is not None:
-        write_atomically(html_path, render_page(Path(name).name, report, run).encode(errors="replace"))
+        PAGE.write(html_path, render_page(Path(name).name, report, run).encode(errors="replace"))
     if trace_path is not None:
-        write_atomically(trace_path, json.dumps(trace_events(run)).encode() + b"\n")
-    return int(_too_slow(report, min_fps) or not report["fits"])
+        TRACE.write(trace_path, json.dumps(trace_events(run)).encode() + b"\n")
+    return replay_status(game) | _too_slow(report, min_fps) | (not report["fits"])
 
 
 def _too_slow(report: dict[str, Any], min_fps: float | None) -> bool:

@@ -4,18 +4,32 @@ import base64
 import os
 import warnings
 from importlib import resources
-from itertools import combinations
 from pathlib import Path
 from urllib.parse import quote
 
 import click
 
+from pyengine.assets.svg_underlay import underlay_output, with_underlay
 from pyengine.cli.options import FILE, output_option
+from pyengine.cli.outputs import check_distinct
 from pyengine.errors import AssetError, BadValueError
 from pyengine.racing.track import Track, TrackWarning
+from pyengine.stamps import png_chunks, png_output
 from pyengine.storage import check_writable, write_atomically
 
 _LARGEST_EMBEDDED = 7_000_000  # bytes: as text, that is the most that libxml2 takes in an attribute
+
+
+def _is_plain_picture(data: bytes) -> bool:
+    """As the preview packs it: RGBA at zlib's level 3, in uneven pieces, and with no other chunk."""
+    header, *rest = png_chunks(data) or [(b"", b"")]
+    pieces = [content for kind, content in rest if kind == b"IDAT"]
+    if header[1][8:] != bytes([8, 6, 0, 0, 0]) or not 2 <= len(pieces) == len(rest) - 1:
+        return False
+    return pieces[0].startswith(b"\x78\x5e") and len(pieces[0]) % 1024 != 0  # other programs fill even blocks
+
+
+_PICTURE = png_output("a picture of a track", _is_plain_picture)
 
 
 @click.command()
@@ -36,7 +50,11 @@ def track(
     width: float | None, path_id: str | None, new: bool,
 ) -> None:  # fmt: skip
     """Check a circuit, and draw its road from above."""
-    _check_distinct([path for path in (drawing, output, underlay) if path is not None])
+    check_distinct(drawing, output, underlay)
+    if output is not None:
+        _PICTURE.check(output)
+    if underlay is not None:
+        underlay_output(drawing).check(underlay)
     if new:
         _create(drawing)
     try:
@@ -48,13 +66,6 @@ def track(
     _describe(road)
     if output is not None or underlay is not None:
         _save_pictures(road, drawing, output, underlay, size, obstacles)
-
-
-def _check_distinct(paths: list[Path]) -> None:
-    for first, second in combinations(paths, 2):
-        both_exist = first.exists() and second.exists()
-        if first.samefile(second) if both_exist else os.path.realpath(first) == os.path.realpath(second):
-            raise AssetError(second, f"would overwrite {first}; choose another name")
 
 
 def _create(drawing: Path) -> None:
@@ -82,17 +93,16 @@ def _describe(road: Track) -> None:
 def _save_pictures(
     road: Track, drawing: Path, output: Path | None, underlay: Path | None, size: int, obstacles: bool
 ) -> None:
-    from pyengine.assets.svg_underlay import with_underlay
     from pyengine.racing.preview import render_preview
 
     preview = render_preview(road, size, obstacles=obstacles)
     if output is not None:
-        write_atomically(output, preview.png)
+        _PICTURE.write(output, preview.png)
         click.echo(f"Saved {output}, {preview.size[0]} x {preview.size[1]} pixels")
     if underlay is not None:
         if output is not None and len(preview.png) > _LARGEST_EMBEDDED:
             uri = quote(Path(os.path.relpath(output, underlay.parent)).as_posix())
         else:
             uri = f"data:image/png;base64,{base64.b64encode(preview.png).decode()}"
-        write_atomically(underlay, with_underlay(drawing, uri, preview.box))
+        underlay_output(drawing).write(underlay, with_underlay(drawing, uri, preview.box))
         click.echo(f"Saved {underlay}")
