@@ -48,7 +48,7 @@ cdef class Solid:
     cdef readonly bint near, resting
     cdef const double[:, ::1] points
     cdef const int[:, ::1] triangles
-    cdef bint dynamic, static, trigger, meshed, bouncy, listens, dozing, carried, stirred, gone
+    cdef bint dynamic, static, trigger, meshed, sloped, bouncy, listens, dozing, carried, stirred, gone
     cdef int layer, hits
     cdef long long serial
     cdef double radius, grip, still_for
@@ -62,6 +62,7 @@ cdef class Solid:
     cdef V3 velocity, spin  # while it is away
     cdef V3 sensed_at
     cdef tuple raw  # the engine's last pose
+    cdef dict parted  # the bodies that it passes through for now, at a seam
 
     def __cinit__(self, Node owner not None, body, int hits, bint listens, Wheels wheels):
         cdef V3 low, high, point
@@ -69,6 +70,7 @@ cdef class Solid:
         self.points, self.radius, self.grip = body.points, body.radius, body.grip
         self.dynamic, self.static, self.trigger = body.dynamic, body.static, body.trigger
         self.layer, self.hits, self.meshed = 1 << body.layer, hits, body.triangles is not None
+        self.sloped = body.shape != "box"
         self.bouncy = self.dynamic and wheels is None and body.restitution > 0.0
         if self.points.shape[0] == 0 or self.points.shape[1] != 3:
             raise BadValueError("a body needs rows of three numbers")

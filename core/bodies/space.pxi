@@ -22,6 +22,7 @@ cdef class Space:
     cdef list solids, near, cars, triggers, listeners  # all but the first hold only those that are near
     cdef dict by_handle
     cdef Touches contacts, overlaps
+    cdef Seams seams
     cdef list players, surveyed_from
     cdef double range, dt
     cdef V3 axes, gravity
@@ -36,7 +37,8 @@ cdef class Space:
         self.engine, self.steps, self.dt, self.axes = engine, engine.steps, dt, vec3_of(engine.axes, "axes")
         self.solids, self.near, self.cars, self.triggers, self.listeners = [], [], [], [], []
         self.by_handle, self.contacts, self.overlaps = {}, Touches(), Touches()
-        self.players, self.surveyed_from = [], []
+        self.players, self.surveyed_from, self.seams = [], [], Seams()
+        self.seams.engine, self.seams.axes = engine, self.axes
 
     def __dealloc__(self):
         free(self.sleepers)
@@ -67,10 +69,14 @@ cdef class Space:
 
     def set_gravity(self, gravity):
         cdef Solid solid
-        self.gravity = vec3_of(gravity, "gravity")
-        self.engine.set_gravity(triple(self.gravity))
-        for solid in self.solids:
+        cdef V3 wanted = vec3_of(gravity, "gravity")
+        if largest(sub(wanted, self.gravity)) == 0.0:
+            return
+        for solid in self.solids:  # first, since Bullet gives gravity only to those that are awake
+            solid.dozing = solid.dynamic  # Box2D may have put it to sleep by its own rule
             self._wake(solid)
+        self.gravity = wanted
+        self.engine.set_gravity(triple(wanted))
 
     cdef list _anchors(self):
         """The players' positions and then the cars'; none while no player exists."""
@@ -126,6 +132,8 @@ cdef class Space:
             solid.offset, solid.twist = from_triple(offset), Q(twist[0], twist[1], twist[2], twist[3])
             self.by_handle[solid.handle] = solid
             solid.raw, solid.dozing, solid.carried = None, solid.resting, False
+            if not solid.dynamic:
+                self.seams.tiles = None
             if solid.resting:
                 self.engine.sleep(solid.handle)
             elif solid.dynamic:
@@ -139,6 +147,7 @@ cdef class Space:
             if solid.dynamic:
                 velocity, spin = self.engine.motion(solid.handle)
                 solid.velocity, solid.spin = capped(from_triple(velocity)), capped(from_triple(spin))
+            self.seams.forget(solid)
             self.engine.remove(solid.handle)
             del self.by_handle[solid.handle]
         solid.handle, solid.near, self.regroup = None, False, True
@@ -198,6 +207,8 @@ cdef class Space:
         solid.look()
         if solid.trigger:
             return 0
+        if not solid.dynamic:
+            self.seams.tiles = None
         cdef bint fits = largest(sub(solid.pose.scale, placed.scale)) == 0.0 and self._is_wanted(solid, [])
         if fits and self.engine.can_turn(solid.engine_pose(solid.pose.position, solid.pose.rotation)[1]):
             if (solid.dynamic or solid.static or solid.owner.nodes.jumped(solid.owner.slot)
@@ -398,6 +409,7 @@ cdef class Space:
                 drive(self.engine, self.cars, self.by_handle, self.gravity, self.dt / self.steps)
             if self.engine.brakes_fast_bodies:
                 keep_bounces(self.engine, self.near, self.by_handle, self.dt / self.steps)
+            self.seams.smooth(self.near, self.contacts, self.dt / self.steps)
             self.engine.step()
             self._read_all(carried, self.dt / self.steps)
             self._read_cars()

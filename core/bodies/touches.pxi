@@ -43,6 +43,13 @@ cdef class Touches:
             touch.point = lerp(touch.point, point, impulse / touch.impulse)
         return 0
 
+    cdef int keep(self, Solid a, Solid b) except -1:
+        """If they touch, they still do in this tick."""
+        cdef Touch touch = self.pairs.get(min(a.serial, b.serial) << 32 | max(a.serial, b.serial))
+        if touch is not None:
+            touch.seen = self.tick
+        return 0
+
     cdef list changes(self, bint only_stirred):
         """With `only_stirred`, two bodies that have both kept still were not looked at, and still touch."""
         cdef list events = [], ended = []

@@ -29,6 +29,7 @@ class _Flat:
 
 class Box2D:
     steps, seconds_a_force, fixed_bytes, brakes_fast_bodies = 1, 1.0, 1 << 18, False
+    sweeps_whole_bodies = True
 
     def __init__(self, dt: float, plane: str) -> None:
         # Box2D's x and y, and the axis that it turns about, make a right-handed set.
@@ -40,6 +41,7 @@ class Box2D:
             raise PlatformError("Box2D can open no more worlds; close some games")
         self._flats: dict[int, _Flat] = {}
         self._handles = count(1)
+        self._partings: dict[tuple[int, int], Any] = {}  # joints with no strength; a filter joint spares old contacts
         # Box2D tells of each shape's touches as they begin and end; the core wants all that last.
         self._touching: dict[tuple[int, int], tuple[Any, ...]] = {}
         self._shape_pairs: dict[tuple[int, int], int] = {}
@@ -114,6 +116,18 @@ class Box2D:
         self._flats.pop(handle).body.destroy()
         for pair in [pair for pair in self._touching if handle in pair]:
             del self._touching[pair], self._shape_pairs[pair]
+
+    def set_parted(self, mover: int, tile: int, parted: bool) -> None:
+        if parted:
+            ends = {"body_a": self._flats[tile].body, "body_b": self._flats[mover].body}
+            self._partings[mover, tile] = self._world.create_motor_joint(**ends, max_force=0, max_torque=0)
+        else:
+            self._partings.pop((mover, tile)).destroy()
+            # Box2D looks for new pairs only around a body that has left its padded box.
+            body = self._flats[mover].body
+            x, y, rotation = body.position.x, body.position.y, body.rotation
+            body.set_transform((x + 1, y), rotation)
+            body.set_transform((x, y), rotation)
 
     # Moving them
 

@@ -54,7 +54,7 @@ class _Member(NamedTuple):
 
 class Bullet:
     axes: Triple = (1.0, 1.0, 1.0)
-    fixed_bytes, brakes_fast_bodies = 1 << 20, True
+    fixed_bytes, brakes_fast_bodies, sweeps_whole_bodies = 1 << 20, True, False
 
     def __init__(self, dt: float) -> None:
         self.steps = math.ceil(dt / LONGEST_STEP - 1e-9)
@@ -66,6 +66,8 @@ class Bullet:
         self._members: dict[int, _Member] = {}
         self._carried: set[int] = set()
         self._dozing: set[int] = set()
+        self._parted: set[tuple[int, int]] = set()
+        self._rules: dict[int, dict[int, bool]] = {}  # whether two handles meet, whatever their layers
         self._removals, self._allowance = 0, _SPARE_BYTES
         self.step = partial(p.stepSimulation, client)
         self.pose = partial(p.getBasePositionAndOrientation, physicsClientId=client)
@@ -95,7 +97,7 @@ class Bullet:
 
     def reset(self) -> None:
         self._shapes.forget()
-        self._members, self._carried, self._dozing = {}, set(), set()
+        self._members, self._carried, self._dozing, self._parted = {}, set(), set(), set()
         self._removals, self._allowance = 0, _SPARE_BYTES
         p.resetSimulation(physicsClientId=self._client)
         self._configure()
@@ -116,7 +118,7 @@ class Bullet:
         return handles
 
     def _renew(self) -> dict[int, int]:
-        members, carried, dozing = self._members, self._carried, self._dozing
+        members, carried, dozing, parted = self._members, self._carried, self._dozing, self._parted
         poses = {old: self.pose(old) for old in members}
         motions = {old: self.motion(old) for old, member in members.items() if member.body.dynamic or old in carried}
         self.reset()
@@ -126,6 +128,8 @@ class Bullet:
         }
         for old in carried:
             self._start_carrying(handles[old])
+        for mover, tile in sorted(parted):
+            self.set_parted(handles[mover], handles[tile], True)
         self._rehearse([(handles[old], poses[old], motion) for old, motion in motions.items()])
         for old in dozing:
             self.sleep(handles[old])
@@ -166,6 +170,7 @@ class Bullet:
         )
         self._members[handle] = member
         p.setCollisionFilterGroupMask(handle, _BASE, *group_and_mask(body), self._client)
+        self._renew_rules(handle)
         # Bullet multiplies two bodies' coefficients. So friction is their geometric mean, and a bounce the mover's.
         settings: dict[str, Any] = {"lateralFriction": math.sqrt(body.friction)}
         if body.dynamic:
@@ -188,6 +193,23 @@ class Bullet:
         self._removals += 1
         p.removeBody(handle, self._client)
 
+    def set_parted(self, mover: int, tile: int, parted: bool) -> None:
+        (self._parted.add if parted else self._parted.remove)((mover, tile))
+        self._rule(mover, tile, not parted)
+
+    def _rule(self, first: int, second: int, meet: bool) -> None:
+        self._rules.setdefault(first, {})[second] = self._rules.setdefault(second, {})[first] = meet
+        p.setCollisionFilterPair(first, second, _BASE, _BASE, meet, self._client)
+
+    def _renew_rules(self, handle: int) -> None:
+        """pybullet cannot drop a pair's rule, and gives an old handle to a new body."""
+        group, mask = group_and_mask(self._members[handle].body)
+        for other, ruled in self._rules.get(handle, {}).items():
+            if other in self._members:
+                other_group, other_mask = group_and_mask(self._members[other].body)
+                if ruled != bool(group & other_mask and other_group & mask):
+                    self._rule(handle, other, not ruled)
+
     # Moving them
 
     def can_turn(self, rotation: Turn) -> bool:
@@ -208,6 +230,7 @@ class Bullet:
     def _start_carrying(self, handle: int) -> None:
         self._carried.add(handle)
         self._change(handle, mass=_UNSTOPPABLE, activationState=p.ACTIVATION_STATE_DISABLE_SLEEPING)
+        self.set_gravity(self._gravity)  # it missed any change while it was still
 
     def stop(self, handle: int, position: Triple, rotation: Turn) -> None:
         self._carried.discard(handle)

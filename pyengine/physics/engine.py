@@ -25,6 +25,7 @@ class Engine(Protocol):
     steps: int  # in a tick
     seconds_a_force: float  # turns a contact's force into an impulse
     brakes_fast_bodies: bool  # just before a wall; if so, it also has Bullet's `cast_at_scenery`
+    sweeps_whole_bodies: bool  # so that a fast one meets the tiles ahead of it before it is there
     fixed_bytes: int  # an assumption of what the library would take on a device
 
     @property
@@ -40,6 +41,9 @@ class Engine(Protocol):
         """From an object's pose: the handle, where its origin is in the object, and the object's turn in it."""
 
     def remove(self, handle: int) -> None: ...
+    def set_parted(self, mover: int, tile: int, parted: bool) -> None:
+        """Lets two bodies that would meet pass through each other, or ends that. It ends before either is removed."""
+
     def can_turn(self, rotation: Turn) -> bool: ...
     def place(self, handle: int, position: Triple, rotation: Turn) -> None:
         """It keeps its velocity."""
