@@ -10,7 +10,7 @@ from setuptools.command.build_ext import build_ext
 
 ROOT = Path(__file__).resolve().parent
 TARGET = os.environ.get("PYENGINE_TARGET")  # the platform tag of a wheel for another machine
-DATA = ["*.png", "*.wav", "*.ogg", "*.fnt", "*.ttf", "*.html", "*.css", "*.js", "*.md"]
+DATA = ["*.png", "*.wav", "*.ogg", "*.mp3", "*.fnt", "*.ttf", "*.html", "*.css", "*.js", "*.md"]
 
 
 class CMakeBuild(build_ext):

@@ -7,7 +7,8 @@ cimport cython
 from cpython.pythread cimport (PyThread_acquire_lock, PyThread_allocate_lock, PyThread_free_lock,
                                PyThread_release_lock, PyThread_type_lock, WAIT_LOCK)
 from libc.stdint cimport int16_t, uint32_t, uint64_t, uintptr_t
-from libc.string cimport memset
+from libc.stdlib cimport abs
+from libc.string cimport memmove, memset
 
 from pyengine.errors import BadValueError
 
@@ -15,6 +16,11 @@ cdef enum:
     VOICES = 24  # as many as the 3DS has
     OUTPUT_RATE = 44100
     RAMP_FRAMES = 256  # a gain moves by 1 in this many, since a jump would click
+    SEAM_FRAMES = 96  # of output, on each side of the join in a loop whose ends do not meet
+    SEAM_CONTEXT = 1024  # frames at each end that show how sharply a wave bends by itself
+    LOWEST_NOTE = 50  # Hz; in a loop that comes round faster, a jump is the timbre, as in a sawtooth
+
+cdef float SLEW = 1.0 / <float>RAMP_FRAMES
 
 cdef enum Rank:  # a sound may take the voice of one that does not outrank it
     EFFECT, LOOP, MUSIC
@@ -25,12 +31,15 @@ ctypedef struct Channel:
     uint64_t position, step  # in frames, with 32 bits of fraction
     float gain[2]
     float wanted[2]
-    bint stereo, held
+    float fade, fade_step  # it ends when it has faded out
+    float seam  # frames on each side of the join that are drawn together
+    bint stereo, held, heard, lapped, broken
     Rank rank
 
 ctypedef struct Desk:
     PyThread_type_lock lock
     Channel channels[VOICES]
+    float tails[2 * RAMP_FRAMES]  # the fading ends of what was stopped, which need neither channel nor samples
     float volume
     bint paused
 
@@ -38,32 +47,80 @@ RATE = OUTPUT_RATE
 cdef size_t desk_offset = 0  # of the user's pointer within a device
 
 
+cdef inline int _bend(const int16_t* samples, size_t frames, size_t columns, size_t frame) noexcept nogil:
+    """The second difference, going round the loop."""
+    cdef size_t before = (frame or frames) - 1, after = frame + 1 if frame + 1 < frames else 0
+    return abs(samples[before * columns] - 2 * samples[frame * columns] + samples[after * columns])
+
+
+def ends_meet(const int16_t[:, ::1] samples not None):
+    """Whether the wave bends no more sharply from its end into its start than it does nearby."""
+    cdef size_t i, column, frames = samples.shape[0], columns = samples.shape[1]
+    cdef const int16_t* wave
+    cdef int usual
+    for column in range(columns if frames else 0):
+        wave, usual = &samples[0, column], 2  # from rounding
+        for i in range(1, min(<size_t>SEAM_CONTEXT, frames - 1)):
+            usual = max(usual, _bend(wave, frames, columns, i), _bend(wave, frames, columns, frames - 1 - i))
+        if max(_bend(wave, frames, columns, 0), _bend(wave, frames, columns, frames - 1)) > usual + usual // 2:
+            return False
+    return True
+
+
+cdef inline float _to_seam(const Channel* channel) noexcept nogil:
+    """In frames. The first time through, the start is as it was recorded."""
+    cdef uint64_t left = (channel.frames << 32) - channel.position
+    return <float>(min(channel.position, left) if channel.lapped else left) * <float>(1.0 / 4294967296.0)
+
+
 cdef void _add_channel(Channel* channel, float volume, float* out, size_t frames) noexcept nogil:
-    cdef size_t i, here, ahead
+    cdef size_t i, here, ahead, last = channel.frames - 1
     cdef int side, column
-    cdef float share, first, second, slew = 1.0 / <float>RAMP_FRAMES
+    cdef float share, value, pull = 0.0
+    channel.heard = True
     for i in range(frames):
         here = channel.position >> 32
-        ahead = here + 1 if here + 1 < channel.frames else here if channel.rank == EFFECT else 0
+        ahead = here + 1 if here < last else here if channel.rank == EFFECT else 0
         share = <float>(<uint32_t>channel.position) * <float>(1.0 / 4294967296.0)
+        if channel.broken:
+            pull = max(1 - _to_seam(channel) / channel.seam, <float>0.0)
+            pull = pull * pull * (3 - 2 * pull)
         for side in range(2):
             column = side & channel.stereo
-            first = channel.samples[(here << channel.stereo) + column]
-            second = channel.samples[(ahead << channel.stereo) + column]
-            channel.gain[side] += min(max(channel.wanted[side] * volume - channel.gain[side], -slew), slew)
-            out[2 * i + side] += (first + (second - first) * share) * channel.gain[side]
+            value = channel.samples[(here << channel.stereo) + column]
+            value += (channel.samples[(ahead << channel.stereo) + column] - value) * share
+            if pull > 0:
+                value += pull * (<float>0.5 * (channel.samples[column]
+                                               + channel.samples[(last << channel.stereo) + column]) - value)
+            channel.gain[side] += min(max(channel.wanted[side] * volume - channel.gain[side], -SLEW), SLEW)
+            out[2 * i + side] += value * channel.gain[side] * channel.fade
         channel.position += channel.step
-        if channel.position >> 32 >= channel.frames:
-            if channel.rank == EFFECT:
-                channel.samples = NULL
-                return
-            channel.position %= channel.frames << 32
+        if channel.position >> 32 > last:
+            if channel.rank == EFFECT:  # its last sample dies away
+                channel.position, channel.fade_step = <uint64_t>last << 32, -SLEW
+            else:
+                channel.position, channel.lapped = channel.position % (channel.frames << 32), True
+        channel.fade = min(channel.fade + channel.fade_step, <float>1.0)
+        if channel.fade <= 0:
+            channel.samples = NULL
+            return
+
+
+cdef void _fade_out(Desk* desk, Channel* channel) noexcept nogil:
+    """Mixes its fading end at once. If it plays on, it fades in from where it was."""
+    cdef Channel tail = channel[0]
+    if channel.samples and channel.heard and channel.fade > 0:
+        tail.fade_step, channel.fade = -SLEW, 0.0
+        _add_channel(&tail, desk.volume, desk.tails, RAMP_FRAMES)
 
 
 cdef void _mix(Desk* desk, float* out, size_t frames) noexcept nogil:
-    cdef size_t i
+    cdef size_t i, taken = 2 * min(frames, <size_t>RAMP_FRAMES), kept = 2 * RAMP_FRAMES - taken
     memset(out, 0, 2 * frames * sizeof(float))
     PyThread_acquire_lock(desk.lock, WAIT_LOCK)
+    memmove(out, desk.tails, taken * sizeof(float))
+    memmove(desk.tails, &desk.tails[0] + taken, kept * sizeof(float))
+    memset(&desk.tails[0] + kept, 0, taken * sizeof(float))
     for i in range(VOICES):
         if desk.channels[i].samples and not (desk.paused or desk.channels[i].held):
             _add_channel(&desk.channels[i], desk.volume, out, frames)
@@ -115,6 +172,19 @@ cdef class Mixer:
                 best, least = i, worth
         return best
 
+    cdef bint _has_music(self) noexcept:
+        cdef int i
+        for i in range(VOICES):
+            if self.desk.channels[i].samples and self.desk.channels[i].rank == MUSIC and self.desk.channels[i].heard:
+                return True
+        return False
+
+    cdef void _fade_out_waiting(self) noexcept:
+        cdef int i
+        for i in range(VOICES):
+            if self.desk.paused or self.desk.channels[i].held:
+                _fade_out(&self.desk, &self.desk.channels[i])
+
     def start(self, const int16_t[:, ::1] samples not None, double rate, double volume, double pitch, double pan,
               bint loop, bint music):
         if not (0 < samples.shape[0] < 1 << 30 and 0 < samples.shape[1] <= 2):
@@ -128,11 +198,17 @@ cdef class Mixer:
         memset(&channel, 0, sizeof(Channel))
         channel.samples, channel.frames, channel.stereo = &samples[0, 0], samples.shape[0], samples.shape[1] == 2
         channel.rank = MUSIC if music else LOOP if loop else EFFECT
+        channel.broken = (loop or music) and channel.frames > rate / LOWEST_NOTE and not ends_meet(samples)
+        channel.fade, channel.fade_step = 1.0, SLEW
         voice.tune(&channel)
         channel.gain[:] = [channel.wanted[0] * self.desk.volume, channel.wanted[1] * self.desk.volume]
         self.lock()
         voice.slot = self._choose_channel(channel.rank)
         if voice.slot >= 0:
+            if self.desk.channels[voice.slot].samples or music and self._has_music():
+                if max(abs(samples[0, 0]), abs(samples[0, samples.shape[1] - 1])) > 32768 // RAMP_FRAMES:
+                    channel.fade = 0.0  # it takes over from another, and does not start from silence
+            _fade_out(&self.desk, &self.desk.channels[voice.slot])
             self.desk.channels[voice.slot] = channel
         self.unlock()
         if voice.slot >= 0:
@@ -151,12 +227,14 @@ cdef class Mixer:
         self.lock()
         for i in range(VOICES):
             self.desk.channels[i].held = held and self.desk.channels[i].rank != MUSIC
+        self._fade_out_waiting()
         self.unlock()
 
     def set_output(self, double volume, bint paused):
         _within("volume", volume, 0.0, 4.0)
         self.lock()
         self.desk.volume, self.desk.paused = volume, paused
+        self._fade_out_waiting()
         self.unlock()
 
     def mix(self, float[:, ::1] out not None):
@@ -184,6 +262,9 @@ cdef class Voice:
     cdef void tune(self, Channel* channel) noexcept:
         channel.step = <uint64_t>(self._pitch * self.rate / <double>OUTPUT_RATE * 4294967296.0 + 0.5)
         channel.wanted[:] = [self._volume * min(1.0 - self._pan, 1.0), self._volume * min(1.0 + self._pan, 1.0)]
+        cdef float seam = min(max(<double>SEAM_FRAMES * channel.step / 4294967296.0, 8.0), channel.frames / 2.0)
+        if not channel.heard or _to_seam(channel) >= max(seam, channel.seam):
+            channel.seam = seam
 
     cdef void retune(self) noexcept:
         if self.mixer is not None:
@@ -198,6 +279,7 @@ cdef class Voice:
         cdef Mixer mixer = self.mixer
         if mixer is not None:
             mixer.lock()
+            _fade_out(&mixer.desk, &mixer.desk.channels[self.slot])
             mixer.desk.channels[self.slot].samples = NULL
             mixer.unlock()
             mixer.voices[self.slot] = None

@@ -4,6 +4,7 @@ miniaudio's public classes mix in a generator, which would wait for the GIL and 
 Its C layer, used here, calls the mixer directly. That layer is not a promised interface, so the version is pinned.
 """
 
+import time
 import weakref
 from collections.abc import Sequence
 from contextlib import ExitStack
@@ -16,6 +17,7 @@ from pyengine.errors import PlatformError
 from .quiet import without_chatter
 
 _PERIOD_MS = 10
+_PERIODS_TO_DRAIN = 5  # miniaudio queues three
 _AUDIBLE = range(lib.ma_backend_custom)  # every backend before "custom" and "null", best first
 
 
@@ -35,10 +37,17 @@ class Speaker:
             _check(lib.ma_device_init(context, ffi.addressof(config), device))
             undo.callback(lib.ma_device_uninit, device)
             _check(lib.ma_device_start(device))
+            undo.callback(_fall_silent, mixer)
             self._close = weakref.finalize(self, undo.pop_all().close)  # at exit too, if nobody closed the game
 
     def close(self) -> None:
         self._close()
+
+
+def _fall_silent(mixer: Mixer) -> None:
+    """A device that stopped in mid-wave would click."""
+    mixer.stop_all()
+    time.sleep(_PERIODS_TO_DRAIN * _PERIOD_MS / 1000)
 
 
 def _check(result: int) -> None:

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 from pyengine import checks, limits
 from pyengine.assets.files import check_limit
 from pyengine.errors import AssetError, BadValueError
+from pyengine.home import locate
 from pyengine.storage import FilePath
 
 _RATES = (1000, 384_000)
@@ -16,7 +17,7 @@ _ARRAY_RATE = 22050
 
 
 class Sound:
-    """`source` is a WAV or Ogg Vorbis file, or an array of shape (frames,) or (frames, 2).
+    """`source` is a WAV, Ogg Vorbis or MP3 file, or an array of shape (frames,) or (frames, 2).
 
     An array holds floats from -1 to 1 or 16-bit integers, `rate` of them a second (22,050 unless given).
     A file is converted to `rate` if that is given; with `mono` it saves memory.
@@ -30,7 +31,7 @@ class Sound:
         rate = None if rate is None else checks.integer("rate", rate, *_RATES)
         self._name = "sound" if name is None else checks.instance("name", name, str)
         if isinstance(source, (str, os.PathLike)):
-            samples, self._rate = _from_file(source, rate)
+            samples, self._rate = _from_file(locate(source), rate)
             self._name = name or Path(source).name
         else:
             samples, self._rate = _from_array(source), rate or _ARRAY_RATE

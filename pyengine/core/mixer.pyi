@@ -5,6 +5,8 @@ from numpy.typing import NDArray
 
 RATE: int
 
+def ends_meet(samples: NDArray[np.int16]) -> bool: ...
+
 @final
 class Voice:
     volume: float  # 0 to 4; 1 is as recorded

@@ -8,7 +8,7 @@ from miniaudio import Backend
 from pyengine.platforms.speaker import Speaker
 
 import pyengine as pe
-from pyengine.core.mixer import RATE, Mixer
+from pyengine.core.mixer import RATE, Mixer, ends_meet
 
 
 def mixed(mixer, *lengths):
@@ -23,14 +23,15 @@ def steady(mixer, level, *, loop=False, music=False, frames=100_000):
 
 
 def level(mixer):
-    return round(float(mixed(mixer, 2)[-1, 0]) * 32768)
+    return round(float(mixed(mixer, 300)[-1, 0]) * 32768)
 
 
 def reference(samples, rate, volume, pitch, pan, loop, frames):
     at, count = np.arange(frames) * pitch * rate / RATE, len(samples)
     sides = [np.interp(at, np.arange(count), side, period=count if loop else None) for side in samples.T[[0, -1]]]
     gains = volume * np.minimum([1 - pan, 1 + pan], 1)
-    return np.column_stack(sides) * gains * (loop | (at < count))[:, None] / 32768
+    fade = 1 if loop else (1 - np.cumsum(at >= count)[:, None] / 256).clip(0)
+    return np.column_stack(sides) * gains * fade / 32768
 
 
 @given(seeds)
@@ -40,6 +41,7 @@ def test_the_mix_is_numpys_however_it_is_cut_up(seed):
     for _ in range(random.integers(1, 25)):
         samples = random.integers(-32768, 32768, (random.integers(1, 900), random.integers(1, 3)), np.int16)
         settings = random.choice([8000, 22050, 48000]), *random.uniform([0, 0.1, -1], [1, 4, 1]), random.random() < 0.5
+        settings = *settings[:4], settings[4] and ends_meet(samples)
         mixer.start(samples, *settings, False)
         want += 0.5 * reference(samples, *settings, 1500)
     assert np.allclose(mixed(mixer, 1, 700, 799), want.clip(-1, 1), atol=1e-4)
@@ -53,6 +55,7 @@ def test_a_playing_voice_glides_to_a_new_volume_and_pan_and_takes_a_new_pitch():
     assert np.abs(np.diff(out, axis=0)).max() < 0.002
     assert out[-1].tolist() == [0, 0.25]
     voice.stop()
+    mixed(mixer, 256)
 
     voice = mixer.start(np.arange(1000, dtype=np.int16)[:, None], RATE, 1, 1, 0, False, False)
     mixed(mixer, 10)
@@ -100,14 +103,14 @@ def test_samples_may_come_and_go_while_another_thread_mixes():
     wait_for(lambda: len(seen - {0}), "a sound")
     done.set()
     thread.join()
-    assert seen <= set(range(0, 7 * 24 + 1, 7))
+    assert 0 <= min(seen) <= max(seen) <= 7 * 1000
 
 
 def test_a_device_pulls_from_the_mixer_until_it_is_closed():
     mixer = Mixer()
     mixer.start(np.arange(32768, dtype=np.int16)[:, None], 1000, 1, 1, 0, False, False)
     speaker, looks = Speaker(mixer, [Backend.NULL.value]), []
-    wait_for(lambda: looks.append(level(mixer)) or looks[-1] > 100 + len(looks), "the device to play")
+    wait_for(lambda: looks.append(level(mixer)) or looks[-1] > 100 + 7 * len(looks), "the device to play")
     speaker.close()
     speaker.close()
     assert level(mixer) == 0
