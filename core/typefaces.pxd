@@ -10,7 +10,8 @@ cdef class Typeface:
     cdef const float[:, ::1] glyphs
     cdef const float[::1] kerning
     cdef readonly float line_height
-    cdef int missing
+    cdef float tab
 
+    cdef bint sets_as_typed(self, str text) noexcept
     cdef float _write_line(self, str line, float x, float y, Quads letters) except? -1.0
     cdef int lay_out(self, str text, float align, Quads letters, float* width, float* height) except -1

@@ -11,6 +11,8 @@ from pyengine.errors import BadValueError
 cdef enum:
     ADVANCE = 8  # the column after a glyph's box and UVs
     CODE_BITS = 21
+    FIRST_ACCENT = 0x300  # from here on, a letter may join the one before it
+    SPACES_A_TAB = 4
 
 
 cdef int _find(const int64_t[::1] keys, int64_t key) noexcept nogil:
@@ -31,7 +33,15 @@ cdef class Typeface:
         if (glyphs.shape[0], glyphs.shape[1], kerning.shape[0]) != (codes.shape[0], ADVANCE + 1, pairs.shape[0]):
             raise BadValueError("a typeface needs nine numbers for each code, and one for each pair")
         self.codes, self.glyphs, self.pairs, self.kerning, self.line_height = codes, glyphs, pairs, kerning, line_height
-        self.missing = _find(codes, ord("?"))
+        cdef int space = _find(codes, ord(" "))
+        self.tab = max(SPACES_A_TAB * glyphs[space, ADVANCE], 1.0) if space >= 0 else 1.0
+
+    cdef bint sets_as_typed(self, str text) noexcept:
+        cdef Py_UCS4 letter
+        for letter in text:
+            if letter != "\n" and (<int>letter >= FIRST_ACCENT or _find(self.codes, letter) < 0):
+                return False
+        return True
 
     cdef float _write_line(self, str line, float x, float y, Quads letters) except? -1.0:
         """Returns where it ends. With no `letters` it only measures."""
@@ -39,11 +49,12 @@ cdef class Typeface:
         cdef int64_t before = 0
         cdef int glyph, pair
         cdef const float* box
+        cdef float start = x
         for letter in line:
             glyph = _find(self.codes, letter)
             if glyph < 0:
-                glyph = self.missing
-            if glyph < 0:
+                if letter == "\t":
+                    x, before = start + (floor((x - start) / self.tab) + 1) * self.tab, 0
                 continue
             pair = _find(self.pairs, before << CODE_BITS | <int64_t>letter)
             if pair >= 0:

@@ -34,6 +34,7 @@ cdef class Board:
     cdef dict colors
     cdef double width, height, scale
     cdef bint stale
+    cdef Py_ssize_t made
 
     def __cinit__(self, double width, double height, double scale, parse_color, check_thread):
         self.width, self.height, self.scale, self.parse_color = width, height, scale, parse_color
@@ -96,9 +97,14 @@ cdef class Widget:
     cdef int corner, texture
     cdef uint32_t tint
     cdef bint shown
+    cdef Py_ssize_t serial
 
     def __init__(self, Board board not None):
-        self.board, self.shown, self.texture = board, True, NO_TEXTURE
+        self.board, self.shown, self.texture, self.serial = board, True, NO_TEXTURE, board.made
+        board.made += 1
+
+    def __hash__(self):
+        return self.serial  # not its address, so that a set of widgets has the same order in a replay
 
     # Each setter reads its value before it calls this: converting a value can run a script's code.
     cdef Board changing(self, bint changed):
@@ -228,9 +234,10 @@ cdef class Marker(Sprite):
 
 
 cdef class Lettered(Widget):
+    cdef object lettering  # gives the typeface and the texture that a text needs
     cdef Typeface typeface
     cdef Quads letters  # in the font's units, from the top left
-    cdef str words
+    cdef str words, spelled  # as given, and in the font's letters
     cdef float words_width, words_height
     cdef double magnified
     cdef int side
@@ -238,14 +245,19 @@ cdef class Lettered(Widget):
     def __cinit__(self):
         self.letters, self.words, self.magnified = Quads(), "", 1.0
 
-    def __init__(self, Board board not None, Typeface typeface not None):
+    def __init__(self, Board board not None, lettering):
         super().__init__(board)
-        self.typeface = typeface
-        self.lay_out()
+        self.lettering = lettering
+
+    def destroy(self):
+        Widget.destroy(self)
+        if self.lettering is not None:
+            self.lettering.release()
+        self.lettering = None
 
     cdef int lay_out(self) except -1:
         if self.typeface is not None:
-            self.typeface.lay_out(self.words, self.side / 2.0, self.letters, &self.words_width, &self.words_height)
+            self.typeface.lay_out(self.spelled, self.side / 2.0, self.letters, &self.words_width, &self.words_height)
         return 0
 
     cdef int write(self, Board board, double x, double y, uint32_t color) except -1:
@@ -264,9 +276,14 @@ cdef class Lettered(Widget):
     @text.setter
     def text(self, value):
         cdef str words = value if type(value) is str else str.__str__(str(value))
-        cdef bint changed = words != self.words
+        cdef bint changed = words != self.words or self.typeface is None
         self.changing(changed)
         if changed:
+            if self.typeface is not None and self.typeface.sets_as_typed(words):
+                self.spelled = words
+            else:
+                spelled, typeface, texture = self.lettering.prepare(words)
+                self.spelled, self.typeface, self.texture = str(spelled), typeface, texture
             self.words = words
             self.lay_out()
 
@@ -334,7 +351,7 @@ cdef class Button(Lettered):
 
     def destroy(self):
         self._on_click = None
-        Widget.destroy(self)
+        Lettered.destroy(self)
 
     @property
     def size(self):

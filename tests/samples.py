@@ -271,7 +271,7 @@ def _load_profile(path):
 
 
 def _font_facts(font):
-    return tuple(font.measure("Aé")), font._sheets[1].texture.pixels.tolist()
+    return tuple(font.measure("Aé")), font._atlas.sheet("", 1).texture.pixels.tolist()
 
 
 def _use_sound(game, sound):

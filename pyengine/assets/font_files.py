@@ -4,12 +4,15 @@ import io
 import re
 import string
 import sys
-from collections.abc import Callable
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import cache, lru_cache
 from itertools import product
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
+from PIL import Image, ImageDraw, ImageFont
 
 from pyengine import checks, limits
 from pyengine.assets.files import find_beside, text_of, warn
@@ -21,47 +24,63 @@ from pyengine.storage import read_bytes
 
 _KERNED = string.ascii_letters + ".,"  # every pair is asked for, so these are few
 _NO_LETTER = "\uffff"
+_TELLING_SIZE = 64  # at which no letter looks like the sign for a missing one
+_GLYPHS_KEPT = 1024
 _FIELD = re.compile(r'\b(\w+)\s*=\s*(?:"([^"]*)"|(\S+))')
 
 
-def outline_font(path: Path, size: int, letters: str) -> Callable[[int], Alphabet]:
-    """Gives a function that draws it some times as large, with lines of the same height in units."""
-    from PIL import Image, ImageDraw, ImageFont
+class OutlineFace:
+    """A TrueType or OpenType font. Each letter is drawn when it is first asked for."""
 
-    data = read_bytes(path)
+    def __init__(self, path: Path, size: int) -> None:
+        data = read_bytes(path)
+        self._path, self._size = path, size
+        self._sized = cache(lambda em: ImageFont.truetype(io.BytesIO(data), em, layout_engine=ImageFont.Layout.BASIC))
+        self._glyph, self._kerning, self.has = lru_cache(_GLYPHS_KEPT)(self._draw), cache(self._kern), cache(self._has)
+        with self._reading():
+            self._above, self._below = self._sized(size).getmetrics()
 
-    def glyph(face: ImageFont.FreeTypeFont, letter: str, baseline: int) -> Glyph:
+    def alphabet(self, letters: Sequence[str], scale: int) -> Alphabet:
+        """Its lines have the same height in units at any scale."""
+        alphabet, texels = Alphabet(max(self._above + self._below, 1) * scale), 0
+        with self._reading():
+            for letter in letters:
+                glyph = self._glyph(letter, self._size * scale)
+                alphabet.glyphs[letter] = glyph._replace(top=glyph.top + self._above * scale)
+                check_room(texels := texels + glyph.pixels.size // 4)
+            for first, second in product([letter for letter in letters if letter in _KERNED], repeat=2):
+                if shift := self._kerning(first + second, self._size * scale):
+                    alphabet.kerning[first + second] = shift
+        return alphabet
+
+    def _has(self, letter: str) -> bool:
+        """Pillow does not tell, but draws every missing letter alike."""
+        with self._reading():
+            pairs = ((self._glyph(letter, em), self._glyph(_NO_LETTER, em)) for em in (self._size, _TELLING_SIZE))
+            return any(own[1:] != absent[1:] or not np.array_equal(own.pixels, absent.pixels) for own, absent in pairs)
+
+    def _draw(self, letter: str, em: int) -> Glyph:
+        """From the baseline."""
+        face = self._sized(em)
         left, top, right, bottom = map(int, face.getbbox(letter, anchor="ls"))
         check_room((right - left) * (bottom - top))
         ink = Image.new("L", (right - left, bottom - top))
         ImageDraw.Draw(ink).text((-left, -top), letter, fill=255, font=face, anchor="ls")
         pixels = white(np.asarray(ink).reshape(bottom - top, right - left))
-        return Glyph(pixels, left, baseline + top, round(face.getlength(letter)))
+        return Glyph(pixels, left, top, round(face.getlength(letter)))
 
-    def draw(scale: int) -> Alphabet:
+    def _kern(self, pair: str, em: int) -> int:
+        length = self._sized(em).getlength
+        return round(length(pair) - length(pair[0]) - length(pair[1]))
+
+    @contextmanager
+    def _reading(self) -> Iterator[None]:
         try:
-            face = ImageFont.truetype(io.BytesIO(data), size * scale, layout_engine=ImageFont.Layout.BASIC)
-            above, below = ImageFont.truetype(io.BytesIO(data), size).getmetrics()
-            alphabet, absent = Alphabet(max(above + below, 1) * scale), glyph(face, _NO_LETTER, above * scale)
-            texels = 0
-            for letter in dict.fromkeys(letters.replace("\n", "") + " ?"):
-                drawn = glyph(face, letter, above * scale)
-                if drawn[1:] != absent[1:] or not np.array_equal(drawn.pixels, absent.pixels):
-                    alphabet.glyphs[letter] = drawn
-                    check_room(texels := texels + drawn.pixels.size // 4)
-            lengths = {letter: face.getlength(letter) for letter in _KERNED if letter in alphabet.glyphs}
-            for first, second in product(lengths, repeat=2):
-                if shift := round(face.getlength(first + second) - lengths[first] - lengths[second]):
-                    alphabet.kerning[first + second] = shift
+            yield
         except NoRoomError:
             raise
         except (OSError, ValueError, Image.DecompressionBombError) as error:
-            raise AssetError(path, f"is not a TrueType or OpenType font, or is damaged: {error}") from None
-        if not alphabet.glyphs:
-            raise AssetError(path, "has none of the letters asked for")
-        return alphabet
-
-    return draw
+            raise AssetError(self._path, f"is not a TrueType or OpenType font, or is damaged: {error}") from None
 
 
 def read_grid(image: Texture, cell: tuple[int, int], letters: str, strict: bool, proportional: bool) -> Alphabet:
@@ -112,7 +131,7 @@ class _Statement:
         return chr(code) if 0 <= code <= sys.maxunicode else ""
 
 
-def read_bmfont(path: Path, letters: str | None) -> Alphabet:
+def read_bmfont(path: Path) -> Alphabet:
     data = read_bytes(path, limits.TEXT_BYTES)
     if data.startswith(b"BMF") or (text := text_of(path, data)).lstrip().startswith(("<", "{")):
         raise AssetError(path, "is not in BMFont's text format; choose Text as the descriptor when you export it")
@@ -133,7 +152,7 @@ def read_bmfont(path: Path, letters: str | None) -> Alphabet:
             promised += line.number("count")
         elif line.keyword == "char":
             promised -= 1
-            if (letter := line.letter("id")) and (letters is None or letter in letters + " ?"):
+            if letter := line.letter("id"):
                 alphabet.glyphs[letter] = _cut_out(line, pages)
         elif line.keyword == "kerning" and len(pair := line.letter("first") + line.letter("second")) == 2:
             alphabet.kerning[pair] = line.number("amount")

@@ -1,8 +1,9 @@
 """The letters of a font, wherever they came from, and the texture that they are packed into."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from itertools import count
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -40,10 +41,29 @@ class Alphabet:
     glyphs: dict[str, Glyph] = field(default_factory=dict)
     kerning: dict[str, float] = field(default_factory=dict)  # by pair of letters
 
+    def has(self, letter: str) -> bool:
+        return letter in self.glyphs
+
+    def alphabet(self, letters: Sequence[str], scale: int) -> "Alphabet":
+        """A bitmap font has one size."""
+        glyphs = {letter: self.glyphs[letter] for letter in letters}
+        kerning = {pair: shift for pair, shift in self.kerning.items() if pair[0] in glyphs and pair[1] in glyphs}
+        return Alphabet(self.line_height, glyphs, kerning)
+
+
+class Face(Protocol):
+    """All the letters of a font."""
+
+    @property
+    def has(self) -> Callable[[str], bool]: ...
+    def alphabet(self, letters: Sequence[str], scale: int) -> Alphabet:
+        """Some that it has, at `scale` texels a unit."""
+
 
 class Sheet(NamedTuple):
     texture: Texture
     typeface: Typeface
+    letters: frozenset[str]  # that it can set
 
 
 def white(ink: NDArray[np.uint8]) -> NDArray[np.uint8]:
@@ -58,8 +78,23 @@ def check_room(texels: int) -> None:
         raise NoRoomError
 
 
-def pack(alphabet: Alphabet, name: str, texels_a_unit: int = 1) -> Sheet:
-    """A font with one letter case lends it to the other."""
+def stand_in(face: Face, letter: str) -> str:
+    """The letter, or its other case in a font that has only that, or nothing."""
+    return next((each for each in (letter, letter.swapcase()) if len(each) == 1 and face.has(each)), "")
+
+
+def pack_letters(face: Face, name: str, letters: frozenset[str], scale: int) -> Sheet:
+    """What is too large for a texture at `scale` texels a unit is packed at one."""
+    sources = {each: own for each in letters - {"\t", "\n"} | {" "} if (own := stand_in(face, each))}
+    try:
+        return _pack(face.alphabet(sorted(set(sources.values())), scale), sources, name, scale)
+    except NoRoomError:
+        if scale == 1:
+            raise
+        return pack_letters(face, name, letters, 1)
+
+
+def _pack(alphabet: Alphabet, sources: dict[str, str], name: str, texels_a_unit: int) -> Sheet:
     check_room(sum(glyph.pixels.size // 4 for glyph in alphabet.glyphs.values()))
     glyphs = {letter: glyph.trimmed() for letter, glyph in alphabet.glyphs.items()}
     glyphs.setdefault(" ", Glyph(np.zeros((0, 0, 4), np.uint8), 0, 0, round(alphabet.line_height / 3)))
@@ -70,7 +105,7 @@ def pack(alphabet: Alphabet, name: str, texels_a_unit: int = 1) -> Sheet:
         pixels[y : y + tall, x : x + wide] = own
         box = [side / texels_a_unit for side in (left, top, left + wide, top + tall)]
         rows[letter] = (*box, x / width, y / height, (x + wide) / width, (y + tall) / height, advance / texels_a_unit)
-    rows = {letter.swapcase(): row for letter, row in rows.items() if len(letter.swapcase()) == 1} | rows
+    rows |= {letter: rows[source] for letter, source in sources.items()}
     letters, pairs = sorted(rows), sorted(alphabet.kerning)
     typeface = Typeface(
         np.array([ord(letter) for letter in letters], np.int64),
@@ -80,7 +115,7 @@ def pack(alphabet: Alphabet, name: str, texels_a_unit: int = 1) -> Sheet:
         alphabet.line_height / texels_a_unit,
     )
     colorless = bool((pixels[pixels[..., 3] > 0, :3] == 255).all())
-    return Sheet(Texture(pixels, name=name, format="a4" if colorless else None), typeface)
+    return Sheet(Texture(pixels, name=name, format="a4" if colorless else None), typeface, frozenset([*rows, *"\t\n"]))
 
 
 def _arrange(shapes: dict[str, tuple[int, ...]]) -> tuple[tuple[int, int], dict[str, tuple[int, int]]]:

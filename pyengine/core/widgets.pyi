@@ -6,9 +6,9 @@ from typing_extensions import disjoint_base
 from pyengine.assets.color import Color, Rgba
 from pyengine.core.nodes import Node
 from pyengine.core.passes import Pass
-from pyengine.core.typefaces import Typeface
 from pyengine.core.vectors import Vec2
 from pyengine.math.points import Point
+from pyengine.scene.lettering import Lettering
 
 @final
 class Board:
@@ -63,7 +63,7 @@ class Marker(Sprite):
 class Lettered(Widget):
     align: str
 
-    def __init__(self, board: Board, typeface: Typeface) -> None: ...
+    def __init__(self, board: Board, lettering: Lettering) -> None: ...
     @property
     def text(self) -> str: ...
     @text.setter

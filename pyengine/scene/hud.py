@@ -6,23 +6,26 @@ from typing import TypeVar
 from pyengine import checks
 from pyengine.assets.color import Color, rgba
 from pyengine.assets.font import Font, default_font
-from pyengine.assets.glyphs import Sheet
 from pyengine.assets.texture import Texture
 from pyengine.core.nodes import Node, Nodes
 from pyengine.core.vectors import Vec2
 from pyengine.core.widgets import Board, Button, Marker, Sprite, Text, Widget
-from pyengine.device.input import Key
+from pyengine.device.input import ENTER, Key
 from pyengine.errors import BadValueError, StateError
 from pyengine.handles import Handle
 from pyengine.math.points import Point
 from pyengine.scene.holdings import Holdings
+from pyengine.scene.lettering import Lettering
+from pyengine.scene.ownership import tied
 from pyengine.scene.residency import Residency
 
 Kind = TypeVar("Kind", bound=Widget)
+Worded = TypeVar("Worded", Text, Button)
 
 _UNITS_HIGH = 240
-_NEXT = Key.DOWN | Key.RIGHT | Key.STICK_DOWN | Key.STICK_RIGHT
-_PREVIOUS = Key.UP | Key.LEFT | Key.STICK_UP | Key.STICK_LEFT
+_NEXT = int(Key.DOWN | Key.RIGHT | Key.STICK_DOWN | Key.STICK_RIGHT)
+_PREVIOUS = int(Key.UP | Key.LEFT | Key.STICK_UP | Key.STICK_LEFT)
+_CLICK = Key.A.value | ENTER
 
 
 class Hud(Handle):
@@ -32,12 +35,13 @@ class Hud(Handle):
     serves every platform.
     """
 
-    __slots__ = ("_board", "_closed", "_fill", "_nodes", "_residency", "_scale", "_size", "_widgets")
+    __slots__ = ("_board", "_closed", "_fill", "_holdings", "_nodes", "_residency", "_scale", "_size", "_widgets")
 
     def __init__(self, residency: Residency, nodes: Nodes, pixels: tuple[int, int]) -> None:
         self._residency, self._nodes, self._scale = residency, nodes, max(pixels[1] // _UNITS_HIGH, 1)
         self._size = (pixels[0] / self._scale, pixels[1] / self._scale)
         self._board = Board(*self._size, self._scale, rgba, residency.check_thread)
+        self._holdings: dict[Widget, Holdings] = {}
         self._widgets, self._fill, self._closed = self._board.widgets, self._board.fill, False
 
     @property
@@ -58,10 +62,9 @@ class Hud(Handle):
         align: str = "left",
     ) -> Text:
         """`align` sets the lines "left", "center" or "right". The built-in font has Latin-1, at 6 x 11 units."""
-        sheet = self._sheet(font)
-        label = Text(self._board, sheet.typeface)
-        label.text, label.scale, label.shadow, label.align = text, scale, shadow, align
-        return self._add(label, sheet.texture, position, anchor, color)
+        label = Text(self._board, self._lettering(font))
+        label.scale, label.shadow, label.align = scale, shadow, align
+        return self._add_lettered(label, text, position, anchor, color)
 
     def sprite(
         self,
@@ -87,7 +90,7 @@ class Hud(Handle):
         size: Point | None = None,
         color: Color = "white",
     ) -> Marker:
-        """A sprite that follows `target` on the map `on`, and stops at its edge. It hides when either does.
+        """A sprite that follows `target` on the map `on`, and stops at its edge. It hides and ends when either does.
 
         `area` is the world's (x, z) at the map's top left and at its bottom right.
         """
@@ -96,7 +99,12 @@ class Hud(Handle):
         self._nodes.check_holds(checks.instance("target", target, Node))
         marker = Marker(self._board, target, checks.instance("on", on, Widget), *area)
         marker.size = _size_of(texture, size, (4, 4))
-        return self._add(marker, texture, (0, 0), "center", color)
+        self._add(marker, texture, (0, 0), "center", color)
+        for owner in (getattr(target, "_holdings", None), self._holdings.get(on)):
+            if owner is not None:
+                owner.add(Widget.destroy, marker)
+                self._holdings[marker].add(owner.discard, (Widget.destroy, marker))
+        return marker
 
     def button(
         self,
@@ -109,19 +117,29 @@ class Hud(Handle):
         color: Color = "white",
         font: Font | None = None,
     ) -> Button:
-        """A touch clicks it. Among the visible ones, the D-pad or the stick moves the focus, and A clicks."""
-        sheet = self._sheet(font)
-        button = Button(self._board, sheet.typeface)
-        button.text, button.size, button.align = text, size, "center"
-        button._on_click = checks.callback("on_click", on_click)
-        return self._add(button, sheet.texture, position, anchor, color)
+        """A touch clicks it. Among the visible ones, the D-pad or the stick moves the focus, and A or Enter clicks.
+
+        The game does not see a press that clicks or moves the focus.
+        """
+        button = Button(self._board, self._lettering(font))
+        button.size, button.align = size, "center"
+        button._on_click = tied(checks.callback("on_click", on_click))
+        return self._add_lettered(button, text, position, anchor, color)
 
     def clear(self) -> None:
         for widget in tuple(self._widgets):
             widget.destroy()
 
-    def _sheet(self, font: Font | None) -> Sheet:
-        return (default_font() if font is None else checks.instance("font", font, Font))._sheet(self._scale)
+    def _lettering(self, font: Font | None) -> Lettering:
+        font = default_font() if font is None else checks.instance("font", font, Font)
+        return Lettering(font._atlas, self._residency, self._scale)
+
+    def _add_lettered(self, widget: Worded, text: object, position: Point, anchor: str, color: Color) -> Worded:
+        """The text comes last, since it loads a texture."""
+        with Holdings() as undo:
+            undo.add(type(widget).destroy, self._add(widget, None, position, anchor, color))
+            widget.text = text
+        return widget
 
     def _add(self, widget: Kind, texture: Texture | None, position: Point, anchor: str, color: Color) -> Kind:
         widget.position, widget.anchor, widget.color = position, anchor, color
@@ -130,25 +148,30 @@ class Hud(Handle):
         self._residency.check_thread()
         with Holdings() as holdings:
             self._board.add(widget, self._residency.texture(holdings, texture, "sprite"), holdings.release)
+        self._holdings[widget] = holdings
+        holdings.add(self._holdings.pop, widget)
         return widget
 
     def _buttons(self) -> list[Button]:
         """The visible ones."""
         return [widget for widget in self._widgets if isinstance(widget, Button) and widget.visible]
 
-    def _react(self, pressed: int, touch: Vec2 | None) -> None:
+    def _react(self, pressed: int, touch: Vec2 | None) -> int:
+        """Returns the presses that it took."""
         if (focus := self._board.focus) is None:
-            return
-        buttons, clicked = self._buttons(), bool(pressed & Key.A)
+            return 0
+        buttons, clicked = self._buttons(), pressed & _CLICK
         step = bool(pressed & _NEXT) - bool(pressed & _PREVIOUS)
+        moved = pressed & (_NEXT | _PREVIOUS) if step and len(buttons) > 1 else 0
         focus = buttons[(buttons.index(focus) + step) % len(buttons)]
         if pressed & Key.TOUCH and touch is not None:
             for button in buttons:
                 if button._covers(touch.x, touch.y):
-                    focus, clicked = button, True
+                    focus, clicked = button, clicked | Key.TOUCH.value
         self._board.focus = focus
         if clicked:
             focus._on_click()
+        return clicked | moved
 
 
 def _size_of(texture: Texture | None, size: Point | None, otherwise: Point) -> Point:
