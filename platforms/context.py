@@ -2,14 +2,17 @@
 
 import ctypes
 import os
+import re
+import signal
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from pyengine.errors import NoWindowError, PlatformError
 
 from .fitting import opening_size
 
-_DESTROY_NOTIFY = 17  # an X event
 _APIS: dict[str, dict[str, Any]] = {
     "gl": {"major_version": 3, "minor_version": 3, "forward_compatible": True},
     "gles": {"major_version": 3, "minor_version": 0, "opengl_api": "gles"},
@@ -45,25 +48,49 @@ def _window_class(*, visible: bool) -> Any:
         pyglet.options.headless = fault is not None  # through EGL
     elif visible and pyglet.options.headless:
         raise NoWindowError("this process began to use OpenGL while it had no display")
-    import pyglet.window
+    with _keeping_signal_handlers():
+        import pyglet.app
+    if pyglet.options.headless:
+        from .surfaces.base import Surface
 
-    class BareWindow(pyglet.window.Window):  # type: ignore[misc]
-        """Without pyglet's own shader, which old drivers refuse and the engine does not use."""
+        return Surface
+    if pyglet.compat_platform == "darwin":
+        from .surfaces.macos import MacSurface
 
-        def _create_projection(self) -> None:
-            pass
+        return MacSurface
+    if pyglet.compat_platform in ("win32", "cygwin"):
+        from .surfaces.windows import WindowsSurface
 
-        def _on_internal_resize(self, width: int, height: int) -> None:
-            self.dispatch_event("on_resize", width, height)
+        return WindowsSurface
+    from .surfaces.x11 import X11Surface
 
-        if xlib := sys.modules.get("pyglet.window.xlib"):
+    return X11Surface
 
-            @xlib.XlibEventHandler(_DESTROY_NOTIFY)  # type: ignore[untyped-decorator]
-            def _event_destroyed(self, event: object) -> None:
-                """By another program. pyglet would play on unseen."""
-                self.dispatch_event("on_close")
 
-    return BareWindow
+@contextmanager
+def _keeping_signal_handlers() -> Iterator[None]:
+    """On macOS pyglet takes Ctrl-C and SIGTERM as it is imported, and would end the process on the spot."""
+    usual = {number: signal.getsignal(number) for number in (signal.SIGINT, signal.SIGTERM)}
+    try:
+        yield
+    finally:
+        for number, handler in usual.items():
+            if handler is not None and signal.getsignal(number) != handler:
+                signal.signal(number, handler)
+
+
+def _api_given() -> str | None:
+    """Of the current context, as Windows ignores the version asked for. None if it cannot even show a picture."""
+    from pyglet import gl
+
+    version = gl.current_context.get_info().get_version_string()
+    number = tuple(int(digits) for digits in re.findall(r"\d+", version)[:2])
+    if version.startswith("OpenGL ES"):
+        return "gles" if number >= (3, 0) else None
+    if number >= (3, 0):
+        return "gl" if number >= (3, 3) else "legacy"
+    extensions = ctypes.cast(gl.glGetString(gl.GL_EXTENSIONS), ctypes.c_char_p).value or b""
+    return "legacy" if b"GL_ARB_framebuffer_object" in extensions else None
 
 
 def open_context(title: str | None, size: tuple[int, int], scale: int = 1) -> tuple[Any, str]:
@@ -76,9 +103,8 @@ def open_context(title: str | None, size: tuple[int, int], scale: int = 1) -> tu
         try:
             window_class = _window_class(visible=title is not None)
             config = sys.modules["pyglet.gl"].Config(double_buffer=True, **_APIS[api])
-            screen = sys.modules["pyglet.display"].get_display().get_default_screen()
             window = window_class(
-                *opening_size(size, scale, (screen.width, screen.height)),
+                *opening_size(size, scale, window_class.monitor_size()),
                 caption=title,
                 visible=title is not None,
                 resizable=True,
@@ -89,7 +115,10 @@ def open_context(title: str | None, size: tuple[int, int], scale: int = 1) -> tu
         except Exception as error:  # pyglet's failures share no base class
             failure = failure or error
         else:
-            return window, api
+            if given := _api_given():
+                return window, "legacy" if api == "legacy" else given
+            window.close()
+            failure = failure or PlatformError("the driver has no framebuffer objects")
     refusal = PlatformError if title is None else NoWindowError
     raise refusal(f"OpenGL is not available ({type(failure).__name__}: {failure})") from failure
 

@@ -1,5 +1,7 @@
 """Turns a pad's events into the engine's controls, and reads pads through pyglet."""
 
+from collections.abc import Hashable
+from math import hypot
 from typing import Any
 
 from pyengine.device.backends import Listener
@@ -19,37 +21,51 @@ def _live_part(value: float) -> float:
 
 
 class PadEvents:
-    """Named as pyglet's `Controller.push_handlers` needs."""
+    """Of all the pads together. Named as pyglet's `Controller.push_handlers` needs."""
 
     def __init__(self, listener: Listener) -> None:
-        self._listener = listener
-        self.held = Held(listener)
+        self._listener, self._held = listener, Held(listener)
+        self._sticks: dict[Hashable, tuple[float, float]] = {}
 
-    def _set_directions(self, prefix: str, vector: Any) -> None:
+    def set(self, pad: Hashable, control: str | None, down: bool) -> None:
+        self._held.set((pad, control), control, down)
+
+    def holds(self, pad: Hashable, control: str) -> bool:
+        return (pad, control) in self._held.controls
+
+    def _set_directions(self, pad: Hashable, prefix: str, vector: Any) -> None:
         for name, amount in (("right", vector.x), ("left", -vector.x), ("up", vector.y), ("down", -vector.y)):
-            self.held.set(prefix + name, amount > _PUSHED)
+            self.set(pad, prefix + name, amount > _PUSHED)
 
-    def on_button_press(self, controller: Any, button: str) -> None:
-        self.held.set(_BUTTONS.get(button), True)
+    def _send_stick(self) -> None:
+        """The one that leans furthest, so that a pad at rest does not undo another's steering."""
+        self._listener.stick(*max(self._sticks.values(), key=lambda stick: hypot(*stick), default=(0, 0)))
 
-    def on_button_release(self, controller: Any, button: str) -> None:
-        self.held.set(_BUTTONS.get(button), False)
+    def on_button_press(self, pad: Hashable, button: str) -> None:
+        self.set(pad, _BUTTONS.get(button), True)
 
-    def on_trigger_motion(self, controller: Any, trigger: str, amount: float) -> None:
-        self.held.set(_BUTTONS.get(trigger), amount > _PUSHED)
+    def on_button_release(self, pad: Hashable, button: str) -> None:
+        self.set(pad, _BUTTONS.get(button), False)
 
-    def on_dpad_motion(self, controller: Any, vector: Any) -> None:
-        self._set_directions("pad_", vector)
+    def on_trigger_motion(self, pad: Hashable, trigger: str, amount: float) -> None:
+        self.set(pad, _BUTTONS.get(trigger), amount > _PUSHED)
 
-    def on_stick_motion(self, controller: Any, stick: str, vector: Any) -> None:
+    def on_dpad_motion(self, pad: Hashable, vector: Any) -> None:
+        self._set_directions(pad, "pad_", vector)
+
+    def on_stick_motion(self, pad: Hashable, stick: str, vector: Any) -> None:
         if stick == "leftstick":
-            self._listener.stick(_live_part(vector.x), _live_part(vector.y))
+            self._sticks[pad] = _live_part(vector.x), _live_part(vector.y)
+            self._send_stick()
         else:
-            self._set_directions("pad_cstick_", vector)
+            self._set_directions(pad, "pad_cstick_", vector)
 
-    def let_go(self) -> None:
-        self.held.let_go()
-        self._listener.stick(0, 0)
+    def let_go(self, pad: Hashable = None) -> None:
+        """It has been unplugged."""
+        for control in tuple(self._held.controls.values()):
+            self.set(pad, control, False)
+        self._sticks.pop(pad, None)
+        self._send_stick()
 
 
 class Pads:
@@ -71,6 +87,8 @@ class Pads:
             self.on_connect(controller)
 
     def on_connect(self, controller: Any) -> None:
+        if controller in self._open:  # Windows gives back the same one when a pad is plugged in again
+            return
         try:
             controller.open()
         except self._unopened:
@@ -79,13 +97,12 @@ class Pads:
         self._open.append(controller)
 
     def on_disconnect(self, controller: Any) -> None:
-        if controller in self._open:
-            self._open.remove(controller)
-            self._events.let_go()
+        self._events.let_go(controller)
 
     def close(self) -> None:
         for controller in self._open:
             controller.remove_handlers(self._events)
-            controller.close()
+            if controller.device.is_open:
+                controller.close()
         if self._manager is not None:
             self._manager.remove_handlers(self)

@@ -3,13 +3,11 @@
 from typing import Any
 
 import numpy as np
-import pyglet
 from numpy.typing import NDArray
 from pyglet import gl
 from pyglet.window import key, mouse
 
 from pyengine.device.backends import Listener, Renderer
-from pyengine.device.input import CONTROLS
 
 from ..context import make_current
 from ..fitting import fit, pixel_at
@@ -17,15 +15,11 @@ from ..gl.objects import delete_name, new_screen
 from .held import Held
 from .pads import Pads
 
-
-def _symbol(control: str) -> int | None:
-    """pyglet calls "left_shift" LSHIFT and "1" _1."""
-    name = control.replace("left_", "l").replace("right_", "r").upper()
-    symbol: int | None = getattr(key, f"_{name}" if name.isdigit() else name, None)
-    return symbol
-
-
-_KEYS = {symbol: control for control in CONTROLS if (symbol := _symbol(control)) is not None}
+# macOS and Windows tell of these apart from other keys.
+_MODIFIERS = {
+    key.LSHIFT: "left_shift", key.RSHIFT: "right_shift", key.LCTRL: "left_ctrl", key.RCTRL: "right_ctrl",
+    key.LOPTION: "left_alt", key.ROPTION: "right_alt",
+}  # fmt: skip
 _MOUSE = {mouse.LEFT: "mouse_left", mouse.MIDDLE: "mouse_middle", mouse.RIGHT: "mouse_right"}
 
 
@@ -39,11 +33,14 @@ class PygletWindow:
         surface.push_handlers(self)
 
     def poll(self) -> None:
-        self._surface.dispatch_events()
-        for _ in range(2):  # pads are served here, and one call may serve only the window
-            pyglet.app.platform_event_loop.step(0)
+        if not self._surface.lost:
+            self._surface.poll()
+        if self._surface.lost:
+            self._listener.close_requested()
 
     def present(self, picture: Renderer | NDArray[np.uint8]) -> None:
+        if self._surface.lost:
+            return
         make_current(self._surface)
         source = getattr(picture, "framebuffer", None) or self._uploaded(picture)
         window = self._surface.get_framebuffer_size()
@@ -78,20 +75,23 @@ class PygletWindow:
 
     def _point_at(self, x: float, y: float) -> None:
         window = self._surface.get_framebuffer_size()
-        ratio = window[0] / self._surface.width  # above 1 on a dense display
+        ratio = window[0] / max(self._surface.width, 1)  # above 1 on a dense display
         self._listener.pointer(pixel_at((x + 0.5) * ratio, window[1] - (y + 0.5) * ratio, self._size, window))
 
     # pyglet's events. Returning True keeps its own handlers, which close the window, from running.
 
+    def on_key(self, code: int, control: str | None, down: bool) -> None:
+        self._held.set(code, control, down)
+
     def on_key_press(self, symbol: int, modifiers: int) -> bool:
-        self._held.set(_KEYS.get(symbol), True)
+        self._held.press(_MODIFIERS.get(symbol), _MODIFIERS.get(symbol))
         return True
 
     def on_key_release(self, symbol: int, modifiers: int) -> None:
-        self._held.set(_KEYS.get(symbol), False)
+        self._held.release(_MODIFIERS.get(symbol))
 
     def on_mouse_press(self, x: float, y: float, button: int, modifiers: int) -> None:
-        self._held.set(_MOUSE.get(button), True)
+        self._held.press(_MOUSE.get(button), _MOUSE.get(button))
         self.on_mouse_drag(x, y, 0, 0, button, modifiers)
 
     def on_mouse_drag(self, x: float, y: float, dx: float, dy: float, buttons: int, modifiers: int) -> None:
@@ -99,7 +99,7 @@ class PygletWindow:
             self._point_at(x, y)
 
     def on_mouse_release(self, x: float, y: float, button: int, modifiers: int) -> None:
-        self._held.set(_MOUSE.get(button), False)
+        self._held.release(_MOUSE.get(button))
         if button == mouse.LEFT:
             self._listener.pointer(None)
 

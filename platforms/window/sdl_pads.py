@@ -32,32 +32,38 @@ class SdlPads:
     """Every pad that is plugged in, now or later: SDL announces both kinds."""
 
     def __init__(self, listener: Listener) -> None:
-        self._listener = listener
-        self._open: dict[int, tuple[controller.Controller, PadEvents]] = {}  # by SDL's instance id
+        self._listener, self._events = listener, PadEvents(listener)
+        self._open: dict[int, controller.Controller] = {}  # by SDL's instance id
         pygame.joystick.init()
         controller.init()
 
     def handle(self, event: pygame.Event) -> None:
         if event.type == pygame.JOYDEVICEADDED:
             self._connect(event.device_index)
-        elif (known := self._open.get(getattr(event, "instance_id", -1))) is not None:
-            pad, events = known
+        elif (number := getattr(event, "instance_id", -1)) in self._open:
             if event.type == pygame.JOYDEVICEREMOVED:
-                del self._open[event.instance_id]
-                events.let_go()
-                pad.quit()
+                self._events.let_go(number)
+                self._open.pop(number).quit()
             elif event.type == pygame.CONTROLLERAXISMOTION:
-                _move(pad, events, event.axis, event.value)
+                self._move(number, event.axis, event.value)
             elif event.type in (pygame.CONTROLLERBUTTONDOWN, pygame.CONTROLLERBUTTONUP):
-                events.held.set(_BUTTONS.get(event.button), event.type == pygame.CONTROLLERBUTTONDOWN)
-                if events.held.controls >= _QUIT:
+                self._events.set(number, _BUTTONS.get(event.button), event.type == pygame.CONTROLLERBUTTONDOWN)
+                if all(self._events.holds(number, control) for control in _QUIT):
                     self._listener.close_requested()
+
+    def _move(self, number: int, axis: int, value: int) -> None:
+        if axis in _TRIGGERS:
+            self._events.on_trigger_motion(number, _TRIGGERS[axis], value / _FULL)
+        for stick, axes in _STICKS.items():
+            if axis in axes:
+                across, down = ((value if each == axis else self._open[number].get_axis(each)) / _FULL for each in axes)
+                self._events.on_stick_motion(number, stick, Vec2(across, -down))
 
     def _connect(self, index: int) -> None:
         try:
             joystick = pygame.Joystick(index)
             if controller.is_controller(index):
-                self._open[joystick.get_instance_id()] = controller.Controller(index), PadEvents(self._listener)
+                self._open[joystick.get_instance_id()] = controller.Controller(index)
             else:
                 pad = f"{joystick.get_name()!r} ({joystick.get_guid()})"
                 advice = "describe them in SDL_GAMECONTROLLERCONFIG"
@@ -67,14 +73,6 @@ class SdlPads:
 
     def close(self) -> None:
         while self._open:
-            self._open.popitem()[1][0].quit()
+            self._open.popitem()[1].quit()
         controller.quit()
         pygame.joystick.quit()
-
-
-def _move(pad: controller.Controller, events: PadEvents, axis: int, value: int) -> None:
-    if axis in _TRIGGERS:
-        events.on_trigger_motion(pad, _TRIGGERS[axis], value / _FULL)
-    for stick, (across, down) in _STICKS.items():
-        if axis in (across, down):
-            events.on_stick_motion(pad, stick, Vec2(pad.get_axis(across) / _FULL, -pad.get_axis(down) / _FULL))

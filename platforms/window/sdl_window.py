@@ -1,5 +1,7 @@
 """Shows the software renderer's picture through SDL, which needs neither X11 nor desktop OpenGL."""
 
+import atexit
+import ctypes
 import os
 from contextlib import ExitStack, suppress
 from weakref import WeakSet
@@ -16,22 +18,24 @@ from pyengine.errors import NoWindowError
 
 from ..fitting import fit, opening_size, pixel_at
 from ..quiet import without_chatter
+from ..xlib import on_x_error
 from .held import Held
 from .sdl_pads import SdlPads
-from .x_errors import on_x_error
+from .sdl_x11 import SdlX11
 
 _UNSEEN_DRIVERS = ("offscreen", "dummy", "evdev")  # SDL falls back on these, and they show nothing
 _CONSOLE_DRIVERS = ("kmsdrm", "mali", "rpi", "vivante")  # the window is the whole display
 _HINTS = {"SDL_NO_SIGNAL_HANDLERS": "1", "SDL_JOYSTICK_ALLOW_BACKGROUND_EVENTS": "1"}
 
 
-def _key_code(control: str) -> int | None:
-    """pygame calls "a" K_a, "left_shift" K_LSHIFT and "enter" K_RETURN."""
+def _scan_code(control: str) -> int | None:
+    """pygame calls the place of "a" KSCAN_A, of "left_shift" KSCAN_LSHIFT and of "enter" KSCAN_RETURN."""
     name = control.replace("left_", "l").replace("right_", "r").replace("enter", "return")
-    return getattr(pygame, f"K_{name if len(name) == 1 else name.upper()}", None)
+    return getattr(pygame, f"KSCAN_{name.upper()}", None)
 
 
-_KEYS = {code: control for control in CONTROLS if (code := _key_code(control)) is not None}
+_KEYS = {code: control for control in CONTROLS if (code := _scan_code(control)) is not None}
+_KEYS[pygame.KSCAN_KP_ENTER] = "enter"
 _MOUSE = {pygame.BUTTON_LEFT: "mouse_left", pygame.BUTTON_MIDDLE: "mouse_middle", pygame.BUTTON_RIGHT: "mouse_right"}
 _open: "WeakSet[SdlWindow]" = WeakSet()
 
@@ -41,7 +45,7 @@ class SdlWindow:
 
     def __init__(self, title: str, size: tuple[int, int], scale: int, listener: Listener) -> None:
         if _open:  # a process has one queue of events
-            raise NoWindowError("SDL shows one game at a time, and another is open")
+            raise NoWindowError("SDL shows one game at a time, and another is open or has lost its display")
         self._size, self._listener, self._held = size, listener, Held(listener)
         self._textures: dict[bool, video.Texture] = {}  # by whether it is smoothed
         for name, value in _HINTS.items():
@@ -56,6 +60,8 @@ class SdlWindow:
                     os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")  # OpenGL may just have failed
                 self._window = _new_window(title, size, scale, whole_display=driver in _CONSOLE_DRIVERS)
                 undo.callback(self._window.destroy)
+                self._x11 = SdlX11(self._window, self._held) if driver == "x11" else None
+                pygame.key.stop_text_input()  # an input method would keep letters for itself
                 self._canvas = video.Renderer(self._window, accelerated=0 if driver == "x11" else -1, vsync=True)
                 undo.callback(delattr, self, "_canvas")  # each must go before what it belongs to
                 undo.callback(self._textures.clear)
@@ -66,18 +72,33 @@ class SdlWindow:
             raise NoWindowError(f"SDL failed ({error})") from error
         _open.add(self)
 
+    @property
+    def _lost(self) -> bool:
+        return self._x11 is not None and self._x11.connection.lost
+
     def poll(self) -> None:
+        if not self._lost:
+            self._handle_events()
+        if self._lost:
+            self._listener.close_requested()
+        elif self._x11 is not None:
+            self._x11.release_adopted_keys()
+
+    def _handle_events(self) -> None:
         for event in pygame.event.get():
             if event.type in (pygame.KEYDOWN, pygame.KEYUP):
-                self._held.set(_KEYS.get(event.key), event.type == pygame.KEYDOWN)
+                self._held.set(event.scancode, _KEYS.get(event.scancode), event.type == pygame.KEYDOWN)
             elif event.type in (pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP):
-                self._held.set(_MOUSE.get(event.button), event.type == pygame.MOUSEBUTTONDOWN)
+                button = _MOUSE.get(event.button)
+                self._held.set(button, button, event.type == pygame.MOUSEBUTTONDOWN)
                 self._point_at(*event.pos)
             elif event.type == pygame.MOUSEMOTION:
                 self._point_at(*event.pos)
             elif event.type == pygame.WINDOWFOCUSLOST:  # the releases would go to another window
                 self._held.let_go()
                 self._listener.pointer(None)
+            elif event.type == pygame.WINDOWFOCUSGAINED and self._x11 is not None:
+                self._x11.adopt_keys()
             elif event.type in (pygame.QUIT, pygame.WINDOWCLOSE):
                 self._listener.close_requested()
             else:
@@ -88,6 +109,8 @@ class SdlWindow:
         self._listener.pointer(pixel_at(x + 0.5, y + 0.5, self._size, self._window.size) if down else None)
 
     def present(self, picture: Renderer | NDArray[np.uint8]) -> None:
+        if self._lost:
+            return
         pixels = np.ascontiguousarray(picture if isinstance(picture, np.ndarray) else picture.read())
         place = fit(self._size, self._window.size)
         texture = self._texture(smooth=place[2] < self._size[0])
@@ -103,8 +126,13 @@ class SdlWindow:
         return self._textures[smooth]
 
     def close(self) -> None:
-        _open.discard(self)
-        self._undo.close()
+        if self._x11 is None or self._x11.connection.answers():
+            _open.discard(self)
+            self._undo.close()
+        else:  # SDL would wait for ever for its window to go, so nothing of it is freed, even at exit
+            self._pads.close()
+            atexit.unregister(pygame.quit)
+            ctypes.pythonapi.Py_IncRef(ctypes.py_object(self))
 
 
 def _start_video() -> str:

@@ -39,6 +39,11 @@ class Key(IntFlag):
 
 
 ALL_KEYS = sum(Key)
+# Two more bits of a snapshot's `pressed`, which no script sees.
+ENTER = 1 << 12  # the keyboard's Enter went down: it is START, unless there is a button for it to click
+SHARED = 1 << 13  # the game also sees what a menu takes of these presses, as in a recording of format 1
+ALL_PRESSES = ALL_KEYS | ENTER | SHARED
+_TOUCH = Key.TOUCH.value
 _STICK_SHIFT = 28
 _STICK_THRESHOLD = 41 / 156  # where the 3DS sets the stick's bits
 _CENTRE = Vec2()
@@ -63,7 +68,7 @@ CONTROLS = frozenset(
 
 
 class Snapshot(NamedTuple):
-    """All that a tick starts with."""
+    """All that a tick starts with, before a menu takes any of it. `pressed` is within ALL_PRESSES."""
 
     buttons: int = 0
     pressed: int = 0
@@ -86,18 +91,33 @@ def key_bits(keys: int) -> int:
 class Input:
     """What is held now, and what was pressed and released since the tick before.
 
-    A tap that begins and ends between two ticks still shows in `pressed` and `released`.
+    A tap that begins and ends between two ticks still shows in `pressed` and `released`. A press that a HUD button
+    takes shows nowhere: to the game, that key stays up.
     """
 
     __slots__ = (
-        "_analogue", "_bindings", "_buttons", "_down", "_hold", "_next_pressed", "_next_released", "_pressed",
-        "_released", "_touch",
+        "_analogue", "_bindings", "_buttons", "_down", "_held_at_start", "_held_before", "_hold", "_next_pressed",
+        "_next_released", "_pressed", "_raw_analogue", "_raw_buttons", "_raw_hold", "_raw_touch", "_released",
+        "_shared", "_taken", "_touch",
     )  # fmt: skip
 
     def __init__(self) -> None:
+        self._reset()
+
+    def _reset(self) -> None:
+        """As new: the default bindings, and nothing held."""
         self._bindings = dict(DEFAULT_BINDINGS)
         self._down: dict[str, int] = {}  # the controls that are down, and what each pressed
-        self._hold = self._buttons = self._pressed = self._released = self._next_pressed = self._next_released = 0
+        # What the devices do, which is what a recording keeps.
+        self._raw_hold = self._raw_buttons = self._next_pressed = self._next_released = 0
+        self._raw_analogue = _CENTRE
+        self._raw_touch: Vec2 | None = None
+        # What a menu has taken. Only a tick changes these, so they follow from the snapshots.
+        self._taken = 0
+        self._held_at_start = self._held_before = 0  # as the game saw it, in this tick and the one before
+        self._shared = False
+        # What is left for the game.
+        self._hold = self._buttons = self._pressed = self._released = 0
         self._analogue = _CENTRE
         self._touch: Vec2 | None = None
 
@@ -122,7 +142,7 @@ class Input:
     @stick.setter
     def stick(self, value: Point) -> None:
         x, y = as_vec2(value, "stick")
-        self._analogue = Vec2(min(max(x, -1.0), 1.0), min(max(y, -1.0), 1.0))
+        self._raw_analogue = Vec2(min(max(x, -1.0), 1.0), min(max(y, -1.0), 1.0))
         self._update()
 
     @property
@@ -132,7 +152,7 @@ class Input:
 
     @touch.setter
     def touch(self, value: Point | None) -> None:
-        self._touch = None if value is None else as_vec2(value, "touch")
+        self._raw_touch = None if value is None else as_vec2(value, "touch")
         self._update()
 
     def tap(self, keys: int) -> None:
@@ -143,15 +163,20 @@ class Input:
 
     def press(self, keys: int) -> None:
         """They stay held until `release`, through changes of scene too."""
-        self._buttons |= key_bits(keys)
+        bits = key_bits(keys)
+        self._raw_buttons |= bits
+        self._next_pressed |= bits & self._taken  # to the game these are up
         self._update()
 
     def release(self, keys: int = ALL_KEYS) -> None:
-        self._buttons &= ~key_bits(keys)
+        self._raw_buttons &= ~key_bits(keys)
         self._update()
 
     def bind(self, control: str, keys: int | None) -> None:
-        """Makes a key, mouse button or pad button press `keys`, or with None, nothing."""
+        """Makes a key, mouse button or pad button press `keys`, or with None, nothing.
+
+        A letter or digit names the key that has it on a US keyboard, whatever the player's layout.
+        """
         checks.choice("control", control, CONTROLS)
         if keys is None:
             self._bindings.pop(control, None)
@@ -164,37 +189,79 @@ class Input:
         return dict(self._bindings)
 
     def _update(self) -> None:
-        x, y, far = self._analogue.x, self._analogue.y, _STICK_THRESHOLD
+        x, y, far = self._raw_analogue.x, self._raw_analogue.y, _STICK_THRESHOLD
         pushed = (x >= far) | (x <= -far) << 1 | (y >= far) << 2 | (y <= -far) << 3
-        hold = self._buttons | pushed << _STICK_SHIFT | (0 if self._touch is None else Key.TOUCH.value)
-        self._next_pressed |= hold & ~self._hold
-        self._next_released |= self._hold & ~hold
-        self._hold = hold
+        hold = self._raw_buttons | pushed << _STICK_SHIFT | (0 if self._raw_touch is None else _TOUCH)
+        self._next_pressed |= hold & ~self._raw_hold
+        self._next_released |= self._raw_hold & ~hold
+        self._raw_hold = hold
+        self._show()
+
+    def _show(self) -> None:
+        """Gives the game all that no menu has taken."""
+        hidden = self._taken & self._raw_hold & ~self._next_pressed
+        self._hold, self._buttons = self._raw_hold & ~hidden, self._raw_buttons & ~hidden
+        self._touch = None if hidden & _TOUCH else self._raw_touch
+        self._analogue = stick = self._raw_analogue
+        if ways := hidden >> _STICK_SHIFT:
+            self._analogue = Vec2(0 if ways & 0b0011 else stick.x, 0 if ways & 0b1100 else stick.y)
 
     def _feed(self, control: str, down: bool) -> bool:
         """From a window. A Key stays held while any control that pressed it is. Returns whether it is bound."""
-        if down and control in self._bindings:
-            self._down[control] = self._bindings[control]
-            self.press(self._down[control])
+        if down and control in self._bindings and control not in self._down:
+            keys = self._down[control] = int(self._bindings[control])
+            self.press(keys)
+            if control == "enter" and keys & Key.START:
+                self._next_pressed |= ENTER
         elif not down and control in self._down:
             keys = self._down.pop(control)
             for other in self._down.values():
-                keys &= ~int(other)
+                keys &= ~other
             self.release(keys)
         return control in self._bindings
 
     def _begin_tick(self) -> int:
-        """Returns what was pressed."""
-        self._pressed, self._released = self._next_pressed, self._next_released
+        """Returns what was pressed, with ENTER, for the menus."""
+        pressed, released = self._next_pressed, self._next_released
+        if not (pressed or released):
+            self._pressed = self._released = 0
+            return 0
+        self._pressed, self._released = pressed & ALL_KEYS, released & (self._held_at_start | pressed)
+        self._taken &= self._raw_hold & ~pressed
+        self._shared = pressed & SHARED != 0
         self._next_pressed = self._next_released = 0
+        self._held_before, self._held_at_start = self._held_at_start, self._hold
+        return pressed
+
+    def _take(self, keys: int) -> int:
+        """Hides presses of this tick from the game, to their release. Returns those that are left."""
+        if keys and not self._shared:
+            keys = self._with_companions(keys) & self._pressed
+            self._taken |= keys
+            self._pressed &= ~keys
+            self._released &= self._held_before | ~keys  # an earlier press may have just ended
+            self._held_at_start &= ~keys
+            self._show()
         return self._pressed
 
+    def _with_companions(self, keys: int) -> int:
+        """Adds what the same controls pressed: a click on a button must not also fire the gun."""
+        if keys & ENTER:
+            keys |= Key.START.value
+        if keys & _TOUCH:
+            keys |= int(self._bindings.get("mouse_left", 0))
+        for bound in map(int, self._bindings.values()):
+            if bound & keys and bound & self._pressed == bound:
+                keys |= bound
+        return keys
+
     def _snapshot(self) -> Snapshot:
-        touch = None if self._touch is None else (self._touch.x, self._touch.y)
-        stick = (self._analogue.x, self._analogue.y)
-        return Snapshot(self._buttons, self._next_pressed, self._next_released, stick, touch)
+        touch = None if self._raw_touch is None else (self._raw_touch.x, self._raw_touch.y)
+        stick = (self._raw_analogue.x, self._raw_analogue.y)
+        return Snapshot(self._raw_buttons, self._next_pressed, self._next_released, stick, touch)
 
     def _restore(self, snapshot: Snapshot) -> None:
-        self._buttons, self._analogue = snapshot.buttons, Vec2(*snapshot.stick)
+        self._raw_buttons, self._raw_analogue = snapshot.buttons, Vec2(*snapshot.stick)
         self.touch = snapshot.touch
         self._next_pressed, self._next_released = snapshot.pressed, snapshot.released
+        self._show()

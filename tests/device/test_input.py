@@ -110,7 +110,7 @@ def test_the_hash_sees_objects_crowds_particles_and_random(game):
     [
         (lambda text: text[:50], "damaged"),
         (lambda text: "[]", "not a pyengine recording"),
-        (lambda text: json.dumps(json.loads(text) | {"format": 2}), "format 2.*upgrade"),
+        (lambda text: json.dumps(json.loads(text) | {"format": 99}), "format 99.*upgrade"),
         (lambda text: json.dumps(json.loads(text) | {"changes": [[0, 1]]}), "damaged"),
         (lambda text: text.replace("seed", "reed"), "'seed' is missing"),
     ],

@@ -15,26 +15,33 @@ from PIL import ImageGrab
 
 @contextmanager
 def x_server(*options):
+    """Yields its name and its process."""
     if not (shutil.which("Xvfb") and shutil.which("xdotool")):
         pytest.skip("needs Xvfb and xdotool")
     arguments = ["Xvfb", "-displayfd", "1", "-screen", "0", "1400x1100x24", "-noreset", *options]
     with subprocess.Popen(arguments, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as xvfb:
         try:
-            yield f":{xvfb.stdout.readline().strip()}"
+            yield f":{xvfb.stdout.readline().strip()}", xvfb
         finally:
             xvfb.terminate()
 
 
 @pytest.fixture(scope="module")
 def server():
-    with x_server() as display:
+    with x_server() as (display, _):
         yield display
 
 
 @pytest.fixture
 def server_without_gl():
-    with x_server("-extension", "GLX") as display:
+    with x_server("-extension", "GLX") as (display, _):
         yield display
+
+
+@pytest.fixture
+def own_server():
+    with x_server() as server:
+        yield server
 
 
 @pytest.fixture

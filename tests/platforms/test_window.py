@@ -67,3 +67,17 @@ def test_a_pads_events(game):
     assert (game.input.hold, game.input.stick) == (pe.Key.A | pe.Key.LEFT | pe.Key.ZR | pe.Key.STICK_RIGHT, (1, 0))
     events.let_go()
     assert game.input.hold == 0
+
+
+def test_two_pads_do_not_undo_each_other(game):
+    events = PadEvents(game._loop.display)
+    for pad in ("first", "second"):
+        events.on_button_press(pad, "a")
+    events.on_stick_motion("first", "leftstick", pe.Vec2(-1, 0))
+    events.on_stick_motion("second", "leftstick", pe.Vec2(0.05, 0))  # a worn stick at rest
+    events.on_button_press("second", "b")
+    assert (game.input.hold, game.input.stick) == (pe.Key.A | pe.Key.B | pe.Key.STICK_LEFT, (-1, 0))
+    events.let_go("second")
+    assert (game.input.hold, game.input.stick) == (pe.Key.A | pe.Key.STICK_LEFT, (-1, 0))
+    events.on_button_release("first", "a")
+    assert game.input.hold == pe.Key.STICK_LEFT
