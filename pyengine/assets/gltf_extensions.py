@@ -2,17 +2,12 @@
 
 from pyengine.assets.files import warn
 from pyengine.assets.gltf_file import Entry, GltfFile
+from pyengine.assets.gltf_materials import MATERIAL_EXTENSIONS
 from pyengine.errors import AssetError
 
 INSTANCING, VISIBILITY = "EXT_mesh_gpu_instancing", "KHR_node_visibility"
 
-_OF_MATERIALS = {
-    "EXT_texture_webp",
-    "KHR_materials_pbrSpecularGlossiness",
-    "KHR_materials_unlit",
-    "KHR_texture_transform",
-}
-_READ = {INSTANCING, VISIBILITY, "KHR_mesh_quantization", *_OF_MATERIALS}
+_READ = {INSTANCING, VISIBILITY, "KHR_mesh_quantization", *MATERIAL_EXTENSIONS}
 _METADATA = {"KHR_xmp", "KHR_xmp_json_ld"}
 # Where one of these is not required, the file also has the same mesh uncompressed.
 _COMPRESSION = {"EXT_meshopt_compression", "KHR_draco_mesh_compression", "KHR_meshopt_compression"}

@@ -25,12 +25,12 @@ def checked_primitives(file: GltfFile, nodes: Sequence[Entry]) -> list[Entry]:
             joints[skin] = _ENTRY * len(entry.get("joints", list, [])) + binds
         own = file.entry("meshes", index).children("primitives")
         check_limit(file.path, "parts", parts := parts + uses * len(own), limits.PARTS)
+        shown = copies[index, skin]
         for primitive in own:
-            shown = copies[index, skin]
             its_vertices, its_triangles, its_numbers = _size(file, primitive)
             check_limit(file.path, "vertices", vertices := vertices + shown * its_vertices, limits.VERTICES)
             check_limit(file.path, "triangles", triangles := triangles + shown * its_triangles, limits.TRIANGLES)
-            numbers += uses * (its_numbers + (0 if skin is None else joints[skin]))
+            numbers += shown * its_numbers + uses * (0 if skin is None else joints[skin])
             check_limit(file.path, "numbers in its meshes and skins", numbers, limits.MODEL_NUMBERS)
         primitives += own
     for animation in file.root.children("animations"):
@@ -52,7 +52,10 @@ def _size(file: GltfFile, primitive: Entry) -> tuple[int, int, int]:
     attributes, targets = primitive.child("attributes"), primitive.children("targets")
     vertices = file.extent(attributes, "POSITION")[0] if "POSITION" in attributes else 0
     corners = file.extent(primitive, "indices")[0] if "indices" in primitive else vertices
+    triangles = corners if primitive.get("mode", int, 4) in (5, 6) else corners // 3
     numbers = corners + _ENTRY * len(targets)
+    if "NORMAL" not in attributes:  # flat faces may each need vertices of their own, with all their joints
+        numbers += 3 * triangles * 8 * sum(key.startswith("JOINTS_") for key in attributes.values)
     for owner in (attributes, *targets):
         numbers += sum(_ENTRY + file.extent(owner, key)[1] for key in owner.values if key in owner)
-    return vertices, corners if primitive.get("mode", int, 4) in (5, 6) else corners // 3, numbers
+    return vertices, triangles, numbers

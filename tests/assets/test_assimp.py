@@ -81,6 +81,12 @@ def test_collada_keeps_its_nodes_and_textures_and_stands_upright(load, tmp_path)
     assert (model.materials[0].texture.name, model.materials[0].color) == ("paint.png", (255, 255, 255, 255))
 
 
+def test_collada_is_in_metres(load, tmp_path):
+    Image.new("RGB", (2, 2)).save(tmp_path / "paint.png")
+    model = load("a.dae", DAE.replace("<asset>", '<asset><unit name="inch" meter="0.0254"/>'))
+    assert tuple(model.bounds()[1]) == pytest.approx((6 * 0.0254, 2 * 0.0254, 0), abs=1e-6)
+
+
 @pytest.mark.parametrize(
     ("name", "content"),
     [

@@ -109,6 +109,7 @@ _EXAMPLES = {
     "name text control": "a",
     "kind": "lap",
     "Body.shape": "box",
+    "front": (0, 0, 1),
     "Body.size": (1, 1, 1),
     "clip": "wave",
     "engine": "box2d",
