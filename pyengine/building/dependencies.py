@@ -6,7 +6,7 @@ package that has no wheel. So the requirements are followed here, and pip fetche
 
 import re
 import sys
-from collections.abc import Iterable
+from collections.abc import Sequence
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -25,6 +25,9 @@ _SYSTEMS = {  # sys_platform, platform_system and os_name
 }
 _NO_WHEEL = re.compile(r"No matching distribution found for ([\w.-]+)")
 _NO_NETWORK = re.compile(r"Retrying \(|Could not fetch URL")
+_NO_WAY = """The game needs {names}, of which there is no wheel for {target} with Python {python}. Nothing was built.
+Make the wheel on such a machine with `pip wheel`, put it in a folder that PIP_FIND_LINKS names, and build again; or
+choose another --python, or a library that has one."""
 
 
 def pip() -> tuple[str, ...]:
@@ -33,8 +36,11 @@ def pip() -> tuple[str, ...]:
     return sys.executable, "-m", "pip", "--disable-pip-version-check"
 
 
-def download_dependencies(own: Iterable[Wheel], target: Target, python: str, folder: Path) -> list[str]:
-    """Fetches all that the first of `own` needs, apart from the others. Returns what has no wheel."""
+def download_dependencies(own: Sequence[Wheel], target: Target, python: str, folder: Path) -> list[Requirement]:
+    """Fetches all that the first of `own` needs, apart from the others, of which the last is the engine.
+
+    Returns what has no wheel but may come from the target's own packages: that is only what the engine itself needs.
+    """
     wheels: dict[str, Wheel] = {canonicalize_name(wheel.name): wheel for wheel in own}
     root, kept = next(iter(wheels)), set(wheels)
     paths: dict[str, Path] = {}
@@ -49,9 +55,14 @@ def download_dependencies(own: Iterable[Wheel], target: Target, python: str, fol
             if name not in wheels or not need.specifier.contains(wheels[name].version, prereleases=True)
         }
         if missing and not paths:
-            raise PlatformError(f"pip found no wheel of {', '.join(missing)}, or of anything else; check its index.")
+            names = ", ".join(_described(need, own[-1]) for need in missing.values())
+            raise PlatformError(f"pip found no wheel of {names}, or of anything else; check its index.")
         if not unmet:
-            return sorted(str(need) for name, need in missing.items() if name in needed)
+            gaps = [needed[name] for name in sorted(missing) if name in needed]
+            usual = _needed(canonicalize_name(own[-1].name), wheels, _environment(target, python), "sdl")
+            if vital := [_described(need, own[-1]) for need in gaps if need.name not in usual]:
+                raise PlatformError(_NO_WAY.format(names=", ".join(vital), target=target.name, python=python))
+            return gaps
         if (request := ", ".join(sorted(map(str, unmet.values())))) in asked:
             raise PlatformError(f"The game's dependencies disagree about {request}; pin them in its pyproject.toml.")
         asked.add(request)
@@ -64,6 +75,13 @@ def download_dependencies(own: Iterable[Wheel], target: Target, python: str, fol
                 wheels[name], paths[name] = Wheel.read(path, only_info=True), path
 
 
+def _described(need: Requirement, engine: Wheel) -> str:
+    """With the engine's name for it, if it is an extra's."""
+    markers = " ".join(str(each.marker) for each in engine.requirements if canonicalize_name(each.name) == need.name)
+    extra = re.search(r'extra == "(\w+)"', markers)
+    return f"{need} (for {extra[1]})" if extra else str(need)
+
+
 def _environment(target: Target, python: str) -> dict[str, str]:
     system, _, machine = target.name.partition("-")
     return dict(zip(("sys_platform", "platform_system", "os_name"), _SYSTEMS[system], strict=True)) | {
@@ -73,10 +91,10 @@ def _environment(target: Target, python: str) -> dict[str, str]:
     }
 
 
-def _needed(root: str, wheels: dict[str, Wheel], environment: dict[str, str]) -> dict[str, Requirement]:
+def _needed(root: str, wheels: dict[str, Wheel], environment: dict[str, str], *extras: str) -> dict[str, Requirement]:
     """All that is asked of each package, as far as the wheels that are here tell."""
     needed: dict[str, Requirement] = {}
-    waiting, seen = [(root, "")], set()
+    waiting, seen = [(root, extra) for extra in ("", *extras)], set()
     while waiting:
         name, extra = pair = waiting.pop()
         if name not in wheels or pair in seen:

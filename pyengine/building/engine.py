@@ -15,6 +15,7 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedCo
 from pyengine.building.pythons import python_headers
 from pyengine.building.targets import Target
 from pyengine.building.tools import cache_folder, require, run
+from pyengine.building.wheel import is_as_packed
 from pyengine.errors import AssetError, PlatformError
 from pyengine.storage import read_bytes, write_atomically
 
@@ -35,12 +36,19 @@ def check_tools(target: Target) -> None:
         require(target.compiler, purpose, f"Install your system's {target.compiler_package} package.")
 
 
+def check_replaces_no_work(target: Target, folder: Path) -> None:
+    for path in folder.glob(f"pyengine_handheld-*{target.wheel_tag}.whl"):
+        if not is_as_packed(path):
+            raise AssetError(path, "is not as a build left it, so pyengine will not overwrite it; move it")
+
+
 def build_engine(source: Path, target: Target, folder: Path) -> Path:
     """Builds the abi3 wheel from an sdist or a source tree into `folder`, and returns its path.
 
     The sources and what was compiled from them stay in the cache, so a later call compiles only what changed.
     """
     check_tools(target)
+    check_replaces_no_work(target, folder)
     from filelock import FileLock
 
     console = Console(stderr=True)

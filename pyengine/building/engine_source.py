@@ -27,6 +27,16 @@ def is_checkout(folder: Path) -> bool:
     return (folder / "CMakeLists.txt").is_file() and (folder / "pyengine" / "building").is_dir()
 
 
+def engine_outline(target: Target, given: Path | None) -> Wheel:
+    """The name and the requirements of the wheel to come, with nothing compiled."""
+    if given is not None and given.is_dir() and not is_checkout(given):
+        given = _pick(given, target)
+    if given is not None and given.suffix == ".whl":
+        return Wheel.read(given, only_info=True)
+    installed = _installed()
+    return Wheel(ENGINE, installed.version, "", {}, {"METADATA": (installed.read_text("METADATA") or "").encode()})
+
+
 def engine_wheel(target: Target, given: Path | None, scratch: Path) -> Wheel:
     """`given` is a wheel, an sdist, a checkout, or a folder of wheels or with an sdist."""
     if given is None and target == host_target():

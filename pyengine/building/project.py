@@ -4,7 +4,6 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from fnmatch import fnmatch
 from pathlib import Path
 
 from packaging.requirements import Requirement
@@ -12,14 +11,13 @@ from packaging.utils import canonicalize_name
 from packaging.version import Version
 
 from pyengine.assets.settings import read_toml
+from pyengine.building.contents import Contents
 from pyengine.building.wheel import Wheel
 from pyengine.errors import AssetError
 from pyengine.storage import read_bytes
 
 SCRIPT = "game.py"
 
-_NOWHERE = (".*", "__pycache__", "*.pyc", "*.whl", "*.egg-info")
-_NOT_AT_THE_TOP = ("build", "dist", "tests", "test_*.py", "conftest.py")
 _COMMANDS_IN_USE = ("activate", "pip", "pip3", "pyengine", "python", "python3")
 
 _LAUNCHER = """from pathlib import Path
@@ -43,7 +41,8 @@ class Project:
     name: str  # of its wheel and its command
     version: str
     dependencies: list[Requirement]
-    files: list[Path]  # within the folder
+    contents: Contents
+    files: list[Path]  # those that ship, within the folder
 
     @classmethod
     def read(cls, folder: Path, output: Path) -> "Project":
@@ -64,10 +63,10 @@ class Project:
         except (ValueError, TypeError, AttributeError) as error:
             raise AssetError(path, f"has a bad [project] table: {error}") from None
         try:
-            files = [file.relative_to(folder) for file in _files(folder, (output.resolve(),), _NOT_AT_THE_TOP)]
+            contents = Contents(folder / SCRIPT, output)
         except OSError as error:
             raise AssetError(error.filename, f"cannot be read: {error.strerror}") from None
-        return cls(folder, title, _plain_name(title), version, dependencies, files)
+        return cls(folder, title, _plain_name(title), version, dependencies, contents, contents.files)
 
     def wheel(self, engine: Wheel, extras: Iterable[str], platform: str, baked: bytes) -> Wheel:
         """`platform` is a profile's name, or its path within the folder."""
@@ -97,7 +96,7 @@ class Project:
         """Of what the project asks of the engine, only the extras count."""
         for need in self.dependencies:
             if canonicalize_name(need.name) == engine.name:
-                extras |= need.extras
+                extras = extras | need.extras
             elif need.url:
                 cause = f"{need.name} comes from a URL, which the target may not reach; put its wheel in a folder"
                 raise AssetError(self.folder / "pyproject.toml", f"{cause}, and name that in PIP_FIND_LINKS")
@@ -109,15 +108,3 @@ class Project:
 def _plain_name(title: str) -> str:
     letters = unicodedata.normalize("NFKD", title).encode("ascii", "ignore").decode().lower()
     return "-".join(re.findall(r"[a-z0-9]+", letters[:60])) or "game"
-
-
-def _files(folder: Path, visited: tuple[Path, ...], left_out: tuple[str, ...] = ()) -> Iterator[Path]:
-    """Follows links, but not round in a circle, and leaves out virtual environments."""
-    visited = (*visited, folder.resolve())
-    for path in sorted(folder.iterdir()):
-        if any(fnmatch(path.name, pattern) for pattern in _NOWHERE + left_out):
-            continue
-        if path.is_file():
-            yield path
-        elif path.is_dir() and path.resolve() not in visited and not (path / "pyvenv.cfg").exists():
-            yield from _files(path, visited)

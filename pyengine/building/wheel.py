@@ -83,5 +83,17 @@ class Wheel:
         return path
 
 
+def is_as_packed(path: Path) -> bool:
+    """Whether a wheel holds just what its RECORD lists."""
+    try:
+        with zipfile.ZipFile(path) as archive:
+            names = [name for name in archive.namelist() if not name.endswith("/")]
+            record = min((name for name in names if name.endswith(".dist-info/RECORD")), key=len)
+            listed = {row[0]: row[1] for row in csv.reader(archive.read(record).decode().splitlines()) if row[1:]}
+            return listed == {name: f"sha256={_digest(archive.read(name))}" for name in names} | {record: ""}
+    except _FAULTS:
+        return False
+
+
 def _digest(content: bytes) -> str:
     return base64.urlsafe_b64encode(hashlib.sha256(content).digest()).rstrip(b"=").decode()

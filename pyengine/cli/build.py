@@ -1,16 +1,24 @@
 """`pyengine build`."""
 
+import os
 import re
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
+from pyengine.assets.files import size_of
 from pyengine.building.targets import TARGETS, Target
 from pyengine.cli.games import as_bad_input
 from pyengine.cli.options import FILE, UNATTENDED_TICKS
+from pyengine.device.ledger import format_bytes
 from pyengine.device.profile import built_in_profiles, load_profile
 from pyengine.errors import AssetError
+
+if TYPE_CHECKING:
+    from pyengine.building.project import Project
 
 _say = partial(click.echo, err=True)
 
@@ -55,10 +63,11 @@ def build(
 
 
 def _build_engine(checkout: Path, targets: list[Target], output: Path) -> None:
-    from pyengine.building.engine import build_engine, check_tools
+    from pyengine.building.engine import build_engine, check_replaces_no_work, check_tools
 
     for target in targets:
         check_tools(target)
+        check_replaces_no_work(target, output)
     for target in targets:
         click.echo(build_engine(checkout, target, output))
 
@@ -75,9 +84,13 @@ def _build_game(
 ) -> None:
     from tempfile import TemporaryDirectory
 
-    from pyengine.building.engine_source import engine_wheel
-    from pyengine.building.project import Project
-    from pyengine.building.shipment import HOST_PYTHON, Shipment, check_destination
+    from pyengine.building.delivery import check_destination
+    from pyengine.building.engine_source import engine_outline, engine_wheel
+    from pyengine.building.libraries import Libraries
+    from pyengine.building.needs import Needs
+    from pyengine.building.project import SCRIPT, Project
+    from pyengine.building.reads import watching
+    from pyengine.building.shipment import HOST_PYTHON, Shipment
     from pyengine.cli.baking import bake_project, extras_in_use
 
     project = Project.read(folder, output)
@@ -85,16 +98,46 @@ def _build_game(
     for destination in folders.values():
         check_destination(destination)
     _say(f"Playing {project.title} on {platform}, to bake its assets")
-    bake = bake_project(project, platform, frames, replays)
+    with watching() as trial:
+        bake = bake_project(project, platform, frames, replays)
+    trial.read -= {os.path.abspath(path) for path in replays}  # noqa: PTH100 - as the trial notes them
+    needs = Needs(project.contents, Path(SCRIPT), trial)
+    libraries = Libraries.find(needs.imports, project.dependencies)
+    needs.check(libraries.folders)
+    project = replace(project, files=sorted(needs.files.union(project.files)))
     baked = bake.to_bytes()
     counts = ", ".join(f"{count} {step.split()[0]}" for step, count in sorted(bake.counts().items()))
     _say(f"It fits. Baked {len(baked) / 1024:,.0f} KiB: {counts or 'it loads nothing that can be baked'}")
-    for target, destination in folders.items():
-        with TemporaryDirectory(prefix="pyengine-") as scratch:
-            wheel = engine_wheel(target, engine, Path(scratch))
-        extras = extras_in_use() | ({"sdl"} if target.name in ("linux-aarch64", "linux-armv7l") else set())
-        game = project.wheel(wheel, extras, platform, baked)
-        Shipment(game, wheel, target, python or HOST_PYTHON).build(destination, _say)
+    _list_files(project)
+    in_use = extras_in_use() | needs.extras() | libraries.extras
+    with TemporaryDirectory(prefix="pyengine-") as scratch:
+        plans = []
+        for target, destination in folders.items():  # all that can be refused, before anything is compiled
+            extras = in_use | ({"sdl"} if target.name in ("linux-aarch64", "linux-armv7l") else set())
+            shipment = Shipment(target, python or HOST_PYTHON, Path(scratch, target.name), destination, _say)
+            outline = engine_outline(target, engine)
+            shipment.fetch(replace(project, files=[]).wheel(outline, extras, platform, b""), outline)
+            libraries.check(shipment.stage.glob("*.whl"))
+            plans.append((shipment, extras, outline))
+        for shipment, extras, outline in plans:
+            wheel = engine_wheel(shipment.target, engine, shipment.stage.parent)
+            game = project.wheel(wheel, extras, platform, baked)
+            if set(wheel.requirements) != set(outline.requirements):
+                shipment.fetch(game, wheel)
+            shipment.finish(game, wheel)
+
+
+def _list_files(project: "Project") -> None:
+    _say("It ships:")
+    for file in project.files:
+        _say(f"  {format_bytes(size_of(project.folder / file)):>10}  {file.as_posix()}")
+    left_out = {path: why for path, why in project.contents.left_out.items() if path.name != "__pycache__"}
+    for path in project.files:
+        left_out.pop(path, None)
+    if left_out:
+        _say("It leaves out the rest:")
+    for path, reason in left_out.items():
+        _say(f"  {path.as_posix()}{'/' * (project.folder / path).is_dir()} ({reason.text})")
 
 
 def _shipped_name(platform: str, folder: Path, files: list[Path]) -> str:

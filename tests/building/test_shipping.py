@@ -68,7 +68,7 @@ def test_a_game_is_built_tried_and_plays_the_same_with_no_parser(tmp_path, wheel
 
     (wheel,) = (project / "dist" / host_target().name).glob("hill_climb_e-1.0+*.whl")
     zipfile.ZipFile(wheel).extractall(site := tmp_path / "site")
-    assert Bake.load(site / "hill_climb_e_game" / "assets.bake").counts()["svg 1"] == 2
+    assert Bake.load(site / "hill_climb_e_game" / "assets.bake").counts()["svg 2"] == 2
     expected = outcome(project)[1]
     shutil.rmtree(project)
 
@@ -85,15 +85,15 @@ def test_a_game_is_built_tried_and_plays_the_same_with_no_parser(tmp_path, wheel
 
 
 def test_dependencies_are_those_of_the_target_and_one_with_no_wheel_is_named(tmp_path, wheelhouse):
-    table = '[project]\nname = "Kart"\nversion = "2.1"\ndependencies = ["mine", "pyengine-handheld[bullet]"]'
+    table = '[project]\nname = "Kart"\nversion = "2.1"\ndependencies = ["mine", "pyengine-handheld[sdl]"]'
     project = project_of(tmp_path, {"game.py": SMALL, "pyproject.toml": table})
-    needs = "both", "linux; sys_platform == 'linux'", "bullet; extra == 'bullet'", "box; extra == 'box2d'"
+    needs = "both", "linux; sys_platform == 'linux'", "pygame-ce; extra == 'sdl'", "pillow>=11", "box; extra == 'box2d'"
     engine = small_engine(tmp_path, TARGETS["windows-amd64"], *needs, "windows; sys_platform == 'win32'")
     for name in ("linux", "windows", "box", "both"):
         small_wheel(wheelhouse, name)
     small_wheel(wheelhouse, "both", version="2.0")
     small_wheel(wheelhouse, "mine", "both<2", tag="cp312-cp312-win_amd64")
-    small_wheel(wheelhouse, "bullet", tag="cp312-cp312-manylinux_2_17_x86_64")
+    small_wheel(wheelhouse, "pillow", version="11.0", tag="cp312-cp312-manylinux_2_17_x86_64")
     (out := tmp_path / "out").mkdir()
     small_wheel(out, "theirs"), small_wheel(out, "earlier")
     (out / "requirements.txt").write_text("# Written by `pyengine build`\nearlier==1.0\n")
@@ -104,7 +104,9 @@ def test_dependencies_are_those_of_the_target_and_one_with_no_wheel_is_named(tmp
     mine = "mine-1.0-cp312-cp312-win_amd64.whl"
     assert wheels_in(out) == ["both-1.0", "kart-2.1", mine, f"pyengine_handheld-{VERSION}", "theirs-1.0", "windows-1.0"]
     for text in (result.stderr, (out / "INSTALL.txt").read_text()):
-        assert "no wheel for windows-amd64 with Python 3.12, and are not in the folder: bullet." in text
+        assert "no wheel for windows-amd64 with Python 3.12, and are not in the folder: pillow>=11, pygame-ce." in text
+    listed = (out / "requirements.txt").read_text().splitlines()
+    assert "pillow>=11" in listed and "pygame-ce" not in listed
 
 
 @pytest.mark.parametrize(
