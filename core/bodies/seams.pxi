@@ -3,7 +3,8 @@
 # of one tile, it is parted from each tile that is flush with that face, until it is over that one too.
 
 cdef double FLUSH = 0.002  # metres that a tile may stand proud and still be level
-cdef double NEARLY = 0.025  # an engine makes contacts across gaps up to this
+cdef double NEARLY = 0.025  # Box2D makes contacts across gaps up to this
+cdef double BULLET_REACH = 0.006  # and Bullet, up to this share of a body's size
 cdef double SOLE = 0.005  # the height of a body's lowest part, and how far a corner must be over a tile
 
 cdef enum:
@@ -89,6 +90,7 @@ cdef class Seams:
     cdef Bounds* blocks  # around each run of tiles; those made together mostly lie together
     cdef int bounds_room, blocks_room
     cdef V3 axes
+    cdef bint sweeps
 
     def __dealloc__(self):
         free(self.bounds)
@@ -125,13 +127,17 @@ cdef class Seams:
         return found
 
     cdef list _ghosts(self, Solid mover, list tiles, V3 way, Touches touches):
-        cdef Convex body = mover.convex(), ground, shape
+        cdef Convex body = mover.convex(), reach = body, ground, shape
         cdef V3 normals[MOST_CORNERS]
         cdef V3 up, done = v3(0.0, 0.0, 0.0)
         cdef double top, gap, done_top = 0.0
         cdef Solid support, tile
         cdef list ghosts = []
         cdef int i
+        if self.sweeps:
+            reach.radius, reach.sweep = reach.radius + NEARLY, scaled(way, 1.5)
+        else:
+            reach.radius += FLUSH + BULLET_REACH * mover.bound
         for support in tiles:
             ground = support.convex()
             for i in range(2 * _normals(&ground, support.sloped, normals)):
@@ -151,7 +157,8 @@ cdef class Seams:
                         if not -NEARLY < _extent(&shape, up) - top < FLUSH:
                             continue
                         if not _is_over(&body, &shape, up, self.axes):
-                            ghosts.append(tile)
+                            if overlap(&reach, &shape, self.axes):
+                                ghosts.append(tile)
                         elif gap < FLUSH:  # Bullet loses a contact for a step whenever a body's tiles change
                             touches.keep(mover, tile)
         return ghosts
@@ -169,7 +176,7 @@ cdef class Seams:
             tiles = self._around(mover, v3(0.0, 0.0, 0.0)) if len(self.tiles) > 1 else None
             if tiles:
                 way = scaled(capped(from_triple(self.engine.motion(mover.handle)[0])), dt)
-                if self.engine.sweeps_whole_bodies:
+                if self.sweeps:
                     tiles = self._around(mover, scaled(way, 1.5))
             if tiles and len(tiles) > 1:
                 self.part(mover, self._ghosts(mover, tiles, way, touches))

@@ -38,7 +38,7 @@ cdef class Space:
         self.solids, self.near, self.cars, self.triggers, self.listeners = [], [], [], [], []
         self.by_handle, self.contacts, self.overlaps = {}, Touches(), Touches()
         self.players, self.surveyed_from, self.seams = [], [], Seams()
-        self.seams.engine, self.seams.axes = engine, self.axes
+        self.seams.engine, self.seams.axes, self.seams.sweeps = engine, self.axes, engine.sweeps_whole_bodies
 
     def __dealloc__(self):
         free(self.sleepers)
