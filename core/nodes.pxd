@@ -31,6 +31,7 @@ ctypedef struct Record:
 cdef class Node:
     cdef Nodes nodes  # None unless it is in a game
     cdef int slot
+    cdef Py_ssize_t serial  # how many nodes its game had made before it
     cdef bint was_spawned
     cdef object kept  # alive, because its record points into it
 
@@ -46,6 +47,7 @@ cdef class Nodes:
     cdef int* dirty
     cdef int* moved
     cdef int count, room, dirty_count, moved_count, drawable, recomputed
+    cdef Py_ssize_t made
     cdef list handles, shapes, free_slots
 
     cdef int _grow(self) except -1

@@ -56,7 +56,8 @@ cdef class Nodes:
         if not self.free_slots:
             self._grow()
         node.nodes, node.slot, node.was_spawned = self, self.free_slots.pop(), True
-        self.handles[node.slot] = node
+        node.serial, self.handles[node.slot] = self.made, node
+        self.made += 1
         cdef Record* record = &self.records[node.slot]
         record.pose = Pose(v3(0.0, 0.0, 0.0), no_turn(), v3(1.0, 1.0, 1.0))
         record.angles, record.visible, record.draw_distance = v3(0.0, 0.0, 0.0), True, INFINITY
@@ -90,12 +91,21 @@ cdef class Nodes:
     def handle(self, int slot):
         return self.handles[slot] if 0 <= slot < self.count else None
 
-    def state(self):
-        cdef int slot
-        return b"".join([(<char*>&self.records[slot].pose)[:sizeof(Pose)]
-                         + (<char*>&self.records[slot].parent)[:sizeof(int)] + bytes([self.records[slot].visible])
-                         for slot in range(self.count)
-                         if self.handles[slot] is not None and not self.records[slot].cosmetic])
+    def state(self, bint by_slot=False, left_out=()):
+        cdef Node node, above
+        cdef const Record* record
+        cdef int parent
+        rows = []
+        for node in self.handles:
+            if node is not None and not self.records[node.slot].cosmetic and node not in left_out:
+                record = &self.records[node.slot]
+                parent = record.parent
+                if parent != NOBODY and not by_slot:
+                    above = self.handles[parent]
+                    parent = <int>above.serial
+                rows.append((node.slot if by_slot else node.serial, (<char*>&record.pose)[:sizeof(Pose)]
+                             + (<char*>&parent)[:sizeof(int)] + bytes([record.visible])))
+        return b"".join([row for _, row in sorted(rows)])
 
     cdef void _link(self, int slot, int parent) noexcept nogil:
         cdef Record* record = &self.records[slot]
@@ -234,6 +244,9 @@ cdef V3 _in_parent_space(Node node, V3 point) except *:
 
 # Each setter reads its value before it takes the record: converting a value can run a script's code.
 cdef class Node:
+    def __hash__(self):
+        return self.serial  # not its address, so that a set of objects has the same order in a replay
+
     cdef Record* record(self) except NULL:
         if self.nodes is None:
             raise StateError(f"{self!r} has been destroyed" if self.was_spawned

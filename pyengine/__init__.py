@@ -33,7 +33,8 @@ try:
         RangeWarning,
         StateError,
     )
-    from pyengine.game import Game, run
+    from pyengine.game import Game
+    from pyengine.launch import run
     from pyengine.math import Mat3, Mat4, Quat, Vec2, Vec3
     from pyengine.scene.animation import Animation
     from pyengine.scene.atmosphere import Fog, Sun

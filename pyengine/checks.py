@@ -4,7 +4,8 @@ import inspect
 import math
 import operator
 from collections.abc import Callable, Collection, Sequence
-from types import FunctionType, MethodType
+from functools import partial
+from types import CoroutineType, FunctionType, GeneratorType, MethodType
 from typing import Any, TypeVar
 
 import numpy as np
@@ -16,6 +17,8 @@ from pyengine.errors import BadValueError
 T = TypeVar("T")
 Scalar = TypeVar("Scalar", bound=np.generic)
 Function = TypeVar("Function", bound=Callable[..., object])
+
+_SUSPENDED = inspect.CO_GENERATOR | inspect.CO_COROUTINE | inspect.CO_ASYNC_GENERATOR
 
 
 def number(name: str, value: float, low: float = -math.inf, high: float = math.inf) -> float:
@@ -85,7 +88,34 @@ def callback(name: str, value: Function, *given: str) -> Function:
         if count < needed or (count > code.co_argcount and not code.co_flags & inspect.CO_VARARGS):
             has = ", ".join(code.co_varnames[bound : code.co_argcount])
             raise TypeError(f"{name} must take ({', '.join(given)}), but {plain.__name__} takes ({has})")
+    return eager(value)
+
+
+def eager(value: Function) -> Function:
+    """Calling a function that has `yield` or `async def` does not run its body."""
+    inner: Any = value
+    while isinstance(inner, partial):
+        inner = inner.func
+    code = getattr(inner, "__code__", None) or getattr(type(inner).__call__, "__code__", None)
+    if code is not None and code.co_flags & _SUSPENDED:
+        raise _never_runs(code.co_name)
     return value
+
+
+def finished(result: object) -> None:
+    """Takes what a callback returned, for a lambda or a decorator hides such a function from `eager`."""
+    if isinstance(result, CoroutineType) and inspect.getcoroutinestate(result) == inspect.CORO_CREATED:
+        result.close()  # or Python would warn as well
+    elif not isinstance(result, GeneratorType) or inspect.getgeneratorstate(result) != inspect.GEN_CREATED:
+        return
+    raise _never_runs(result.__name__)
+
+
+def _never_runs(name: str) -> TypeError:
+    return TypeError(
+        f"{name} is written with `yield` or `async def`, so its body would never run. "
+        "Make it a plain function, and wait with game.after or game.every"
+    )
 
 
 def pair(name: str, value: Any) -> tuple[Any, Any]:

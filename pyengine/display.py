@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from pyengine.device.backends import Window, open_renderer, open_window
+from pyengine.device.backends import Listener, Window, open_renderer
 from pyengine.device.input import Input
 from pyengine.device.layout import Layout
 
@@ -20,6 +20,7 @@ class Display:
         window_scale: int,
         controls: Input,
         quit_game: Callable[[], None],
+        open_window: Callable[[str, tuple[int, int], int, Listener], Window],
     ) -> None:
         """With no title there is no window."""
         self._input, self.close_requested = controls, quit_game

@@ -1,7 +1,6 @@
 """The one object that a script talks to."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from functools import partial
 from pathlib import PurePath
 from types import FunctionType
@@ -24,8 +23,10 @@ from pyengine.scene.atmosphere import Fog, Sun
 from pyengine.scene.camera import Camera
 from pyengine.scene.crowd import Crowd
 from pyengine.scene.emitter import Emitter, ParticleOptions
+from pyengine.scene.heading import nose_first
 from pyengine.scene.hud import Hud
-from pyengine.scene.objects import GameObject
+from pyengine.scene.objects import Entity, GameObject
+from pyengine.scene.ownership import owner_of, tied
 from pyengine.scene.schedule import Action, Timer, Update
 
 if TYPE_CHECKING:
@@ -78,6 +79,8 @@ class Game(LifeCycle):
                 raise BadValueError(f"a {type(visual).__name__} brings its own materials")
             appearance, own_name, assemble = None, getattr(visual, "name", None), visual.assemble
         else:
+            if getattr(body, "chassis", None) is not None:
+                visual = nose_first(visual)  # type: ignore[arg-type]
             appearance, own_name = (None, None) if visual is None else appearance_of(visual, material)  # type: ignore[arg-type]
             assemble = None
         with self._open_scene().entering(cls, name or own_name or cls.__name__) as spawned:
@@ -140,7 +143,10 @@ class Game(LifeCycle):
 
     def on_update(self, update: AnUpdate) -> AnUpdate:
         """A decorator: `update(dt)` runs each tick while the game is not paused."""
-        self._open_scene().schedule.add_update(update)
+        schedule = self._open_scene().schedule
+        ticket = schedule.add_update(update)
+        if isinstance(owner := owner_of(update), Entity):
+            owner._holdings.add(schedule.remove_update, ticket)
         return update
 
     def on_press(self, keys: int) -> Callable[[AnAction], AnAction]:
@@ -158,13 +164,16 @@ class Game(LifeCycle):
 
         It must change nothing else. What it presses is recorded, and a replay does not call it.
         """
-        self._open_scene().schedule.autopilot = checks.callback("the callback", drive)
+        self._open_scene().schedule.autopilot = tied(checks.callback("the callback", drive))
         return drive
 
     def on_close(self, action: AnAction) -> AnAction:
-        """A decorator: `action()` runs as the game closes, while the scene still stands."""
+        """A decorator: `action()` runs once, as the game closes or the scene changes, while the scene still stands.
+
+        One that the first scene registers, and that uses nothing in that scene, waits for the game to close.
+        """
         self._open_scene()
-        self._on_close.append(checks.callback("the callback", action))
+        self._on_close.add(action)
         return action
 
     def after(self, seconds: float, action: Action) -> Timer:
@@ -254,10 +263,3 @@ class Game(LifeCycle):
 for _method in vars(LifeCycle).values():  # Python's own errors, as for a misspelt keyword, quote these names
     if isinstance(_method, FunctionType):
         _method.__qualname__ = f"Game.{_method.__name__}"
-
-
-def run(setup: Setup, *, ticks: int | None = None, **options: Any) -> None:
-    """Opens a `Game` with `options`, calls `setup(game)`, and plays until the window closes."""
-    with Game(**options) as game, suppress(KeyboardInterrupt):
-        setup(game)
-        game.run(ticks)

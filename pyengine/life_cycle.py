@@ -11,9 +11,9 @@ from threading import get_ident
 from types import TracebackType
 from typing import TYPE_CHECKING, Literal, Self
 
-from pyengine import checks
+from pyengine import checks, home
 from pyengine.device.allocator import return_free_memory
-from pyengine.device.backends import RENDERERS
+from pyengine.device.backends import RENDERERS, open_window
 from pyengine.device.footprint import fixed_charges
 from pyengine.device.input import Input
 from pyengine.device.layout import MAIN, STEREO_MODES, Layout, Stereo
@@ -27,12 +27,13 @@ from pyengine.handles import Handle
 from pyengine.loop import Loop
 from pyengine.profiling.overlay import Overlay
 from pyengine.profiling.stats import Stats
+from pyengine.scene.close_hooks import CloseHooks
 from pyengine.scene.holdings import Holdings
 from pyengine.scene.residency import Residency
 from pyengine.scene.scene import Scene
 from pyengine.scene.schedule import Action
 from pyengine.screens import Debug, Screens
-from pyengine.storage import FilePath, as_damage, check_replaceable
+from pyengine.storage import FilePath, as_damage
 
 if TYPE_CHECKING:
     from pyengine.audio.player import Audio
@@ -44,9 +45,25 @@ class LifeCycle(Handle):
     """The part of `Game` that opens, steps and closes it, and says how it stands."""
 
     __slots__ = (
-        "__weakref__", "_audio", "_holdings", "_ledger", "_loop", "_on_close", "_particle_seeds", "_physics",
-        "_profile", "_random", "_record_path", "_saves", "_scene", "_seed", "_state", "_stats",
+        "__weakref__",
+        "_audio",
+        "_holdings",
+        "_ledger",
+        "_loop",
+        "_on_close",
+        "_particle_seeds",
+        "_physics",
+        "_pilot_state",
+        "_profile",
+        "_random",
+        "_replay",
+        "_saves",
+        "_scene",
+        "_seed",
+        "_state",
+        "_stats",
     )  # fmt: skip
+    _open_window = staticmethod(open_window)
 
     def __init__(
         self,
@@ -71,8 +88,9 @@ class LifeCycle(Handle):
         With no `physics`, bodies are only triggers. `plane` is where Box2D plays: "xy" unless told.
         """
         if replay is not None or record is not None:
+            from pyengine.device.recorder import Recorder, Replay
             from pyengine.device.recording import Recording
-        played = None if replay is None else Recording.load(replay)
+        played = None if replay is None else Recording.load(home.locate(replay))
         if replay is not None and played is not None:
             if platform is None:
                 platform, size = _recorded_platform(replay, played), played.size if size is None else size
@@ -94,9 +112,10 @@ class LifeCycle(Handle):
         tick_rate = checks.integer(
             "tick_rate", _setting("tick_rate", tick_rate, played.tick_rate if played else None, 60), 1, 1000
         )
-        self._record_path = None if record is None else Path(record).absolute()  # the script may change folder
+        recorder = None
         if record is not None:
-            check_replaceable(record, Recording.load)
+            asked = Path(platform).name, None if size is None else layout.main, physics, plane
+            recorder = Recorder(Recording(self._seed, tick_rate, *asked), record)
         self._ledger = Ledger(profile, strict=checks.choice("budget", budget, ("raise", "warn")) == "raise")
         self._holdings = Holdings()
         for charge in fixed_charges(profile, layout.main, stereo is not None):
@@ -110,18 +129,21 @@ class LifeCycle(Handle):
             title=None if headless else checks.instance("title", title, str),
             window_scale=profile.screen.window_scale if size is None else 1,
             controls=controls,
-            quit_game=self.quit,
+            quit_game=self._stop,
+            open_window=self._open_window,
         )
         self._loop, self._stats = _wire(display, controls, profile, self._ledger, 1 / tick_rate, fixed=fixed)
         self._scene = self._loop.scene
-        self._loop.replay = played
+        self._loop.replay, self._loop.recorder = played, recorder
+        self._loop.judge_replay, self._loop.drive = self._judge_replay, self._drive
+        self._replay: Replay | None = None if played is None else Replay(played, profile.name)
+        if played is not None:
+            self._loop.autopilot, self._scene.world.hashes_by_slot = played.autopilot, played.format == 1
         self._saves = Saves(on_disk=not headless, replayed=played.saves if played else None)
-        if record is not None:
-            asked = Path(platform).name, None if size is None else layout.main, physics, plane
-            self._loop.recording = Recording(self._seed, tick_rate, *asked)
-            self._saves.first_found = self._loop.recording.saves
+        self._saves.first_found = None if recorder is None else recorder.recording.saves
         self._random, self._particle_seeds = _generators(self._seed)
-        self._on_close: list[Action] = []
+        self._pilot_state = random.Random(f"autopilot {self._seed}").getstate()
+        self._on_close = CloseHooks(self._scene.camera)
         self._audio: Audio | None = None
         self._state: Literal["initialise", "loop", "close"] = "initialise"
         self._physics: Physics | None = None
@@ -174,13 +196,32 @@ class LifeCycle(Handle):
         from pyengine.device.interrupts import stopping_gently
 
         loop = self._start(ticks or 0)
-        loop.quitting = False
-        with stopping_gently(self.quit):
+        loop.quitting = loop.script_quit = False
+        with stopping_gently(self._stop):
             loop.play(ticks)
 
     def quit(self) -> None:
         """Ends `run` after this tick."""
+        self._loop.quitting = self._loop.script_quit = True
+
+    def _stop(self) -> None:
+        """For the player, who may leave a replay before its end."""
         self._loop.quitting = True
+
+    def _drive(self, autopilot: Action) -> None:
+        """A replay does not call the autopilot, so what that draws from `random` must not be missed by the game."""
+        before = self._random.getstate()
+        self._random.setstate(self._pilot_state)
+        try:
+            autopilot()
+        finally:
+            self._pilot_state = self._random.getstate()
+            self._random.setstate(before)
+
+    def _judge_replay(self, *, ended: bool = False) -> None:
+        replay, loop = self._replay, self._loop
+        if replay is not None and loop.replay is not None and (ended or loop.ticks == replay.recording.ticks):
+            replay.judge(loop.ticks, self.state_hash, None if self._physics is None else self._physics.engine)
 
     def change_scene(self, setup: Callable[[Self], object]) -> None:
         """Destroys all that was spawned, shown or scheduled, frees its assets, and then calls `setup(game)`.
@@ -192,11 +233,14 @@ class LifeCycle(Handle):
         if self._loop.in_tick:
             self._loop.after_tick.append(partial(self.change_scene, setup))
             return
-        self._clear_scene()
+        try:
+            self._on_close.end_scene()
+        finally:
+            self._clear_scene()
         gc.collect()  # a script's objects refer to one another, and would hold the old assets while the new load
         return_free_memory()
         self.paused = False
-        setup(self)
+        checks.finished(setup(self))
         return_free_memory()
 
     def close(self) -> None:
@@ -205,26 +249,14 @@ class LifeCycle(Handle):
         loop = self._loop
         loop.quitting = True
         if loop.in_tick:
+            loop.script_quit = True
             loop.after_tick.append(self.close)
         elif not loop.closing:
             loop.closing = True
             loop.after_tick.clear()
             with ExitStack() as steps:  # last first, and each even if another fails
-                for step in (self._free, self._clear_scene, *self._on_close[::-1], self._save_recording):
+                for step in (self._free, self._clear_scene, self._on_close.end_game, self._end_recording):
                     steps.callback(step)
-
-    def _reset(self) -> None:
-        """As if just opened, in the same window."""
-        loop = self._loop
-        loop.after_tick.clear()
-        self._on_close.clear()
-        loop.ticks = loop.unpaused_ticks = 0
-        self.paused = loop.quitting = False
-        self._state = "initialise"
-        try:
-            self._clear_scene()
-        finally:
-            self._random, self._particle_seeds = _generators(self._seed)
 
     def _clear_scene(self) -> None:
         try:
@@ -235,18 +267,14 @@ class LifeCycle(Handle):
             if self._physics is not None:
                 self._physics._clear()
 
-    def _save_recording(self) -> None:
-        """A game that failed before its first tick leaves an earlier recording as it was."""
-        recording, path = self._loop.recording, self._record_path
-        if recording is not None and path is not None and (recording.ticks or not path.exists()):
-            try:
-                recording.state_hash = self.state_hash()
-            finally:
-                recording.save(path)
+    def _end_recording(self) -> None:
+        self._judge_replay(ended=self._loop.script_quit)
+        if self._loop.recorder is not None:
+            self._loop.recorder.finish(self.state_hash)
 
     def _free(self) -> None:
         self._state = "close"
-        self._on_close.clear()
+        self._on_close = CloseHooks(self._scene.camera)
         self._scene.close()
         if self._audio is not None:
             self._audio._close()
@@ -291,6 +319,8 @@ class LifeCycle(Handle):
     @autopilot.setter
     def autopilot(self, value: bool) -> None:
         self._loop.autopilot = bool(value)
+        if self._loop.recorder is not None and not self._loop.ticks:
+            self._loop.recorder.recording.autopilot = bool(value)
 
     @property
     def dt(self) -> float:

@@ -27,6 +27,7 @@ from pyengine.scene.systems import System
 from pyengine.screens import Screens
 
 if TYPE_CHECKING:
+    from pyengine.device.recorder import Recorder
     from pyengine.device.recording import Recording
     from pyengine.physics.dynamics import Dynamics
 
@@ -47,10 +48,12 @@ class Loop:
         self.display, self.input, self.overlay = display, controls, overlay
         self.stopwatch, self.dt = stopwatch, dt
         self.physics: Triggers | Dynamics = Triggers()
-        self.recording: Recording | None = None
+        self.recorder: Recorder | None = None
+        self.judge_replay: Callable[[], None] = lambda: None
+        self.drive: Callable[[Callable[[], object]], object] = lambda autopilot: autopilot()
         self.replay: Recording | None = None
         self.ticks = self.unpaused_ticks = 0
-        self.paused = self.autopilot = self.quitting = self.closing = self.in_tick = False
+        self.paused = self.autopilot = self.script_quit = self.quitting = self.closing = self.in_tick = False
         self.pace: Pace = FullSpeed()
         self.before_frame: Callable[[], None] = lambda: None  # of `play`
         self.after_tick: list[Callable[[], None]] = []  # what must not happen in the middle of one
@@ -105,11 +108,11 @@ class Loop:
             world.begin_tick(live)
             stopwatch.lap_native(INPUT)
             self.ticks += 1
-            if self.replay is not None or self.autopilot or self.recording is not None:
+            if self.replay is not None or self.autopilot or self.recorder is not None:
                 self._stand_in(self.ticks - 1)
                 stopwatch.start()  # a player's hands cost the device nothing
             if pressed := self.input._begin_tick():
-                scene.react(pressed, self.input.touch)
+                pressed = self.input._take(scene.react(pressed, self.input.touch))
                 scene.schedule.run_presses(pressed, stopwatch.call)
             stopwatch.lap(INPUT)
             if not self.paused:
@@ -120,8 +123,11 @@ class Loop:
                     self._advance_systems()
                 if self.physics.bodies:  # last, so that it sees where the systems moved things
                     self._advance(self.physics)
-                world.step_particles()
+                abandoned = world.step_particles()
                 stopwatch.lap_native(PARTICLES)
+                while abandoned:
+                    abandoned.pop().destroy()
+                    stopwatch.lap(PARTICLES)
             world.check_crowds()
             stopwatch.lap_native(CULL)
         finally:
@@ -130,6 +136,8 @@ class Loop:
             self.display.after_tick()
         while self.after_tick:  # loading a scene is not a frame's work, so it is not timed
             self.after_tick.pop(0)()
+        if self.replay is not None and not self.closing:
+            self.judge_replay()
 
     def _advance_systems(self) -> None:
         for system in tuple(self.scene.systems):
@@ -148,11 +156,11 @@ class Loop:
         if self.replay is not None:
             self.input._restore(self.replay.play(tick))
             if tick == self.replay.ticks:
-                self.replay = None
+                self.replay, self.autopilot = None, False
         elif self.autopilot and (drive := self.scene.schedule.autopilot) is not None:
-            drive()
-        if self.recording is not None:
-            self.recording.append(self.input._snapshot())
+            self.drive(drive)
+        if self.recorder is not None:
+            self.recorder.append(self.input._snapshot())
 
     def cull(self, between: float) -> Frame:
         stopwatch = self.stopwatch

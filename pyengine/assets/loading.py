@@ -4,12 +4,13 @@ from pathlib import Path
 
 from pyengine.assets.model import Model
 from pyengine.assets.texture_cache import BESIDE, ImageFiles
+from pyengine.home import locate
 from pyengine.storage import FilePath
 
 
 def load_model(path: FilePath) -> Model:
     """Reads glTF, GLB or Wavefront OBJ, with its materials and textures; other formats need the extra `assimp`."""
-    return read_model(path, BESIDE)
+    return read_model(locate(path), BESIDE)
 
 
 def read_model(path: FilePath, images: ImageFiles) -> Model:

@@ -15,6 +15,7 @@ from pyengine.assets.sound import Sound
 from pyengine.assets.texture import Texture
 from pyengine.assets.texture_cache import ImageFiles, shared_texture
 from pyengine.errors import AssetError
+from pyengine.home import locate
 from pyengine.storage import FilePath
 
 T = TypeVar("T")
@@ -31,7 +32,7 @@ class Resources:
     __slots__ = ("_current", "_folder", "_loaded", "_parent", "_paths", "_places")
 
     def __init__(self, folder: FilePath) -> None:
-        self._folder = Path(folder).resolve()
+        self._folder = Path(locate(folder)).resolve()
         if not self._folder.is_dir():
             raise AssetError(folder, "there is no such folder")
         self._places = [*(self._folder / name for name in _SHARED), self._folder]

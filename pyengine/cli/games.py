@@ -1,21 +1,17 @@
-"""Finds a game's `setup`: in a script, or in an example."""
+"""Finds an example's `setup`."""
 
 import inspect
 import pkgutil
-import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib import import_module
-from pathlib import Path
-from types import ModuleType
 from typing import Any
 
 import click
 
 from pyengine import checks
-from pyengine.errors import AssetError, BadValueError
+from pyengine.errors import BadValueError
 from pyengine.game import Game, Setup
-from pyengine.storage import read_bytes
 
 
 @contextmanager
@@ -44,25 +40,3 @@ def load_example(name: str, **options: Any) -> Setup:
             setup(game, **given)
 
     return configured
-
-
-def script_in(path: Path) -> Path:
-    """A project's folder stands for its script."""
-    return path / "game.py" if (path / "game.py").is_file() else path
-
-
-def load_script(path: Path) -> Setup:
-    """Runs it afresh, as a module that is not `__main__` and can import its neighbours."""
-    source = read_bytes(path)
-    if path.suffix.lower() != ".py":
-        raise AssetError(path, "is not a Python script: its name must end in .py")
-    folder = str(path.resolve().parent)
-    if folder not in sys.path:
-        sys.path.insert(0, folder)
-    module = sys.modules["__game__"] = ModuleType("__game__")
-    module.__file__ = str(path.resolve())
-    exec(compile(source, path, "exec"), module.__dict__)
-    setup: Setup | None = getattr(module, "setup", None)
-    if not callable(setup):
-        raise AssetError(path, "has no setup function; add `def setup(game): ...`")
-    return setup

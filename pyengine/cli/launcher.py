@@ -1,7 +1,5 @@
 """Starts a game that was built and installed. Games' wheels call `launch`, so its arguments are kept for good."""
 
-import os
-from functools import partial
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -9,10 +7,10 @@ import click
 
 from pyengine.assets.bake import using
 from pyengine.assets.bake_file import Bake
-from pyengine.cli.games import load_script
+from pyengine.cli.main import print_any_text
 from pyengine.cli.options import Settings, play_options
-from pyengine.cli.playing import play
-from pyengine.cli.project_options import ProjectOptions
+from pyengine.cli.playing import play_script
+from pyengine.cli.script import Script
 from pyengine.cli.status import run_and_exit
 from pyengine.errors import AssetError
 
@@ -23,17 +21,14 @@ def launch(package: Path, *, title: str, platform: str) -> NoReturn:
 
     @click.command(help=f"Play {title}.", context_settings={"default_map": usual})
     @play_options
-    def start(**options: Any) -> None:
-        options |= {name: value.absolute() for name, value in options.items() if isinstance(value, Path)}
-        settings = Settings(**options, project=ProjectOptions.read(project))
-        game = settings.open(title)
-        with using(_bake(package / "assets.bake")):
-            os.chdir(project)  # as when it was written, the game may name its files from there
-            play(game, partial(load_script, project / "game.py"), settings)
+    def start(**options: Any) -> int:
+        with using(_bake(package.absolute() / "assets.bake")):
+            return play_script(Script(project, installed_as=title), Settings(**options))
 
     for option in start.params:
         if option.name == "platform" and isinstance(option, click.Option):
             option.help = f"Instead of {platform}, which it was baked for."
+    print_any_text()
     run_and_exit(start)
 
 

@@ -6,32 +6,16 @@ import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stdout
 from dataclasses import replace
-from pathlib import Path
 
 import click
 
-from pyengine.cli.games import load_script
 from pyengine.cli.options import Settings
 from pyengine.errors import BudgetWarning, RangeWarning
 from pyengine.game import Game, Setup
-from pyengine.profiling.heap import HeapWatch, is_script
+from pyengine.profiling.heap import HeapWatch
 from pyengine.profiling.run import Run
 
 _REHEARSALS = 3
-
-
-def fresh_script(path: Path) -> Setup:
-    """A setup that runs the script and its own modules anew each time, so that no pass sees another's globals."""
-    modules_before = set(sys.modules)
-
-    def setup(game: Game) -> None:
-        for name in sys.modules.keys() - modules_before:
-            file = str(getattr(sys.modules[name], "__file__", ""))
-            if file.endswith(".py") and Path(file).is_relative_to(path.resolve().parent) and is_script(file):
-                del sys.modules[name]
-        load_script(path)(game)
-
-    return setup
 
 
 def measure(game: Game, setup: Setup, settings: Settings) -> Run:

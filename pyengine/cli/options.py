@@ -1,16 +1,17 @@
 """The options that several commands share."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Literal, TypeVar
 
 import click
 
+from pyengine import checks
 from pyengine.cli.games import as_bad_input
-from pyengine.cli.project_options import ProjectOptions
 from pyengine.device.backends import RENDERERS
 from pyengine.device.layout import STEREO_MODES, Stereo
+from pyengine.device.profile import built_in_profiles
 from pyengine.errors import AssetError
 from pyengine.game import Game
 from pyengine.physics.engine import ENGINES
@@ -48,7 +49,7 @@ def _together(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:
 
 
 game_options = _together(
-    click.option("--platform", help="A profile's name, or a TOML file.  [default: desktop, or the replay's]"),
+    click.option("--platform", help="A profile's name, or a TOML file.  [default: the game's own, or desktop]"),
     click.option("--renderer", type=click.Choice(RENDERERS), help="Instead of the platform's own."),
     click.option("--stereo", type=click.Choice(STEREO_MODES), help="Draw the scene for both eyes."),
     click.option("--physics", type=click.Choice(ENGINES), help="Simulate bodies with this engine."),
@@ -90,35 +91,52 @@ class Settings:
     throttle: bool = False
     stereo: Stereo | None = None
     physics: Literal["bullet", "box2d"] | None = None
-    project: ProjectOptions = field(default_factory=ProjectOptions)
+    script: Mapping[str, Any] = field(default_factory=dict)  # the keywords of its `pe.run`
 
-    def open(self, title: str, budget: Literal["raise", "warn"] = "raise") -> Game:
+    def __post_init__(self) -> None:
+        """The game is played from its own folder, and these were named from the command's."""
+        for name in ("replay", "screenshot", "record"):
+            if (path := getattr(self, name)) is not None:
+                object.__setattr__(self, name, path.absolute())
+        if self.platform is not None and self.platform not in built_in_profiles() and Path(self.platform).exists():
+            object.__setattr__(self, "platform", str(Path(self.platform).absolute()))
+
+    def with_script(self, options: Mapping[str, Any], *, plays: bool = False) -> "Settings":
+        """The command line goes before the replay, and that before the script. Only what `plays` is recorded."""
+        dropped = set() if plays else {"record", "budget"}
+        own_platform = options.get("platform") or "desktop"
+        if self.platform is not None and Path(self.platform).name != Path(own_platform).name:
+            dropped |= {"size", "renderer"}  # they were chosen for another screen
+        if self.physics not in (None, options.get("physics")):
+            dropped.add("plane")
+        if self.replay is not None:
+            dropped |= {"seed", "tick_rate", "physics", "plane", "record", "ticks"}
+            dropped |= {"platform", "size"} if own_platform in built_in_profiles() else set()
+        return replace(self, script={name: value for name, value in options.items() if name not in dropped})
+
+    def open(self, title: str, budget: Literal["raise", "warn"] | None = None, kind: type[Game] = Game) -> Game:
+        names = ("platform", "renderer", "stereo", "physics", "seed", "record", "replay")
+        given = {name: getattr(self, name) for name in names} | {"budget": budget, "headless": self.headless or None}
+        options: dict[str, Any] = {"title": title, **self.script}
+        options |= {name: value for name, value in given.items() if value is not None}
+        options.pop("ticks", None)
         with as_bad_input():
-            game = Game(
-                self.platform,
-                headless=self.headless,
-                renderer=self.renderer,
-                stereo=self.stereo,
-                physics=self.physics,
-                budget=budget,
-                seed=self.seed,
-                tick_rate=self.project.tick_rate,
-                title=self.project.title or title,
-                record=self.record,
-                replay=self.replay,
-            )
+            game = kind(**options)
         if self.throttle:
             if (model := model_of(game)) is None:
                 game.close()
                 raise click.ClickException(f"{game.platform} has no estimate for --throttle; try --platform handheld")
             game._loop.pace = Throttle(game, model)
-        game.autopilot = self.headless and self.replay is None
+        if game._replay is None:
+            game.autopilot = self.headless
         return game
 
     def ticks(self, game: Game) -> int | None:
         """How long a game that was just opened should run; None for as long as the player likes."""
         if self.frames is not None:
             return self.frames
+        if self.script.get("ticks") is not None:
+            return checks.integer("ticks", self.script["ticks"], 0)
         if game._loop.replay is not None:
             return game._loop.replay.ticks
         return UNATTENDED_TICKS if self.headless else None

@@ -1,62 +1,76 @@
-"""Plays a game to its end, for `run` and `demo`."""
-
-import io
-from collections.abc import Callable
-from pathlib import Path
+"""Plays a game to its end, for `run`, `demo` and a shipped game."""
 
 import click
 
+from pyengine import home
 from pyengine.cli.options import Settings
+from pyengine.cli.outputs import check_distinct, check_screenshot, save_screenshot
+from pyengine.cli.script import Script
+from pyengine.cli.status import Status
 from pyengine.device.interrupts import stopping_gently
-from pyengine.device.recording import Recording, this_release
 from pyengine.game import Game, Setup
-from pyengine.storage import write_atomically
 
 
-def save_screenshot(game: Game, path: Path) -> None:
-    picture = io.BytesIO()
-    game.screenshot().save(picture, "PNG")
-    write_atomically(path, picture.getvalue())
+def check_outputs(settings: Settings) -> None:
+    check_distinct(settings.replay, settings.screenshot)
+    check_distinct(settings.record, settings.screenshot)
+    if settings.screenshot is not None:
+        check_screenshot(settings.screenshot)
 
 
 def play_through(game: Game, settings: Settings) -> None:
     """From a scene that has just been set up."""
-    ticks, replay = settings.ticks(game), game._loop.replay
+    ticks = settings.ticks(game)
     if settings.headless and not settings.throttle:
-        with stopping_gently(game.quit):
+        with stopping_gently(game._stop):
             while game.tick != ticks and not game._loop.quitting:
                 game.step()
     elif game.state != "close":
         game.run(ticks)
-    if game.state == "close":
-        if settings.screenshot is not None:
-            click.echo("Warning: the game closed itself, so there is no screenshot; use game.quit().", err=True)
-        return
-    if settings.screenshot is not None:
-        save_screenshot(game, settings.screenshot)
-    if replay is not None and game.tick == replay.ticks:
-        if game.state_hash() == replay.state_hash:
-            click.echo(f"The replay matches its recording: state {replay.state_hash}")
-        else:
-            click.echo(f"Warning: the replay ended in another state; {_likely_cause(game, replay)}.", err=True)
+    if settings.screenshot is not None and game.state == "close":
+        click.echo("Warning: the game closed itself, so there is no screenshot; use game.quit().", err=True)
+    elif settings.screenshot is not None:
+        save_screenshot(game.screenshot(), settings.screenshot)
 
 
-def _likely_cause(game: Game, replay: Recording) -> str:
-    if Path(replay.platform).stem != game.platform:
-        return f"it was recorded on {replay.platform}"
-    if replay.physics is not None and replay.physics != game.physics._choice[0]:
-        return f"it was recorded with {replay.physics}"
-    if replay.engine != this_release():
-        return f"it was recorded with pyengine {replay.engine}"
-    return "the game or its options differ"
+def replay_status(game: Game) -> Status:
+    """Says how a closed game's replay went, if it had one."""
+    if (replay := game._replay) is None:
+        return Status.FINE
+    if replay.fault is not None:
+        click.echo(f"Error: {replay.fault}.", err=True)
+        return Status.CHECK_FAILED
+    if replay.matches:
+        click.echo(f"The replay matches its recording: state {replay.recording.state_hash}")
+    elif replay.recording.state_hash is None:
+        click.echo("The recorded game was cut short, so there is no final state to check the replay against.", err=True)
+    return Status.FINE
 
 
-def play(game: Game, load: Callable[[], Setup], settings: Settings) -> None:
+def play(game: Game, setup: Setup, settings: Settings) -> Status:
     with game:
+        setup(game)
+        play_through(game, settings)
+    return replay_status(game)
+
+
+def play_script(script: Script, settings: Settings) -> Status:
+    check_outputs(settings)
+    with script.at_home():
         if settings.watch:
             from pyengine.cli.watch import play_watching
 
-            play_watching(game, load, settings)
-        else:
-            load()(game)
-            play_through(game, settings)
+            return play_watching(script.setup, script.options, script.defaults, settings)
+        settings = settings.with_script(script.options(), plays=True)
+        return play(settings.open(script.path.stem), script.setup, settings)
+
+
+def play_setup(title: str, setup: Setup, settings: Settings) -> Status:
+    """For a game that has no script. Its saves go by its title."""
+    check_outputs(settings)
+    with home.entered(home.Home(None, None, title)):
+        if settings.watch:
+            from pyengine.cli.watch import play_watching
+
+            return play_watching(setup, lambda: {"title": title}, lambda: {"title": title}, settings)
+        return play(settings.open(title), setup, settings)

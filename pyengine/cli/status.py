@@ -1,5 +1,6 @@
 """Turns whatever happens into an exit status."""
 
+import os
 import re
 import sys
 import traceback
@@ -19,7 +20,7 @@ _OUR_MODULES = re.compile(r"(click|pyengine)\.(?!examples)")
 
 class Status(IntEnum):
     FINE = 0
-    OVER_BUDGET = 1
+    CHECK_FAILED = 1  # over budget, too slow, or a replay that differs
     BAD_INPUT = 2
     SCRIPT_FAILED = 3
     INTERRUPTED = 130
@@ -55,17 +56,31 @@ def _status(command: click.Command, name: str | None) -> int:
     except SystemExit as request:
         if not isinstance(request.code, str):
             raise
-        click.echo(request.code, err=True)  # Python would exit with 1, which here means over budget
+        click.echo(request.code, err=True)  # Python would exit with 1, which here means a failed check
         return Status.SCRIPT_FAILED
     except (BudgetError, AssetError, PlatformError) as error:
         click.echo(f"Error: {error}{_script_line(error)}", err=True)
-        return Status.OVER_BUDGET if isinstance(error, BudgetError) else Status.BAD_INPUT
+        return Status.CHECK_FAILED if isinstance(error, BudgetError) else Status.BAD_INPUT
     except Exception as error:
         _print_from_the_script(error)
         return Status.SCRIPT_FAILED
 
 
+def _fix_the_hash_of_text() -> None:
+    """A set of strings has another order in each process, unless Python starts with a seed. So it starts again."""
+    arguments = sys.argv[1:]
+    wanted = any(each.partition("=")[0] in ("--record", "--replay") for each in arguments)
+    if wanted and os.environ.get("PYTHONHASHSEED") != "0" and sys.orig_argv[-len(arguments) :] == arguments:
+        again, os.environ["PYTHONHASHSEED"] = [sys.executable, *sys.orig_argv[1:]], "0"
+        if sys.platform == "win32":  # where exec does not wait
+            import subprocess
+
+            sys.exit(subprocess.call(again))
+        os.execv(sys.executable, again)
+
+
 def run_and_exit(command: click.Command, name: str | None = None) -> NoReturn:
+    _fix_the_hash_of_text()
     usual_format = warnings.formatwarning
 
     def plain_format(

@@ -10,13 +10,16 @@ import traceback
 from collections.abc import Callable
 from pathlib import Path
 from textwrap import wrap
+from typing import Any, cast
 
 import click
 
 from pyengine.cli.options import Settings
 from pyengine.cli.playing import play_through
+from pyengine.cli.status import Status
+from pyengine.device.backends import Listener, Window, open_window
 from pyengine.device.interrupts import stopping_gently
-from pyengine.errors import AssetError, BudgetError
+from pyengine.errors import AssetError, BudgetError, NoWindowError
 from pyengine.game import Game, Setup
 
 _INTERVAL = 0.2  # seconds between looks at the files
@@ -24,6 +27,7 @@ _ENGINE = Path(__file__).resolve().parents[1]
 _LIBRARIES = (*{sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")}, str(_ENGINE))
 _NOT_FILES = ("/proc/", "/sys/", "/dev/")
 
+Options = Callable[[], dict[str, Any]]
 Stamp = tuple[int, int] | None
 
 
@@ -76,46 +80,84 @@ class ReadFiles:
         importlib.invalidate_caches()
 
 
-def _show_failure(game: Game, error: Exception) -> None:
+class _KeptWindow:
+    """Stands between one window and each game in turn."""
+
+    def __init__(self) -> None:
+        self._window: Window | None = None
+        self._opened_as: object = None
+        self._listener: Listener | None = None
+
+    def open(self, title: str, size: tuple[int, int], scale: int, listener: Listener) -> Window:
+        self._listener = listener
+        if self._opened_as != (title, size, scale):
+            self.really_close()
+            self._window, self._opened_as = open_window(title, size, scale, cast(Listener, self)), (title, size, scale)
+        return cast(Window, self)
+
+    def close(self) -> None:
+        pass
+
+    def really_close(self) -> None:
+        window, self._window, self._opened_as = self._window, None, None
+        if window is not None:
+            window.close()
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._listener if name in vars(Listener) else self._window, name)
+
+
+def _report(error: Exception) -> None:
     known = isinstance(error, (AssetError, BudgetError))
-    click.echo(f"Error: {error}" if known else traceback.format_exc().rstrip(), err=True)
+    click.echo(f"Error: {error}" if known else "".join(traceback.format_exception(error)).rstrip(), err=True)
     click.echo("Waiting for a change.", err=True)
-    with contextlib.suppress(Exception):  # the broken game's own hooks may fail too
-        game._reset()
+
+
+def _show(game: Game, error: Exception) -> None:
     summary = "".join(traceback.format_exception_only(error)).splitlines()
     lines = [part for line in summary for part in wrap(line, int(game.hud.size.x) // 6 - 2)]
     game.background = "#401014"
     game.hud.text("\n".join([*lines[:12], "", "Fix it and save."]), anchor="center")
+    game.run()
 
 
-def play_watching(game: Game, load: Callable[[], Setup], settings: Settings) -> None:
-    """With a window it ends when that closes; without one, at Ctrl-C."""
+def play_watching(setup: Setup, options: Options, defaults: Options, settings: Settings) -> Status:
+    """Each restart closes the game and opens another. It ends when the window closes, or without one, at Ctrl-C."""
     if settings.record or settings.replay:
         raise click.UsageError("--watch restarts the game, so it cannot be used with --record or --replay")
-    files, changed = ReadFiles(), list[str]()
+    files, changed, window = ReadFiles(), list[str](), _KeptWindow()
+    in_kept_window = type("Game", (Game,), {"__slots__": (), "_open_window": staticmethod(window.open)})
 
-    def look() -> None:
+    def look() -> bool:
         if not changed and (path := files.changed()):
             changed.append(path)
-            game.quit()
+        return bool(changed)
 
-    game._loop.before_frame = look
-    while True:
-        try:
-            game._reset()
-            load()(game)
-            play_through(game, settings)
-        except Exception as error:
-            if game.state == "close":
+    def opened(settings: Settings) -> Game:
+        game = settings.open("pyengine", kind=in_kept_window)
+        game._loop.before_frame = lambda: game.quit() if look() else None
+        return game
+
+    good = settings.with_script(defaults())  # the last that opened, for showing an error
+    with contextlib.ExitStack() as undo:
+        undo.callback(window.really_close)
+        while True:
+            try:
+                with opened(trial := settings.with_script(options())) as game:
+                    good = trial
+                    setup(game)
+                    play_through(game, good)
+            except NoWindowError:
                 raise
-            _show_failure(game, error)
-            if not settings.headless and not changed:
-                game.run()
-        with stopping_gently(lambda: changed.append("")):  # it raises as the wait ends
-            while settings.headless and not changed:
-                time.sleep(_INTERVAL / 4)
-                look()
-        if not changed or game.state == "close":
-            return
-        click.echo(f"{changed.pop()} changed; restarting.", err=True)
-        files.forget()
+            except Exception as error:
+                _report(error)
+                if not settings.headless and not changed:
+                    with opened(good) as game:
+                        _show(game, error)
+            with stopping_gently(lambda: changed.append("")):  # it raises as the wait ends
+                while settings.headless and not look():
+                    time.sleep(_INTERVAL / 4)
+            if not changed:
+                return Status.FINE
+            click.echo(f"{changed.pop()} changed; restarting.", err=True)
+            files.forget()

@@ -1,3 +1,4 @@
+from collections.abc import Container
 from typing import final
 
 from typing_extensions import disjoint_base
@@ -73,4 +74,5 @@ class Nodes:
 
     def set_shape(self, node: Node, shape: Shape | None) -> None: ...
     def handle(self, slot: int) -> Node | None: ...
-    def state(self) -> bytes: ...
+    def state(self, by_slot: bool = ..., left_out: Container[Node] = ...) -> bytes:
+        """The nodes' transforms, parents and visibility: oldest first, or in the order of their slots."""

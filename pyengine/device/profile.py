@@ -15,6 +15,7 @@ from pyengine.assets.files import find_within
 from pyengine.assets.settings import build, merged, read_toml
 from pyengine.assets.texture_formats import FORMATS
 from pyengine.errors import AssetError, BadValueError
+from pyengine.home import locate
 from pyengine.storage import FilePath
 
 FORMAT = 1
@@ -146,7 +147,7 @@ def built_in_profiles() -> dict[str, Path]:
 
 def load_profile(platform: FilePath) -> Profile:
     """`platform` is a built-in name or the path of a TOML file."""
-    path = _locate(platform, Path())
+    path = _locate(platform if platform in built_in_profiles() else locate(platform), Path())
     try:
         profile: Profile = build(Profile, {"name": path.stem, **_read_table(path, ())}, "", _IF_MISSING)
         _check_references(profile)

@@ -1,19 +1,18 @@
 """All that a game started from, and the input of every tick, to play it again."""
 
 from array import array
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from math import isnan, nan
 from typing import Any, Literal
 
 from pyengine import checks
 from pyengine.core.vectors import as_vec2
-from pyengine.device.input import Snapshot, key_bits
+from pyengine.device.input import ALL_KEYS, ALL_PRESSES, SHARED, Snapshot, key_bits
 from pyengine.device.saves import check_stored
 from pyengine.errors import BadValueError
-from pyengine.storage import FilePath, as_damage, load_document, save_document
+from pyengine.storage import FilePath, as_damage, load_journal, save_document
 
-KIND, FORMAT = "pyengine recording", 1
+KIND, FORMAT = "pyengine recording", 2
 
 _ROW = 8  # numbers: the tick, three sets of keys, the stick and the touch (NaN for none)
 _MOST_TICKS = 2**48
@@ -30,7 +29,9 @@ class Recording:
     saves: dict[str, Any] = field(default_factory=dict)  # by name, as the game first found them
     engine: str | None = None  # the release that made the file
     ticks: int = 0
-    state_hash: str | None = None  # after the last tick
+    state_hash: str | None = None  # after the last tick; None if the game was killed
+    autopilot: bool = False  # what `game.autopilot` was at the start
+    format: int = FORMAT
     _rows: "array[float]" = field(default_factory=lambda: array("d"))  # a stick may add one each tick, for hours
     _next_row: int = 0
     _current: Snapshot = field(default_factory=Snapshot)
@@ -50,9 +51,9 @@ class Recording:
             self._next_row += _ROW
         return self._current
 
-    def changes(self) -> Iterator[tuple[int, Snapshot]]:
-        """Each holds from its tick until the next."""
-        return ((int(self._rows[row]), self._snapshot_at(row)) for row in range(0, len(self._rows), _ROW))
+    def changes(self, first: int = 0) -> list[tuple[Any, ...]]:
+        """Rows of a tick and a snapshot's fields. Each holds from its tick until the next."""
+        return [(int(self._rows[row]), *self._snapshot_at(row)) for row in range(first * _ROW, len(self._rows), _ROW)]
 
     def _add_row(self, tick: int, snapshot: Snapshot) -> None:
         self._rows.extend((tick, *snapshot[:3], *snapshot.stick, *(snapshot.touch or (nan, nan))))
@@ -63,11 +64,11 @@ class Recording:
 
     def save(self, path: FilePath) -> None:
         header = {name: value for name, value in vars(self).items() if name[0] != "_"} | {"engine": this_release()}
-        save_document(path, KIND, FORMAT, header | {"changes": [(tick, *held) for tick, held in self.changes()]})
+        save_document(path, KIND, FORMAT, header | {"format": FORMAT, "changes": self.changes()})
 
     @classmethod
     def load(cls, path: FilePath) -> "Recording":
-        document = load_document(path, KIND, FORMAT)
+        document, additions = load_journal(path, KIND, FORMAT)
         with as_damage(path):
             recording = cls(
                 checks.integer("seed", document["seed"]),
@@ -76,20 +77,25 @@ class Recording:
                 _size(document["size"]),
                 _text_or_none(document, "physics"),
                 _text_or_none(document, "plane"),
-                checks.instance("saves", document["saves"], dict),
-                _text_or_none(document, "engine"),
-                checks.integer("ticks", document["ticks"], 0, _MOST_TICKS),
-                _text_or_none(document, "state_hash"),
+                engine=_text_or_none(document, "engine"),
+                state_hash=_text_or_none(document, "state_hash"),
+                autopilot=document["format"] > 1 and checks.instance("autopilot", document["autopilot"], bool),
+                format=document["format"],
             )
-            for stored in recording.saves.values():
-                check_stored(stored)
-            tick = -1
-            for number, row in enumerate(checks.instance("changes", document["changes"], list), 1):
-                if not isinstance(row, list) or len(row) != 6:
-                    raise BadValueError(f"change {number} is not a list of 6 values")
-                tick = checks.integer(f"the tick of change {number}", row[0], tick + 1, recording.ticks - 1)
-                recording._add_row(tick, _snapshot(*row[1:]))
+            for part in (document, *additions):
+                recording._extend(part)
         return recording
+
+    def _extend(self, part: dict[str, Any]) -> None:
+        tick, self.ticks = self.ticks - 1, checks.integer("ticks", part["ticks"], self.ticks, _MOST_TICKS)
+        for name, stored in checks.instance("saves", part["saves"], dict).items():
+            check_stored(stored)
+            self.saves[name] = stored
+        for number, row in enumerate(checks.instance("changes", part["changes"], list), len(self._rows) // _ROW + 1):
+            if not isinstance(row, list) or len(row) != 6:
+                raise BadValueError(f"change {number} is not a list of 6 values")
+            tick = checks.integer(f"the tick of change {number}", row[0], tick + 1, self.ticks - 1)
+            self._add_row(tick, _snapshot(self.format, *row[1:]))
 
 
 def this_release() -> str | None:
@@ -112,8 +118,10 @@ def _size(size: Any) -> tuple[int, int] | None:
     return width, height
 
 
-def _snapshot(buttons: int, pressed: int, released: int, stick: Any, touch: Any) -> Snapshot:
-    held, went_down, went_up = (key_bits(bits) for bits in (buttons, pressed, released))
+def _snapshot(version: int, buttons: int, pressed: int, released: int, stick: Any, touch: Any) -> Snapshot:
+    for_menus = checks.integer("key", pressed) & ALL_PRESSES & ~ALL_KEYS if version > 1 else 0
+    held, went_down, went_up = (key_bits(bits) for bits in (buttons, pressed - for_menus, released))
+    went_down |= SHARED if version == 1 and went_down else for_menus
     x, y = (checks.number("stick", lean, -1, 1) for lean in as_vec2(stick, "stick"))
     at = None if touch is None else as_vec2(touch, "touch")
     return Snapshot(held, went_down, went_up, (x, y), None if at is None else (at.x, at.y))

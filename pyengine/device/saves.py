@@ -3,19 +3,21 @@
 import json
 import os
 import re
-import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from pyengine import checks
+from pyengine import checks, home
+from pyengine.assets.files import composed
+from pyengine.device.save_folders import file_name, game_folder, shared_folder
 from pyengine.errors import AssetError, BadValueError
 from pyengine.storage import as_damage, load_document, save_document
 
 FOLDER_VARIABLE = "PYENGINE_SAVES"
 KIND, FORMAT = "pyengine save", 1  # of the wrapping; the content has the game's own version
 
-_NAME = re.compile(r"\w[\w .-]{0,99}(?:/\w[\w .-]{0,99})*")
+_WORD = r"[\w\xa1-\ud7ff\ue000-\U0010ffff]"  # \w alone lacks the vowel signs of many scripts
+_NAME = re.compile(rf"{_WORD}(?:{_WORD}|[ .-]){{0,99}}")
 
 
 class Saves:
@@ -23,28 +25,31 @@ class Saves:
 
     def __init__(self, *, on_disk: bool, replayed: dict[str, Any] | None) -> None:
         """A replay starts from its recording's saves, and never touches the player's."""
-        self._on_disk, self._replaying = on_disk, replayed is not None
-        self.memory = {name: json.dumps(stored) for name, stored in (replayed or {}).items()}
+        self._on_disk, self._replaying, self._home = on_disk, replayed is not None, home.current()
+        self.memory = {composed(name): json.dumps(stored) for name, stored in (replayed or {}).items()}
         self.first_found: dict[str, Any] | None = None  # a recording's `saves`, while one is made
 
-    def path_of(self, name: str) -> Path | None:
+    def paths_of(self, name: str) -> list[Path]:
+        """Where a save is written, and then where else it may be found. None if it is kept in memory."""
         chosen = os.environ.get(FOLDER_VARIABLE)
         if self._replaying or not (chosen or self._on_disk):
-            return None
-        return (Path(chosen).absolute() if chosen else _user_folder()) / f"{name}.json"
+            return []
+        own, shared = (Path(chosen).absolute(),) * 2 if chosen else (game_folder(self._home), shared_folder())
+        return [own / file_name(f"{composed(name)}.json"), shared / file_name(f"{name}.json")]
 
 
 class SaveFile:
     """JSON data, replaced whole or not at all. A file that is damaged, or newer than `version`, is left as it is."""
 
-    __slots__ = ("_name", "_path", "_saves", "_upgrade", "_version")
+    __slots__ = ("_name", "_path", "_paths", "_saves", "_upgrade", "_version")
 
     def __init__(self, name: str, version: int, upgrade: Callable[[Any, int], Any] | None, saves: Saves) -> None:
-        if not _NAME.fullmatch(checks.instance("name", name, str)):
+        if not all(map(_NAME.fullmatch, checks.instance("name", name, str).split("/"))):
             raise BadValueError(f"a save's name must be plain words, such as 'my-game/best-laps', got {name!r}")
-        self._name, self._version = name, checks.integer("version", version, 1)
-        self._upgrade = None if upgrade is None else checks.function("upgrade", upgrade)
-        self._saves, self._path = saves, saves.path_of(name)
+        self._name, self._version = composed(name), checks.integer("version", version, 1)
+        self._upgrade = None if upgrade is None else checks.eager(checks.function("upgrade", upgrade))
+        self._saves, self._paths = saves, saves.paths_of(name)
+        self._path = self._paths[0] if self._paths else None
 
     @property
     def path(self) -> Path | None:
@@ -59,7 +64,7 @@ class SaveFile:
             return stored["data"]
         if self._upgrade is None:
             cause = f"has version {stored['version']}, and this game reads {self._version}; give save_file an upgrade="
-            raise AssetError(self._path or self._name, cause)
+            raise AssetError(self._found() or self._name, cause)
         return self._upgrade(stored["data"], stored["version"])
 
     def write(self, data: Any) -> None:
@@ -87,16 +92,19 @@ class SaveFile:
                 raise AssetError(self._name, f"{newer}; this one reads up to {self._version}")
         except AssetError as error:
             cause = f"{error.cause}. It is left as it is; move it away to start afresh"
-            raise AssetError(self._path or self._name, cause) from None
+            raise AssetError(self._found() or self._name, cause) from None
         return stored
+
+    def _found(self) -> Path | None:
+        return next(filter(os.path.lexists, self._paths), None)
 
     def _load(self) -> dict[str, Any] | None:
         stored: dict[str, Any] | None = None
         if self._path is None:
             stored = json.loads(self._saves.memory.get(self._name, "null"))
-        elif os.path.lexists(self._path):
-            document = load_document(self._path, KIND, FORMAT)
-            with as_damage(self._path):
+        elif (path := self._found()) is not None:
+            document = load_document(path, KIND, FORMAT)
+            with as_damage(path):
                 stored = {"version": document["version"], "data": document["data"]}
                 check_stored(stored)
         if (found := self._saves.first_found) is not None and self._name not in found:
@@ -123,13 +131,3 @@ def _check_keys(data: Any) -> None:
         data = list(data.values())
     for item in data if isinstance(data, (list, tuple)) else ():
         _check_keys(item)
-
-
-def _user_folder() -> Path:
-    if sys.platform == "win32":
-        usual = Path(os.environ.get("APPDATA") or Path.home() / "AppData/Roaming")
-    elif sys.platform == "darwin":
-        usual = Path.home() / "Library/Application Support"
-    else:
-        usual = Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local/share")
-    return usual / "pyengine"

@@ -78,21 +78,22 @@ class Stopwatch(Laps):
     def zone(self, name: str) -> "Zone":
         return Zone(self, name if type(name) is str else checks.instance("a zone's name", name, str))
 
-    def call(self, callback: Callable[..., object], *arguments: Any) -> None:
+    def call(self, callback: Callable[..., object], *arguments: Any) -> object:
         """Runs a script's function. While `times_callbacks` is on, all that share its code share a span."""
         if not self.times_callbacks:
-            callback(*arguments)
-            return
-        key, spans = getattr(callback, "__code__", None) or id(callback), self._callbacks.of(self.frame)
+            return callback(*arguments)
+        written = getattr(callback, "__wrapped__", callback)
+        key, spans = getattr(written, "__code__", None) or id(written), self._callbacks.of(self.frame)
         if (span := spans.get(key)) is None:
             started = perf_counter()
-            span = spans[key] = Span(*describe(callback), started)
+            span = spans[key] = Span(*describe(written), started)
             self.leave_out(perf_counter() - started)
         started = perf_counter()
-        callback(*arguments)
+        result = callback(*arguments)
         span.seconds += max(perf_counter() - started - self.lap_overhead, 0.0)
         span.calls += 1
         self.leave_out(self._overheads.call)
+        return result
 
 
 class Zone:

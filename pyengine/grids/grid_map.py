@@ -15,6 +15,7 @@ from pyengine.assets.texture import Texture
 from pyengine.core.grids import Grid
 from pyengine.core.vectors import Vec2, Vec3
 from pyengine.errors import BadValueError, StateError
+from pyengine.home import locate
 from pyengine.math.points import Point, Vector, vector
 from pyengine.storage import FilePath
 
@@ -83,7 +84,7 @@ class GridMap:
     @classmethod
     def load(cls, path: FilePath, **looks: Any) -> "GridMap":
         """A .cub file with its textures, or any other as text. `looks` are the constructor's keywords."""
-        if Path(path).suffix.lower() == ".cub":
+        if Path(path := locate(path)).suffix.lower() == ".cub":
             plan = read_cub(path)
             sides = dict(zip(FACINGS, plan.sides, strict=True))
             looks = {"walls": {1: sides}, "floor": plan.colors["F"], "ceiling": plan.colors["C"]} | looks

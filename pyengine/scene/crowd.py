@@ -33,7 +33,7 @@ def _for_each(name: str, values: ArrayLike | None, count: int) -> NDArray[np.flo
 class Crowd(Handle):
     """Made by `game.spawn_many`. Move its members by writing to its arrays, which are read-only if it is static."""
 
-    __slots__ = ("_holdings", "_members", "_origin", "_positions", "_residency", "_scales", "_yaws", "name")
+    __slots__ = ("_holdings", "_members", "_origin", "_positions", "_residency", "_scales", "_serial", "_yaws", "name")
 
     def __init__(
         self,
@@ -59,9 +59,13 @@ class Crowd(Handle):
             members = Members(shape, self._positions, self._yaws, self._scales, static, name)
         self._members: Members | None = members
         scene.world.add_crowd(members)
+        self._serial = -members.owner
         scene.crowds[self] = None
         self._holdings.add(scene.world.remove_crowd, members)
         self._holdings.add(scene.crowds.pop, self)
+
+    def __hash__(self) -> int:
+        return self._serial  # not its address, so that a set of crowds has the same order in a replay
 
     def __len__(self) -> int:
         return len(self._positions)

@@ -79,7 +79,10 @@ def _style(options: dict[str, Any]) -> dict[str, Any]:
 
 
 class Emitter(Entity):
-    """Made by `game.emit`. It moves like an object; particles stay in the world where it left them."""
+    """Made by `game.emit`. It moves like an object; particles stay in the world where it left them.
+
+    Once its last particle has died and its rate is 0, it is destroyed as soon as the script no longer holds it.
+    """
 
     __slots__ = ("_pool",)
 
@@ -120,10 +123,14 @@ class Emitter(Entity):
     @rate.setter
     def rate(self, rate: float) -> None:
         self._live().rate = checks.number("rate", rate, 0)
+        if rate:
+            self._scene.world.mark_used(self._live())
 
     def burst(self, count: int) -> int:
         """Emits at once as many of `count` as the pool has room for, and returns how many."""
-        return self._live().burst(checks.integer("count", count, 0))
+        emitted = self._live().burst(checks.integer("count", count, 0))
+        self._scene.world.mark_used(self._live())
+        return emitted
 
     def _drop_pool(self) -> None:
         self._pool = None

@@ -20,6 +20,11 @@ class Holdings:
     def add(self, give_back: Callable[[Any], object], what: object) -> None:
         self._undo.append((give_back, what))
 
+    def discard(self, entry: tuple[Callable[[Any], object], object]) -> None:
+        """Forgets what was given back early."""
+        if entry in self._undo:
+            self._undo.remove(entry)
+
     def release(self) -> None:
         """Last first."""
         while self._undo:

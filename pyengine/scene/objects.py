@@ -4,6 +4,7 @@ import warnings
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
+from pyengine import checks
 from pyengine.assets.material import Material
 from pyengine.core.nodes import Node
 from pyengine.core.vectors import Vec3
@@ -74,6 +75,8 @@ class GameObject(Entity):
 
     def __init_subclass__(cls, **options: Any) -> None:
         super().__init_subclass__(**options)
+        for hook in ("on_spawn", "update", "on_collision", "on_collision_end", "on_destroy", "on_placed"):
+            checks.eager(getattr(cls, hook, print))
         if "on_update" in vars(cls) and cls.update is GameObject.update:
             warnings.warn(f"the engine never calls {cls.__name__}.on_update; name it update", stacklevel=2)
 
@@ -154,7 +157,7 @@ class GameObject(Entity):
         if kind.update is not GameObject.update:
             self._holdings.add(schedule.remove_update, schedule.add_update(self.update))
         kind.__init__(self)
-        self.on_spawn()
+        checks.finished(self.on_spawn())  # type: ignore[func-returns-value]
 
     def _wear(self, appearance: Appearance | None) -> None:
         """The new look is loaded before the old one goes, so what they share stays."""

@@ -57,7 +57,7 @@ class Scene:
     def entering(self, kind: type[Kind], name: str) -> Iterator[Kind]:
         """A new entity, whose `__init__` has not run. If the block raises, it goes again without a trace."""
         checks.instance("name", name, str)
-        if kind.__eq__ is not object.__eq__ or kind.__hash__ is not object.__hash__:
+        if kind.__eq__ is not Node.__eq__ or kind.__hash__ is not Node.__hash__:
             raise TypeError(f"{kind.__name__} must not define __eq__ or __hash__; make a dataclass with eq=False")
         entity = kind.__new__(kind)
         if len(self.entities) == len(self._object_blocks) * _OBJECTS_A_BLOCK:
@@ -132,14 +132,15 @@ class Scene:
     def _huds(self) -> tuple[Hud, ...]:
         return (self.hud,) if self.lower is None else (self.hud, self.lower)
 
-    def react(self, pressed: int, touch: Vec2 | None) -> None:
-        """With two screens, touch is the lower one's, and the pad too unless the main one shows a button."""
+    def react(self, pressed: int, touch: Vec2 | None) -> int:
+        """Returns the presses that buttons took.
+
+        With two screens, touch is the lower one's, and the pad too unless the main one shows a button.
+        """
         if self.lower is None:
-            self.hud._react(pressed, touch)
-        else:
-            pad_is_free = not self.hud._buttons()
-            self.hud._react(pressed, None)
-            self.lower._react(pressed if pad_is_free else pressed & Key.TOUCH, touch)
+            return self.hud._react(pressed, touch)
+        for_lower = pressed & Key.TOUCH.value if self.hud._buttons() else pressed
+        return self.hud._react(pressed, None) | self.lower._react(for_lower, touch)
 
     def fill(self, view: Pass, between: float, particles_between: float) -> None:
         camera = self.camera
@@ -154,7 +155,7 @@ class Scene:
 
     def state(self) -> Iterator[bytes]:
         """All that ticks change, in an order that depends only on what the game did."""
-        yield self.world.nodes.state()
+        yield self.world.state()
         yield from (system.state() for system in self.systems)
         for crowd in self.crowds:
             yield from (values.tobytes() for values in crowd._arrays())

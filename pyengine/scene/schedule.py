@@ -2,12 +2,15 @@
 
 import heapq
 from collections.abc import Callable
+from functools import wraps
 from itertools import count
 from math import ceil
 from typing import TypeAlias
 
 from pyengine import checks
+from pyengine.errors import StateError
 from pyengine.handles import Handle
+from pyengine.scene.ownership import Owner, bound_owner, enclosing_owner, owner_of
 
 Update: TypeAlias = Callable[[float], object]
 Action: TypeAlias = Callable[[], object]
@@ -17,20 +20,26 @@ _FEW_TIMERS = 16
 
 
 class Timer(Handle):
-    """Made by `game.after` and `game.every`."""
+    """Made by `game.after` and `game.every`. One that calls an object's method ends when that object is destroyed."""
 
-    __slots__ = ("_action", "_due", "_period")
+    __slots__ = ("_action", "_due", "_number", "_owner", "_period")
 
-    def __init__(self, action: Action, due: float, period: float | None) -> None:
+    def __init__(self, action: Action, due: float, period: float | None, number: int) -> None:
         self._action: Action | None = action
         self._due, self._period = due, period  # in ticks, with their fractions, so that a period never drifts
+        # A function that runs once may be there to replace its object, as in a respawn, so it is left to run.
+        self._owner, self._number = bound_owner(action) if period is None else owner_of(action), number
 
     @property
     def active(self) -> bool:
-        return self._action is not None
+        """Whether it has yet to run, or will run again."""
+        return self._action is not None and (self._owner is None or self._owner.exists)
 
     def cancel(self) -> None:
-        self._action = None
+        self._action = self._owner = None
+
+    def __hash__(self) -> int:
+        return self._number  # not its address, so that a set of timers has the same order in a replay
 
 
 class Schedule:
@@ -58,7 +67,7 @@ class Schedule:
         self._order: list[Update] = []  # as the tick began
         self._places: dict[int, int] = {}  # in that, by ticket
         self._changed = False
-        self._presses: list[tuple[int, Action]] = []
+        self._presses: list[tuple[int, Action, Owner | None]] = []
         self.autopilot: Action | None = None
 
     def add_update(self, update: Update) -> int:
@@ -73,11 +82,15 @@ class Schedule:
             self._order[self._places[ticket]] = _nothing
 
     def add_press(self, keys: int, action: Action) -> None:
-        self._presses.append((keys, checks.callback("the callback", action)))
+        self._presses = [entry for entry in self._presses if entry[2] is None or entry[2].exists]
+        self._presses.append((keys, checks.callback("the callback", action), owner_of(action)))
 
     def add_timer(self, seconds: float, action: Action, *, repeat: bool) -> Timer:
         ticks = checks.number("seconds", seconds, 1e-3 if repeat else 0, 1e12) / self._dt
-        timer = Timer(checks.callback("the callback", action), self._tick + ticks, ticks if repeat else None)
+        checks.callback("the callback", action)
+        timer = Timer(action, self._tick + ticks, ticks if repeat else None, next(self._numbers))
+        if not repeat and (owner := enclosing_owner(action)) is not None:
+            timer._action = _until_it_touches(owner, action)
         if len(self._timers) >= self._sweep_at:
             self._sweep()
         self._queue(timer, self._tick + 1)
@@ -96,9 +109,9 @@ class Schedule:
         return bool(self._presses)
 
     def run_presses(self, pressed: int, call: Caller) -> None:
-        for keys, action in tuple(self._presses):
-            if keys & pressed:
-                call(action)
+        for keys, action, owner in tuple(self._presses):
+            if keys & pressed and (owner is None or owner.exists):
+                checks.finished(call(action))
 
     def run_tick(self, call: Caller | None = None) -> None:
         if self._changed:
@@ -107,22 +120,24 @@ class Schedule:
         self._tick += 1
         while self._timers and self._timers[0][0] <= self._tick:
             timer = heapq.heappop(self._timers)[2]
-            if (action := timer._action) is None:
+            if (action := timer._action) is None or not timer.active:
                 continue
             if timer._period is None:
                 timer.cancel()
             else:
                 timer._due += timer._period
                 self._queue(timer, self._tick)
-            action() if call is None else call(action)
+            if (result := action() if call is None else call(action)) is not None:
+                checks.finished(result)
         dt = self._dt
         if call is None:
             for update in self._order:
-                update(dt)
+                if (result := update(dt)) is not None:
+                    checks.finished(result)
         else:
             for update in self._order:
                 if update is not _nothing:
-                    call(update, dt)
+                    checks.finished(call(update, dt))
 
     def clear(self) -> None:
         for _, _, timer in self._timers:
@@ -133,6 +148,21 @@ class Schedule:
         self._order.clear()
         self._places.clear()
         self.autopilot = None
+
+
+def _until_it_touches(owner: Owner, action: Action) -> Action:
+    """The action, stopping without an error where it first uses an owner that has been destroyed."""
+
+    @wraps(action)
+    def forgiving() -> object:
+        try:
+            return action()
+        except StateError as error:
+            if owner.exists or not str(error).startswith(f"{owner!r} has been destroyed"):
+                raise
+        return None
+
+    return forgiving
 
 
 def _nothing(dt: float) -> None:

@@ -73,7 +73,7 @@ def test_the_autopilots_race_replays(tmp_path):
         (("run", "game.py", *HEADLESS), "", 2, "has no setup function"),
         (("run", "none.py"), "", 2, "none.py: there is no such file"),
         (("run", "cube"), "", 2, "pyengine demo cube"),
-        (("run", "game.py"), "", 2, "no display"),
+        (("run", "game.py"), "def setup(game): pass", 2, "no display"),
         (("demo", "racr"), "", 2, "did you mean 'racer'"),
         (("demo", "--platform", "gameboy"), "", 2, "unknown platform"),
         (("demo", *HEADLESS, "--track", "game.py"), "a", 2, "not well-formed"),

@@ -67,4 +67,4 @@ def test_only_a_game_with_a_window_uses_the_users_folder(new_game, tmp_path, mon
     assert not list(tmp_path.iterdir())
     SaveFile("laps", 1, None, Saves(on_disk=True, replayed=None)).write([2])
     within = "Library/Application Support" if sys.platform == "darwin" else ""
-    assert (tmp_path / within / "pyengine/laps.json").is_file()
+    assert len(list((tmp_path / within).glob("pyengine-games/*/laps.json"))) == 1

@@ -57,7 +57,7 @@ def test_a_kill_in_mid_write_leaves_the_old_file(kind, tmp_path):
 @pytest.mark.parametrize(
     ("spoil", "cause"),
     [
-        (lambda text: json.dumps(json.loads(text) | {"format": 2}), "has format 2.*upgrade"),
+        (lambda text: json.dumps(json.loads(text) | {"format": 9}), "has format 9.*upgrade"),
         (lambda text: text[: len(text) // 2], "damaged"),
         (lambda text: "\0" * len(text), "damaged"),
         (lambda text: text.replace('"data"', '"d"').replace('"time"', '"t"').replace('"platform"', '"p"'), "damaged"),

@@ -11,7 +11,7 @@ import sys
 import warnings
 
 import numpy as np
-from hostile.stage import Stage, open_game, write_files
+from hostile.stage import Stage, open_game, restart, write_files
 
 import pyengine as pe
 from pyengine.core import simd
@@ -225,7 +225,7 @@ def play(seed, **options):
     options = options or _GAMES[seed % len(_GAMES)]
     with open_game(**options) as game, open_game(**options | {"physics": None, "plane": None}) as unharmed:
         Storm(game, chance).blow(40)
-        game._reset()
+        restart(game)
         game.debug.view, game.debug.frozen = None, False
         for name in _SWITCHES:
             setattr(unharmed.retro, name, getattr(game.retro, name))

@@ -22,7 +22,7 @@ from pathlib import Path
 
 import numpy as np
 from hostile.interface import entries
-from hostile.stage import Stage, open_game, write_files
+from hostile.stage import Stage, open_game, restart, write_files
 from hostile.values import as_numbers, bad_values, layouts
 
 import pyengine as pe
@@ -55,7 +55,7 @@ class Trial:
             self.game.close()
         if self.game.state == "close":
             self.game = open_game(**self.options)
-        self.game._reset()
+        restart(self.game)
         self.stage = Stage(self.game)
         self.subject = self.entry.subject(self.stage)
         self.good = self.entry.examples(self.stage, self.subject)
@@ -176,7 +176,7 @@ class Trial:
         return self.attempt(self.call)[1]
 
     def scene_changed(self):
-        self.game._reset()
+        restart(self.game)
         return self.attempt(self.call)[1]
 
     def closed(self):

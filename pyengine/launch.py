@@ -1,0 +1,51 @@
+"""`pe.run`: how a script starts its game, and how a command learns the options that it gives."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext, suppress
+from contextvars import ContextVar
+from pathlib import Path
+from typing import Any
+
+from pyengine import checks, home
+from pyengine.game import Game, Setup
+
+_intercepting = ContextVar("intercepting", default=False)
+
+
+class Launch(BaseException):
+    """The arguments of `pe.run`. It is raised in place of playing, while a command reads the script."""
+
+    def __init__(self, setup: Setup, options: dict[str, Any]) -> None:
+        self.setup, self.options = setup, options
+
+
+@contextmanager
+def intercepting() -> Iterator[None]:
+    token = _intercepting.set(True)
+    try:
+        yield
+    finally:
+        _intercepting.reset(token)
+
+
+def run(setup: Setup, *, ticks: int | None = None, **options: Any) -> None:
+    """Opens a `Game` with `options`, calls `setup(game)`, and plays until the window closes or `ticks` have passed.
+
+    The script's folder is the current one meanwhile. `pyengine run`, `profile` and `build` take these options too.
+    A replay that does not end as its recording did ends the program with status 1.
+    """
+    checks.callback("setup", setup, "game")
+    if _intercepting.get():
+        raise Launch(setup, options | {"ticks": ticks})
+    here = home.current()
+    if here.script is not None:
+        from pyengine.project_file import project_options
+
+        options = project_options(here.script) | options
+    stays = here.script is None or here.started_in != Path.cwd()  # a script may have chosen a folder itself
+    game = Game(**options)
+    with nullcontext() if stays else home.entered(here), game, suppress(KeyboardInterrupt):
+        checks.finished(setup(game))
+        game.run(ticks)
+    if (replay := game._replay) is not None and replay.fault is not None:
+        raise SystemExit(f"Error: {replay.fault}")
