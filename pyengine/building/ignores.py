@@ -20,17 +20,15 @@ class _Rule:
     any_case: bool
 
     def matches(self, path: Path, is_folder: bool) -> bool:
-        """The entry itself. pathspec also matches all that is inside it, so "!art/" would bring back art/notes.psd."""
+        """A name at a time: given a whole path, pathspec lets "!art/" bring back all that is ignored inside art."""
         pattern, name = self.text.rstrip("/"), composed(path.relative_to(self.base).as_posix())
         if self.any_case:
             pattern, name = pattern.lower(), name.lower()
         if self.text.endswith("/") and not is_folder:
             return False
-        if not _spec("/" + pattern.rpartition("/")[2]).match_file(name.rpartition("/")[2]):
-            return False
-        if "**" not in pattern and "/" in pattern and pattern.lstrip("/").count("/") != name.count("/"):
-            return False
-        return "/" not in pattern or _spec(pattern).match_file(name)
+        if "/" not in pattern:
+            return _fits_name(pattern, name.rpartition("/")[2])
+        return _fits(pattern.removeprefix("/").split("/"), name.split("/"))
 
 
 class Ignores:
@@ -45,8 +43,9 @@ class Ignores:
         for place in reversed(folder.parents):
             if place.is_relative_to(top):
                 self._outer += self._rules_in(place)
-        if _verdict(self._outer, script):  # a repository that disowns the whole game, as one of a home folder does
+        if Path(script.name) in self:  # a repository that disowns the whole game, as one of a home folder does
             self._outer = [rule for rule in self._outer if not rule.matches(script, False)]
+            self._rules.clear()
 
     def __contains__(self, path: Path) -> bool:
         """For a path within the project. Nothing brings back what is in an ignored folder, except being tracked."""
@@ -77,6 +76,18 @@ class Ignores:
 def _verdict(rules: list[_Rule], path: Path) -> bool:
     is_folder = path.is_dir()
     return next((rule.ignores for rule in reversed(rules) if rule.matches(path, is_folder)), False)
+
+
+def _fits(steps: list[str], names: list[str]) -> bool:
+    if not (steps and names):
+        return not (steps or names)
+    if steps[0] == "**":
+        return not steps[1:] or _fits(steps[1:], names) or _fits(steps, names[1:])
+    return _fits_name(steps[0], names[0]) and _fits(steps[1:], names[1:])
+
+
+def _fits_name(step: str, name: str) -> bool:
+    return bool(step) and _spec(f"/{step}").match_file(name)
 
 
 @cache
