@@ -7,10 +7,14 @@ cdef enum:
     TILE_W = 16  # a cache line of pixels
     TILE_H = 4
 
+cdef enum:  # how a texture wraps
+    REPEAT, CLAMP, MIRROR
+
 ctypedef struct TextureData:
-    # The levels lie under one another, each with a one-texel border that repeats the opposite edge.
+    # The levels lie under one another, each with a one-texel border of what lies beyond its edge.
     int32_t base, width, height, levels
     bint bilinear
+    int32_t wrap_u, wrap_v
 
 ctypedef struct PacketCorner:
     int32_t x, y  # in subpixels

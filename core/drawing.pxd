@@ -28,6 +28,9 @@ cdef enum:  # LookData.flags
     AFTER_OPAQUE = 16 | 32 | 64 | 512
     FACE_UPRIGHT = 128  # turned to the camera, about its own y
     FACE_SCREEN = 256
+    PREPASS = 1024  # the solid pixels of a blended mesh, for the depth buffer
+    INSIDE = 2048  # only the back faces
+    GLOW = 4096  # lies on the same mesh's surface, and takes no colour from its vertices
 
 ctypedef struct Boxes:  # one padded array for each part; `half` is all NULL for points
     float* centre[3]
@@ -61,6 +64,8 @@ ctypedef struct LookData:
     int32_t color
     int serial
     float parallax  # of a backdrop
+    int cutoff  # the least alpha that a cut-out keeps
+    const void* then  # the LookData of the next layer, or NULL
 
 ctypedef union Rows:
     float real[12]

@@ -1,6 +1,6 @@
 """A mesh as the renderers want it: cut into small clusters that are culled and transformed as one."""
 cimport cython
-from libc.math cimport floor, frexp, ldexp
+from libc.math cimport ceil, floor, frexp, ldexp
 from libc.stdint cimport int32_t, uint32_t, uint8_t
 
 from pyengine.core.drawing cimport CLUSTER_TRIANGLES, CLUSTER_VERTICES, CORNER_BITS, CORNER_MASK, Cluster, WHITE
@@ -143,12 +143,25 @@ cdef class Geometry:
         return result
 
 
+cdef double _spare_repeats(const float* uvs, const int32_t* used, int count) noexcept nogil:
+    """What one coordinate can lose, since it only costs precision: an even number, for a mirrored texture, which
+    leaves it on the same side of a clamped one."""
+    cdef double low = uvs[2 * <Py_ssize_t>used[0]], high = low
+    cdef int i
+    for i in range(count):
+        low, high = min(low, uvs[2 * <Py_ssize_t>used[i]]), max(high, uvs[2 * <Py_ssize_t>used[i]])
+    return 2.0 * (floor((low - 1.0) / 2.0) if low > 1.0 else ceil(high / 2.0) if high < 0.0 else 0.0)
+
+
 cdef void _fill_cluster(MeshData* mesh, int number, const int32_t* sources, const V3* points,
                         const float* normals, const float* uvs, const int32_t* colors) noexcept nogil:
     cdef int slot, k, first = mesh.clusters[number].first_vertex, count = mesh.clusters[number].vertices
     cdef Box box = _bounds(points, sources + first, count)
     cdef V3 offset = sub(box.centre, mesh.bounds.centre)
     cdef Py_ssize_t vertex
+    cdef double spare[2]
+    for k in range(2 if uvs else 0):
+        spare[k] = _spare_repeats(uvs + k, sources + first, count)
     for k in range(3):
         mesh.cluster_boxes.centre[k][number] = (&offset.x)[k]
         mesh.cluster_boxes.half[k][number] = (&box.half.x)[k] + 1e-6 * largest(mesh.bounds.half)
@@ -158,6 +171,6 @@ cdef void _fill_cluster(MeshData* mesh, int number, const int32_t* sources, cons
         for k in range(3):
             (<int32_t*>mesh.position[k])[slot] = <int32_t>floor((&offset.x)[k] / mesh.grid + 0.5)
             (<float*>mesh.normal[k])[slot] = normals[3 * vertex + k]
-        for k in range(2 if uvs else 0):  # less whole repeats, which would only cost precision
-            (<float*>mesh.uv[k])[slot] = uvs[2 * vertex + k] - floor(uvs[2 * <Py_ssize_t>sources[first] + k])
+        for k in range(2 if uvs else 0):
+            (<float*>mesh.uv[k])[slot] = uvs[2 * vertex + k] - spare[k]
         (<int32_t*>mesh.color)[slot] = colors[vertex] if colors else WHITE

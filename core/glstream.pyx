@@ -1,6 +1,6 @@
-"""Copies skinned vertices to their GL buffers, when they have moved."""
+"""Copies skinned vertices to their GL buffers when they have moved, and triangles when they have been mirrored."""
 cimport cython
-from libc.stdint cimport int32_t
+from libc.stdint cimport int32_t, uint32_t
 from libc.stdlib cimport free
 
 from pyengine.core.drawing cimport MeshData
@@ -46,7 +46,12 @@ cdef class Streamer:
 
     def flush(self):
         cdef Deformer deformer
-        for buffer, deformer in self.deformers.items():
+        cdef uint32_t[:, ::1] indices
+        for (vertex_buffer, index_buffer), deformer in self.deformers.items():
             if deformer is not None and deformer.fresh:
-                self._upload(buffer, &deformer.geometry.data, deformer.sources.shape[0])
+                self._upload(vertex_buffer, &deformer.geometry.data, deformer.sources.shape[0])
                 deformer.fresh = False
+                if deformer.rewound:  # bound as an element buffer, it would join whichever vertex array is bound
+                    indices, deformer.rewound = deformer.geometry.indices(), False
+                    self.bind_buffer(GL_ARRAY_BUFFER, index_buffer)
+                    self.buffer_data(GL_ARRAY_BUFFER, 12 * indices.shape[0], &indices[0, 0], GL_STREAM_DRAW)

@@ -8,8 +8,8 @@ from libc.stdint cimport int32_t
 from libc.stdlib cimport free
 
 from pyengine.core.drawing cimport (AFTER_OPAQUE, BACKDROP, BLEND_ADD, BLEND_SUBTRACT, BLENDED, Billboard, CUT_OUT,
-                                    Cluster, Draw, FOGGED, LIT, LookData, NO_TEXTURE, PassData, Placement, Quad, Run,
-                                    TWO_SIDED, WHITE)
+                                    Cluster, Draw, FOGGED, GLOW, LIT, LookData, NO_TEXTURE, PassData, Placement, Quad,
+                                    Run, TWO_SIDED, WHITE)
 from pyengine.core.memory cimport reserve
 from pyengine.core.passes cimport Pass
 
@@ -51,13 +51,14 @@ cdef enum:  # what a program is built with; in the order of FEATURES
     CUTOUT = 256
     ADDITIVE = 512
     LINES = 1024
-    PROGRAMS = 2048
+    BACK_LIGHTING = 2048
+    PROGRAMS = 4096
 
 cdef enum:
     FIRST_INSTANCE_ATTRIBUTE = 4
 
 FEATURES = ("BILLBOARDS", "QUADS", "FIXED", "LIGHTING", "COLORS", "TEXTURE", "MIPMAPS", "FOG", "CUTOUT", "ADDITIVE",
-            "LINES")
+            "LINES", "BACK_LIGHTING")
 FUNCTIONS = (  # in the order of Api
     "glEnable", "glDisable", "glClear", "glUseProgram", "glBindVertexArray", "glFrontFace", "glDepthMask",
     "glBlendEquation", "glBindBuffer", "glBindTexture", "glBlendFunc", "glClearColor", "glBufferData", "glUniform4fv",
@@ -83,7 +84,8 @@ ctypedef struct Uniforms:  # `uniform vec4 settings[6]`
     float fog_start
     float sunlight[3]
     float fog_rate
-    float ambient[4]
+    float ambient[3]
+    float cutoff
     float fog_color[4]
     float color[4]
 
@@ -139,8 +141,11 @@ cdef class Submitter:
     cdef int _use_look(self, const Draw* draw, const PassData* scene) except -1:
         cdef double near = scene.lens.near, far = scene.lens.far
         cdef const LookData* look = draw.look
-        cdef int features = (BILLBOARDS if not look.mesh else (COLORS if look.mesh.colored else 0)
-                             | (FIXED if draw.fixed else 0) | (LIGHTING if look.flags & LIT else 0))
+        cdef int features = BILLBOARDS
+        if look.mesh:
+            features = (COLORS if look.mesh.colored and not look.flags & GLOW else 0) | (FIXED if draw.fixed else 0)
+            if look.flags & LIT:
+                features |= LIGHTING | (BACK_LIGHTING if look.flags & TWO_SIDED else 0)
         features |= (FOG if scene.air.foggy and look.flags & FOGGED else 0) | (CUTOUT if look.flags & CUT_OUT else 0)
         features |= ADDITIVE if look.flags & (BLEND_ADD | BLEND_SUBTRACT) else 0
         self._switch(GL_BLEND, look.flags & BLENDED)
@@ -152,8 +157,9 @@ cdef class Submitter:
         if look.flags & BACKDROP:  # all at one depth, just inside the far plane
             self.uniforms.depth_scale, self.uniforms.depth_offset = 1.0 - 1e-6, 0.0
         else:
-            self.uniforms.depth_scale = (far + near) / (far - near)
+            self.uniforms.depth_scale = (far + near) / (far - near) - (1e-6 if look.flags & GLOW else 0.0)
             self.uniforms.depth_offset = -2.0 * far * near / (far - near)
+        self.uniforms.cutoff = (look.cutoff - 0.5) / 255.0
         return self._use(features, look.texture, look.color)
 
     cdef void _load_sprites(self, const void* items, int count, int size, int place, int shape) noexcept nogil:

@@ -21,6 +21,7 @@ ctypedef struct ShapeData:
 cdef class Look:
     cdef LookData data
     cdef readonly Geometry geometry
+    cdef Look then
 
 
 @cython.final

@@ -39,7 +39,8 @@ cdef class Pool:
     cdef double _random(self) noexcept nogil
     cdef V3 _random_direction(self, double lowest_cosine) noexcept nogil
     cdef int _life_ticks(self, int32_t seed) noexcept nogil
-    cdef int _emit(self, const Affine* world, double wanted, V3 trail) noexcept nogil
+    cdef int _emit(self, const Affine* world, double wanted, V3 trail, V3 lead) noexcept nogil
+    cdef void _lend_velocity(self, V3 velocity) noexcept nogil
     cdef void _billboard(self, int i, Pass scene, double between, Billboard* out) noexcept nogil
     cdef int step(self) except -1
     cdef int collect(self, Pass scene, double between) except -1

@@ -10,7 +10,7 @@ from libc.stdlib cimport free
 
 from pyengine.core.drawing cimport BLEND_ALPHA, Billboard, Boxes, Planes
 from pyengine.core.elementary cimport exponential, sincos_degrees
-from pyengine.core.linear cimport Affine, V3, add, q_looking, scaled, sub, turn, turning, unit, v3
+from pyengine.core.linear cimport Affine, V3, add, largest, q_looking, scaled, sub, turn, turning, unit, v3
 from pyengine.core.looks cimport Look
 from pyengine.core.memory cimport MOST_ITEMS, padded, reserve
 from pyengine.core.nodes cimport Node
@@ -69,7 +69,10 @@ cdef class Pool:
         return self.swarm.count
 
     def burst(self, double count):
-        return self._emit(self.node.world(), count, v3(0.0, 0.0, 0.0))
+        cdef const Affine* world = self.node.world()
+        # If the emitter has already made this tick's move, the step to come would carry them past it.
+        cdef bint moved = largest(sub(world.origin, self.last_origin)) > 0.0
+        return self._emit(world, count, v3(0.0, 0.0, 0.0), scaled(self.drift, self.style.inherit * self.dt * moved))
 
     cdef double _random(self) noexcept nogil:
         """From 0 to 1, by SplitMix64 (Steele, Lea and Flood)."""
@@ -89,14 +92,14 @@ cdef class Pool:
         cdef double ticks = self.style.life * (1.0 + self.style.life_spread * _trait(seed, LIFE)) / self.dt
         return <int>min(ceil(ticks - 1e-6), <double>LONGEST_LIFE) if ticks > 1.0 else 1
 
-    cdef int _emit(self, const Affine* world, double wanted, V3 trail) noexcept nogil:
-        """They start anywhere along `trail` behind the emitter, so a fast one leaves no gaps."""
+    cdef int _emit(self, const Affine* world, double wanted, V3 trail, V3 lead) noexcept nogil:
+        """They start `lead` behind the emitter and anywhere along `trail` from there, so a fast one leaves no gaps."""
         cdef int _, i, k, life, count = <int>min(wanted, self.capacity - self.swarm.count) if wanted > 0.0 else 0
         cdef double sine, cone_cosine, speed, distance, drawn
         cdef V3 position, velocity
         sincos_degrees(self.style.cone, &sine, &cone_cosine)
         for i in range(self.swarm.count, self.swarm.count + count):
-            position = sub(world.origin, scaled(trail, self._random()))
+            position = sub(sub(world.origin, lead), scaled(trail, self._random()))
             if self.style.radius > 0.0:  # the largest of three draws is even over a ball's volume
                 distance = 0.0
                 for _ in range(3):
@@ -115,6 +118,12 @@ cdef class Pool:
         self.swarm.count += count
         return count
 
+    cdef void _lend_velocity(self, V3 velocity) noexcept nogil:
+        cdef int i, k
+        for k in range(3):
+            for i in range(self.swarm.count):
+                self.swarm.velocity[k][i] += (&velocity.x)[k] * self.style.inherit
+
     cdef int step(self) except -1:
         cdef const Affine* world = self.node.world()
         cdef V3 trail = sub(world.origin, self.last_origin)
@@ -126,15 +135,19 @@ cdef class Pool:
             for i in range(self.swarm.count):
                 soonest = min(soonest, self.swarm.dies[i] - self.tick)
             self.next_death = soonest
-        active_kernels().move_particles(&self.swarm, &self.motion, self.tick & 1)
 
         if self.node.nodes.jumped(self.node.slot) or self.tick == 1:
             trail = v3(0.0, 0.0, 0.0)
         self.last_origin, self.drift = world.origin, scaled(trail, 1.0 / self.dt)
+        if self.tick == 2 and self.style.inherit != 0.0:  # those so far were born before its velocity was known
+            self._lend_velocity(self.drift)
+        active_kernels().move_particles(&self.swarm, &self.motion, self.tick & 1)
+
         self.owed += min(self.rate * self.dt, <double>self.capacity)
         cdef double due = floor(self.owed + 1e-9)
         self.owed -= due
-        self._emit(world, due, trail)
+        # Since its birth within the tick, each has followed the emitter by the share that it inherits.
+        self._emit(world, due, scaled(trail, 1.0 - self.style.inherit), v3(0.0, 0.0, 0.0))
         return 0
 
     cdef void _billboard(self, int i, Pass scene, double between, Billboard* out) noexcept nogil:

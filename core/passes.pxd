@@ -48,4 +48,5 @@ cdef class Pass:
     cdef int finish(self) except -1
 
     cdef Draw* _new_draw(self, const LookData* look, double depth, int owner) except NULL nogil
+    cdef int _add_layers(self, const LookData* look, const Affine* to_view, int owner) except -1 nogil
     cdef int _add_mesh(self, const LookData* look, Affine to_view, int owner) except -1 nogil

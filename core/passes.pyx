@@ -6,8 +6,8 @@ from libc.stdlib cimport free
 from libc.string cimport memset
 
 from pyengine.core.canvas cimport LONGEST_SIDE, LONGEST_TABLE
-from pyengine.core.drawing cimport (BACKDROP, BLENDED, Billboard, Draw, FACE_SCREEN, FACE_UPRIGHT, LIT, Lens, LookData,
-                                    MeshData, Planes, Quad, Retro, Run, uses_packets)
+from pyengine.core.drawing cimport (BACKDROP, BLENDED, Billboard, Draw, FACE_SCREEN, FACE_UPRIGHT, GLOW, INSIDE, LIT,
+                                    Lens, LookData, MeshData, PREPASS, Planes, Quad, Retro, Run, uses_packets)
 from pyengine.core.elementary cimport sincos_degrees
 from pyengine.core.facing cimport face_camera, side_seen
 from pyengine.core.frustum cimport Frustum, frustum_planes
@@ -43,6 +43,13 @@ cdef inline bint _can_share_call(const Draw* a, const Draw* b) noexcept nogil:
 
 cdef inline int _calls(const Draw* draw) noexcept nogil:
     return max(draw.parts.count, 1) if draw.look.mesh else 1
+
+
+cdef void _turn_inside_out(Draw* draw) noexcept nogil:
+    cdef int k
+    draw.mirrored = not draw.mirrored
+    for k in range(9):
+        draw.placement.normal_to_view[k] = -draw.placement.normal_to_view[k]
 
 
 cdef inline bint _trim(float* low, float* high, float* uv_low, float* uv_high, float limit) noexcept nogil:
@@ -281,8 +288,20 @@ cdef class Pass:
         draw.fixed = place(mesh, &to_view, self.fixed, &draw.placement)
         if look.flags & LIT:
             place_normals(&to_view, &draw.placement)
+        if look.flags & INSIDE:
+            _turn_inside_out(draw)
+        if look.flags & GLOW and self.data.retro.ordering_table:  # in one slot, the last added is drawn first
+            draw.bias -= self.data.lens.far / self.data.retro.table_length
         self.keys[self.data.draw_count - 1].key = _sort_key(draw, to_view.origin.z)
         return 1
+
+    cdef int _add_layers(self, const LookData* look, const Affine* to_view, int owner) except -1 nogil:
+        cdef int seen = 0
+        while look:
+            if not (look.flags & PREPASS and self.data.retro.ordering_table):  # which sorts each triangle
+                seen |= self._add_mesh(look, to_view[0], owner)
+            look = <const LookData*>look.then
+        return seen
 
     cdef int add_shape(self, const ShapeData* shape, const Affine* to_view, double distance,
                        int owner) except -1 nogil:
@@ -294,9 +313,9 @@ cdef class Pass:
         if level == shape.levels + shape.count:
             return 0
         if level.sides:
-            return self._add_mesh(level.looks[side_seen(to_view, level.count)], to_view[0], owner)
+            return self._add_layers(level.looks[side_seen(to_view, level.count)], to_view, owner)
         for i in range(level.count):
-            seen |= self._add_mesh(level.looks[i], to_view[0], owner)
+            seen |= self._add_layers(level.looks[i], to_view, owner)
         return seen
 
     cdef Billboard* add_billboards(self, const LookData* look, int count, double depth, int owner) except NULL nogil:

@@ -4,8 +4,8 @@ from libc.stdint cimport int32_t, int64_t, uint8_t
 from libc.stdlib cimport free
 from libc.string cimport memcpy, memmove
 
-from pyengine.core.canvas cimport (Canvas, LONGEST_SIDE, LONGEST_TABLE, Strip, TILE_H, TILE_W, TextureData,
-                                   column_words, level_row)
+from pyengine.core.canvas cimport (CLAMP, Canvas, LONGEST_SIDE, LONGEST_TABLE, MIRROR, REPEAT, Strip, TILE_H, TILE_W,
+                                   TextureData, column_words, level_row)
 from pyengine.core.crew cimport Crew, MOST_THREADS
 from pyengine.core.dispatch cimport Kernels
 from pyengine.core.drawing cimport Draw, NO_TEXTURE, PassData, WHITE
@@ -47,14 +47,20 @@ cdef inline Py_ssize_t _texel_count(const TextureData* texture) noexcept nogil:
     return <Py_ssize_t>(texture.width + 2) * (level_row(texture.height, last) + (texture.height >> last) + 2)
 
 
-cdef void _copy_with_border(const int32_t* image, int width, int height, int32_t* out, int stride) noexcept nogil:
+cdef inline int _within(int at, int side, int wrap) noexcept nogil:
+    """For a place at most one texel outside, where clamping and mirroring agree."""
+    return (at + side) % side if wrap == REPEAT else min(max(at, 0), side - 1)
+
+
+cdef void _copy_with_border(const TextureData* texture, int level, const int32_t* image, int32_t* out) noexcept nogil:
     cdef const int32_t* row
-    cdef int y
-    for y in range(height + 2):
-        row = image + (y + height - 1) % height * width
+    cdef int y, width = texture.width >> level, height = texture.height >> level
+    out += texture.base + level_row(texture.height, level) * (texture.width + 2)
+    for y in range(-1, height + 1):
+        row = image + _within(y, height, texture.wrap_v) * width
         memcpy(out + 1, row, 4 * width)
-        out[0], out[width + 1] = row[width - 1], row[0]
-        out += stride
+        out[0], out[width + 1] = row[_within(-1, width, texture.wrap_u)], row[_within(width, width, texture.wrap_u)]
+        out += texture.width + 2
 
 
 @cython.final
@@ -115,13 +121,14 @@ cdef class Rasteriser:
         free(self.textures)
         free(self.counts)
 
-    def load_texture(self, list levels not None, bint bilinear):
+    def load_texture(self, list levels not None, bint bilinear, tuple wrap not None=("repeat", "repeat")):
         cdef const uint8_t[:, :, ::1] image
         cdef int level, handle = 0
         height, width = np.shape(levels[0])[:2] if levels else (0, 0)
         if not (0 < min(width, height) >> max(len(levels) - 1, 0) and max(width, height) <= LONGEST_SIDE):
             raise BadValueError(f"a texture cannot be {width} x {height} with {len(levels)} levels")
-        cdef TextureData texture = TextureData(self.texel_count, width, height, len(levels), bilinear)
+        wrap_u, wrap_v = [{"repeat": REPEAT, "clamp": CLAMP, "mirror": MIRROR}[each] for each in wrap]
+        cdef TextureData texture = TextureData(self.texel_count, width, height, len(levels), bilinear, wrap_u, wrap_v)
         while handle < self.texture_count and self.textures[handle].levels:
             handle += 1
         reserve(&self.textures, &self.texture_room, handle + 1, sizeof(TextureData))
@@ -130,9 +137,7 @@ cdef class Rasteriser:
             image = levels[level]
             if (image.shape[0], image.shape[1], image.shape[2]) != (height >> level, width >> level, 4):
                 raise BadValueError(f"level {level} must be RGBA, half the size of the one before")
-            _copy_with_border(<const int32_t*>&image[0, 0, 0], image.shape[1], image.shape[0],
-                              self.texels + texture.base + level_row(height, level) * (texture.width + 2),
-                              texture.width + 2)
+            _copy_with_border(&texture, level, <const int32_t*>&image[0, 0, 0], self.texels)
         self.textures[handle] = texture
         self.texture_count = max(self.texture_count, handle + 1)
         self.texel_count += _texel_count(&texture)

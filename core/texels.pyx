@@ -1,5 +1,6 @@
 """Per-texel work on RGBA images."""
-from libc.stdint cimport uint8_t
+from libc.math cimport floor
+from libc.stdint cimport int32_t, int64_t, uint8_t
 
 import numpy as np
 
@@ -29,6 +30,76 @@ def halve(const uint8_t[:, :, ::1] image not None):
             for x in range(out.shape[1]):
                 _average_four(&image[2 * y, 2 * x, 0], &image[2 * y + 1, 2 * x, 0], &out[y, x, 0])
     return result
+
+
+cdef inline Py_ssize_t _beside(Py_ssize_t at, Py_ssize_t side, bint repeats) noexcept nogil:
+    if 0 <= at < side:
+        return at
+    return side - 1 if (at < 0) == repeats else 0
+
+
+def bleed(const uint8_t[:, :, ::1] image not None, int reach, bint repeats_across, bint repeats_down):
+    if image.shape[2] != 4 or not 0 <= reach < 255:
+        raise BadValueError("the image must be RGBA, and the reach from 0 to 254")
+    result = np.array(image)
+    cdef uint8_t[:, :, ::1] out = result
+    # The ring in which each texel got its colour.
+    cdef uint8_t[:, ::1] rings = np.where(result[..., 3], np.uint8(0), np.uint8(255))
+    cdef Py_ssize_t x, y, column, row
+    cdef int ring, n, k, weight, weights
+    cdef int sums[3]
+    with nogil:
+        for ring in range(1, reach + 1):
+            for y in range(out.shape[0]):
+                for x in range(out.shape[1]):
+                    if rings[y, x] < ring:
+                        continue
+                    weights = sums[0] = sums[1] = sums[2] = 0
+                    for n in range(9):
+                        row = _beside(y + n // 3 - 1, out.shape[0], repeats_down)
+                        column = _beside(x + n % 3 - 1, out.shape[1], repeats_across)
+                        if rings[row, column] < ring:
+                            weight = max(out[row, column, 3], 1) * (4 if n & 1 else 1)  # corners count for less
+                            weights += weight
+                            for k in range(3):
+                                sums[k] += weight * out[row, column, k]
+                    if weights:
+                        rings[y, x] = ring
+                        for k in range(3):
+                            out[y, x, k] = (sums[k] + weights // 2) // weights
+    return result
+
+
+def keeps_to_solid(const uint8_t[:, :, ::1] image not None, const float[:, ::1] uvs not None,
+                   const int32_t[:, ::1] triangles not None):
+    if image.shape[2] != 4 or uvs.shape[1] != 2 or triangles.shape[1] != 3:
+        raise BadValueError("this needs an RGBA image, UVs of two numbers and triangles of three")
+    cdef int64_t patience = 16 * (<int64_t>image.shape[0] * image.shape[1] + triangles.shape[0])
+    cdef Py_ssize_t first[2]
+    cdef Py_ssize_t end[2]
+    cdef Py_ssize_t i, x, y, side
+    cdef float low, high, value
+    cdef int axis, k
+    for i in range(triangles.shape[0]):
+        for axis in range(2):
+            low, high, side = 1.0, 0.0, image.shape[1 - axis]
+            for k in range(3):
+                if not 0 <= triangles[i, k] < uvs.shape[0]:
+                    raise BadValueError(f"a triangle uses vertex {triangles[i, k]}, which has no UV")
+                value = uvs[triangles[i, k], axis]
+                if not 0.0 <= value <= 1.0:
+                    return False
+                low, high = min(low, value), max(high, value)
+            first[axis] = min(<Py_ssize_t>floor(low * side), side - 1)
+            end[axis] = min(<Py_ssize_t>floor(high * side) + 1, side)
+        patience -= (end[0] - first[0]) * (end[1] - first[1])
+        if patience < 0:
+            return False
+        for y in range(first[1], end[1]):
+            for x in range(first[0], end[0]):
+                if image[y, x, 3] != 255:
+                    return False
+    return True
 
 
 def quantize(const uint8_t[:, :, ::1] image not None, tuple bits not None, bint grey):

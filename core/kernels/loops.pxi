@@ -56,5 +56,7 @@ cdef void paint_triangles(const Painter* p, Setup* s, int count, int mode) noexc
         paint_large(p, s, count, mode & (CONSOLE_OPTIONS | TEXTURED) | AS_CONSOLE | FLAT)
     elif mode & ~(CONSOLE_OPTIONS | TEXTURED) == AS_CONSOLE | SMOOTH:
         paint_large(p, s, count, mode & (CONSOLE_OPTIONS | TEXTURED) | AS_CONSOLE | SMOOTH)
+    elif mode & ~MIPMAPPED == TEXTURED | BILINEAR | SMOOTH | BOUNDED:
+        paint_large(p, s, count, mode & MIPMAPPED | TEXTURED | BILINEAR | SMOOTH | BOUNDED)
     else:
         paint_large(p, s, count, mode)

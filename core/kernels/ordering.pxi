@@ -133,7 +133,7 @@ cdef void paint_packets(Painter* p) noexcept nogil:
         packet = &p.canvas.packets[i]
         if p.scene.draws[packet.draw].look != look:
             look = p.scene.draws[packet.draw].look
-            use_surface(p, look.texture, look.flags, True)
+            use_surface(p, look.texture, look.flags, look.cutoff, True)
             mode, p.farthest = p.mode | retro_mode(retro) | (UNTESTED if retro.ordering_table else 0), 0.0
             if retro.console:
                 mode = mode & ~(HAZED | BILINEAR | MIPMAPPED)

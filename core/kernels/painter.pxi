@@ -35,6 +35,8 @@ cdef enum:  # what a pixel loop does
     HAZED = 256  # blended, with fog; opaque pixels get theirs in `resolve`
     DISTANT = 512  # only where nothing opaque is
     TAKEN = 1024  # subtracted
+    BOUNDED = 131072  # the texture is clamped or mirrored
+    LIFTED = 262144  # a hair nearer, to lie on what the same triangle drew before
     # The retro pipeline's:
     DIRECT = 2048  # there will be no `resolve`
     AFFINE = 4096
@@ -78,6 +80,7 @@ ctypedef struct Painter:
     TextureData texture
     int mode
     int32_t address_flags
+    int32_t most_cut  # the greatest alpha that a mask drops
     float farthest  # the least 1 / depth that is drawn
     PassData* scene
     int draw_number

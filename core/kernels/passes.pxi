@@ -3,10 +3,10 @@ from libc.math cimport fabsf
 from libc.stdint cimport int32_t, int64_t
 from libc.string cimport memset
 
-from pyengine.core.canvas cimport Canvas, Strip, tile_at
+from pyengine.core.canvas cimport Canvas, REPEAT, Strip, tile_at
 from pyengine.core.drawing cimport (AFTER_OPAQUE, BACKDROP, BLEND_ADD, BLEND_ALPHA, BLEND_SUBTRACT, BLENDED,
-                                    Billboard, Boxes, CORNER_BITS, CUT_OUT, Cluster, Draw, FOGGED, LIT, LookData,
-                                    NO_TEXTURE, PassData, Quad, Retro, Run, TWO_SIDED, WHITE, uses_packets)
+                                    Billboard, Boxes, CORNER_BITS, CUT_OUT, Cluster, Draw, FOGGED, GLOW, LIT,
+                                    LookData, NO_TEXTURE, PassData, Quad, Retro, Run, TWO_SIDED, WHITE, uses_packets)
 from pyengine.core.wide cimport *
 
 cdef enum:
@@ -25,11 +25,12 @@ cdef void number_quad_corners() noexcept nogil:
 number_quad_corners()
 
 
-cdef void use_surface(Painter* p, int texture, int flags, bint tinted) noexcept nogil:
+cdef void use_surface(Painter* p, int texture, int flags, int cutoff, bint tinted) noexcept nogil:
     paint_queue(p)
     p.mode = ((MASKED if flags & CUT_OUT else 0) | (MIXED if flags & BLEND_ALPHA else 0)
               | (ADDED if flags & BLEND_ADD else 0) | (TAKEN if flags & BLEND_SUBTRACT else 0)
-              | (DISTANT if flags & BACKDROP else 0))
+              | (DISTANT if flags & BACKDROP else 0) | (LIFTED if flags & GLOW else 0))
+    p.most_cut = cutoff - 1
     p.lens.near = 1e-3 if flags & BACKDROP else p.scene.lens.near
     p.lens.far = 1e30 if flags & BACKDROP else p.scene.lens.far
     p.farthest = 0.0 if flags & BACKDROP else p.canvas.cleared_to
@@ -38,6 +39,7 @@ cdef void use_surface(Painter* p, int texture, int flags, bint tinted) noexcept 
     if texture != NO_TEXTURE:
         p.texture = p.canvas.textures[texture]
         p.mode |= TEXTURED | (MIPMAPPED if p.texture.levels > 1 else 0) | (BILINEAR if p.texture.bilinear else 0)
+        p.mode |= 0 if p.texture.wrap_u == p.texture.wrap_v == REPEAT else BOUNDED
     if tinted or p.mode & FETCHED or texture == NO_TEXTURE:
         p.mode |= FLAT
     p.address_flags = (TINTED if p.mode & FLAT else 0) | (0 if flags & FOGGED else UNFOGGED)
@@ -58,9 +60,9 @@ cdef inline bint lies_beyond(const Painter* p, const Draw* draw, int cluster, in
     return side * distance > reach
 
 
-cdef void queue_clusters(Painter* p, const Draw* draw, Run run) noexcept nogil:
-    cdef int i, faces = FRONT | BACK if draw.look.flags & TWO_SIDED else BACK if draw.mirrored else FRONT
+cdef void queue_faces(Painter* p, const Draw* draw, Run run, int faces) noexcept nogil:
     cdef const Cluster* cluster
+    cdef int i
     for i in range(run.first, run.first + run.count):
         if (p.left > 0 and lies_beyond(p, draw, i, p.left, -1.0)
                 or p.right < p.canvas.stride and lies_beyond(p, draw, i, p.right, 1.0)):
@@ -68,6 +70,25 @@ cdef void queue_clusters(Painter* p, const Draw* draw, Run run) noexcept nogil:
         cluster = &draw.look.mesh.clusters[i]
         view_cluster(p, draw, cluster)
         queue_view(p, cluster.vertices, draw.look.mesh.corners + cluster.first_triangle, cluster.triangles, faces)
+
+
+cdef inline void reverse_sun(Painter* p) noexcept nogil:
+    cdef int k
+    for k in range(3):
+        p.air.to_sun[k] = -p.air.to_sun[k]
+
+
+cdef inline void queue_clusters(Painter* p, const Draw* draw, Run run) noexcept nogil:
+    cdef int outside = BACK if draw.mirrored else FRONT
+    if not draw.look.flags & TWO_SIDED:
+        queue_faces(p, draw, run, outside)
+    elif not draw.look.flags & LIT:
+        queue_faces(p, draw, run, FRONT | BACK)
+    else:  # the inside is lit by the reversed normal, which is the same as by the reversed sun
+        queue_faces(p, draw, run, outside)
+        reverse_sun(p)
+        queue_faces(p, draw, run, outside ^ (FRONT | BACK))
+        reverse_sun(p)
 
 
 cdef void queue_billboards(Painter* p, const Billboard* billboards, int count) noexcept nogil:
@@ -98,7 +119,7 @@ cdef void queue_draws(Painter* p, const PassData* scene, int first, int end) noe
             prefetch(<const char*>scene.ordered[min(i + 6, end - 1)] + 64 * k)
         if draw.look != look:
             look = draw.look
-            use_surface(p, look.texture, look.flags,
+            use_surface(p, look.texture, look.flags, look.cutoff,
                         look.mesh == NULL or look.mesh.colored or look.flags & LIT or look.color != WHITE)
         p.draw_number = draw - scene.draws
         if p.making_packets and scene.retro.console:
@@ -175,7 +196,7 @@ cdef void paint_strip(Canvas* canvas, PassData* scene, const Strip* strip) noexc
         paint_line(p, &scene.lines[i])
     for i in range(scene.quad_count):
         if i == 0 or scene.quads[i].texture != scene.quads[i - 1].texture:
-            use_surface(p, scene.quads[i].texture, BLEND_ALPHA, True)
+            use_surface(p, scene.quads[i].texture, BLEND_ALPHA, 0, True)
             p.mode |= FIFTEEN_BITS if retro.console else 0
         paint_quad(p, &scene.quads[i])
 

@@ -26,7 +26,7 @@ ctypedef struct Setup:  # a triangle in each lane
 ctypedef struct Target:  # a local copy of what the loops read, which their stores cannot alias
     Canvas canvas
     TextureData texture
-    int32_t address_flags
+    int32_t address_flags, most_cut
     int64_t* pixels
 
 ctypedef struct Along:  # a plane on one row
@@ -40,7 +40,7 @@ ctypedef struct Row:
 
 
 cdef inline Target target_of(const Painter* p) noexcept nogil:
-    return Target(p.canvas[0], p.texture, p.address_flags, p.pixels)
+    return Target(p.canvas[0], p.texture, p.address_flags, p.most_cut, p.pixels)
 
 
 cdef inline Along along(const Plane* plane, vf dy) noexcept nogil:
@@ -95,7 +95,11 @@ cdef inline void paint_block(const Painter* p, const Target* target, const Row* 
                            rounded(value_at(row.colors[2], dx) * w),
                            rounded(value_at(row.colors[3], dx) * w) if mode & FETCHED else splati(255))
     if mode & TEXTURED:
-        uv = join16(rounded(value_at(row.u, dx) * w), rounded(value_at(row.v, dx) * w))
+        if mode & BOUNDED:
+            uv = join16(wrapped(value_at(row.u, dx) * w, target.texture.wrap_u),
+                        wrapped(value_at(row.v, dx) * w, target.texture.wrap_v))
+        else:
+            uv = join16(rounded(value_at(row.u, dx) * w), rounded(value_at(row.v, dx) * w))
         level = top_level(&target.texture)
         if mode & MIPMAPPED:
             level = nearest_level(&target.texture, row.density * depth * (depth * depth))
@@ -108,7 +112,7 @@ cdef inline void paint_block(const Painter* p, const Target* target, const Row* 
         if mode & CONSOLE:
             color = add_bytes(color, color & 0xFFFFFF)
     if mode & MASKED:
-        seen &= color  # the sign bit is alpha >= 128
+        seen &= lessi(splati(target.most_cut), color >> 24 & 255)
 
     if mode & (FLAT | SMOOTH):
         under = loadi(canvas.color + block)

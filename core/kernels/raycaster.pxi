@@ -3,7 +3,7 @@
 # Like an opaque triangle, it writes depth and texel addresses, and leaves the rest to `resolve`.
 from libc.stdint cimport int32_t
 
-from pyengine.core.canvas cimport Canvas, TextureData
+from pyengine.core.canvas cimport Canvas, REPEAT, TextureData
 from pyengine.core.drawing cimport NO_TEXTURE, WHITE
 from pyengine.core.elementary cimport atan2_radians, sincos_radians
 from pyengine.core.linear cimport V3, add, scaled
@@ -26,7 +26,8 @@ ctypedef struct Columns:
 
 cdef inline TextureData texture_of(const Canvas* canvas, Paint paint) noexcept nogil:
     """With no texture, one whose only texel is the white one."""
-    return TextureData(-4, 1, 1, 1, False) if paint.texture == NO_TEXTURE else canvas.textures[paint.texture]
+    cdef TextureData white = TextureData(-4, 1, 1, 1, False, REPEAT, REPEAT)
+    return white if paint.texture == NO_TEXTURE else canvas.textures[paint.texture]
 
 
 cdef inline int32_t tint_flag(Paint paint) noexcept nogil:

@@ -56,4 +56,4 @@ cdef void paint_quad(const Painter* p, const Quad* quad) noexcept nogil:
         paint_rectangle(p, across, down, quad.color, ON_TOP | MIXED | TEXTURED)
     else:
         paint_rectangle(p, across, down, quad.color,
-                        ON_TOP | MIXED | p.mode & (TEXTURED | MIPMAPPED | BILINEAR | FIFTEEN_BITS))
+                        ON_TOP | MIXED | p.mode & (TEXTURED | MIPMAPPED | BILINEAR | BOUNDED | FIFTEEN_BITS))

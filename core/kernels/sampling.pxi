@@ -4,7 +4,7 @@
 # any size for free, and no input, NaN included, can address anything outside it.
 from libc.stdint cimport int32_t
 
-from pyengine.core.canvas cimport TextureData
+from pyengine.core.canvas cimport CLAMP, MIRROR, TextureData
 from pyengine.core.wide cimport *
 
 cdef enum:
@@ -14,6 +14,16 @@ cdef enum:
 ctypedef struct Level:
     vi size  # width and height, as halves
     vi first_row  # in the high half
+
+
+cdef inline vi wrapped(vf place, int wrap) noexcept nogil:
+    """One coordinate, from 65536ths. Bit 16 is set in every other copy of the texture."""
+    if wrap == CLAMP:
+        place = minf(maxf(place, splat(0.0)), splat(65535.0))
+    cdef vi whole = rounded(place)
+    if wrap == MIRROR:
+        whole ^= whole << 15 >> 31
+    return whole
 
 
 cdef inline Level top_level(const TextureData* texture) noexcept nogil:

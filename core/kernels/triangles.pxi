@@ -101,6 +101,10 @@ cdef inline int set_up(const Painter* p, vi triangles, Setup* s) noexcept nogil:
         to_float(s.edges[0].across) * per_area, to_float(s.edges[0].down) * per_area,
         to_float(x * SUBPIXELS - c[0].x) * splat(1.0 / SUBPIXELS),
         to_float(y * SUBPIXELS - c[0].y) * splat(1.0 / SUBPIXELS))
+    if mode & LIFTED:
+        mode ^= LIFTED
+        for k in range(3):
+            c[k].q *= splat(1.0 + 1.0 / 16384.0)
     s.q = plane_through(&g, c[0].q, c[1].q, c[2].q)
     if mode & MIPMAPPED:  # the Jacobian of a perspective map is a constant over q cubed
         uv_area = (f[1].u - f[0].u) * (f[2].v - f[0].v) - (f[2].u - f[0].u) * (f[1].v - f[0].v)

@@ -1,7 +1,7 @@
 # From a mesh to view space, and from there to the screen.
 from libc.stdint cimport int32_t
 
-from pyengine.core.drawing cimport Atmosphere, Cluster, Draw, LIT, MeshData, Placement, WHITE
+from pyengine.core.drawing cimport Atmosphere, Cluster, Draw, GLOW, LIT, MeshData, Placement, WHITE
 from pyengine.core.q16 cimport ONE, dot3_in_range
 from pyengine.core.wide cimport *
 
@@ -60,6 +60,7 @@ cdef inline vi light(const MeshData* mesh, int vertex, const float* m, const Atm
 cdef inline void view_cluster(Painter* p, const Draw* draw, const Cluster* cluster) noexcept nogil:
     cdef const MeshData* mesh = draw.look.mesh
     cdef int i = 0, first = cluster.first_vertex
+    cdef bint colored = mesh.colored and not draw.look.flags & GLOW
     cdef vi color
     if draw.fixed:
         place_fixed(mesh, first, cluster.vertices, &draw.placement, &p.view)
@@ -67,7 +68,7 @@ cdef inline void view_cluster(Painter* p, const Draw* draw, const Cluster* clust
         place_real(mesh, first, cluster.vertices, &draw.placement, &p.view)
     while i < cluster.vertices:
         color = splati(draw.look.color)
-        if mesh.colored:
+        if colored:
             color = loadi(mesh.color + first + i)
             if draw.look.color != WHITE:
                 color = modulate(color, splati(draw.look.color))

@@ -1,6 +1,9 @@
 #ifdef SHADED
 in vec4 tint;
 #endif
+#ifdef BACK_LIGHTING
+in vec3 back_tint;
+#endif
 #ifdef TEXTURE
 in vec2 uv;
 uniform sampler2D image;
@@ -16,6 +19,9 @@ void main() {
 #else
     pixel = COLOR;
 #endif
+#ifdef BACK_LIGHTING
+    if (!gl_FrontFacing) pixel.rgb = back_tint;
+#endif
 #if defined(MIPMAPS)
     // By area, as in software. GL's own choice, by the longer side, blurs a road a few metres ahead.
     vec2 size = vec2(textureSize(image, 0)), across = dFdx(uv) * size, down = dFdy(uv) * size;
@@ -24,7 +30,7 @@ void main() {
     pixel *= texture(image, uv);
 #endif
 #ifdef CUTOUT
-    if (pixel.a < 0.5) discard;
+    if (pixel.a < CUTOFF) discard;
 #endif
 #ifdef FOG
     float fog = clamp((depth - FOG_START) * FOG_RATE, 0.0, 1.0);

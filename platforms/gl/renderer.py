@@ -18,6 +18,7 @@ from .programs import build_program
 
 _VERTEX_BYTES = 36  # Geometry.columns, interleaved
 _MESH_ATTRIBUTES, _ALL_ATTRIBUTES, _SPRITE_ATTRIBUTES = 4, 11, 3
+_WRAPS = {"repeat": gl.GL_REPEAT, "clamp": gl.GL_CLAMP_TO_EDGE, "mirror": gl.GL_MIRRORED_REPEAT}
 
 
 def _upload(target: int, values: NDArray[Any]) -> int:
@@ -89,16 +90,16 @@ class GlRenderer:
         return array
 
     def follow(self, handle: int, deformer: Deformer) -> None:
-        self._streamer.deformers[self._buffers[handle][0]] = deformer
+        self._streamer.deformers[self._buffers[handle]] = deformer
 
     def unload_mesh(self, handle: int) -> None:
         make_current(self._surface)
-        self._streamer.deformers.pop(self._buffers[handle][0], None)
+        self._streamer.deformers.pop(self._buffers[handle], None)
         delete_name(gl.glDeleteVertexArrays, handle)
         for buffer in self._buffers.pop(handle):
             delete_name(gl.glDeleteBuffers, buffer)
 
-    def load_texture(self, levels: list[NDArray[np.uint8]], bilinear: bool) -> int:
+    def load_texture(self, levels: list[NDArray[np.uint8]], bilinear: bool, wrap: tuple[str, str]) -> int:
         make_current(self._surface)
         texture, target = new_name(gl.glGenTextures), gl.GL_TEXTURE_2D
         gl.glBindTexture(target, texture)
@@ -113,6 +114,8 @@ class GlRenderer:
         gl.glTexParameteri(target, gl.GL_TEXTURE_MAG_FILTER, near)
         gl.glTexParameteri(target, gl.GL_TEXTURE_MIN_FILTER, far)
         gl.glTexParameteri(target, gl.GL_TEXTURE_MAX_LEVEL, len(levels) - 1)
+        gl.glTexParameteri(target, gl.GL_TEXTURE_WRAP_S, _WRAPS[wrap[0]])
+        gl.glTexParameteri(target, gl.GL_TEXTURE_WRAP_T, _WRAPS[wrap[1]])
         return texture
 
     def unload_texture(self, handle: int) -> None:

@@ -8,6 +8,7 @@ uniform vec4 settings[6];
 #define SUNLIGHT settings[2].rgb
 #define FOG_RATE settings[2].w
 #define AMBIENT settings[3].rgb
+#define CUTOFF settings[3].w
 #define FOG_COLOR settings[4].rgb
 #define COLOR settings[5]
 

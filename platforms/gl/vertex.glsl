@@ -2,6 +2,9 @@
 #ifdef SHADED
 out vec4 tint;
 #endif
+#ifdef BACK_LIGHTING
+out vec3 back_tint;
+#endif
 #ifdef TEXTURE
 out vec2 uv;
 #endif
@@ -86,6 +89,9 @@ void main() {
 #ifdef LIGHTING
     vec3 facing = normal * normal_rows;
     float cosine = dot(facing, TO_SUN) * inversesqrt(max(dot(facing, facing), 1e-30));
+#ifdef BACK_LIGHTING
+    back_tint = min(tint.rgb * (AMBIENT + SUNLIGHT * max(-cosine, 0.0)), 1.0);
+#endif
     tint.rgb = min(tint.rgb * (AMBIENT + SUNLIGHT * max(cosine, 0.0)), 1.0);
 #endif
 }

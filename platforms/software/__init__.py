@@ -39,8 +39,8 @@ class SoftwareRenderer:
     def unload_mesh(self, handle: int) -> None:
         pass
 
-    def load_texture(self, levels: list[NDArray[np.uint8]], bilinear: bool) -> int:
-        return self._rasteriser.load_texture(levels, bilinear)
+    def load_texture(self, levels: list[NDArray[np.uint8]], bilinear: bool, wrap: tuple[str, str]) -> int:
+        return self._rasteriser.load_texture(levels, bilinear, wrap)
 
     def unload_texture(self, handle: int) -> None:
         self._rasteriser.unload_texture(handle)

@@ -1,8 +1,9 @@
-"""Brings glTF's materials down to a colour and a texture."""
+"""Brings glTF's materials down to a colour, a texture and a glow."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from urllib.parse import unquote
 
 import numpy as np
@@ -10,19 +11,38 @@ from numpy.typing import ArrayLike, NDArray
 
 from pyengine.assets.files import warn
 from pyengine.assets.gltf_file import Entry, GltfFile
-from pyengine.assets.images import check_texels, opened_image
-from pyengine.assets.material import DEFAULT_MATERIAL, Material
-from pyengine.assets.texture import Texture
+from pyengine.assets.images import check_texels, exif_turn, opened_image
+from pyengine.assets.material import DEFAULT_MATERIAL, SOLID_ALPHA, Material
+from pyengine.assets.texture import Texture, derived, with_pixels
+from pyengine.assets.texture_cache import embedded_texture
 from pyengine.errors import AssetError
 from pyengine.math import cos, sin
 
-_NEAREST, _LINEAR = 9728, 9729
+MATERIAL_EXTENSIONS = frozenset(
+    {
+        "EXT_texture_webp",
+        "KHR_materials_emissive_strength",
+        "KHR_materials_pbrSpecularGlossiness",
+        "KHR_materials_unlit",
+        "KHR_texture_transform",
+    }
+)
+_NEAREST, _LINEAR, _NEAREST_MIPMAP_NEAREST, _NEAREST_MIPMAP_LINEAR = 9728, 9729, 9984, 9986
+_REPEAT = 10497
+_WRAPS = {_REPEAT: "repeat", 33071: "clamp", 33648: "mirror"}
+_DIELECTRIC = 0.04  # the share of light that a surface which is not metal reflects
 
 
 class _Picture(NamedTuple):
     image: int
     smoothing: str
     mipmaps: bool
+    wrap: tuple[str, str]
+
+
+class _Paint(NamedTuple):
+    factor: list[float]  # linear light
+    mapping: Entry | None  # the reference to its texture
 
 
 class Surface(NamedTuple):
@@ -57,12 +77,13 @@ class Surfaces:
 
     def __init__(self, file: GltfFile) -> None:
         self._file = file
-        self._surfaces: dict[str, Surface] = {}
+        self._surfaces: dict[tuple[str, bool], Surface] = {}
         self._textures: dict[_Picture, Texture | None] = {}
 
     def check_size(self, primitives: Iterable[Entry]) -> None:
         materials = {each.index("material", "materials") for each in primitives if "material" in each}
-        mappings = (_paint(self._file.entry("materials", index))[1] for index in sorted(materials))
+        entries = (self._file.entry("materials", index) for index in sorted(materials))
+        mappings = (paint.mapping for each in entries for paint in (_base(each), _emission(each)))
         pictures = {self._picture(each.follow("index", "textures")) for each in mappings if each is not None} - {None}
         sources = (data for each in pictures if each and (data := self._data(each)))
         check_texels(self._file.path, len(pictures), sources)
@@ -71,33 +92,50 @@ class Surfaces:
         if "material" not in primitive:
             return Surface(DEFAULT_MATERIAL)
         material = primitive.follow("material", "materials")
-        if material.place not in self._surfaces:
-            self._surfaces[material.place] = self._read(material)
-        return self._surfaces[material.place]
+        key = material.place, "COLOR_0" in primitive.child("attributes")
+        if key not in self._surfaces:
+            self._surfaces[key] = self._read(material, tinted=key[1])
+        return self._surfaces[key]
 
-    def _read(self, material: Entry) -> Surface:
-        color, mapping, lit = _paint(material)
-        mode = material.get("alphaMode", str, "OPAQUE")
-        if mode not in ("OPAQUE", "MASK", "BLEND"):
-            raise material.error(f"has the unknown alphaMode {mode!r:.20}; it may be OPAQUE, MASK or BLEND")
-        result = Material(
-            color=display_colors([*color[:3], 1.0 if mode == "OPAQUE" else color[3]]).tolist(),
-            texture=None if mapping is None else self._texture(mapping.follow("index", "textures")),
-            lit=lit,
-            blend={"BLEND": "alpha", "MASK": "opaque"}.get(mode),
-            cutout=mode == "MASK",
-            two_sided=material.get("doubleSided", bool, False),
+    def _read(self, material: Entry, *, tinted: bool) -> Surface:
+        base, emission = _base(material), _emission(material)
+        coverage = _coverage(material, base.factor[3])
+        glow, glow_texture = self._glow(emission)
+        plain = Material(two_sided=material.get("doubleSided", bool, False), **coverage)
+        if glow is not None and not (any(base.factor[:3]) or tinted or coverage):  # only its glow shows: one draw
+            return Surface(replace(plain, color=glow, texture=glow_texture, lit=False), emission.mapping)
+        result = replace(
+            plain,
+            color=display_colors([*base.factor[:3], base.factor[3] if plain.blend == "alpha" else 1.0]).tolist(),
+            texture=None if base.mapping is None else self._texture(base.mapping.follow("index", "textures")),
+            lit=material.extension("KHR_materials_unlit") is None,
         )
-        return Surface(result, mapping)
+        if glow is not None and base.mapping and emission.mapping and not _same_uvs(base.mapping, emission.mapping):
+            warn(self._file.path, f"{material.place} has other UVs for its emission than its colour; it will not glow")
+            return Surface(result, base.mapping)
+        return Surface(replace(result, emissive=glow, emissive_texture=glow_texture), base.mapping or emission.mapping)
+
+    def _glow(self, emission: _Paint) -> tuple[list[int] | None, Texture | None]:
+        factor, texture = np.array(emission.factor), None
+        if emission.mapping is not None:
+            texture = self._texture(emission.mapping.follow("index", "textures"))
+            if texture is None:  # or all of it would glow
+                return None, None
+            if (strength := factor.max()) > 1:
+                factor, texture = factor / strength, _brightened(texture, strength)
+        return display_colors(factor).tolist() if factor.max() > 0 else None, texture
 
     def _picture(self, texture: Entry) -> _Picture | None:
         holder = texture.extension("EXT_texture_webp") or texture
         if "source" not in holder:
             return None
         sampler = texture.follow("sampler", "samplers") if "sampler" in texture else texture.child("sampler")
-        smoothing = "nearest" if sampler.get("magFilter", int, _LINEAR) == _NEAREST else "bilinear"
-        mipmaps = sampler.get("minFilter", int, 0) not in (_NEAREST, _LINEAR)
-        return _Picture(holder.index("source", "images"), smoothing, mipmaps)
+        far = sampler.get("minFilter", int, 0)
+        blocky = far in (_NEAREST, _NEAREST_MIPMAP_NEAREST, _NEAREST_MIPMAP_LINEAR)
+        near = sampler.get("magFilter", int, _NEAREST if blocky else _LINEAR)
+        wrap = _wrap(sampler, "wrapS"), _wrap(sampler, "wrapT")
+        smoothing = "nearest" if near == _NEAREST else "bilinear"
+        return _Picture(holder.index("source", "images"), smoothing, far not in (_NEAREST, _LINEAR), wrap)
 
     def _texture(self, texture: Entry) -> Texture | None:
         if (picture := self._picture(texture)) is None:
@@ -118,19 +156,69 @@ class Surfaces:
             warn(path, f"the texture {uri!r:.200} is missing; using the colour")
             return None
         name = image.name or (f"{Path(path).stem} texture" if uri.startswith("data:") else Path(unquote(uri)).name)
+        options = {"filter": picture.smoothing, "mipmaps": picture.mipmaps, "wrap": picture.wrap}
         try:
             with opened_image(path, data) as opened:
-                return Texture(opened, name=name, filter=picture.smoothing, mipmaps=picture.mipmaps)
+                if exif_turn(opened):  # glTF says to ignore it, and Blender lays out UVs without it
+                    return embedded_texture(data, opened.copy(), name=name, **options)
+                if (found := self._file.locate(image)) is None:
+                    return embedded_texture(data, opened, name=name, **options)
+            return self._file.images.load(found, **options)
         except AssetError as error:
             raise image.error(error.cause) from None
 
 
-def _paint(material: Entry) -> tuple[list[float], Entry | None, bool]:
-    """Its colour, the reference to its texture, and whether it is lit."""
-    source, kind = material.child("pbrMetallicRoughness"), "baseColor"
-    if (older := material.extension("KHR_materials_pbrSpecularGlossiness")) is not None:
-        source, kind = older, "diffuse"
-    color, lit = source.numbers(f"{kind}Factor", 1, 1, 1, 1), material.extension("KHR_materials_unlit") is None
-    if not any(color[:3]) and any(glow := material.numbers("emissiveFactor", 0, 0, 0)):  # an Emission shader
-        source, kind, color, lit = material, "emissive", glow + color[3:], False
-    return color, source.child(f"{kind}Texture") if f"{kind}Texture" in source else None, lit
+def _wrap(sampler: Entry, key: str) -> str:
+    if (code := sampler.get(key, int, _REPEAT)) not in _WRAPS:
+        raise sampler.error(f"has the unknown {key} {code}; it may be {', '.join(map(str, _WRAPS))}")
+    return _WRAPS[code]
+
+
+def _paint(source: Entry, kind: str, *default: float) -> _Paint:
+    mapping = source.child(f"{kind}Texture") if f"{kind}Texture" in source else None
+    return _Paint(source.numbers(f"{kind}Factor", *default), mapping)
+
+
+def _base(material: Entry) -> _Paint:
+    older = material.extension("KHR_materials_pbrSpecularGlossiness")
+    if older is None:
+        return _paint(material.child("pbrMetallicRoughness"), "baseColor", 1, 1, 1, 1)
+    diffuse, specular = _paint(older, "diffuse", 1, 1, 1, 1), older.numbers("specularFactor", 0, 0, 0)
+    if max(diffuse.factor[:3]) <= _DIELECTRIC < max(specular) and "specularGlossinessTexture" not in older:
+        return diffuse._replace(factor=specular + diffuse.factor[3:])  # a metal has all its colour there
+    return diffuse
+
+
+def _emission(material: Entry) -> _Paint:
+    factor, mapping = _paint(material, "emissive", 0, 0, 0)
+    strength = material.child("extensions").child("KHR_materials_emissive_strength").number("emissiveStrength", 1)
+    if max(factor) <= 0 or strength <= 0 or material.extension("KHR_materials_unlit") is not None:
+        return _Paint([0, 0, 0], None)
+    return _Paint([part * strength for part in factor], mapping)
+
+
+def _coverage(material: Entry, alpha: float) -> dict[str, Any]:
+    """What its alphaMode sets in a Material."""
+    mode = material.get("alphaMode", str, "OPAQUE")
+    if mode not in ("OPAQUE", "MASK", "BLEND"):
+        raise material.error(f"has the unknown alphaMode {mode!r:.20}; it may be OPAQUE, MASK or BLEND")
+    if mode == "BLEND":
+        return {"blend": "alpha", "depth_prepass": True if 255 * alpha >= SOLID_ALPHA else None}
+    if mode == "OPAQUE" or (cutoff := material.number("alphaCutoff", 0.5)) <= 0:
+        return {}
+    # The factor goes into the cutoff, where it is not rounded to a byte. Any cutoff over 1 hides everything.
+    return {"blend": "opaque", "cutout": True, "cutoff": cutoff / alpha if cutoff <= alpha else 2.0}
+
+
+def _same_uvs(one: Entry, other: Entry) -> bool:
+    first, second = (Surface(DEFAULT_MATERIAL, mapping) for mapping in (one, other))
+    corners = np.eye(3, 2)
+    return first.uv_attribute() == second.uv_attribute() and np.allclose(first.mapped(corners), second.mapped(corners))
+
+
+def _brightened(texture: Texture, strength: float) -> Texture:
+    """A colour cannot go over white, so a strong glow goes into its texture."""
+    levels = np.arange(256) / 255
+    light = np.where(levels <= 0.04045, levels / 12.92, ((levels + 0.055) / 1.055) ** 2.4)
+    table = display_colors(light[:, None] * strength)[:, 0]
+    return derived(texture, ("strength", strength), lambda: with_pixels(texture, table[texture.pixels[..., :3]]))

@@ -9,9 +9,10 @@ from numpy.typing import ArrayLike, NDArray
 
 from pyengine import checks
 from pyengine.assets.bake import prebaked
-from pyengine.assets.images import low_bytes, opened_image
+from pyengine.assets.images import low_bytes, opened_image, upright
 from pyengine.core.heightfield import fractal_noise
 from pyengine.errors import AssetError, BadValueError
+from pyengine.home import locate
 from pyengine.storage import FilePath, read_bytes
 
 if TYPE_CHECKING:
@@ -35,9 +36,9 @@ class Heightmap:
     def load(cls, path: FilePath, *, height: float) -> "Heightmap":
         """From a grey image of 8 or 16 bits, which is not kept. Black is 0 and white is `height`."""
         height = checks.number("height", height, -_TALLEST, _TALLEST)
-        made = partial(cls, name=Path(path).name)
+        path, made = locate(path), partial(cls, name=Path(path).name)
         return prebaked(
-            "heights 1",
+            "heights 2",
             lambda: (read_bytes(path), height),
             lambda: made(_read_heights(path, height)),
             made,
@@ -65,8 +66,8 @@ class Heightmap:
 
 def _read_heights(path: FilePath, height: float) -> NDArray[np.number]:
     with opened_image(path, heights=True) as image, opened_image(path, heights=True) as again:
-        low = low_bytes(again)
-        levels, white = _grey_levels(image) if low is None else (_deep_grey(image, low), 65535)
+        low, high = low_bytes(again), upright(image)
+        levels, white = _grey_levels(high) if low is None else (_deep_grey(high, upright(low)), 65535)
     if not (levels.min() >= 0 and levels.max() <= white):
         raise AssetError(path, f"holds values from {levels.min()} to {levels.max()}; black is 0 and white {white}")
     return levels * (height / white)

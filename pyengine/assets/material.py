@@ -7,6 +7,7 @@ from pyengine.assets.color import Color, rgba
 from pyengine.assets.texture import Texture
 
 BLENDS = ("opaque", "alpha", "add", "subtract", "add-quarter")
+SOLID_ALPHA = 248  # hides what is behind it: paint and compression leave solid areas a little short of 255
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -15,8 +16,11 @@ class Material:
 
     A pixel is the texture times `color` times the mesh's own colours, lit by the sun if `lit`.
     `blend` is one of BLENDS; by default "alpha" if `color` is translucent, else "opaque".
-    `cutout` drops the pixels whose alpha is under a half. `billboard` turns the mesh's +Z to the camera:
+    `cutout` drops the pixels whose alpha is under `cutoff`. `billboard` turns the mesh's +Z to the camera:
     "upright" about its own Y, as for a tree, or "screen" wholly, as for a name tag.
+    `emissive`, times `emissive_texture`, is light of its own, which a second draw adds.
+    With `depth_prepass`, the solid parts of an "alpha" material hide what is behind them whatever the order of
+    drawing. By default they do unless the mesh is flat, since flat layers often lie on one another.
     """
 
     color: Color = "white"
@@ -27,11 +31,22 @@ class Material:
     two_sided: bool = False
     fog: bool = True
     billboard: str | None = None
+    cutoff: float = 0.5
+    emissive: Color | None = None
+    emissive_texture: Texture | None = None
+    depth_prepass: bool | None = None
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "color", rgba(self.color))
         if self.texture is not None:
             checks.instance("texture", self.texture, Texture)
+        object.__setattr__(self, "cutoff", checks.number("cutoff", self.cutoff, 0))
+        if self.emissive_texture is not None:
+            checks.instance("emissive_texture", self.emissive_texture, Texture)
+        if self.emissive is not None or self.emissive_texture is not None:
+            object.__setattr__(self, "emissive", rgba("white" if self.emissive is None else self.emissive, "emissive"))
+        if self.depth_prepass is not None:
+            checks.instance("depth_prepass", self.depth_prepass, bool)
         if self.billboard is not None:
             checks.choice("billboard", self.billboard, ("upright", "screen"))
         if self.blend is not None:

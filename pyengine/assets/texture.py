@@ -1,32 +1,39 @@
 """Images to draw with."""
 
 import os
+from collections.abc import Callable, Hashable
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from pyengine import checks, limits
 from pyengine.assets.bake import prebaked
-from pyengine.assets.images import opened_image
+from pyengine.assets.images import opened_image, resized, upright
 from pyengine.assets.texture_formats import FORMATS
 from pyengine.errors import BadValueError
+from pyengine.home import locate
 from pyengine.storage import FilePath, read_bytes
 
 if TYPE_CHECKING:
     from PIL.Image import Image
 
+T = TypeVar("T")
+
+WRAPS = ("repeat", "clamp", "mirror")
+
 
 class Texture:
-    """An image that repeats. UV (0, 0) is its top left.
+    """An image to draw with. UV (0, 0) is its top left.
 
     `source` is an image file, a Pillow image, or an array of shape (height, width) or (height, width, 3 or 4)
     that holds integers from 0 to 255 or floats from 0 to 1. One with a side over `max_size` is shrunk, in proportion.
+    `wrap` says what lies outside UVs 0 to 1: one of WRAPS, or a pair of them for U and V.
     """
 
-    __slots__ = ("_filter", "_format", "_mipmaps", "_name", "_pixels")
+    __slots__ = ("_derived", "_filter", "_format", "_mipmaps", "_name", "_pixels", "_wrap")
 
     def __init__(
         self,
@@ -36,22 +43,28 @@ class Texture:
         format: str | None = None,
         filter: str = "nearest",
         mipmaps: bool = False,
+        wrap: str | tuple[str, str] = "repeat",
         max_size: int | None = None,
     ) -> None:
         self._format = None if format is None else checks.choice("texture format", format, FORMATS)
         self._filter = checks.choice("filter", filter, ("nearest", "bilinear"))
         self._mipmaps = bool(mipmaps)
+        across, down = wrap if isinstance(wrap, (tuple, list)) and len(wrap) == 2 else (wrap, wrap)
+        self._wrap = checks.choice("wrap", across, WRAPS), checks.choice("wrap", down, WRAPS)
         self._name = None if name is None else checks.instance("name", name, str)
         if isinstance(source, (str, os.PathLike)):
-            pixels = prebaked("image 1", partial(read_bytes, source), partial(_read_image, source), _from_array)
+            source = locate(source)
+            pixels = prebaked("image 2", partial(read_bytes, source), partial(_read_image, source), _from_array)
             self._name = name or Path(source).name
         elif hasattr(source, "getbands"):
-            pixels = _from_image(source)  # type: ignore[arg-type]
+            image: Any = source
+            pixels = _from_image(upright(image) if image.format else image)  # an edited copy may keep a stale tag
         else:
             pixels = _from_array(source)
         if max_size is not None and max(pixels.shape[:2]) > checks.integer("max_size", max_size, 1):
             pixels = _shrunk(pixels, max_size)
         self._pixels = checks.frozen(pixels)
+        self._derived: dict[Hashable, Any] = {}
 
     @property
     def pixels(self) -> NDArray[np.uint8]:
@@ -78,8 +91,33 @@ class Texture:
     def mipmaps(self) -> bool:
         return self._mipmaps
 
+    @property
+    def wrap(self) -> tuple[str, str]:
+        """Along U and along V."""
+        return self._wrap
+
     def __repr__(self) -> str:
         return f"<Texture {self._name or 'unnamed'} {self.size[0]}x{self.size[1]}>"
+
+
+def with_pixels(texture: Texture, pixels: ArrayLike) -> Texture:
+    """Another image, with the same name and settings."""
+    return Texture(
+        pixels,
+        name=texture.name,
+        format=texture.format,
+        filter=texture.filter,
+        mipmaps=texture.mipmaps,
+        wrap=texture.wrap,
+    )
+
+
+def derived(texture: Texture, key: Hashable, make: Callable[[], T]) -> T:
+    """What `make` works out from a texture, kept for as long as the texture is."""
+    if key not in texture._derived:
+        texture._derived[key] = make()
+    result: T = texture._derived[key]
+    return result
 
 
 def color_bytes(name: str, values: ArrayLike) -> NDArray[np.uint8]:
@@ -116,17 +154,19 @@ def _from_array(source: ArrayLike) -> NDArray[np.uint8]:
 def _from_image(image: "Image") -> NDArray[np.uint8]:
     if image.mode.startswith(("I", "F")):  # grey of 16 bits or of floats, which Pillow's conversion would clip
         white = 1 if image.mode == "F" else 65535
-        return _from_array(np.rint(255 * np.nan_to_num(np.asarray(image, float) / white).clip(0, 1)).astype(np.uint8))
+        levels = np.asarray(image, float)
+        pixels = _from_array(np.rint(255 * np.nan_to_num(levels / white).clip(0, 1)).astype(np.uint8))
+        if "transparency" in image.info:
+            pixels[levels == image.info["transparency"], 3] = 0
+        return pixels
     return _from_array(np.asarray(image.convert("RGBA")))
 
 
 def _shrunk(pixels: NDArray[np.uint8], longest: int) -> NDArray[np.uint8]:
-    from PIL import Image
-
     height, width = (max(round(side * longest / max(pixels.shape[:2])), 1) for side in pixels.shape[:2])
-    return np.array(Image.fromarray(pixels).resize((width, height), Image.Resampling.BOX))
+    return resized(pixels, (width, height), "box")
 
 
 def _read_image(path: FilePath) -> NDArray[np.uint8]:
     with opened_image(path) as image:
-        return _from_image(image)
+        return _from_image(upright(image))

@@ -4,8 +4,8 @@ from pyengine.core.skinning import Deformer
 
 @final
 class Streamer:
-    deformers: dict[int, Deformer]
-    """By the name of the vertex buffer."""
+    deformers: dict[tuple[int, int], Deformer]
+    """By the names of the vertex and index buffers."""
 
     def __new__(cls, bind_buffer: int, buffer_data: int) -> Self:
         """The addresses of glBindBuffer and glBufferData."""

@@ -23,7 +23,15 @@ class Look:
         cutout: bool,
         billboard: str | None,
         parallax: float | None,
-    ) -> Self: ...
+        cutoff: int = 128,
+        layer: str | None = None,
+        then: Look | None = None,
+    ) -> Self:
+        """`cutoff` is the least alpha that a cut-out keeps. `then` is drawn with it, as its next layer.
+
+        A `layer` is "prepass", which an ordering table skips; "inside", the back faces; or "glow", which lies on
+        the surface and ignores the vertices' colours.
+        """
 
 @final
 class Shape:

@@ -8,11 +8,13 @@ from numpy.typing import NDArray
 
 from pyengine import checks
 from pyengine.assets.bake import prebaked
+from pyengine.assets.images import resized
 from pyengine.assets.mesh import Mesh
-from pyengine.assets.texture import Texture
-from pyengine.assets.texture_formats import FORMATS
+from pyengine.assets.texture import Texture, derived
+from pyengine.assets.texture_alpha import alpha_range, without_alpha
+from pyengine.assets.texture_formats import FORMATS, TextureFormat
 from pyengine.core.indices import part_sizes
-from pyengine.core.texels import halve
+from pyengine.core.texels import bleed, halve
 from pyengine.device.profile import Profile, Textures
 
 # Assumed, for a native port of the core with 32-bit floats.
@@ -38,20 +40,17 @@ def _fitted_side(side: int, rules: Textures) -> int:
     return min(max(side, rules.shortest_side), rules.longest_side)
 
 
-def _default_format(pixels: NDArray[np.uint8], rules: Textures) -> str:
-    alpha = pixels[..., 3]
-    if alpha.min() == 255:
+def _default_format(texture: Texture, rules: Textures) -> str:
+    if alpha_range(texture)[0] == 255:
         return rules.opaque_format
-    return rules.cutout_format if ((alpha == 0) | (alpha == 255)).all() else rules.translucent_format
+    alpha = texture.pixels[..., 3]
+    all_or_nothing = derived(texture, "all or nothing", lambda: ((alpha == 0) | (alpha == 255)).all())
+    return rules.cutout_format if all_or_nothing else rules.translucent_format
 
 
 def _resampled(texture: Texture, size: tuple[int, int]) -> NDArray[np.uint8]:
-    from PIL import Image
-
     shrinks = size[0] < texture.size[0] or size[1] < texture.size[1]
-    smooth = shrinks or texture.filter == "bilinear"
-    method = Image.Resampling.BILINEAR if smooth else Image.Resampling.NEAREST
-    return np.asarray(Image.fromarray(texture.pixels).resize(size, method))
+    return resized(texture.pixels, size, "bilinear" if shrinks else texture.filter)
 
 
 def _level_sizes(texture: Texture, rules: Textures) -> list[tuple[int, int]]:
@@ -63,7 +62,7 @@ def _level_sizes(texture: Texture, rules: Textures) -> list[tuple[int, int]]:
 
 def texture_format(texture: Texture, profile: Profile) -> str:
     rules = profile.textures
-    return texture.format if texture.format in rules.formats else _default_format(texture.pixels, rules)
+    return texture.format if texture.format in rules.formats else _default_format(texture, rules)
 
 
 def texture_bytes(texture: Texture, profile: Profile, format: str | None = None) -> int:
@@ -72,20 +71,39 @@ def texture_bytes(texture: Texture, profile: Profile, format: str | None = None)
     return 2 * stored_as.palette + sum(stored_as.bytes(*size) for size in _level_sizes(texture, profile.textures))
 
 
+def keeps_hidden_colors(texture: Texture, profile: Profile) -> bool:
+    """Whether the device shows the colours of its clear texels, on an opaque surface, just as they were given."""
+    as_given = _level_sizes(texture, profile.textures) == [texture.size] and texture.filter == "nearest"
+    return as_given and texture_format(texture, profile) == "rgba8"
+
+
+def _stored(level: NDArray[np.uint8], texture: Texture, format: TextureFormat) -> NDArray[np.uint8]:
+    """Clear texels take their neighbours' colour as far as a filter or a compressed block would mix theirs in."""
+    reach = (texture.filter == "bilinear") + 3 * format.etc1
+    if not reach or alpha_range(texture)[0] == 255:
+        return format.stored(level)
+    across, down = (wrap == "repeat" for wrap in texture.wrap)
+    if format.palette:  # it has one entry, a black one, for all that is clear
+        return bleed(format.stored(level), reach, across, down)
+    return format.stored(bleed(level, reach, across, down))
+
+
 def _levels(texture: Texture, sizes: list[tuple[int, int]], format: str) -> list[NDArray[np.uint8]]:
     def encode() -> list[NDArray[np.uint8]]:
-        levels = [texture.pixels if sizes[0] == texture.size else _resampled(texture, sizes[0])]
+        source = texture if FORMATS[format].channel_bits[3] else without_alpha(texture)
+        levels = [source.pixels if sizes[0] == texture.size else _resampled(source, sizes[0])]
         for _ in sizes[1:]:
             levels.append(halve(levels[-1]))
-        return [FORMATS[format].stored(each) for each in levels]
+        return [_stored(each, source, FORMATS[format]) for each in levels]
 
     def checked(levels: Any) -> list[NDArray[np.uint8]]:
         pairs = zip(levels, sizes, strict=True)
         return [checks.array("texels", level, np.uint8, height, width, 4) for level, (width, height) in pairs]
 
     if sizes == [texture.size] and format == "rgba8":
-        return [texture.pixels]
-    return prebaked("texture 1", lambda: (texture.pixels, texture.filter, sizes, format), encode, checked)
+        return encode()
+    inputs = texture.pixels, texture.filter, texture.wrap, sizes, format
+    return prebaked("texture 2", lambda: inputs, encode, checked)
 
 
 def store_texture(texture: Texture, profile: Profile) -> StoredTexture:

@@ -6,7 +6,7 @@ from itertools import count
 from threading import get_ident
 from typing import Any, TypeVar
 
-from pyengine.assets.color import packed, rgba
+from pyengine.assets.color import packed
 from pyengine.assets.material import Material
 from pyengine.assets.mesh import Mesh, geometry_of
 from pyengine.assets.rig import PosedMesh, Rig
@@ -19,6 +19,7 @@ from pyengine.device.profile import Profile
 from pyengine.errors import StateError
 from pyengine.scene.appearance import Appearance
 from pyengine.scene.holdings import Holdings
+from pyengine.scene.layers import Layer, layers_of, plain_layer, shows_solid_texels
 
 T = TypeVar("T")
 
@@ -60,7 +61,7 @@ class Residency:
         def load(own: Holdings) -> int:
             stored = store_texture(texture, self._profile)
             self.charge(own, texture.name or f"{user} texture", "texture", stored.bytes, stored.detail, texture)
-            handle = self._renderer.load_texture(stored.levels, stored.bilinear)
+            handle = self._renderer.load_texture(stored.levels, stored.bilinear, texture.wrap)
             own.add(self._renderer.unload_texture, handle)
             return handle
 
@@ -72,24 +73,29 @@ class Residency:
         """With no mesh, for billboards."""
 
         def load(own: Holdings) -> Look:
-            color = rgba(material.color)
-            blend = material.blend or ("alpha" if color[3] < 255 else "opaque")
-            if blend == "add-quarter":
-                color, blend = (*color[:3], (color[3] + 1) // 4), "add"
-            return Look(
-                None if mesh is None else geometry_of(mesh),
-                serial=next(self._serials),
-                mesh=0 if mesh is None else self._mesh(own, mesh, label),
-                texture=self.texture(own, material.texture, label),
-                color=packed(color),
-                blend=blend,
-                lit=material.lit,
-                fog=material.fog,
-                two_sided=material.two_sided,
-                cutout=material.cutout,
-                billboard=material.billboard,
-                parallax=parallax,
-            )
+            handle = 0 if mesh is None else self._mesh(own, mesh, label)
+            layers = [plain_layer(material)] if mesh is None else self._layers(own, mesh, material, parallax)
+            look = None
+            for layer in reversed(layers):
+                look = Look(
+                    None if mesh is None else geometry_of(mesh),
+                    serial=next(self._serials),
+                    mesh=handle,
+                    texture=self.texture(own, layer.texture, label),
+                    color=packed(layer.color),
+                    blend=layer.blend,
+                    lit=layer.lit,
+                    fog=material.fog,
+                    two_sided=layer.two_sided,
+                    cutout=layer.cutoff > 0,
+                    billboard=material.billboard,
+                    parallax=parallax,
+                    cutoff=layer.cutoff,
+                    layer=layer.role,
+                    then=look,
+                )
+            assert look is not None
+            return look
 
         return self._share(holdings, (mesh, material, parallax), load)
 
@@ -121,6 +127,12 @@ class Residency:
     def keep_mesh(self, holdings: Holdings, mesh: Mesh, label: str) -> None:
         """For a mesh that is not drawn, but that skinning reads."""
         self._mesh(holdings, mesh, label)
+
+    def _layers(self, holdings: Holdings, mesh: Mesh, material: Material, parallax: float | None) -> list[Layer]:
+        def is_solid_on(texture: Texture) -> bool:
+            return self._share(holdings, (mesh, texture), lambda _: shows_solid_texels(mesh, texture))
+
+        return layers_of(mesh, material, self._profile, is_solid_on, backdrop=parallax is not None)
 
     def _mesh(self, holdings: Holdings, mesh: Mesh, label: str) -> int:
         def load(own: Holdings) -> int:

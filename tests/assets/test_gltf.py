@@ -152,7 +152,7 @@ def test_materials(file, tmp_path):
         file.add("nodes", mesh=file.mesh(material=file.add("materials", **material)))
     assert file.load(tmp_path).materials == (
         pe.Material(color=(255, 128, 0), two_sided=True),
-        pe.Material(color=(255, 255, 255, 51), blend="alpha", depth_prepass=True),
+        pe.Material(color=(255, 255, 255, 51), blend="alpha"),
         pe.Material(cutout=True, lit=False, blend="opaque"),
         pe.Material(color=(0, 255, 0), lit=False),
     )

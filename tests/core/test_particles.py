@@ -79,8 +79,37 @@ def test_a_moving_emitter_leaves_an_even_trail_and_lends_its_speed(game):
     game.after(0, lambda: setattr(emitter, "x", 2))
     game.step(draw=False)
     position, velocity = motion(emitter)
-    assert np.percentile(position[:, 0], [0, 50, 100]) == approx([0, 1, 2], abs=0.15)
+    assert np.percentile(position[:, 0], [0, 50, 100]) == approx([1, 1.5, 2], abs=0.08)
     assert np.allclose(velocity, (60, 0, 0))
+
+
+@pytest.mark.parametrize("inherit", [0, 0.25, 1, -1])
+def test_a_trail_is_as_long_as_the_speed_that_is_not_inherited_makes_it(game, inherit):
+    emitter = game.emit(capacity=3000, speed=0, inherit=inherit, life=9)
+    game.on_update(lambda dt: setattr(emitter, "x", emitter.x + 60 * dt))
+    game.step(3, draw=False)
+    emitter.rate = 60 * 200
+    game.step(10, draw=False)
+    behind = emitter.x - motion(emitter)[0][:, 0]
+    assert np.percentile(behind, [0, 25, 50, 100]) == approx(np.array([0, 2.5, 5, 10]) * (1 - inherit), abs=0.06)
+
+
+@pytest.mark.parametrize("moves_first", [False, True])
+def test_a_burst_that_inherits_everything_stays_on_its_emitter(game, moves_first):
+    rocket = game.spawn()
+    emitter = game.emit(parent=rocket, speed=0, inherit=1)
+    steps = [lambda: emitter.burst(int(game.tick > 3)), lambda: setattr(rocket, "x", rocket.x + 1)]
+    game.on_update(lambda dt: [step() for step in (steps[::-1] if moves_first else steps)])
+    game.step(10, draw=False)
+    assert emitter.alive > 4
+    assert motion(emitter)[0][:, 0] == approx(rocket.x, abs=1e-4)
+
+
+def test_the_first_particles_inherit_too(game):
+    emitter = game.emit(speed=0, inherit=1, rate=300)
+    game.on_update(lambda dt: setattr(emitter, "x", emitter.x + 1))
+    game.step(10, draw=False)
+    assert motion(emitter)[0][:, 0] == approx([10] * 50, abs=1e-4)
 
 
 def test_size_and_colour_change_over_life(new_game, renderer):
