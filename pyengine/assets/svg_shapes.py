@@ -169,7 +169,7 @@ class _Walk:
         if "objectBoundingBox" in units:
             return None
         self._measure(Element("g", {}, clip.line, clip.children), 1)
-        points = []
+        points: list[NDArray[np.float64]] = []
         for child in clip.children:
             is_bare_use = child.name == "use" and not child.attributes.keys() & {"x", "y"}  # as Illustrator writes it
             chain = [clip, child, *(self._inside(child) if is_bare_use else [])]

@@ -24,7 +24,7 @@ def design_road(
     """Lays the road out again, with its kinks cut out, until nothing pinches it shut."""
     curves, closed, data = read_course(drawing, path_id)
     notes: list[str] = []
-    shortest = length_of([curves]) / 2  # a line that is mostly kinks is a scribble, and is left so
+    shortest = length_of([curves]) / 3  # a line that is mostly kinks is a scribble, and is left so
     for mendings in range(_MOST_MENDINGS + 1):
         design = _design(drawing, curves, closed, data, length, width, lanes, banking, run_off)
         layout = lay_out(design)

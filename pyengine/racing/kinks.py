@@ -7,7 +7,7 @@ import numpy as np
 from pyengine.assets.svg import Curves
 from pyengine.racing.lines import Points, norms, through
 
-REACH = 0.04  # of the lap: the most that one cut takes on each side of a kink
+REACH = 0.04  # of the lap: how far a fold is followed on each side of a kink
 _PROBES = 200  # on each side
 _DETOUR = 6  # a way round that is this many times the straight one is a fold
 
@@ -17,7 +17,7 @@ def without_kinks(points: Points, closed: bool, kinks: Iterable[int], margin: in
     steps = len(points) - 1
     reach = max(int(REACH * steps), 2)
     stride, step = reach // _PROBES + 1, float(np.median(norms(np.diff(points, axis=0))))
-    margin, offsets = min(max(margin, stride), reach), np.arange(0, reach, stride)
+    margin, offsets = min(max(margin, stride), steps // 6), np.arange(0, reach, stride)
     kept = np.ones(steps + 1, np.bool_)
 
     def within(places: np.ndarray) -> np.ndarray:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pyengine import checks
+from pyengine import checks, home
 from pyengine.assets.material import Material
 from pyengine.assets.mesh import Mesh
 from pyengine.assets.model import Model
@@ -82,7 +82,7 @@ class Track:
 
         style = RoadStyle() if style is None else checks.instance("style", style, RoadStyle)
         path_id = None if path_id is None else checks.instance("path_id", path_id, str)
-        drawing = read_drawing(path)
+        drawing = read_drawing(home.locate(path))
         track = cls(drawing, *design_road(drawing, path_id, length, width, lanes, banking, run_off), style)
         if flaws := track._layout.flaw_notes:
             more = len(flaws) - _NOTES_IN_A_WARNING

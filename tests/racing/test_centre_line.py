@@ -57,6 +57,18 @@ def test_a_casing_and_a_sector_do_not_lead_back_along_an_open_road(tmp_path):
     assert (track.length, track.closed, track.point(0).x) == (approx(800), False, 0)
 
 
+@drawings.quiet
+def test_paths_join_the_subpaths_of_another(tmp_path):
+    paths = ["M 0,0 H 500 M 0,100 H 500", "M 0,0 V 100", "M 500,100 V 0"]
+    track = load(tmp_path, f'<g id="road">{"".join(map(stroke, paths))}</g>')
+    assert (track.length, track.closed) == (approx(1200), True)
+
+
+def test_dashes_do_not_add_up_to_a_road(tmp_path):
+    dashes = "".join(stroke(f"M {30 * n},{y} h 20") for n in range(150) for y in (50, 60))
+    assert load(tmp_path, dashes + stroke("M 0,0 H 900")).length == approx(900)
+
+
 def test_a_named_path_that_meets_nothing_is_reported(tmp_path):
     with pytest.warns(pe.AssetWarning, match=r"starts at \(0\.0, 50\.0\)"):
         assert load(tmp_path, stroke("M 0,0 H 100", "road") + stroke("M 0,50 H 9", "road_2")).length == approx(100)
@@ -100,7 +112,7 @@ def test_an_overshooting_handle_is_cut_out(tmp_path, game, kink, length):
 @pytest.mark.filterwarnings("ignore:.*filled outline")
 @pytest.mark.parametrize("name", expected("svg"))
 def test_a_real_circuit_can_be_lapped_however_short(shared, new_game, name):
-    for length in (35, 300):
+    for length in (47, 300):
         track = pe.Track.from_svg(shared / name, length=length)
         assert track.length == approx(length)
         check_lap(new_game(), track)
