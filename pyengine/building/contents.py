@@ -44,7 +44,7 @@ class Contents:
     def reason(self, path: Path) -> Reason | None:
         if path not in self._reasons:
             above = self.reason(path.parent)
-            self._reasons[path] = above if above and above.remedy else self._bar(path) or above or self._spare(path)
+            self._reasons[path] = above if above and above.remedy else self._bar(path) or above or self.spare(path)
         return self._reasons[path]
 
     @cached_property
@@ -83,7 +83,8 @@ class Contents:
             return _IGNORED
         return _PRIVATE if is_private(entry) else None
 
-    def _spare(self, path: Path) -> Reason | None:
+    def spare(self, path: Path) -> Reason | None:
+        """By its own name and place alone."""
         if path.name.startswith("."):
             return _HIDDEN
         patterns = _LEFTOVERS + (_NOT_AT_THE_TOP if len(path.parts) == 1 else ())

@@ -66,7 +66,7 @@ def _with_all_they_need(waiting: list[Requirement]) -> tuple[set[str], set[str]]
 def _places(module: str) -> list[Path]:
     with suppress(ImportError, ValueError):
         if spec := find_spec(module):
-            return [Path(name) for name in spec.submodule_search_locations or [spec.origin] if name]
+            return [Path(name) for name in spec.submodule_search_locations or [spec.origin or ""] if name]
     return []
 
 

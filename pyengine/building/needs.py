@@ -131,9 +131,9 @@ class Needs:
         found = self._glob(pattern)
         sure = bool(found) and (is_exact(pattern) or (typed and bool(re.search(r"\w", stem))))
         if not sure and (typed or is_exact(pattern)):
-            found += self._ending_in(pattern)
+            found += (file for file in self._ending_in(pattern) if self._is_within_reach(file, pattern))
         if Path(pattern).is_absolute() and not (is_exact(pattern) or typed):
-            found = [file for file in found if file.suffix.lower() in _MEDIA]
+            found = [file for file in found if file.suffix.lower() in _MEDIA or file.name in self._scripts.words]
         shipped = {file for file in found if _is_inside(file) and not self._contents.reason(file)}
         for file in found:
             spelt_out = not is_exact(pattern) and (file.stem if typed else file.name) in self._scripts.words
@@ -161,6 +161,11 @@ class Needs:
         last = pattern.rpartition("/")[2]
         names = [unescaped(last)] if is_exact(last) else fnmatch.filter(self._by_name, last)
         return [file for name in names for file in self._by_name.get(name, ()) if _ends_in(file, pattern)]
+
+    def _is_within_reach(self, file: Path, pattern: str) -> bool:
+        """A game's "settings.json" is not .vscode/settings.json, unless a script speaks of that folder."""
+        spare = (place.name for place in (file, *file.parents[:-1]) if self._contents.spare(place))
+        return all(any(name in text.split("/") for text in (pattern, *self._scripts.words)) for name in spare)
 
     def _need(self, file: Path, why: str) -> None:
         place = Path(os.path.normpath(self._folder / file))

@@ -146,6 +146,7 @@ def test_a_needed_file_that_cannot_ship_is_named(project, late, files, named):
 def test_what_the_game_does_not_need_stops_nothing(project):
     late = """
 open("log.txt", "a"), Path("best.txt").write_text(Path("best.txt").read_text()), f"/{3}", "token", "build"
+open("settings.json"), open(f"{sys.argv[0]}.json")
 data, level = pe.Resources(HERE / "data"), open(".levels/one.txt")
 try:
     import local
@@ -153,6 +154,7 @@ except ImportError:
     pass
 """
     files = dict.fromkeys(["log.txt", "best.txt", "token", "local.py", "data/a.blend", "data/a.png"], "")
+    files |= {".vscode/settings.json": "", "tests/a.json": ""}
     files |= {
         ".gitignore": "/*.txt\nlocal.py\n*.blend\n",
         ".levels/one.txt": "",
@@ -182,6 +184,11 @@ except ImportError:
 )
 def test_an_extra_is_found_however_late_it_is_used(project, late, files, extras):
     assert needs_of(project, late, files).extras() == set(extras.split())
+
+
+def test_a_project_that_is_itself_an_environment_ships_only_the_game(project):
+    put(project, dict.fromkeys(["pyvenv.cfg", "bin/activate", "lib/python3.11/site-packages/a.py", "art/a.png"], ""))
+    assert shipped(project) == {"game.py", "art/a.png"}
 
 
 def test_a_library_must_be_a_dependency(project):
