@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 from urllib.parse import unquote
 
-from pyengine.assets.files import read_text
+from pyengine.assets.files import find_beside, read_text
 from pyengine.errors import AssetError
 from pyengine.storage import read_bytes
 
@@ -36,6 +36,8 @@ def _names(path: Path) -> Iterator[str]:
     if suffix == ".obj":
         for line in _LIBRARY.findall(read_text(path).encode(errors="replace")):
             yield from (name.strip(' "') for name in re.split(r"(?i)(?<=\.mtl)\s", line.decode()))
+        if own := find_beside(path, f"{path.stem}.mtl"):  # which the reader falls back on
+            yield own.name
     elif suffix == ".mtl":
         yield from (name.strip(' "') for name in _MAP.findall(read_text(path)))
     elif suffix in (".gltf", ".glb"):

@@ -130,6 +130,7 @@ def test_keys_environments_and_links_stay_behind(project):
         ("def late():\n sys.path.append('../far')\n import tools", {"../far/tools.py": ""}, "tools.py: outside"),
         ("", {"car.obj": TRIANGLE, "car.mtl": "map_Kd -s 1 1 art\\boss.png", "art/boss.png": ""}, "car.mtl names"),
         ("", {"car.obj": "mtllib ../far/b.mtl", "../far/b.mtl": ""}, "b.mtl: outside"),
+        ("", {".gitignore": "*.mtl", "car.obj": "mtllib renamed.mtl", "car.mtl": ""}, "car.mtl: ignored"),
         ("", {"a.gltf": '{"buffers": [{"uri": "art/boss%2Ewav"}]}'}, "a.gltf names"),
         ("", {"a.toml": "[boss]\nmusic = 'art/boss.wav'"}, "a.toml names"),
         ("", {"a.svg": '<svg data-music="art/boss.wav"/>'}, "a.svg names"),
