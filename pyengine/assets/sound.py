@@ -14,6 +14,7 @@ from pyengine.storage import FilePath
 
 _RATES = (1000, 384_000)
 _ARRAY_RATE = 22050
+_LARGEST_STEP = 8  # times the rate; the resampler filters in 14 bits, which round a much lower cut-off to nothing
 
 
 class Sound:
@@ -69,7 +70,10 @@ def _from_file(path: FilePath, rate: int | None) -> tuple[NDArray[np.int16], int
     if rate is None or rate == own_rate:
         return samples, own_rate
     check_limit(path, f"samples at {rate:,} a second", samples.size * rate // own_rate, limits.SOUND_SAMPLES)
-    return resampled(samples, own_rate, rate), rate
+    while own_rate != rate:
+        step = min(max(rate, own_rate // _LARGEST_STEP), own_rate * _LARGEST_STEP)
+        samples, own_rate = resampled(samples, own_rate, step), step
+    return samples, rate
 
 
 def _from_array(source: ArrayLike) -> NDArray[np.int16]:
