@@ -31,6 +31,7 @@ cdef enum:  # LookData.flags
     PREPASS = 1024  # the solid pixels of a blended mesh, for the depth buffer
     INSIDE = 2048  # only the back faces
     GLOW = 4096  # lies on the same mesh's surface, and takes no colour from its vertices
+    FLIPS_NORMALS = 8192  # of the back faces that it lights
 
 ctypedef struct Boxes:  # one padded array for each part; `half` is all NULL for points
     float* centre[3]

@@ -8,8 +8,8 @@ from libc.stdint cimport int32_t
 from libc.stdlib cimport free
 
 from pyengine.core.drawing cimport (AFTER_OPAQUE, BACKDROP, BLEND_ADD, BLEND_SUBTRACT, BLENDED, Billboard, CUT_OUT,
-                                    Cluster, Draw, FOGGED, GLOW, LIT, LookData, NO_TEXTURE, PassData, Placement, Quad,
-                                    Run, TWO_SIDED, WHITE)
+                                    Cluster, Draw, FLIPS_NORMALS, FOGGED, GLOW, LIT, LookData, NO_TEXTURE, PassData,
+                                    Placement, Quad, Run, TWO_SIDED, WHITE)
 from pyengine.core.memory cimport reserve
 from pyengine.core.passes cimport Pass
 
@@ -144,8 +144,8 @@ cdef class Submitter:
         cdef int features = BILLBOARDS
         if look.mesh:
             features = (COLORS if look.mesh.colored and not look.flags & GLOW else 0) | (FIXED if draw.fixed else 0)
-            if look.flags & LIT:
-                features |= LIGHTING | (BACK_LIGHTING if look.flags & TWO_SIDED else 0)
+            features |= LIGHTING if look.flags & LIT else 0
+            features |= BACK_LIGHTING if look.flags & TWO_SIDED and look.flags & FLIPS_NORMALS else 0
         features |= (FOG if scene.air.foggy and look.flags & FOGGED else 0) | (CUTOUT if look.flags & CUT_OUT else 0)
         features |= ADDITIVE if look.flags & (BLEND_ADD | BLEND_SUBTRACT) else 0
         self._switch(GL_BLEND, look.flags & BLENDED)

@@ -4,7 +4,8 @@ from libc.stdint cimport int32_t, uint32_t
 from libc.stdlib cimport free
 
 from pyengine.core.drawing cimport (BACKDROP, BLEND_ADD, BLEND_ALPHA, BLEND_SUBTRACT, CUT_OUT, FACE_SCREEN,
-                                    FACE_UPRIGHT, FOGGED, GLOW, INSIDE, LIT, LookData, PREPASS, TWO_SIDED)
+                                    FACE_UPRIGHT, FLIPS_NORMALS, FOGGED, GLOW, INSIDE, LIT, LookData, PREPASS,
+                                    TWO_SIDED)
 from pyengine.core.geometry cimport Geometry
 from pyengine.core.linear cimport Box, V3, absolute, add, box_between, lower, norm, sub, upper, v3
 from pyengine.core.memory cimport reserve
@@ -17,9 +18,10 @@ from pyengine.errors import BadValueError
 cdef class Look:
     def __cinit__(self, Geometry geometry, *, int serial, int mesh, int texture, uint32_t color, str blend,
                   bint lit, bint fog, bint two_sided, bint cutout, str billboard, parallax, int cutoff=128,
-                  str layer=None, Look then=None):
+                  bint flip_normals=True, str layer=None, Look then=None):
         cdef int flags = {"opaque": 0, "alpha": BLEND_ALPHA, "add": BLEND_ADD, "subtract": BLEND_SUBTRACT}[blend]
         flags |= lit * LIT | fog * FOGGED | two_sided * TWO_SIDED | cutout * CUT_OUT
+        flags |= FLIPS_NORMALS if lit and flip_normals else 0
         flags |= {None: 0, "prepass": PREPASS, "inside": INSIDE, "glow": GLOW}[layer]
         flags |= {None: 0, "upright": FACE_UPRIGHT, "screen": FACE_SCREEN}[billboard]
         if parallax is not None:

@@ -6,8 +6,9 @@ from libc.stdlib cimport free
 from libc.string cimport memset
 
 from pyengine.core.canvas cimport LONGEST_SIDE, LONGEST_TABLE
-from pyengine.core.drawing cimport (BACKDROP, BLENDED, Billboard, Draw, FACE_SCREEN, FACE_UPRIGHT, GLOW, INSIDE, LIT,
-                                    Lens, LookData, MeshData, PREPASS, Planes, Quad, Retro, Run, uses_packets)
+from pyengine.core.drawing cimport (BACKDROP, BLENDED, Billboard, Draw, FACE_SCREEN, FACE_UPRIGHT, FLIPS_NORMALS,
+                                    GLOW, INSIDE, LIT, Lens, LookData, MeshData, PREPASS, Planes, Quad, Retro, Run,
+                                    uses_packets)
 from pyengine.core.elementary cimport sincos_degrees
 from pyengine.core.facing cimport face_camera, side_seen
 from pyengine.core.frustum cimport Frustum, frustum_planes
@@ -48,7 +49,7 @@ cdef inline int _calls(const Draw* draw) noexcept nogil:
 cdef void _turn_inside_out(Draw* draw) noexcept nogil:
     cdef int k
     draw.mirrored = not draw.mirrored
-    for k in range(9):
+    for k in range(9 if draw.look.flags & FLIPS_NORMALS else 0):
         draw.placement.normal_to_view[k] = -draw.placement.normal_to_view[k]
 
 

@@ -72,7 +72,7 @@ def bleed(const uint8_t[:, :, ::1] image not None, int reach, bint repeats_acros
 
 def keeps_to_solid(const uint8_t[:, :, ::1] image not None, const float[:, ::1] uvs not None,
                    const int32_t[:, ::1] triangles not None):
-    if image.shape[2] != 4 or uvs.shape[1] != 2 or triangles.shape[1] != 3:
+    if not (image.shape[0] and image.shape[1]) or image.shape[2] != 4 or uvs.shape[1] != 2 or triangles.shape[1] != 3:
         raise BadValueError("this needs an RGBA image, UVs of two numbers and triangles of three")
     cdef int64_t patience = 16 * (<int64_t>image.shape[0] * image.shape[1] + triangles.shape[0])
     cdef Py_ssize_t first[2]

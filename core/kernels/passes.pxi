@@ -5,8 +5,9 @@ from libc.string cimport memset
 
 from pyengine.core.canvas cimport Canvas, REPEAT, Strip, tile_at
 from pyengine.core.drawing cimport (AFTER_OPAQUE, BACKDROP, BLEND_ADD, BLEND_ALPHA, BLEND_SUBTRACT, BLENDED,
-                                    Billboard, Boxes, CORNER_BITS, CUT_OUT, Cluster, Draw, FOGGED, GLOW, LIT,
-                                    LookData, NO_TEXTURE, PassData, Quad, Retro, Run, TWO_SIDED, WHITE, uses_packets)
+                                    Billboard, Boxes, CORNER_BITS, CUT_OUT, Cluster, Draw, FLIPS_NORMALS, FOGGED, GLOW,
+                                    LIT, LookData, NO_TEXTURE, PassData, Quad, Retro, Run, TWO_SIDED, WHITE,
+                                    uses_packets)
 from pyengine.core.wide cimport *
 
 cdef enum:
@@ -82,7 +83,7 @@ cdef inline void queue_clusters(Painter* p, const Draw* draw, Run run) noexcept 
     cdef int outside = BACK if draw.mirrored else FRONT
     if not draw.look.flags & TWO_SIDED:
         queue_faces(p, draw, run, outside)
-    elif not draw.look.flags & LIT:
+    elif not draw.look.flags & FLIPS_NORMALS:
         queue_faces(p, draw, run, FRONT | BACK)
     else:  # the inside is lit by the reversed normal, which is the same as by the reversed sun
         queue_faces(p, draw, run, outside)

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 
 from pyengine import limits
 from pyengine.assets.files import check_limit
+from pyengine.assets.libraries import check_pillow
 from pyengine.errors import AssetError
 from pyengine.storage import FilePath, read_bytes
 
@@ -66,6 +67,7 @@ def opened_image(path: FilePath, data: bytes | None = None, *, heights: bool = F
     """Pillow decodes when the pixels are first read, so the whole block is watched for damage."""
     from PIL import Image, UnidentifiedImageError
 
+    check_pillow()
     data = read_bytes(path) if data is None else data
     rule = f"it may have {limits.HEIGHTS:,} pixels" if heights else f"each side may be {limits.TEXTURE_SIDE}"
     try:
@@ -118,7 +120,7 @@ def resized(pixels: NDArray[np.uint8], size: tuple[int, int], method: str) -> ND
     weights = pixels[..., 3] + np.float32(1e-3)  # Pillow's own weighing has 8 bits, and blackens what is clear
     total = scaled(weights)
     colors = [scaled(pixels[..., k] * weights) / total for k in range(3)]
-    return np.rint(np.dstack([*colors, total])).clip(0, 255).astype(np.uint8)
+    return np.asarray(np.rint(np.dstack([*colors, total])).clip(0, 255), np.uint8)
 
 
 def check_texels(path: FilePath, count: int, sources: Iterable[Path | bytes]) -> None:

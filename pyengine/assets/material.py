@@ -18,6 +18,7 @@ class Material:
     `blend` is one of BLENDS; by default "alpha" if `color` is translucent, else "opaque".
     `cutout` drops the pixels whose alpha is under `cutoff`. `billboard` turns the mesh's +Z to the camera:
     "upright" about its own Y, as for a tree, or "screen" wholly, as for a name tag.
+    The back of a `two_sided` face is lit by its reversed normal or, without `flip_normals`, as its front is.
     `emissive`, times `emissive_texture`, is light of its own, which a second draw adds.
     With `depth_prepass`, the solid parts of an "alpha" material hide what is behind them whatever the order of
     drawing. By default they do unless the mesh is flat, since flat layers often lie on one another.
@@ -31,6 +32,7 @@ class Material:
     two_sided: bool = False
     fog: bool = True
     billboard: str | None = None
+    flip_normals: bool = True
     cutoff: float = 0.5
     emissive: Color | None = None
     emissive_texture: Texture | None = None

@@ -24,6 +24,7 @@ class Look:
         billboard: str | None,
         parallax: float | None,
         cutoff: int = 128,
+        flip_normals: bool = True,
         layer: str | None = None,
         then: Look | None = None,
     ) -> Self:

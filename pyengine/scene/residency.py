@@ -91,6 +91,7 @@ class Residency:
                     billboard=material.billboard,
                     parallax=parallax,
                     cutoff=layer.cutoff,
+                    flip_normals=material.flip_normals,
                     layer=layer.role,
                     then=look,
                 )

@@ -99,6 +99,26 @@ def test_wrapping_matches_a_padded_image(new_game, request, body, wrap, padding,
     assert np.abs(picture(game)[:60, :60] - references.sample(padded, uv, sampling == "bilinear")).max() <= 3
 
 
+def test_every_instruction_set_draws_the_same_bits(new_game):
+    usual, pictures = pe.core.simd.active(), []
+    for body in pe.core.simd.available():
+        pe.core.simd.select(body)
+        game, rng = new_game(), np.random.default_rng(0)
+        for _ in range(30):
+            options = {"filter": rng.choice(["nearest", "bilinear"]).item(), "mipmaps": rng.random() < 0.5}
+            image = pe.Texture(rng.integers(0, 256, (9, 14, 4)), wrap=rng.choice(list(WRAPS), 2).tolist(), **options)
+            switches = {switch: rng.random() < 0.5 for switch in ("lit", "cutout", "two_sided")}
+            glow, blend = (None, (90, 0, 0))[rng.integers(2)], (None, "alpha")[rng.integers(2)]
+            material = pe.Material(texture=image, cutoff=rng.random(), emissive=glow, blend=blend, **switches)
+            ball = pe.Mesh.sphere(8)
+            mesh = pe.Mesh(ball.positions, ball.triangles, ball.uvs * 5 - 2)
+            game.spawn(mesh, position=rng.uniform(-3, 3, 3) - (0, 0, 4), scale=2, material=material)
+        pictures.append(picture(game))
+    pe.core.simd.select(usual)
+    assert pictures[0].std() > 20
+    assert all(np.array_equal(pictures[0], other) for other in pictures)
+
+
 def test_a_clamped_sprite_keeps_its_edges(game):
     game.hud.sprite(pe.Texture(stripes(RED, BLUE), filter="bilinear", wrap="clamp"), (0, 0), size=(64, 32))
     assert picture(game)[4, [0, 63]] == about([RED, BLUE])
@@ -189,6 +209,11 @@ def test_the_back_of_a_face_is_lit_by_its_reversed_normal(game, tmp_path, mode):
         game.sun = pe.Sun((0, 0, towards), (200, 200, 200), (40, 40, 40))
         for placing in ({}, {"yaw": 180}, {"scale": (-1, 1, 1)}, {"scale": (1, 1, -1)}):
             assert seen(game, model, **placing) == about([want * alpha] * 3, 9)
+
+
+def test_both_faces_may_have_one_light(game):
+    game.sun = pe.Sun((0, 0, 1), (200, 200, 200), (40, 40, 40))
+    assert seen(game, QUAD, yaw=180, material=pe.Material(two_sided=True, flip_normals=False)) == about([240] * 3, 9)
 
 
 @pytest.mark.parametrize(
