@@ -90,7 +90,8 @@ cdef class Seams:
     cdef Bounds* blocks  # around each run of tiles; those made together mostly lie together
     cdef int bounds_room, blocks_room
     cdef V3 axes
-    cdef bint sweeps
+    cdef bint sweeps, any_filled
+    cdef dict alone  # whether a tile has no neighbour, once that has been asked
 
     def __dealloc__(self):
         free(self.bounds)
@@ -101,7 +102,7 @@ cdef class Seams:
         cdef Py_ssize_t i
         cdef Bounds* block
         cdef list tiles = [solid for solid in near if solid.handle is not None and not solid.dynamic
-                           and solid.radius == 0.0 and solid.points.shape[0] <= MOST_CORNERS]
+                           and solid.radius == 0.0 and solid.as_tile().count <= MOST_CORNERS]
         reserve(&self.bounds, &self.bounds_room, len(tiles), sizeof(Bounds))
         reserve(&self.blocks, &self.blocks_room, len(tiles) // TILES_A_BLOCK + 1, sizeof(Bounds))
         for i in range(len(tiles)):
@@ -109,10 +110,13 @@ cdef class Seams:
             if i % TILES_A_BLOCK == 0:
                 block[0] = self.bounds[i]
             block[0] = Bounds(lower(block.low, self.bounds[i].low), upper(block.high, self.bounds[i].high))
-        self.tiles = tiles
+        self.tiles, self.alone, self.any_filled = tiles, {}, False
+        for solid in tiles:
+            self.any_filled |= solid.filling is not None
         return 0
 
     cdef list _around(self, Solid mover, V3 way):
+        """The tiles that a body may meet on its way; or a tile and its neighbours."""
         cdef Bounds reach = _bounds(mover, self.axes)
         cdef V3 spare = v3(2 * NEARLY, 2 * NEARLY, 2 * NEARLY)
         cdef Py_ssize_t block, i, count = len(self.tiles)
@@ -122,8 +126,30 @@ cdef class Seams:
         for block in range((count + TILES_A_BLOCK - 1) // TILES_A_BLOCK):
             if intersect(&reach, &self.blocks[block]):
                 for i in range(block * TILES_A_BLOCK, min((block + 1) * TILES_A_BLOCK, count)):
-                    if intersect(&reach, &self.bounds[i]) and can_meet(mover, self.tiles[i]):
+                    if intersect(&reach, &self.bounds[i]) and (not mover.dynamic or can_meet(mover, self.tiles[i])):
                         found.append(self.tiles[i])
+        return found
+
+    cdef bint _may_be_seam(self, list tiles) except -1:
+        """Asking the engine for a body's velocity is the dear part, and most bodies need not."""
+        if len(tiles) != 1 or not self.sweeps:
+            return len(tiles) > 1
+        if tiles[0] not in self.alone:
+            self.alone[tiles[0]] = len(self._around(tiles[0], v3(0.0, 0.0, 0.0))) == 1
+        return not self.alone[tiles[0]]
+
+    cdef list rooms(self, list near):
+        """The filled meshes that have a body inside."""
+        cdef Solid mover, tile
+        cdef list found = []
+        for mover in near if self.tiles is None or self.any_filled else ():
+            if not mover.dynamic or mover.resting:
+                continue
+            if self.tiles is None:
+                self._list(near)
+            for tile in self._around(mover, v3(0.0, 0.0, 0.0)) if self.any_filled else ():
+                if tile.is_filled_at(mover.centre, self.axes) and tile not in found:
+                    found.append(tile)
         return found
 
     cdef list _ghosts(self, Solid mover, list tiles, V3 way, Touches touches):
@@ -139,8 +165,8 @@ cdef class Seams:
         else:
             reach.radius += FLUSH + BULLET_REACH * mover.bound
         for support in tiles:
-            ground = support.convex()
-            for i in range(2 * _normals(&ground, support.sloped, normals)):
+            ground = support.as_tile()
+            for i in range(2 * _normals(&ground, support.sloped and support.filling is None, normals)):
                 up = unit(times(scaled(normals[i // 2], 1.0 - 2.0 * (i % 2)), self.axes))
                 top = _extent(&ground, up)
                 gap = -_extent(&body, scaled(up, -1.0)) - top
@@ -153,7 +179,7 @@ cdef class Seams:
                 if _is_over(&body, &ground, up, self.axes):
                     done, done_top = up, top
                     for tile in tiles:
-                        shape = tile.convex()
+                        shape = tile.as_tile()
                         if not -NEARLY < _extent(&shape, up) - top < FLUSH:
                             continue
                         if not _is_over(&body, &shape, up, self.axes):
@@ -174,7 +200,7 @@ cdef class Seams:
             if self.tiles is None:
                 self._list(near)
             tiles = self._around(mover, v3(0.0, 0.0, 0.0)) if len(self.tiles) > 1 else None
-            if tiles:
+            if tiles and self._may_be_seam(tiles):
                 way = scaled(capped(from_triple(self.engine.motion(mover.handle)[0])), dt)
                 if self.sweeps:
                     tiles = self._around(mover, scaled(way, 1.5))
@@ -186,6 +212,8 @@ cdef class Seams:
 
     cdef int part(self, Solid mover, list tiles) except -1:
         """From these tiles, and no longer from any other."""
+        if not (tiles or mover.parted):
+            return 0
         cdef dict before = mover.parted or {}, after = dict.fromkeys(tiles)
         cdef Solid tile
         for tile in before:

@@ -44,6 +44,7 @@ cdef Pose pose_in_world(const Record* records, int slot) noexcept:
 cdef class Solid:
     cdef readonly Node owner
     cdef readonly object body, handle  # the engine's handle is None while it is out of the simulation
+    cdef public object filling  # a solid body that the engine has in place of a mesh, until something is inside
     cdef readonly Wheels wheels
     cdef readonly bint near, resting
     cdef const double[:, ::1] points
@@ -53,6 +54,7 @@ cdef class Solid:
     cdef long long serial
     cdef double radius, grip, still_for
     cdef V3 middle, half  # of the box around its points
+    cdef V3 box[8]  # its corners
     cdef V3 centre  # the middle, in the world
     cdef double bound  # from there
     cdef Affine seen  # its object's transform, to notice when a script changes that
@@ -66,6 +68,7 @@ cdef class Solid:
 
     def __cinit__(self, Node owner not None, body, int hits, bint listens, Wheels wheels):
         cdef V3 low, high, point
+        cdef int i
         self.owner, self.body, self.wheels, self.listens = owner, body, wheels, listens
         self.points, self.radius, self.grip = body.points, body.radius, body.grip
         self.dynamic, self.static, self.trigger = body.dynamic, body.static, body.trigger
@@ -83,6 +86,8 @@ cdef class Solid:
         for point in self.corners()[:self.points.shape[0]]:
             low, high = lower(low, point), upper(high, point)
         self.middle, self.half = lerp(low, high, 0.5), scaled(sub(high, low), 0.5)
+        for i in range(8):
+            self.box[i] = v3(high.x if i & 1 else low.x, high.y if i & 2 else low.y, high.z if i & 4 else low.z)
         self.look()
         self.sensed_at = self.pose.position
 
@@ -129,6 +134,19 @@ cdef class Solid:
     cdef Convex convex(self) noexcept:
         return Convex(self.corners(), self.points.shape[0], self.radius * largest(self.pose.scale), posed(&self.pose),
                       v3(0.0, 0.0, 0.0))
+
+    cdef Convex as_tile(self) noexcept:
+        """The shape that the engine has."""
+        cdef Convex shape = self.convex()
+        if self.filling is not None:
+            shape.points, shape.count = self.box, 8
+        return shape
+
+    cdef bint is_filled_at(self, V3 point, V3 axes) noexcept:
+        if self.filling is None or self.handle is None or not within(point, self.centre, self.bound, axes):
+            return False
+        cdef Convex shape = self.as_tile(), spot = Convex(&point, 1, 0.0, turning(no_turn()), v3(0.0, 0.0, 0.0))
+        return overlap(&spot, &shape, axes)
 
     cdef bint meets(self, const Convex* other, V3 axes) noexcept:
         cdef Convex own = self.convex()

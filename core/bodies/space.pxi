@@ -127,7 +127,7 @@ cdef class Space:
     cdef int _enter(self, Solid solid) except -1:
         cdef Q q = solid.pose.rotation
         if not solid.trigger:
-            solid.handle, offset, twist = self.engine.add(solid.body, triple(solid.pose.scale),
+            solid.handle, offset, twist = self.engine.add(solid.filling or solid.body, triple(solid.pose.scale),
                                                           triple(solid.pose.position), (q.x, q.y, q.z, q.w))
             solid.offset, solid.twist = from_triple(offset), Q(twist[0], twist[1], twist[2], twist[3])
             self.by_handle[solid.handle] = solid
@@ -256,6 +256,21 @@ cdef class Space:
         for solid in self.near:
             if (solid.dynamic or solid.static or solid.trigger) and solid.was_moved():
                 self._obey(solid)
+
+    def hollow_around(self, origin):
+        """Before a ray, which would miss a filled mesh that it starts in."""
+        cdef V3 point = vec3_of(origin, "origin")
+        cdef Solid solid
+        self._group()
+        for solid in self.near:
+            if solid.is_filled_at(point, self.axes):
+                self._hollow(solid)
+
+    cdef int _hollow(self, Solid solid) except -1:
+        solid.filling = None
+        self._leave(solid)
+        self._enter(solid)
+        return self._group()
 
     def owner_of(self, handle):
         return (<Solid?>self.by_handle[handle]).owner
@@ -409,6 +424,8 @@ cdef class Space:
                 drive(self.engine, self.cars, self.by_handle, self.gravity, self.dt / self.steps)
             if self.engine.brakes_fast_bodies:
                 keep_bounces(self.engine, self.near, self.by_handle, self.dt / self.steps)
+            for solid in self.seams.rooms(self.near):
+                self._hollow(solid)
             self.seams.smooth(self.near, self.contacts, self.dt / self.steps)
             self.engine.step()
             self._read_all(carried, self.dt / self.steps)

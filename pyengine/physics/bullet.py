@@ -43,6 +43,8 @@ _SKIN = 0.005  # metres
 _BASE = -1  # the only link of a body
 _BODY_BYTES, _REMOVED_BYTES = 5000, 1000  # roughly: what a body holds, and what pybullet keeps once it is removed
 _SPARE_BYTES, _GROWTH = 4 << 20, 4  # a world is renewed once it holds this much, and this many times what is in use
+_PUSH_OUT, _HULL_PUSH_OUT = 0.08, 0.2  # the share of an overlap that a step undoes: pybullet's, and Bullet's own
+_RIGID = 1e12  # a contact's damping, so that it does not give
 _REHEARSALS = (2, 2, 1)  # steps
 
 
@@ -179,6 +181,11 @@ class Bullet:
             settings |= {"ccdSweptSphereRadius": shape.core, "activationState": p.ACTIVATION_STATE_DISABLE_SLEEPING}
         else:
             settings |= {"restitution": 1.0, "activationState": p.ACTIVATION_STATE_SLEEP}
+        if body.dynamic and shape.rocks and not body.upright:
+            # It slides on one corner at a time, and would sink. But the push adds to a bounce.
+            share = _HULL_PUSH_OUT + (_PUSH_OUT - _HULL_PUSH_OUT) * body.restitution
+            stiffness = _RIGID * share / (1 - share) / self.seconds_a_force
+            settings |= {"contactStiffness": stiffness, "contactDamping": _RIGID}
         if body.kinematic:
             settings["mass"] = 0.0
         elif body.dynamic and body.upright:

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from pyengine.core.quaternions import Quat
 from pyengine.physics.body import Body
 from pyengine.physics.engine import NOTHING, Triple
+from pyengine.physics.tiles import exposed, is_box
 
 _SMALLEST = 1e-3  # metres
 _Z_TO_Y = Quat.from_angles(pitch=-90)  # a capsule lies along Z
@@ -26,6 +27,7 @@ class Shape(NamedTuple):
     offset: Triple = NOTHING
     turn: Quat = Quat()  # from the object's axes
     core: float = 0.0  # the radius of a ball inside it, which is swept so that it cannot pass through a wall
+    rocks: bool = False  # Bullet finds only one of its contacts a step
 
 
 class Shapes:
@@ -48,7 +50,9 @@ class Shapes:
             if body.triangles is None:
                 self._known[key] = self._convex(body.shape, points, radius)
             else:
-                self._known[key] = self._mesh(points, body.triangles[:, :: 1 if math.prod(scale) > 0 else -1])
+                self._known[key] = self._mesh(
+                    points, exposed(points, body.triangles[:, :: 1 if math.prod(scale) > 0 else -1])
+                )
             self.size += self._known[key].size
         return self._known[key]
 
@@ -61,11 +65,12 @@ class Shapes:
             handle = create(p.GEOM_CAPSULE, radius=radius, height=2 * half[1])
             return Shape(handle, _SHAPE_BYTES, turn=_Z_TO_Y, core=0.8 * radius)
         x, y, z = centre.tolist()
-        if kind == "box":
+        if kind == "box" or is_box(points):  # two boxes meet at four points at once; a hull gains one a step
+            x, y, z = ((points.min(axis=0) + points.max(axis=0)) / 2).tolist()
             return Shape(create(p.GEOM_BOX, halfExtents=half.tolist()), _SHAPE_BYTES, (x, y, z), core=0.8 * half.min())
         inside = np.minimum(points.max(axis=0) - centre, centre - points.min(axis=0)).min()
         size = _SHAPE_BYTES + _CORNER_BYTES * len(points)
-        return Shape(self._hull(points - centre), size, (x, y, z), core=0.4 * inside)
+        return Shape(self._hull(points - centre), size, (x, y, z), core=0.4 * inside, rocks=True)
 
     def _hull(self, points: NDArray[np.float64]) -> int:
         self._rows += [[] for _ in range(len(points) - len(self._rows))]

@@ -8,6 +8,7 @@ from pyengine.core.wheels import Wheels
 from pyengine.errors import BadValueError
 from pyengine.physics.body import Body, layer_bits
 from pyengine.physics.engine import Engine
+from pyengine.physics.tiles import filling
 from pyengine.scene.holdings import Holdings
 from pyengine.scene.objects import Contact, GameObject
 from pyengine.scene.residency import Residency
@@ -76,6 +77,7 @@ class Dynamics:
         listens = (kind.on_collision, kind.on_collision_end) != (GameObject.on_collision, GameObject.on_collision_end)
         wheels = None if car is None else Wheels(car._numbers(), car.torque, car.gears)
         solid = Solid(owner, body, layer_bits("hits", body.hits), listens, wheels)
+        solid.filling = filling(body, flat_too=0 not in self.engine.axes)
         if body.shape in ("hull", "mesh"):
             self._residency._share(owner._holdings, body, lambda own: self._charge_shape(own, owner.name, body))
         with Holdings() as block:

@@ -122,6 +122,7 @@ class Physics(Handle):
             raise BadValueError("a ray's direction must not be zero")
         dynamics = self._open()
         dynamics.space.catch_up()
+        dynamics.space.hollow_around(start)
         skipped = None if ignore is None else dynamics.solids.get(checks.instance("ignore", ignore, GameObject))
         if ignore is not None and ignore.exists:
             self._own("ignore", ignore)
