@@ -11,11 +11,8 @@ import click
 
 from pyengine.assets.files import size_of
 from pyengine.building.targets import TARGETS, Target
-from pyengine.cli.games import as_bad_input
 from pyengine.cli.options import FILE, UNATTENDED_TICKS
 from pyengine.device.ledger import format_bytes
-from pyengine.device.profile import built_in_profiles, load_profile
-from pyengine.errors import AssetError
 
 if TYPE_CHECKING:
     from pyengine.building.project import Project
@@ -27,7 +24,7 @@ _say = partial(click.echo, err=True)
 @click.argument("folder", type=click.Path(exists=True, file_okay=False, path_type=Path), default=".")
 @click.option("--target", required=True, type=click.Choice([*TARGETS, "all"]), help="The machine to run on.")
 @click.option("-o", "--output", type=FILE, metavar="DIR", help="[default: FOLDER/dist; for a game, FOLDER/dist/TARGET]")
-@click.option("--platform", help="The game's profile: a name, or a TOML file in FOLDER.  [default: desktop]")
+@click.option("--platform", help="The game's profile: a name, or a TOML file in FOLDER.  [default: its own]")
 @click.option("--python", metavar="3.N", help="The target's Python.  [default: this one]")
 @click.option("--engine", type=click.Path(exists=True, path_type=Path), help="The engine's wheel, sdist or folder.")
 @click.option(
@@ -59,7 +56,7 @@ def build(
     if python is not None and not re.fullmatch(r"3\.(1[1-9]|[2-9]\d)", python):
         raise click.BadParameter(f"{python!r} is not a version such as 3.11, or is older", param_hint="--python")
     folders = {each: into if output and target != "all" else into / each.name for each in targets}
-    _build_game(folder, into, folders, platform or "desktop", python, engine, frames, replay)
+    _build_game(folder, into, folders, platform, python, engine, frames, replay)
 
 
 def _build_engine(checkout: Path, targets: list[Target], output: Path) -> None:
@@ -76,7 +73,7 @@ def _build_game(
     folder: Path,
     output: Path,
     folders: dict[Target, Path],
-    platform: str,
+    platform: str | None,
     python: str | None,
     engine: Path | None,
     frames: int | None,
@@ -94,12 +91,10 @@ def _build_game(
     from pyengine.cli.baking import bake_project, extras_in_use
 
     project = Project.read(folder, output)
-    platform = _shipped_name(platform, project.folder, project.files)
     for destination in folders.values():
         check_destination(destination)
-    _say(f"Playing {project.title} on {platform}, to bake its assets")
     with watching() as trial:
-        bake = bake_project(project, platform, frames, replays)
+        bake, platform = bake_project(project, platform, frames, replays)
     trial.read -= {os.path.abspath(path) for path in replays}  # noqa: PTH100 - as the trial notes them
     needs = Needs(project.contents, Path(SCRIPT), trial)
     libraries = Libraries.find(needs.imports, project.dependencies)
@@ -138,15 +133,3 @@ def _list_files(project: "Project") -> None:
         _say("It leaves out the rest:")
     for path, reason in left_out.items():
         _say(f"  {path.as_posix()}{'/' * (project.folder / path).is_dir()} ({reason.text})")
-
-
-def _shipped_name(platform: str, folder: Path, files: list[Path]) -> str:
-    """A built-in profile's name, or a file's path within the project."""
-    with as_bad_input():
-        load_profile(platform)
-    if platform in built_in_profiles():
-        return platform
-    for file in files:
-        if (folder / file).samefile(platform):
-            return file.as_posix()
-    raise AssetError(platform, f"would not be shipped with the game; move it into {folder}")

@@ -7,6 +7,7 @@ import click
 
 from pyengine.assets.bake import using
 from pyengine.assets.bake_file import Bake
+from pyengine.assets.libraries import check_pillow
 from pyengine.cli.main import print_any_text
 from pyengine.cli.options import Settings, play_options
 from pyengine.cli.playing import play_script
@@ -22,6 +23,7 @@ def launch(package: Path, *, title: str, platform: str) -> NoReturn:
     @click.command(help=f"Play {title}.", context_settings={"default_map": usual})
     @play_options
     def start(**options: Any) -> int:
+        check_pillow()
         with using(_bake(package.absolute() / "assets.bake")):
             return play_script(Script(project, installed_as=title), Settings(**options))
 

@@ -12,6 +12,7 @@ from pyengine.assets.material import Material
 from pyengine.assets.mesh import Mesh
 from pyengine.assets.model import Model
 from pyengine.assets.texture import Texture
+from pyengine.assets.texture_alpha import without_alpha
 from pyengine.core.grids import Doors, Grid
 from pyengine.errors import BadValueError
 from pyengine.grids.faces import level_mesh, wall_meshes
@@ -24,7 +25,7 @@ _ALWAYS_BEHIND = 1e6  # an order bias: from inside, nothing is under the floor o
 def _material(surface: Texture | Color, side: int = 0, *, two_sided: bool = False) -> Material:
     texture, color = (surface, WHITE) if isinstance(surface, Texture) else (None, rgba(surface))
     shaded = [round(part * (_SIDE_SHADE if side % 2 else 1)) for part in color[:3]]
-    return Material(color=shaded, texture=texture, lit=False, two_sided=two_sided)
+    return Material(color=shaded, texture=texture and without_alpha(texture), lit=False, two_sided=two_sided)
 
 
 class Showing:

@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from pyengine import checks
 from pyengine.errors import BadValueError
+from pyengine.home import locate
 from pyengine.storage import FilePath, as_damage, check_replaceable, load_document, save_document
 
 KIND, FORMAT = "pyengine ghost", 1
@@ -68,7 +69,7 @@ class Ghost:
 
     @classmethod
     def load(cls, path: FilePath) -> "Ghost":
-        document = load_document(path, KIND, FORMAT)
+        document = load_document(locate(path), KIND, FORMAT)
         with as_damage(path):
             return cls.from_data(document)
 

@@ -55,7 +55,9 @@ class RoadMesher:
             if (paint := getattr(style, part)) is not None:
                 texture, is_barrier = trim_texture(part, paint), part == "barrier"
                 has_holes = is_barrier and bool((texture.pixels[..., 3] < 128).any())
-                material = Material(texture=texture, lit=style.lit, two_sided=is_barrier, cutout=has_holes)
+                material = Material(
+                    texture=texture, lit=style.lit, two_sided=is_barrier, flip_normals=not is_barrier, cutout=has_holes
+                )
                 parts.append((mesh, material))
         return parts
 

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pyengine.assets.color import Color, rgba
-from pyengine.assets.texture import Texture
+from pyengine.assets.texture import Texture, with_pixels
 from pyengine.racing.road_style import Paint
 
 _ROAD_SIDE, _TRIM_SIDE = 128, 32
@@ -44,7 +44,7 @@ def surface_texture(paint: Paint, lines: Color | None, lanes: int) -> Texture:
             left = round(width * lane / lanes - line / 2)
             pixels[: height * 3 // 8, left : left + line] = rgba(lines)
     if isinstance(paint, Texture):
-        return Texture(pixels, name=paint.name, format=paint.format, filter=paint.filter, mipmaps=paint.mipmaps)
+        return with_pixels(paint, pixels)
     return _texture(pixels, "road surface")
 
 

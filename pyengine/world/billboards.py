@@ -9,6 +9,7 @@ from pyengine.assets.color import Color, rgba
 from pyengine.assets.material import Material
 from pyengine.assets.mesh import Mesh
 from pyengine.assets.model import Model
+from pyengine.assets.spelling import Spelling
 from pyengine.assets.texture import Texture
 from pyengine.core.meshing import grid_triangles
 from pyengine.errors import BadValueError
@@ -29,10 +30,11 @@ def name_tag(text: str, *, color: Color = "white", outline: Color = "black", hei
     """A line of Latin-1 text, `height` metres tall, that always faces the screen. Spawn it with a parent."""
     from PIL import Image, ImageDraw, ImageFilter, ImageFont
 
-    if not 0 < len(checks.instance("text", text, str)) <= _LONGEST_TAG or "\n" in text:
+    latin_1 = Spelling(lambda letter: letter <= "\xff" and letter.isprintable())
+    letters = latin_1.of(checks.instance("text", text, str)).expandtabs(4)
+    if not 0 < min(len(text), len(letters)) <= _LONGEST_TAG or "\n" in letters:
         raise BadValueError(f"a name tag needs one line of 1 to {_LONGEST_TAG} letters, got {text!r}")
     height, font = checks.positive("height", height), ImageFont.load_default_imagefont()
-    letters = text.encode("latin-1", "replace").decode("latin-1")
     used = [side + 2 for side in font.getbbox(letters)[2:]]
     size = 1 << (used[0] - 1).bit_length(), 16  # powers of two, which no platform resamples
     ink, image = Image.new("L", size), Image.new("RGBA", size)

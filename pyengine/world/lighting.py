@@ -74,6 +74,11 @@ def blend_of(material: Material) -> str:
     return material.blend or ("alpha" if rgba(material.color)[3] < 255 else "opaque")
 
 
+def stays_lit(material: Material) -> bool:
+    """A vertex has one colour, so where a face's two sides differ in light, only shadows are baked."""
+    return material.lit and material.two_sided and material.flip_normals
+
+
 def baked(material: Material) -> Material:
     """What is left of a material once its colour and light are in the vertices."""
-    return replace(material, color="white", lit=False, blend=blend_of(material))
+    return replace(material, color="white", lit=stays_lit(material), blend=blend_of(material))

@@ -18,7 +18,7 @@ from pyengine.errors import BadValueError
 from pyengine.math.points import Point
 from pyengine.scene.appearance import Visual, appearance_of
 from pyengine.scene.objects import GameObject
-from pyengine.world.lighting import Caster, Light, baked, blend_of
+from pyengine.world.lighting import Caster, Light, baked, blend_of, stays_lit
 from pyengine.world.places import Places
 from pyengine.world.road import Road
 from pyengine.world.terrain import Terrain
@@ -123,7 +123,9 @@ def _caster(part: Part, places: Places, direction: Point) -> Caster:
 def _baked_copies(mesh: Mesh, material: Material, places: Places, light: Light) -> Mesh:
     positions, normals = place_copies(mesh.positions, mesh.normals, places._rows)
     colors = np.tile(mesh._colors_or_white(), (len(places), 1))
-    colors = light.shade(positions, normals, colors, rgba(material.color), 0.0, material.lit)
+    sunlit = material.lit and not stays_lit(material)
+    colors = light.shade(positions, normals, colors, rgba(material.color), 0.0, sunlit)
     triangles = mesh.triangles + len(mesh.positions) * np.arange(len(places), dtype=np.int32)[:, None, None]
-    uvs = None if mesh.uvs is None or material.texture is None else np.tile(mesh.uvs, (len(places), 1))
+    textured = material.texture or material.emissive_texture
+    uvs = None if mesh.uvs is None or not textured else np.tile(mesh.uvs, (len(places), 1))
     return Mesh(positions, triangles.reshape(-1, 3), uvs, normals, colors, name=mesh.name)

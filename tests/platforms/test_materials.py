@@ -325,3 +325,13 @@ def test_compression_does_not_see_the_colour_of_clear_texels():
         level = store_texture(pe.Texture(pixels, format="etc1a4"), load_profile("handheld")).levels[0]
         stored.append(level[pixels[..., 3] > 0, :3])
     assert np.abs(np.array(stored, int) - (200, 120, 40)).max() <= 8
+
+
+@pytest.mark.parametrize("yaw", [0, 180])
+@pytest.mark.parametrize(("towards", "want"), [(-1, (240, 255, 240)), (1, (40, 255, 40))])
+def test_scenery_keeps_the_light_of_each_side_and_its_glow(new_game, yaw, towards, want):
+    game, scenery = new_game(), pe.Scenery()
+    game.sun = pe.Sun((0, 0, towards), (200, 200, 200), (40, 40, 40))
+    material = pe.Material(two_sided=True, emissive_texture=pe.Texture(stripes(RED, GREEN, BLUE)))
+    scenery.add(QUAD, yaw=yaw, material=material)
+    assert seen(game, scenery) == about(want, 2)

@@ -113,3 +113,10 @@ def test_the_demo_believes_the_file_over_its_guess(game, race, model, yaw):
     race.watch(race.add(fitted_model(model.transformed(turn(yaw)))))
     game.step(20, draw=False)
     assert end_seen(game) == "tail"
+
+
+def test_a_simulated_car_outside_a_race(new_game, model):
+    pytest.importorskip("pybullet")
+    game = new_game(physics="bullet")
+    game.spawn(model, position=(0, -1, -9), body=pe.Body.car())
+    assert end_seen(game) == "tail"
