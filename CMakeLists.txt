@@ -23,7 +23,7 @@ else()
   set(Python_FIND_STRATEGY LOCATION)  # the one on PATH, which has Cython
   find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
 endif()
-target_include_directories(settings INTERFACE core ${Python_INCLUDE_DIRS})
+target_include_directories(settings INTERFACE core/base ${Python_INCLUDE_DIRS})
 target_compile_definitions(settings INTERFACE Py_LIMITED_API=0x030B0000)
 
 if(WIN32)
@@ -53,17 +53,21 @@ if(PYENGINE_SANITIZE)
   target_link_options(settings INTERFACE ${sanitizers})
 endif()
 
-function(add_module name source)
-  set(modules ${modules} ${name}=${source} PARENT_SCOPE)
-  set(translated ${translated} ${PYENGINE_C_FOLDER}/${name}.c PARENT_SCOPE)
-  add_library(${name} MODULE ${PYENGINE_C_FOLDER}/${name}.c)
+# core/FOLDER/NAME.pyx is built as pyengine.core.FOLDER.NAME.
+function(add_module module source)
+  string(REPLACE "." "/" path ${module})
+  cmake_path(GET path FILENAME name)
+  cmake_path(GET path PARENT_PATH folder)
+  set(modules ${modules} ${module}=${source} PARENT_SCOPE)
+  set(translated ${translated} ${PYENGINE_C_FOLDER}/${module}.c PARENT_SCOPE)
+  add_library(${name} MODULE ${PYENGINE_C_FOLDER}/${module}.c)
   add_dependencies(${name} translate)
   set_target_properties(${name} PROPERTIES PREFIX "" SUFFIX ${suffix})
   target_link_libraries(${name} PRIVATE settings)
-  install(TARGETS ${name} LIBRARY DESTINATION pyengine/core)
+  install(TARGETS ${name} LIBRARY DESTINATION pyengine/core/${folder})
 endfunction()
 
-# The wide kernels are compiled once for each instruction set; core/simd.pyx picks one at import.
+# The wide kernels are compiled once for each instruction set; core/base/simd.pyx picks one at import.
 set(variants scalar)
 if(NOT CMAKE_C_COMPILER_ID STREQUAL "MSVC")  # it has no operators on vector types
   if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
@@ -74,10 +78,11 @@ if(NOT CMAKE_C_COMPILER_ID STREQUAL "MSVC")  # it has no operators on vector typ
 endif()
 foreach(variant ${variants})
   string(TOUPPER ${variant} macro)
-  add_module(kernels_${variant} ${PROJECT_SOURCE_DIR}/core/kernels/kernels.pyx)
+  add_module(render.kernels_${variant} ${PROJECT_SOURCE_DIR}/core/render/kernels/kernels.pyx)
   target_compile_definitions(kernels_${variant} PRIVATE PE_${macro})
   if(PYENGINE_SANITIZE)  # at_lane() shifts a pointer to a struct of vectors, through which only scalars are read
-    set_source_files_properties(${PYENGINE_C_FOLDER}/kernels_${variant}.c PROPERTIES COMPILE_OPTIONS -fno-sanitize=alignment)
+    set_source_files_properties(${PYENGINE_C_FOLDER}/render.kernels_${variant}.c
+      PROPERTIES COMPILE_OPTIONS -fno-sanitize=alignment)
   endif()
 endforeach()
 if(TARGET kernels_avx2)
@@ -89,10 +94,10 @@ elseif(TARGET kernels_neon AND CMAKE_SIZEOF_VOID_P EQUAL 4)
 endif()
 
 add_module(_cyutility "")
-file(GLOB sources CONFIGURE_DEPENDS core/*.pyx)
+file(GLOB sources CONFIGURE_DEPENDS core/*/*.pyx)
 foreach(source ${sources})
-  cmake_path(GET source STEM name)
-  add_module(${name} ${source})
+  string(REGEX REPLACE ".*/([^/]+)/([^/]+)\\.pyx$" "\\1.\\2" module ${source})
+  add_module(${module} ${source})
 endforeach()
 
 add_custom_target(translate BYPRODUCTS ${translated} COMMENT "Translating Cython to C" VERBATIM

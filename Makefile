@@ -2,11 +2,11 @@ PYTHON ?= python3
 VENV ?= .venv
 export PATH := $(abspath $(VENV))/bin:$(PATH)
 BIN := $(VENV)/bin
-CORE := $(wildcard core/*.* core/*/*.p??) CMakeLists.txt
+CORE := $(wildcard core/*.py core/*/*.* core/*/*/*.*) CMakeLists.txt
 # Through python, not pip's own script: CMake would take another name for the interpreter as a reason to rebuild.
 PIP := $(BIN)/python -m pip install
 EXTRAS := bullet box2d assimp sdl
-TESTS ?= tests/core tests/math tests/test_retro.py tests/test_grids.py tests/hostile
+TESTS ?= tests/core tests/math tests/render/test_retro.py tests/grids tests/hostile
 # Python is not built with ASan, so its runtime is loaded first; so is C++'s, for the physics engines' exceptions.
 SANITIZERS := LD_PRELOAD="$$($(CC) -print-file-name=libasan.so) $$($(CC) -print-file-name=libstdc++.so.6)" \
     PYTHONMALLOC=malloc UBSAN_OPTIONS=print_stacktrace=1 \
@@ -79,4 +79,4 @@ $(VENV)/.extras: $(VENV)/.installed
 	touch $@
 
 clean:
-	rm -rf build $(VENV) pyengine/core/*.so
+	rm -rf build $(VENV) pyengine/core/*.so pyengine/core/*/*.so

@@ -43,7 +43,7 @@ setup(
     package_dir={"pyengine": "pyengine", "pyengine.platforms": "platforms"},
     package_data={"": ["py.typed", "*.pyi", "*.toml", "*.glsl", "*.svg", "*.obj", "*.mtl", "*.cmake", *DATA]},
     include_package_data=False,
-    ext_modules=[Extension("pyengine.core.simd", [], py_limited_api=True)],  # marks the wheel as binary
+    ext_modules=[Extension("pyengine.core.base.simd", [], py_limited_api=True)],  # marks the wheel as binary
     cmdclass={"build_ext": CMakeBuild},
     options={"bdist_wheel": {"py_limited_api": "cp311", "plat_name": TARGET}},
 )

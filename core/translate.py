@@ -28,11 +28,11 @@ def options(**more: str) -> CompilationOptions:
 
 
 def mirror_declarations() -> None:
-    """Cython finds `cimport pyengine.core.X` by path, so the .pxd files are copied under that name."""
+    """Cython finds `cimport pyengine.core.FOLDER.NAME` by path, so the .pxd files are copied under that name."""
     shutil.rmtree("pxd", ignore_errors=True)
-    Path("pxd/pyengine/core").mkdir(parents=True)
-    for file in SCRIPT.parent.glob("*.pxd"):
-        shutil.copy(file, "pxd/pyengine/core")
+    for file in SCRIPT.parent.glob("*/*.pxd"):
+        (folder := Path("pxd/pyengine/core", file.parent.name)).mkdir(parents=True, exist_ok=True)
+        shutil.copy(file, folder)
 
 
 def fingerprint(source: str, tree: DependencyTree) -> str:

@@ -11,7 +11,7 @@ from contextlib import ExitStack
 
 from _miniaudio import ffi, lib  # type: ignore[import-not-found]
 
-from pyengine.core.mixer import RATE, Mixer
+from pyengine.core.audio.mixer import RATE, Mixer
 from pyengine.errors import PlatformError
 
 from .quiet import without_chatter

@@ -14,14 +14,13 @@ _was_collecting = gc.isenabled()
 gc.disable()
 try:
     from pyengine import math
-    from pyengine.assets.font import Font
+    from pyengine.assets.fonts.font import Font
     from pyengine.assets.loading import load_model
+    from pyengine.assets.lod import Backdrop, Lod, Sides
     from pyengine.assets.material import Material
     from pyengine.assets.mesh import Mesh
     from pyengine.assets.model import Model
-    from pyengine.assets.texture import Texture
-    from pyengine.assets.views import Backdrop, Lod, Sides
-    from pyengine.device.input import Input, Key
+    from pyengine.assets.textures.texture import Texture
     from pyengine.errors import (
         AssetError,
         AssetWarning,
@@ -34,6 +33,9 @@ try:
         StateError,
     )
     from pyengine.game import Game
+    from pyengine.hud.hud import Hud
+    from pyengine.hud.widgets import Sprite, Text, Widget
+    from pyengine.input.controls import Input, Key
     from pyengine.launch import run
     from pyengine.math import Mat3, Mat4, Quat, Vec2, Vec3
     from pyengine.scene.animation import Animation
@@ -41,10 +43,8 @@ try:
     from pyengine.scene.camera import Camera
     from pyengine.scene.crowd import Crowd
     from pyengine.scene.emitter import Emitter
-    from pyengine.scene.hud import Hud
     from pyengine.scene.objects import Contact, GameObject
     from pyengine.scene.schedule import Timer
-    from pyengine.scene.widgets import Sprite, Text, Widget
 finally:
     if _was_collecting:
         gc.enable()
@@ -61,8 +61,8 @@ _LATER = {
     "racing.ghost": "Ghost",
     "racing.marker": "TrackMarker",
     "racing.race": "Race RaceEvent",
-    "racing.road_style": "RoadStyle",
-    "racing.settings": "Driver Handling Pad",
+    "racing.road.style": "RoadStyle",
+    "racing.handling": "Driver Handling Pad",
     "racing.track": "Track TrackWarning",
     "racing.vehicle": "Vehicle",
     "world": "Heightmap Places Scenery Sky Terrain billboard blob_shadow effects impostor name_tag scatter",
@@ -77,10 +77,10 @@ if TYPE_CHECKING:
     from pyengine.physics.rigid_body import RigidBody
     from pyengine.physics.simulation import Physics, RayHit
     from pyengine.racing.ghost import Ghost
+    from pyengine.racing.handling import Driver, Handling, Pad
     from pyengine.racing.marker import TrackMarker
     from pyengine.racing.race import Race, RaceEvent
-    from pyengine.racing.road_style import RoadStyle
-    from pyengine.racing.settings import Driver, Handling, Pad
+    from pyengine.racing.road.style import RoadStyle
     from pyengine.racing.track import Track, TrackWarning
     from pyengine.racing.vehicle import Vehicle
     from pyengine.world import (

@@ -1,3 +1,3 @@
-from pyengine.cli.main import main
+from pyengine.devtools.cli.main import main
 
 main()

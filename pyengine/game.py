@@ -8,23 +8,23 @@ from typing import TYPE_CHECKING, Any, Literal, TypeVar, Unpack
 
 from numpy.typing import ArrayLike
 
-from pyengine import checks
 from pyengine.assets.color import Color, Rgba, rgba
 from pyengine.assets.material import Material
-from pyengine.core.nodes import Node
-from pyengine.device.input import key_bits
-from pyengine.device.saves import SaveFile
+from pyengine.base import checks
+from pyengine.core.scene.nodes import Node
 from pyengine.errors import BadValueError
-from pyengine.life_cycle import LifeCycle
+from pyengine.hud.hud import Hud
+from pyengine.input.controls import key_bits
 from pyengine.math.points import Point
-from pyengine.retro import Retro
+from pyengine.render.retro import Retro
+from pyengine.runtime.life_cycle import LifeCycle
+from pyengine.runtime.saves import SaveFile
 from pyengine.scene.appearance import Assembly, Visual, appearance_of, is_assembly
 from pyengine.scene.atmosphere import Fog, Sun
 from pyengine.scene.camera import Camera
 from pyengine.scene.crowd import Crowd
 from pyengine.scene.emitter import Emitter, ParticleOptions
 from pyengine.scene.heading import nose_first
-from pyengine.scene.hud import Hud
 from pyengine.scene.objects import Entity, GameObject
 from pyengine.scene.ownership import owner_of, tied
 from pyengine.scene.schedule import Action, Timer, Update

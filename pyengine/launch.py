@@ -6,7 +6,7 @@ from contextvars import ContextVar
 from pathlib import Path
 from typing import Any
 
-from pyengine import checks, home
+from pyengine.base import checks, home
 from pyengine.game import Game, Setup
 
 _intercepting = ContextVar("intercepting", default=False)
@@ -39,7 +39,7 @@ def run(setup: Setup, *, ticks: int | None = None, **options: Any) -> None:
         raise Launch(setup, options | {"ticks": ticks})
     here = home.current()
     if here.script is not None:
-        from pyengine.project_file import project_options
+        from pyengine.runtime.project_file import project_options
 
         options = project_options(here.script) | options
     stays = here.script is None or here.started_in != Path.cwd()  # a script may have chosen a folder itself

@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING, Literal
 import numpy as np
 import pytest
 
-from pyengine import checks
-from pyengine.assets.texture import Texture
+from pyengine.assets.textures.texture import Texture
+from pyengine.base import checks
+from pyengine.devtools.profiling.meter import estimate_running
+from pyengine.devtools.stamps import png_chunks, png_output
 from pyengine.errors import BadValueError
 from pyengine.game import Game
-from pyengine.profiling.meter import estimate_running
-from pyengine.stamps import png_chunks, png_output
 
 if TYPE_CHECKING:
     from PIL.Image import Image

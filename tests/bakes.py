@@ -6,8 +6,8 @@ import runpy
 from helpers import ROOT
 
 import pyengine as pe
-from pyengine.assets.bake import using
-from pyengine.assets.bake_file import Bake
+from pyengine.assets.pack import using
+from pyengine.assets.pack_file import Bake
 
 SAMPLE = ROOT / "tests" / "formats" / "baked"
 

@@ -7,7 +7,7 @@ from helpers import SHARED_DATA
 from hypothesis import HealthCheck, settings
 
 import pyengine as pe
-from pyengine.core import simd
+from pyengine.core.base import simd
 
 settings.register_profile(
     "seeded",

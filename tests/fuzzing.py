@@ -10,7 +10,7 @@ import zlib
 from samples import samples
 
 import pyengine as pe
-from pyengine.assets.ogg import checksum
+from pyengine.importers.sounds.ogg import checksum
 
 NUMBERS = (
     "0", "-1", "1", "2", "3", "-0.0", "0.5", "1,5", "1.", "255", "256", "4097", "65536", "1e-9", "1e-40", "1e-320",

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from pyengine.racing.ribbon import Ribbon
+from pyengine.racing.road.ribbon import Ribbon
 from pyengine.world import Heightmap, Terrain
 
 

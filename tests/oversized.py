@@ -15,7 +15,7 @@ from PIL import Image
 from samples import BMFONT, CUB, image, samples
 
 import pyengine as pe
-from pyengine import limits
+from pyengine.base import limits
 from pyengine.device.profile import load_profile
 
 READERS = {

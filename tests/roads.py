@@ -5,7 +5,7 @@ from types import SimpleNamespace
 import numpy as np
 
 import pyengine as pe
-from pyengine.racing.ribbon import Obstacle, Ribbon
+from pyengine.racing.road.ribbon import Obstacle, Ribbon
 
 
 def road(centres, *, closed, half=6.0, walls=8.0, bank=0.0, obstacles=()):

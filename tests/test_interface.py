@@ -12,7 +12,7 @@ import click
 
 import pyengine as pe
 from pyengine import testing
-from pyengine.cli.main import commands
+from pyengine.devtools.cli.main import commands
 
 LISTING = Path(__file__).with_name("interface.txt")
 ROOT = LISTING.parents[1]

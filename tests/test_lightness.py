@@ -17,7 +17,7 @@ game.spawn(pe.Mesh.cube(), position=(0, 0, -4))
 game.step()
 """
 RACER = """
-from pyengine.cli.main import main
+from pyengine.devtools.cli.main import main
 sys.argv[1:] = "demo racer --platform handheld --headless --frames 20".split()
 main()
 """
@@ -27,7 +27,7 @@ atexit.register(lambda: print(open("/proc/self/status").read().split("VmHWM:")[1
 """
 NEVER_HEADLESS = {
     "assimp_py", "hashlib", "importlib.resources", "miniaudio", "numpy.ma", "numpy.random", "pyb2d3",
-    "pybullet", "pygame", "pyglet", "rich", "ssl", "tarfile", "tempfile", "pyengine.building.engine",
+    "pybullet", "pygame", "pyglet", "rich", "ssl", "tarfile", "tempfile", "pyengine.devtools.building.engine",
 }  # fmt: skip
 linux = pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
 

@@ -10,9 +10,9 @@ import tempfile
 import zipfile
 from pathlib import Path
 
-from pyengine.building.engine import build_engine
-from pyengine.building.targets import Target, host_target
-from pyengine.building.tools import run
+from pyengine.devtools.building.engine import build_engine
+from pyengine.devtools.building.targets import Target, host_target
+from pyengine.devtools.building.tools import run
 from pyengine.errors import EngineError
 
 ROOT = Path(__file__).resolve().parents[1]

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from pyglet import gl
 
-from pyengine.core.glsubmit import FEATURES
+from pyengine.core.render.gl_submit import FEATURES
 from pyengine.errors import PlatformError
 
 _HEADERS = {

@@ -1,4 +1,4 @@
-"""Keeps meshes and textures in GL. core/glsubmit.pyx draws them."""
+"""Keeps meshes and textures in GL. core/render/gl_submit.pyx draws them."""
 
 from typing import Any
 
@@ -6,10 +6,10 @@ import numpy as np
 from numpy.typing import NDArray
 from pyglet import gl
 
-from pyengine.core.geometry import Geometry
-from pyengine.core.glstream import Streamer
-from pyengine.core.glsubmit import FUNCTIONS, Submitter
-from pyengine.core.skinning import Deformer
+from pyengine.core.render.geometry import Geometry
+from pyengine.core.render.gl_stream import Streamer
+from pyengine.core.render.gl_submit import FUNCTIONS, Submitter
+from pyengine.core.scene.skinning import Deformer
 from pyengine.device.backends import Frame
 
 from ..context import make_current

@@ -1,4 +1,4 @@
-// The Uniforms struct of core/glsubmit.pyx.
+// The Uniforms struct of core/render/gl_submit.pyx.
 uniform vec4 settings[6];
 #define SCALE settings[0].xy
 #define DEPTH_SCALE settings[0].z

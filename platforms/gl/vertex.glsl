@@ -1,4 +1,4 @@
-// The same steps as core/kernels/vertices.pxi. The picture is drawn top row first.
+// The same steps as core/render/kernels/vertices.pxi. The picture is drawn top row first.
 #ifdef SHADED
 out vec4 tint;
 #endif

@@ -5,9 +5,9 @@ import os
 import numpy as np
 from numpy.typing import NDArray
 
-from pyengine.core.geometry import Geometry
-from pyengine.core.raster import Rasteriser
-from pyengine.core.skinning import Deformer
+from pyengine.core.render.geometry import Geometry
+from pyengine.core.render.raster import Rasteriser
+from pyengine.core.scene.skinning import Deformer
 from pyengine.device.backends import Frame, Renderer, Window
 from pyengine.errors import BadValueError
 

@@ -5,7 +5,7 @@ import warnings
 import pygame
 from pygame._sdl2 import controller
 
-from pyengine.core.vectors import Vec2
+from pyengine.core.base.vectors import Vec2
 from pyengine.device.backends import Listener
 from pyengine.errors import AssetWarning
 

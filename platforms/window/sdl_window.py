@@ -13,8 +13,8 @@ from pygame import Window
 from pygame._sdl2 import video
 
 from pyengine.device.backends import Listener, Renderer
-from pyengine.device.input import CONTROLS
 from pyengine.errors import NoWindowError
+from pyengine.input.controls import CONTROLS
 
 from ..fitting import fit, opening_size, pixel_at
 from ..quiet import without_chatter

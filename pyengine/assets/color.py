@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import TypeAlias
 
-from pyengine import checks
+from pyengine.base import checks
 from pyengine.errors import BadValueError
 
 Color: TypeAlias = str | Sequence[float]

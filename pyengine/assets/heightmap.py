@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from pyengine import checks
-from pyengine.assets.bake import prebaked
-from pyengine.assets.images import low_bytes, opened_image, upright
-from pyengine.core.heightfield import fractal_noise
+from pyengine.assets.pack import prebaked
+from pyengine.base import checks
+from pyengine.base.home import locate
+from pyengine.base.storage import FilePath, read_bytes
+from pyengine.core.meshing.heightfield import fractal_noise
 from pyengine.errors import AssetError, BadValueError
-from pyengine.home import locate
-from pyengine.storage import FilePath, read_bytes
+from pyengine.importers.images import low_bytes, opened_image, upright
 
 if TYPE_CHECKING:
     from PIL.Image import Image

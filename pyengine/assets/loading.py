@@ -3,9 +3,9 @@
 from pathlib import Path
 
 from pyengine.assets.model import Model
-from pyengine.assets.texture_cache import BESIDE, ImageFiles
-from pyengine.home import locate
-from pyengine.storage import FilePath
+from pyengine.assets.textures.sharing import BESIDE, ImageFiles
+from pyengine.base.home import locate
+from pyengine.base.storage import FilePath
 
 
 def load_model(path: FilePath) -> Model:
@@ -16,13 +16,13 @@ def load_model(path: FilePath) -> Model:
 def read_model(path: FilePath, images: ImageFiles) -> Model:
     suffix = Path(path).suffix.lower()
     if suffix == ".obj":
-        from pyengine.assets.obj import read_obj
+        from pyengine.importers.obj.reader import read_obj
 
         return read_obj(path, images)
     if suffix in (".gltf", ".glb"):
-        from pyengine.assets.gltf import read_gltf
+        from pyengine.importers.gltf.reader import read_gltf
 
         return read_gltf(path, images)
-    from pyengine.assets.assimp import read_with_assimp
+    from pyengine.importers.assimp.reader import read_with_assimp
 
     return read_with_assimp(path, images)

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from pyengine import checks
 from pyengine.assets.color import Color, rgba
-from pyengine.assets.texture import Texture
+from pyengine.assets.textures.texture import Texture
+from pyengine.base import checks
 
 BLENDS = ("opaque", "alpha", "add", "subtract", "add-quarter")
 SOLID_ALPHA = 248  # hides what is behind it: paint and compression leave solid areas a little short of 255

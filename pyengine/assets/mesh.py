@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from pyengine import checks
 from pyengine.assets import primitives
 from pyengine.assets.color import WHITE, Color, rgba
-from pyengine.assets.texture import color_bytes
-from pyengine.core.geometry import Geometry
-from pyengine.core.matrices import Mat4
-from pyengine.core.meshing import smooth_normals, transform_vertices
+from pyengine.assets.textures.texture import color_bytes
+from pyengine.base import checks
+from pyengine.core.base.matrices import Mat4
+from pyengine.core.meshing.triangles import smooth_normals, transform_vertices
+from pyengine.core.render.geometry import Geometry
 from pyengine.errors import BadValueError
 
 _FARTHEST = 1e15

@@ -5,12 +5,12 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from pyengine import checks
 from pyengine.assets.material import Material
 from pyengine.assets.mesh import Mesh
 from pyengine.assets.rig import Rig
-from pyengine.core.matrices import Mat4
-from pyengine.core.vectors import Vec3, as_vec3
+from pyengine.base import checks
+from pyengine.core.base.matrices import Mat4
+from pyengine.core.base.vectors import Vec3, as_vec3
 from pyengine.errors import BadValueError
 from pyengine.math.points import Point
 

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from pyengine.core.meshing import grid_triangles
-from pyengine.core.scalars import cos, sin
+from pyengine.core.base.scalars import cos, sin
+from pyengine.core.meshing.triangles import grid_triangles
 
 _SQUARE = np.array([(0, 0), (1, 0), (0, 1), (1, 1)], np.float64)  # a 2 x 2 grid of UVs
 

@@ -6,17 +6,17 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NoReturn, TypeVar, overload
 
-from pyengine import checks
-from pyengine.assets.files import find_beside, find_within
-from pyengine.assets.font import Font
+from pyengine.assets.fonts.font import Font
 from pyengine.assets.loading import read_model
 from pyengine.assets.model import Model
 from pyengine.assets.sound import Sound
-from pyengine.assets.texture import Texture
-from pyengine.assets.texture_cache import ImageFiles, shared_texture
+from pyengine.assets.textures.sharing import ImageFiles, shared_texture
+from pyengine.assets.textures.texture import Texture
+from pyengine.base import checks
+from pyengine.base.files import find_beside, find_within
+from pyengine.base.home import locate
+from pyengine.base.storage import FilePath
 from pyengine.errors import AssetError
-from pyengine.home import locate
-from pyengine.storage import FilePath
 
 T = TypeVar("T")
 
@@ -101,7 +101,7 @@ class Resources:
 
         `kind` is a dataclass, or `dict[str, SomeDataclass]`; with it, an unknown key or a wrong type is an error.
         """
-        from pyengine.assets.settings import build, merged, read_toml
+        from pyengine.base.toml_files import build, merged, read_toml
 
         paths, table = self._find(name), dict[str, Any]()
         for path in reversed(paths):

@@ -8,12 +8,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from pyengine import checks
 from pyengine.assets.mesh import Mesh
-from pyengine.core.geometry import Geometry
-from pyengine.core.matrices import Mat4
-from pyengine.core.skeletons import Clip, Skeleton, decompose
-from pyengine.core.skinning import Deformer, Skin
+from pyengine.base import checks
+from pyengine.core.base.matrices import Mat4
+from pyengine.core.render.geometry import Geometry
+from pyengine.core.scene.skeletons import Clip, Skeleton, decompose
+from pyengine.core.scene.skinning import Deformer, Skin
 from pyengine.errors import BadValueError
 
 ROOT = 0  # the nameless node that holds all others

@@ -6,11 +6,11 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from pyengine import checks, limits
-from pyengine.assets.files import check_limit
+from pyengine.base import checks, limits
+from pyengine.base.files import check_limit
+from pyengine.base.home import locate
+from pyengine.base.storage import FilePath
 from pyengine.errors import AssetError, BadValueError
-from pyengine.home import locate
-from pyengine.storage import FilePath
 
 _RATES = (1000, 384_000)
 _ARRAY_RATE = 22050
@@ -62,7 +62,7 @@ class Sound:
 
 
 def _from_file(path: FilePath, rate: int | None) -> tuple[NDArray[np.int16], int]:
-    from pyengine.assets.sound_files import read_sound, resampled
+    from pyengine.importers.sounds.reader import read_sound, resampled
 
     samples, own_rate = read_sound(path)
     if not _RATES[0] <= own_rate <= _RATES[1]:

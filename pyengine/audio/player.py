@@ -3,13 +3,13 @@
 import sys
 from functools import cache
 
-from pyengine import checks
 from pyengine.assets.sound import Sound
-from pyengine.core.mixer import Mixer, Voice
+from pyengine.audio.speaker import Speaker, open_speaker
+from pyengine.base import checks
+from pyengine.base.handles import Handle
+from pyengine.core.audio.mixer import Mixer, Voice
 from pyengine.device.ledger import Asset, Ledger
-from pyengine.device.speaker import Speaker, open_speaker
 from pyengine.errors import PlatformError, StateError
-from pyengine.handles import Handle
 
 
 class Audio(Handle):

@@ -7,9 +7,9 @@ from typing import Protocol, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from pyengine.core.geometry import Geometry
-from pyengine.core.passes import Pass
-from pyengine.core.skinning import Deformer
+from pyengine.core.render.geometry import Geometry
+from pyengine.core.render.passes import Pass
+from pyengine.core.scene.skinning import Deformer
 from pyengine.errors import PlatformError
 
 Frame: TypeAlias = Sequence[Pass]  # drawn in order

@@ -6,16 +6,16 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from pyengine import checks
-from pyengine.assets.bake import prebaked
-from pyengine.assets.images import resized
 from pyengine.assets.mesh import Mesh
-from pyengine.assets.texture import Texture, derived
-from pyengine.assets.texture_alpha import alpha_range, without_alpha
-from pyengine.assets.texture_formats import FORMATS, TextureFormat
-from pyengine.core.indices import part_sizes
-from pyengine.core.texels import bleed, halve
+from pyengine.assets.pack import prebaked
+from pyengine.assets.textures.alpha import alpha_range, without_alpha
+from pyengine.assets.textures.formats import FORMATS, TextureFormat
+from pyengine.assets.textures.texture import Texture, derived
+from pyengine.base import checks
+from pyengine.core.meshing.index_splitting import part_sizes
+from pyengine.core.meshing.texels import bleed, halve
 from pyengine.device.profile import Profile, Textures
+from pyengine.importers.images import resized
 
 # Assumed, for a native port of the core with 32-bit floats.
 OBJECT_BYTES = 256  # two poses, a world matrix, bounds and links

@@ -5,8 +5,8 @@ from bisect import bisect
 from collections import Counter
 from dataclasses import dataclass, replace
 
+from pyengine.base.script_code import script_line
 from pyengine.device import profile as profiles
-from pyengine.device.origin import script_line
 from pyengine.errors import BudgetError, BudgetWarning
 
 _WAYS_OUT = {

@@ -10,13 +10,13 @@ from importlib import import_module
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from pyengine import checks, limits
-from pyengine.assets.files import find_within
-from pyengine.assets.settings import build, merged, read_toml
-from pyengine.assets.texture_formats import FORMATS
+from pyengine.assets.textures.formats import FORMATS
+from pyengine.base import checks, limits
+from pyengine.base.files import find_within
+from pyengine.base.home import locate
+from pyengine.base.storage import FilePath
+from pyengine.base.toml_files import build, merged, read_toml
 from pyengine.errors import AssetError, BadValueError
-from pyengine.home import locate
-from pyengine.storage import FilePath
 
 FORMAT = 1
 _IF_MISSING = "; set it, or start from a profile with 'extends'"

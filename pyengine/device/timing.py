@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from time import perf_counter, sleep
 from typing import Any, NamedTuple, Protocol
 
-from pyengine import checks
-from pyengine.core.laps import Laps
-from pyengine.device.origin import describe, script_line
+from pyengine.base import checks
+from pyengine.base.script_code import describe, script_line
+from pyengine.core.base.stopwatch import Laps
 
 STAGES = ("input", "scripts", "physics", "particles", "cull", "draw", "present")
 INPUT, SCRIPTS, PHYSICS, PARTICLES, CULL, DRAW, PRESENT = range(len(STAGES))

@@ -8,19 +8,19 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from pyengine import checks, limits
 from pyengine.assets.color import Color, rgba
-from pyengine.assets.grid_text import DOOR, FACINGS, FLOOR, Plan, checkerboard, parse_rows, read_cub, read_lines
-from pyengine.assets.texture import Texture
-from pyengine.core.grids import Grid
-from pyengine.core.vectors import Vec2, Vec3
+from pyengine.assets.textures.texture import Texture
+from pyengine.base import checks, limits
+from pyengine.base.home import locate
+from pyengine.base.storage import FilePath
+from pyengine.core.base.vectors import Vec2, Vec3
+from pyengine.core.render.grids import Grid
 from pyengine.errors import BadValueError, StateError
-from pyengine.home import locate
+from pyengine.importers.grid_maps import DOOR, FACINGS, FLOOR, Plan, checkerboard, parse_rows, read_cub, read_lines
 from pyengine.math.points import Point, Vector, vector
-from pyengine.storage import FilePath
 
 if TYPE_CHECKING:
-    from pyengine.grids.showing import Showing
+    from pyengine.grids.grid_system import Showing
     from pyengine.scene.objects import GameObject
 
 Surface: TypeAlias = Texture | Color
@@ -181,7 +181,7 @@ class GridMap:
 
     def assemble(self, root: "GameObject") -> None:
         """Called by `game.spawn`. Its doors start shut, and belong to the last game that spawned it."""
-        from pyengine.grids.showing import Showing
+        from pyengine.grids.grid_system import Showing
 
         self._open = np.zeros_like(self._cells)
         self._core = Grid(self._cells, self._open)

@@ -4,10 +4,10 @@ Angles are in degrees, except in `sin`, `cos` and `atan2`, which stand in for th
 take radians. Unlike those, everything here gives the same bits on every CPU.
 """
 
-from pyengine.core.matrices import Mat3, Mat4
-from pyengine.core.quaternions import Quat
-from pyengine.core.scalars import atan2, cos, exp, sin
-from pyengine.core.vectors import Vec2, Vec3
+from pyengine.core.base.matrices import Mat3, Mat4
+from pyengine.core.base.quaternions import Quat
+from pyengine.core.base.scalars import atan2, cos, exp, sin
+from pyengine.core.base.vectors import Vec2, Vec3
 from pyengine.math import fixed
 from pyengine.math.collision import in_field_of_view, ray_plane, reflect, slide, sphere_box, sphere_sphere
 from pyengine.math.steering import (

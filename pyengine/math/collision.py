@@ -1,6 +1,6 @@
 """Touching, seeing and bouncing. Points may be 2D or 3D, and normals of any length."""
 
-from pyengine import checks
+from pyengine.base import checks
 from pyengine.math.points import Point, Vector, vector
 
 _ROUNDING = 1e-9

@@ -8,8 +8,8 @@ degrees, interpolate a table of quarter degrees, and are within one step of the 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from pyengine import checks
-from pyengine.core.fixed import (
+from pyengine.base import checks
+from pyengine.core.base.fixed import (
     Fixed,
     FixedMat4,
     FixedVec3,

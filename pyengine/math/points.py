@@ -5,7 +5,7 @@ from typing import Any, TypeAlias
 
 from numpy.typing import NDArray
 
-from pyengine.core.vectors import Vec2, Vec3, as_vec2, as_vec3
+from pyengine.core.base.vectors import Vec2, Vec3, as_vec2, as_vec3
 
 Point: TypeAlias = Vec2 | Vec3 | Sequence[float] | NDArray[Any]
 Vector: TypeAlias = Any  # a Vec2 or a Vec3, as the arguments were

@@ -4,9 +4,9 @@ from math import degrees
 from numbers import Real
 from typing import overload
 
-from pyengine import checks
-from pyengine.core.scalars import atan2, exp
-from pyengine.core.vectors import Vec2
+from pyengine.base import checks
+from pyengine.core.base.scalars import atan2, exp
+from pyengine.core.base.vectors import Vec2
 from pyengine.math.points import Point, Vector, vector
 
 

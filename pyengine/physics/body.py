@@ -7,10 +7,10 @@ from typing import Any, TypedDict, Unpack
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from pyengine import checks
 from pyengine.assets.mesh import Mesh
 from pyengine.assets.model import Model
-from pyengine.core.vectors import Vec3, as_vec3
+from pyengine.base import checks
+from pyengine.core.base.vectors import Vec3, as_vec3
 from pyengine.errors import BadValueError
 from pyengine.math.points import Point
 from pyengine.physics.chassis import Chassis

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pyb2d3 as b2
 
-from pyengine.core.quaternions import Quat
+from pyengine.core.base.quaternions import Quat
 from pyengine.errors import PlatformError
 from pyengine.physics.body import Body
 from pyengine.physics.engine import LONGEST_STEP, NOTHING, Triple, Turn, fixed_bits, group_and_mask, moving_bits

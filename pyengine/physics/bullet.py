@@ -10,8 +10,8 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from pyengine.core.quaternions import Quat
-from pyengine.core.vectors import Vec3
+from pyengine.core.base.quaternions import Quat
+from pyengine.core.base.vectors import Vec3
 from pyengine.physics.body import EVERY_LAYER, Body
 from pyengine.physics.bullet_shapes import Shape, Shapes
 from pyengine.physics.engine import (

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from pyengine.core.quaternions import Quat
+from pyengine.core.base.quaternions import Quat
 from pyengine.physics.body import Body
 from pyengine.physics.engine import NOTHING, Triple
 from pyengine.physics.tiles import exposed, is_box

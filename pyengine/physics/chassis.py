@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pyengine import checks
+from pyengine.base import checks
 from pyengine.errors import BadValueError
 
 _RANGES = {

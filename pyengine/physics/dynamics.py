@@ -3,15 +3,15 @@
 from collections.abc import Sequence
 from typing import Any
 
-from pyengine.core.bodies import Solid, Space
-from pyengine.core.wheels import Wheels
+from pyengine.base.cleanup import Holdings
+from pyengine.core.collision.bodies import Solid, Space
+from pyengine.core.race.car_dynamics import Wheels
 from pyengine.errors import BadValueError
 from pyengine.physics.body import Body, layer_bits
 from pyengine.physics.engine import Engine
 from pyengine.physics.tiles import filling
-from pyengine.scene.holdings import Holdings
 from pyengine.scene.objects import Contact, GameObject
-from pyengine.scene.residency import Residency
+from pyengine.scene.resource_cache import Residency
 
 # What a device would hold, as assumed from the libraries' structures in 32-bit floats.
 _BODY_BYTES, _BODIES_A_BLOCK = 768, 64

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from importlib import import_module
 from typing import Any, Protocol
 
-from pyengine import checks
+from pyengine.base import checks
 from pyengine.errors import BadValueError, PlatformError
 from pyengine.physics.body import LAYERS, Body, layer_bits
 

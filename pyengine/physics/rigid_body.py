@@ -3,12 +3,12 @@
 import math
 from collections.abc import Callable
 
-from pyengine import checks
-from pyengine.core.bodies import Solid, Space
-from pyengine.core.vectors import Vec3, as_vec3
-from pyengine.core.wheels import Wheels
+from pyengine.base import checks
+from pyengine.base.handles import Handle
+from pyengine.core.base.vectors import Vec3, as_vec3
+from pyengine.core.collision.bodies import Solid, Space
+from pyengine.core.race.car_dynamics import Wheels
 from pyengine.errors import BadValueError, StateError
-from pyengine.handles import Handle
 from pyengine.math.points import Point
 from pyengine.physics.engine import NOTHING, Engine, Triple
 

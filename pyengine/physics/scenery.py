@@ -7,12 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pyengine.assets.mesh import Mesh
-from pyengine.core.heightfield import Heightfield
-from pyengine.core.meshing import grid_triangles
+from pyengine.core.meshing.heightfield import Heightfield
+from pyengine.core.meshing.triangles import grid_triangles
 from pyengine.physics.body import Body
 
 if TYPE_CHECKING:
-    from pyengine.racing.ribbon import Ribbon
+    from pyengine.racing.road.ribbon import Ribbon
 
 _TOLERANCE = np.array([0.08, 0.01, 0.08])  # metres that a dropped section may lie off; wheels feel height most
 _LONGEST_SPAN = 16  # sections

@@ -8,20 +8,20 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from pyengine import checks
-from pyengine.core.bodies import Solid
-from pyengine.core.nodes import Node
-from pyengine.core.quaternions import Quat
-from pyengine.core.vectors import Vec3, as_vec3
+from pyengine.base import checks
+from pyengine.base.cleanup import Holdings
+from pyengine.base.handles import Handle
+from pyengine.core.base.quaternions import Quat
+from pyengine.core.base.vectors import Vec3, as_vec3
+from pyengine.core.collision.bodies import Solid
+from pyengine.core.scene.nodes import Node
 from pyengine.errors import BadValueError, StateError
-from pyengine.handles import Handle
 from pyengine.math.points import Point
 from pyengine.physics.body import Body, layer_bits
 from pyengine.physics.dynamics import Dynamics, Motion
 from pyengine.physics.engine import open_engine
 from pyengine.physics.rigid_body import RigidBody, triple
 from pyengine.physics.scenery import terrain_bodies, track_bodies
-from pyengine.scene.holdings import Holdings
 from pyengine.scene.objects import GameObject
 
 if TYPE_CHECKING:

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from pyengine.core.overlaps import Overlaps
-from pyengine.core.vectors import Vec3
+from pyengine.base.cleanup import Holdings
+from pyengine.core.base.vectors import Vec3
+from pyengine.core.collision.overlaps import Overlaps
 from pyengine.device.footprint import BODY_BYTES
 from pyengine.errors import StateError
-from pyengine.scene.holdings import Holdings
 from pyengine.scene.objects import Contact, GameObject
 
 if TYPE_CHECKING:

@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from pyengine import checks
+from pyengine.base import checks
+from pyengine.base.home import locate
+from pyengine.base.storage import FilePath, as_damage, check_replaceable, load_document, save_document
 from pyengine.errors import BadValueError
-from pyengine.home import locate
-from pyengine.storage import FilePath, as_damage, check_replaceable, load_document, save_document
 
 KIND, FORMAT = "pyengine ghost", 1
 

@@ -4,11 +4,11 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from pyengine import checks
-from pyengine.core.vectors import Vec3
+from pyengine.base import checks
+from pyengine.base.storage import FilePath
+from pyengine.core.base.vectors import Vec3
 from pyengine.errors import AssetError
 from pyengine.scene.objects import GameObject
-from pyengine.storage import FilePath
 
 if TYPE_CHECKING:
     from pyengine.game import Game

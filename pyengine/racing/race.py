@@ -6,16 +6,26 @@ from functools import partial
 from math import inf
 from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
-from pyengine import checks
 from pyengine.assets.material import Material
-from pyengine.core.races import CAR_BYTES, EVENTS, MOST_CARS, PROP_BYTES, TAPE_BYTES, VIEWS, Prop, Racer, Simulation
+from pyengine.base import checks
+from pyengine.base.handles import Handle
+from pyengine.core.race.simulation import (
+    CAR_BYTES,
+    EVENTS,
+    MOST_CARS,
+    PROP_BYTES,
+    TAPE_BYTES,
+    VIEWS,
+    Prop,
+    Racer,
+    Simulation,
+)
 from pyengine.errors import BadValueError, StateError
 from pyengine.game import Game
-from pyengine.handles import Handle
 from pyengine.physics.body import Body
 from pyengine.racing.ghost import Ghost
+from pyengine.racing.handling import Driver, Handling, Pad, handling_of, numbers_of
 from pyengine.racing.race_system import Listener, RaceEvent, RaceSystem, road_of
-from pyengine.racing.settings import Driver, Handling, Pad, handling_of, numbers_of
 from pyengine.racing.vehicle import Vehicle
 from pyengine.scene.heading import nose_first, turn_of
 from pyengine.scene.objects import Entity, GameObject

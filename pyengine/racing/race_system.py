@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from pyengine import checks
-from pyengine.core.races import EVENTS, Prop, Road, Simulation
-from pyengine.core.vectors import Vec3
-from pyengine.racing.ribbon import Obstacle, Ribbon
+from pyengine.base import checks
+from pyengine.core.base.vectors import Vec3
+from pyengine.core.race.simulation import EVENTS, Prop, Road, Simulation
+from pyengine.racing.road.ribbon import Obstacle, Ribbon
 from pyengine.scene.objects import Entity
 
 if TYPE_CHECKING:

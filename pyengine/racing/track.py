@@ -8,26 +8,26 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pyengine import checks, home
 from pyengine.assets.material import Material
 from pyengine.assets.mesh import Mesh
 from pyengine.assets.model import Model
-from pyengine.core.nodes import Node
-from pyengine.core.quaternions import Quat
-from pyengine.core.vectors import Vec3, as_vec3
+from pyengine.base import checks, home
+from pyengine.base.storage import FilePath
+from pyengine.core.base.quaternions import Quat
+from pyengine.core.base.vectors import Vec3, as_vec3
+from pyengine.core.scene.nodes import Node
 from pyengine.errors import BadValueError
 from pyengine.math.points import Point
 from pyengine.math.steering import angle_to
 from pyengine.racing.marker import Kind, TrackMarker, spawn_markers
-from pyengine.racing.ribbon import Obstacle, Ribbon
-from pyengine.racing.road_style import RoadStyle
-from pyengine.racing.road_texture import trim_texture
-from pyengine.storage import FilePath
+from pyengine.racing.road.ribbon import Obstacle, Ribbon
+from pyengine.racing.road.style import RoadStyle
+from pyengine.racing.road.textures import trim_texture
 
 if TYPE_CHECKING:
-    from pyengine.assets.svg import Drawing
+    from pyengine.assets.drawing import Drawing
     from pyengine.game import Game
-    from pyengine.racing.layout import Design, Layout
+    from pyengine.racing.road.layout import Design, Layout
 
 _NOTES_IN_A_WARNING = 3
 _LOOK_AHEAD = 4  # sections: a third of a width
@@ -48,9 +48,9 @@ class Track:
 
     def __init__(self, drawing: "Drawing", design: "Design", layout: "Layout", style: RoadStyle) -> None:
         """Private: use `Track.from_svg`."""
-        from pyengine.racing.objects_layer import read_markers
-        from pyengine.racing.obstacles import read_obstacles
-        from pyengine.racing.road_mesh import RoadMesher
+        from pyengine.racing.circuit.objects_layer import read_markers
+        from pyengine.racing.circuit.obstacles import read_obstacles
+        from pyengine.racing.road.meshes import RoadMesher
 
         self._design, self._style, self._layout = design, style, layout
         self._sections, self._mesher = self._layout.sections, RoadMesher(self._layout, design.width)
@@ -77,8 +77,8 @@ class Track:
         lanes together, `banking` the degrees by which the tightest bends lean, and `run_off` the metres from the
         paving to each barrier. Each replaces what the drawing says.
         """
-        from pyengine.assets.svg import read_drawing
-        from pyengine.racing.design import design_road
+        from pyengine.assets.drawing import read_drawing
+        from pyengine.racing.circuit.design import design_road
 
         style = RoadStyle() if style is None else checks.instance("style", style, RoadStyle)
         path_id = None if path_id is None else checks.instance("path_id", path_id, str)

@@ -2,15 +2,15 @@
 
 from typing import TYPE_CHECKING
 
-from pyengine import checks
 from pyengine.assets.material import Material
-from pyengine.core.races import Racer
-from pyengine.core.vectors import Vec3
+from pyengine.base import checks
+from pyengine.core.base.vectors import Vec3
+from pyengine.core.race.simulation import Racer
 from pyengine.errors import StateError
 from pyengine.math.points import Point
 from pyengine.racing.ghost import Ghost
+from pyengine.racing.handling import Driver, Handling, Pad, numbers_of
 from pyengine.racing.race_system import RaceSystem
-from pyengine.racing.settings import Driver, Handling, Pad, numbers_of
 from pyengine.scene.appearance import Visual
 from pyengine.scene.heading import nose_first
 from pyengine.scene.objects import GameObject

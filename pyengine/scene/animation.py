@@ -3,12 +3,12 @@
 from collections.abc import Callable, Collection, Sequence
 from typing import TYPE_CHECKING
 
-from pyengine import checks
 from pyengine.assets.rig import PosedMesh, Rig
-from pyengine.core.animators import Animator
+from pyengine.base import checks
+from pyengine.base.cleanup import Holdings
+from pyengine.base.handles import Handle
+from pyengine.core.scene.animators import Animator
 from pyengine.errors import BadValueError, StateError
-from pyengine.handles import Handle
-from pyengine.scene.holdings import Holdings
 from pyengine.scene.ownership import tied
 
 if TYPE_CHECKING:

@@ -3,12 +3,12 @@
 import math
 from typing import TYPE_CHECKING, NamedTuple, Protocol, TypeAlias, TypeGuard, runtime_checkable
 
-from pyengine import checks
+from pyengine.assets.lod import Backdrop, Level, Lod, Sides
 from pyengine.assets.material import DEFAULT_MATERIAL, Material
 from pyengine.assets.mesh import Mesh
 from pyengine.assets.model import Model
 from pyengine.assets.rig import Rig
-from pyengine.assets.views import Backdrop, Level, Lod, Sides
+from pyengine.base import checks
 
 if TYPE_CHECKING:
     from pyengine.scene.objects import GameObject

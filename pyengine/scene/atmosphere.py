@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from pyengine import checks
 from pyengine.assets.color import Color, packed, rgba
-from pyengine.core.passes import Pass
-from pyengine.core.vectors import as_vec3
+from pyengine.base import checks
+from pyengine.core.base.vectors import as_vec3
+from pyengine.core.render.passes import Pass
 from pyengine.errors import BadValueError
 from pyengine.math.points import Point
 

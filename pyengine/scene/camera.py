@@ -2,11 +2,11 @@
 
 from math import degrees, radians
 
-from pyengine import checks
-from pyengine.core.nodes import Node
-from pyengine.core.quaternions import Quat
-from pyengine.core.scalars import atan2, cos, sin
-from pyengine.handles import Handle
+from pyengine.base import checks
+from pyengine.base.handles import Handle
+from pyengine.core.base.quaternions import Quat
+from pyengine.core.base.scalars import atan2, cos, sin
+from pyengine.core.scene.nodes import Node
 
 
 def _scaled_angle(angle: float, factor: float) -> float:

@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from pyengine import checks
-from pyengine.core.members import Members
-from pyengine.device.origin import script_line
+from pyengine.base import checks
+from pyengine.base.cleanup import Holdings
+from pyengine.base.handles import Handle
+from pyengine.base.script_code import script_line
+from pyengine.core.scene.instances import Members
 from pyengine.errors import BadValueError, StateError
-from pyengine.handles import Handle
 from pyengine.scene.appearance import Appearance
-from pyengine.scene.holdings import Holdings
 
 if TYPE_CHECKING:
     from pyengine.scene.scene import Scene

@@ -3,12 +3,12 @@
 from collections.abc import Callable
 from typing import Any, TypedDict
 
-from pyengine import checks, limits
 from pyengine.assets.color import Color, rgba
 from pyengine.assets.material import Material
-from pyengine.assets.texture import Texture
-from pyengine.core.particles import Pool
-from pyengine.core.vectors import as_vec3
+from pyengine.assets.textures.texture import Texture
+from pyengine.base import checks, limits
+from pyengine.core.base.vectors import as_vec3
+from pyengine.core.scene.particles import Pool
 from pyengine.device.footprint import BILLBOARD_BYTES, PARTICLE_BYTES
 from pyengine.errors import BadValueError
 from pyengine.math.points import Point

@@ -4,12 +4,12 @@ from math import tau
 from typing import Any, TypeVar
 from weakref import WeakKeyDictionary
 
+from pyengine.assets.lod import Level, Lod, Sides
 from pyengine.assets.mesh import Mesh
 from pyengine.assets.model import Model
-from pyengine.assets.views import Level, Lod, Sides
-from pyengine.core.matrices import Mat4
-from pyengine.core.scalars import atan2
-from pyengine.core.vectors import Vec2
+from pyengine.core.base.matrices import Mat4
+from pyengine.core.base.scalars import atan2
+from pyengine.core.base.vectors import Vec2
 from pyengine.scene.appearance import Visual
 
 Turnable = TypeVar("Turnable", bound=Mesh | Model)

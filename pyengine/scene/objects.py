@@ -4,15 +4,15 @@ import warnings
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from pyengine import checks
 from pyengine.assets.material import Material
-from pyengine.core.nodes import Node
-from pyengine.core.vectors import Vec3
+from pyengine.base import checks
+from pyengine.base.cleanup import Holdings
+from pyengine.base.handles import Handle
+from pyengine.core.base.vectors import Vec3
+from pyengine.core.scene.nodes import Node
 from pyengine.errors import BadValueError, StateError
-from pyengine.handles import Handle
 from pyengine.scene.animation import Animation
 from pyengine.scene.appearance import Appearance, Visual, appearance_of
-from pyengine.scene.holdings import Holdings
 
 if TYPE_CHECKING:
     from pyengine.game import Game

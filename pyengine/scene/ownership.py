@@ -7,10 +7,10 @@ from functools import partial, wraps
 from types import FunctionType, ModuleType
 from typing import Any, Protocol
 
-from pyengine import checks
-from pyengine.core.nodes import Node
-from pyengine.core.widgets import Widget
-from pyengine.handles import Handle
+from pyengine.base import checks
+from pyengine.base.handles import Handle
+from pyengine.core.scene.nodes import Node
+from pyengine.core.scene.widgets import Widget
 
 _SEARCH = 20_000  # objects that `reaches_scene` looks at
 

@@ -4,24 +4,24 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TypeVar
 
-from pyengine import checks
 from pyengine.assets.color import Rgba
-from pyengine.core.nodes import Node
-from pyengine.core.passes import Pass
-from pyengine.core.vectors import Vec2
-from pyengine.core.world import World
+from pyengine.base import checks
+from pyengine.base.cleanup import Holdings
+from pyengine.base.script_code import script_line
+from pyengine.core.base.vectors import Vec2
+from pyengine.core.render.passes import Pass
+from pyengine.core.scene.nodes import Node
+from pyengine.core.scene.world import World
 from pyengine.device.footprint import OBJECT_BYTES
-from pyengine.device.input import Key
-from pyengine.device.layout import Layout
-from pyengine.device.origin import script_line
+from pyengine.hud.hud import Hud
+from pyengine.input.controls import Key
+from pyengine.render.screen_layout import Layout
 from pyengine.scene.atmosphere import Fog, Sun, set_atmosphere
 from pyengine.scene.camera import Camera
 from pyengine.scene.crowd import Crowd
 from pyengine.scene.emitter import Emitter
-from pyengine.scene.holdings import Holdings
-from pyengine.scene.hud import Hud
 from pyengine.scene.objects import Entity
-from pyengine.scene.residency import Residency
+from pyengine.scene.resource_cache import Residency
 from pyengine.scene.schedule import Schedule
 from pyengine.scene.systems import System
 

@@ -7,9 +7,9 @@ from itertools import count
 from math import ceil
 from typing import TypeAlias
 
-from pyengine import checks
+from pyengine.base import checks
+from pyengine.base.handles import Handle
 from pyengine.errors import StateError
-from pyengine.handles import Handle
 from pyengine.scene.ownership import Owner, bound_owner, enclosing_owner, owner_of
 
 Update: TypeAlias = Callable[[float], object]

@@ -3,7 +3,7 @@
 from pyengine.assets.heightmap import Heightmap
 from pyengine.world import effects
 from pyengine.world.billboards import billboard, name_tag
-from pyengine.world.blobs import blob_shadow
+from pyengine.world.blob_shadows import blob_shadow
 from pyengine.world.impostors import impostor
 from pyengine.world.places import Places, scatter
 from pyengine.world.scenery import Scenery

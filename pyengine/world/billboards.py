@@ -4,14 +4,14 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from pyengine import checks
 from pyengine.assets.color import Color, rgba
+from pyengine.assets.fonts.spelling import Spelling
 from pyengine.assets.material import Material
 from pyengine.assets.mesh import Mesh
 from pyengine.assets.model import Model
-from pyengine.assets.spelling import Spelling
-from pyengine.assets.texture import Texture
-from pyengine.core.meshing import grid_triangles
+from pyengine.assets.textures.texture import Texture
+from pyengine.base import checks
+from pyengine.core.meshing.triangles import grid_triangles
 from pyengine.errors import BadValueError
 
 _LONGEST_TAG = 64

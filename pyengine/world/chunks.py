@@ -6,10 +6,10 @@ from itertools import product
 import numpy as np
 from numpy.typing import NDArray
 
+from pyengine.assets.lod import Lod
 from pyengine.assets.mesh import Mesh
-from pyengine.assets.views import Lod
-from pyengine.core.heightfield import Heightfield
-from pyengine.core.meshing import grid_triangles
+from pyengine.core.meshing.heightfield import Heightfield
+from pyengine.core.meshing.triangles import grid_triangles
 
 LEVELS = 4
 _SIDE = 48  # cells; few large chunks, because a draw costs a small machine more than its triangles

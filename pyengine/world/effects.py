@@ -5,7 +5,7 @@ Each gives options for `game.emit`, and any of those can be changed by keyword. 
 
 from typing import Any
 
-from pyengine import checks
+from pyengine.base import checks
 from pyengine.world import sprites
 
 __all__ = ["explosion", "fire", "smoke", "sparks", "water"]

@@ -5,15 +5,15 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from pyengine import checks
+from pyengine.assets.lod import Sides
 from pyengine.assets.material import Material
 from pyengine.assets.mesh import Mesh
 from pyengine.assets.model import Model
-from pyengine.assets.texture import Texture
-from pyengine.assets.views import Sides
-from pyengine.core.matting import bleed, cut_out
-from pyengine.core.quaternions import Quat
-from pyengine.core.scalars import atan2
+from pyengine.assets.textures.texture import Texture
+from pyengine.base import checks
+from pyengine.core.base.quaternions import Quat
+from pyengine.core.base.scalars import atan2
+from pyengine.core.meshing.impostor_cutout import bleed, cut_out
 from pyengine.errors import BadValueError
 from pyengine.game import Game
 from pyengine.scene.appearance import appearance_of

@@ -7,8 +7,8 @@ from typing import Literal
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from pyengine import checks
-from pyengine.core.roadbed import clear_of
+from pyengine.base import checks
+from pyengine.core.road.roadbed import clear_of
 from pyengine.errors import BadValueError
 from pyengine.world.road import Road, ribbon_of, roadbed_of
 from pyengine.world.terrain import Terrain

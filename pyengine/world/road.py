@@ -2,10 +2,10 @@
 
 from typing import TYPE_CHECKING, Protocol, runtime_checkable
 
-from pyengine.core.roadbed import Roadbed
+from pyengine.core.road.roadbed import Roadbed
 
 if TYPE_CHECKING:
-    from pyengine.racing.ribbon import Ribbon
+    from pyengine.racing.road.ribbon import Ribbon
 
 
 @runtime_checkable

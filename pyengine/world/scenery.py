@@ -5,20 +5,20 @@ from typing import TypeAlias
 
 import numpy as np
 
-from pyengine import checks
 from pyengine.assets.color import rgba
+from pyengine.assets.lod import Lod, Sides
 from pyengine.assets.material import Material
 from pyengine.assets.mesh import Mesh
 from pyengine.assets.model import Model
-from pyengine.assets.views import Lod, Sides
-from pyengine.core.baking import place_copies
-from pyengine.core.scalars import atan2
-from pyengine.core.vectors import as_vec3
+from pyengine.base import checks
+from pyengine.core.base.scalars import atan2
+from pyengine.core.base.vectors import as_vec3
+from pyengine.core.meshing.light_baking import place_copies
 from pyengine.errors import BadValueError
 from pyengine.math.points import Point
 from pyengine.scene.appearance import Visual, appearance_of
 from pyengine.scene.objects import GameObject
-from pyengine.world.lighting import Caster, Light, baked, blend_of, stays_lit
+from pyengine.world.light_baking import Caster, Light, baked, blend_of, stays_lit
 from pyengine.world.places import Places
 from pyengine.world.road import Road
 from pyengine.world.terrain import Terrain

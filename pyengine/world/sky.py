@@ -6,17 +6,17 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from pyengine import checks
 from pyengine.assets.color import Color, rgba
+from pyengine.assets.lod import Backdrop
 from pyengine.assets.material import Material
 from pyengine.assets.mesh import Mesh
 from pyengine.assets.model import Model
-from pyengine.assets.texture import Texture
-from pyengine.assets.views import Backdrop
-from pyengine.core.heightfield import fractal_noise
-from pyengine.core.meshing import grid_triangles
-from pyengine.core.quaternions import Quat
-from pyengine.core.vectors import as_vec3
+from pyengine.assets.textures.texture import Texture
+from pyengine.base import checks
+from pyengine.core.base.quaternions import Quat
+from pyengine.core.base.vectors import as_vec3
+from pyengine.core.meshing.heightfield import fractal_noise
+from pyengine.core.meshing.triangles import grid_triangles
 from pyengine.errors import BadValueError
 from pyengine.math.points import Point
 

@@ -5,8 +5,8 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from pyengine.assets.texture import Texture
-from pyengine.core.heightfield import fractal_noise
+from pyengine.assets.textures.texture import Texture
+from pyengine.core.meshing.heightfield import fractal_noise
 
 _SIDE = 32
 

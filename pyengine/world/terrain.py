@@ -7,21 +7,21 @@ from typing import cast
 import numpy as np
 from numpy.typing import NDArray
 
-from pyengine import checks
 from pyengine.assets.color import WHITE, Color, rgba
 from pyengine.assets.heightmap import Heightmap
 from pyengine.assets.material import Material
-from pyengine.assets.texture import Texture
-from pyengine.core.earthworks import level_with_road, press_under_road
-from pyengine.core.heightfield import Heightfield, paint_ground, resample
-from pyengine.core.meshing import grid_triangles
-from pyengine.core.roadbed import Roadbed
-from pyengine.core.vectors import Vec3, as_vec3
+from pyengine.assets.textures.texture import Texture
+from pyengine.base import checks
+from pyengine.core.base.vectors import Vec3, as_vec3
+from pyengine.core.meshing.heightfield import Heightfield, paint_ground, resample
+from pyengine.core.meshing.terrain_carving import level_with_road, press_under_road
+from pyengine.core.meshing.triangles import grid_triangles
+from pyengine.core.road.roadbed import Roadbed
 from pyengine.errors import BadValueError
 from pyengine.math.points import Point
 from pyengine.scene.objects import GameObject
 from pyengine.world.chunks import LEVELS, chunks
-from pyengine.world.lighting import IN_PLACE, Caster, Light
+from pyengine.world.light_baking import IN_PLACE, Caster, Light
 from pyengine.world.road import Road, ribbon_of, roadbed_of
 
 _GAP = 0.25  # metres under the road, at the finest level; each coarser one is further off and gets more

@@ -6,7 +6,7 @@ from helpers import flat, picture, seeds
 from hypothesis import given
 
 import pyengine as pe
-from pyengine.core.texels import decode_etc1
+from pyengine.core.meshing.texels import decode_etc1
 from pyengine.device.footprint import store_texture
 from pyengine.device.profile import load_profile
 

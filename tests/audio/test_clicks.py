@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import pyengine as pe
-from pyengine.core.mixer import RATE
+from pyengine.core.audio.mixer import RATE
 
 SMOOTH = 0.03  # of full scale, from one sample to the next; the tone's own steepest is 0.006
 

@@ -8,7 +8,7 @@ from miniaudio import Backend
 from pyengine.platforms.speaker import Speaker
 
 import pyengine as pe
-from pyengine.core.mixer import RATE, Mixer, ends_meet
+from pyengine.core.audio.mixer import RATE, Mixer, ends_meet
 
 
 def mixed(mixer, *lengths):

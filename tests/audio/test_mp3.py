@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import pyengine as pe
-from pyengine import limits
+from pyengine.base import limits
 
 # Half a second at 22,050 Hz of `TONES`, encoded by `lame -V4`.
 MP3 = (Path(__file__).parent / "data" / "two_tones.mp3").read_bytes()

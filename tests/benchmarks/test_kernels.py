@@ -7,10 +7,10 @@ from helpers import flat, picture
 from pytest import approx
 
 import pyengine as pe
-from pyengine.core.fixed import transform_into
-from pyengine.core.meshing import smooth_normals
-from pyengine.core.splines import Spline
-from pyengine.core.texels import halve
+from pyengine.core.base.fixed import transform_into
+from pyengine.core.meshing.texels import halve
+from pyengine.core.meshing.triangles import smooth_normals
+from pyengine.core.road.splines import Spline
 from pyengine.math import fixed
 
 COUNT = 100_000

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 import pyengine as pe
 from pyengine.assets.mesh import geometry_of
-from pyengine.core import simd
+from pyengine.core.base import simd
 
 COUNTING = flat((1, 1, 1), blend="add", two_sided=True)  # a pixel's value is how often it was drawn
 

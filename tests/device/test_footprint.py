@@ -6,7 +6,7 @@ from helpers import flat, seeds
 from hypothesis import given
 
 import pyengine as pe
-from pyengine.core.indices import part_sizes
+from pyengine.core.meshing.index_splitting import part_sizes
 from pyengine.device.footprint import fixed_charges
 from pyengine.device.profile import built_in_profiles, load_profile
 

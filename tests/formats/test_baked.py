@@ -2,7 +2,7 @@
 
 from bakes import SAMPLE, outcome
 
-from pyengine.assets.bake_file import Bake
+from pyengine.assets.pack_file import Bake
 
 STEPS = {"heights 1": 1, "image 1": 1, "light 1": 6, "obj 1": 1, "road 1": 1, "svg 1": 1, "texture 1": 4}
 

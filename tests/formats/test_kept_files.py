@@ -10,8 +10,8 @@ from helpers import command
 
 import pyengine as pe
 from pyengine.device.profile import load_profile
-from pyengine.device.recording import Recording
-from pyengine.profiling.baseline import load_baseline
+from pyengine.devtools.profiling.baseline import load_baseline
+from pyengine.runtime.recording import Recording
 
 HERE = Path(__file__).parent
 SAVED = {"name": "Zoé ☃", "laps": [41.3, 1e-07, -2], "big": 2**70, "won": True, "ghost": None}

@@ -23,7 +23,7 @@ from hostile.stage import Stage, open_game, write_files
 import pyengine as pe
 
 _PATIENCE = 120  # seconds for one class or function
-_TAKE_ADDRESSES = ("glstream", "glsubmit", "simd")  # of functions, which nothing can check
+_TAKE_ADDRESSES = ("gl_stream", "gl_submit", "simd")  # of functions, which nothing can check
 _SHAPES = [
     (0,),
     (1,),
@@ -132,12 +132,12 @@ def run(path, calls):
     stubs = [stub for stub in ast.parse(path.read_text()).body if isinstance(stub, ast.ClassDef | ast.FunctionDef)]
     if not stubs:
         return
-    game = open_game(physics="bullet" if path.stem in ("bodies", "wheels") else None)
+    game = open_game(physics="bullet" if path.stem in ("bodies", "car_dynamics") else None)
     caller = Caller(f"{path.stem} {calls}", specimens(game))
     for stub in stubs:
         print(f"{path.stem}.{stub.name}", flush=True)
         faulthandler.dump_traceback_later(_PATIENCE, exit=True)
-        compiled = getattr(import_module(f"pyengine.core.{path.stem}"), stub.name)
+        compiled = getattr(import_module(f"pyengine.core.{path.parent.name}.{path.stem}"), stub.name)
         if isinstance(stub, ast.ClassDef):
             caller.try_class(compiled, stub, calls)
         else:
@@ -152,7 +152,7 @@ def main(calls, pattern=""):
     faulthandler.enable()
     warnings.simplefilter("ignore")
     write_files()
-    for path in sorted((Path(pe.__file__).parent / "core").glob("*.pyi")):
+    for path in sorted((Path(pe.__file__).parent / "core").glob("*/*.pyi")):
         if path.stem not in _TAKE_ADDRESSES and re.match(pattern, path.stem):
             run(path, int(calls))
 

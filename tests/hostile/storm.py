@@ -14,8 +14,8 @@ import numpy as np
 from hostile.stage import Stage, open_game, restart, write_files
 
 import pyengine as pe
-from pyengine.core import simd
-from pyengine.retro import SWITCHES
+from pyengine.core.base import simd
+from pyengine.render.retro import SWITCHES
 
 _PATIENCE = 120  # seconds for one game
 _SWITCHES = (*SWITCHES, "measure", "compare", "table_length", "depth_ratio")

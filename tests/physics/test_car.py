@@ -11,7 +11,7 @@ import pyengine as pe
 pytestmark = pytest.mark.filterwarnings("ignore::pyengine.racing.track.TrackWarning")
 
 G = 9.81
-TEMPLATE = Path(pe.__file__).parent / "racing" / "template.svg"
+TEMPLATE = Path(pe.__file__).parent / "devtools/cli/template.svg"
 
 
 @pytest.fixture

@@ -3,7 +3,7 @@
 import pytest
 from helpers import wait_for
 
-from pyengine.device.recording import Recording
+from pyengine.runtime.recording import Recording
 
 GAME = """
 import pathlib, pyengine as pe

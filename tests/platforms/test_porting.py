@@ -10,7 +10,8 @@ from helpers import ROOT, picture
 from pyengine.platforms import window
 
 import pyengine as pe
-from pyengine import life_cycle, platforms
+from pyengine import platforms
+from pyengine.runtime import life_cycle
 
 
 def example(language, start=""):

@@ -7,7 +7,7 @@ import pytest
 from helpers import wait_for
 
 import pyengine as pe
-from pyengine.device.recording import Recording
+from pyengine.runtime.recording import Recording
 
 GAME = """
 import pathlib, time, pyengine as pe

@@ -35,7 +35,7 @@ def test_the_autopilot_laps_each_circuit_and_eight_racers_finish(shared, new_gam
 
 
 def test_a_lap_can_be_driven_on_keys_alone_with_slow_reactions(game):
-    track = pe.Track.from_svg(ROOT / "pyengine/racing/template.svg")
+    track = pe.Track.from_svg(ROOT / "pyengine/devtools/cli/template.svg")
     race = start(game, track, laps=1)
     car, impacts, pending = race.add(driver=pe.Pad()), heard(race, "impact"), 0
     while not race.over and race.time < 45:

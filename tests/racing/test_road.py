@@ -12,7 +12,7 @@ from helpers import expected, picture
 from pytest import approx
 
 import pyengine as pe
-from pyengine.racing.road_style import RoadStyle
+from pyengine.racing.road.style import RoadStyle
 from pyengine.racing.track import TrackWarning
 
 pytestmark = drawings.quiet

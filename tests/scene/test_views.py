@@ -7,7 +7,7 @@ from helpers import flat, picture
 from pytest import approx
 
 import pyengine as pe
-from pyengine.assets.views import Sides
+from pyengine.assets.lod import Sides
 
 COLORS = [(255, 0, 0), (0, 255, 0), (0, 0, 255), (255, 255, 0)]
 

@@ -5,7 +5,7 @@ from helpers import flat, picture
 from lands import FigureOfEight, rough_land
 
 import pyengine as pe
-from pyengine.assets.views import Lod
+from pyengine.assets.lod import Lod
 from pyengine.world import Heightmap, Places, Scenery, Sky, Terrain, billboard, blob_shadow, impostor, scatter
 
 ROAD = FigureOfEight()

@@ -4,7 +4,7 @@ from helpers import expected, flat, picture
 from lands import FigureOfEight, drawn_heights, rough_land
 
 import pyengine as pe
-from pyengine.core.meshing import grid_triangles
+from pyengine.core.meshing.triangles import grid_triangles
 from pyengine.world import Heightmap, Terrain, chunks
 
 ROAD = FigureOfEight()

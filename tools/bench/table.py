@@ -58,7 +58,7 @@ def _print_row(row: Row) -> None:
 
 def machine(with_gl: bool) -> str:
     import pyengine as pe
-    from pyengine.core import simd
+    from pyengine.core.base import simd
 
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     parts = [f"{_processor()}, {cores} cores, {simd.active()} kernels", f"{platform.system()} {platform.machine()}"]

@@ -7,15 +7,15 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-from pyengine.building.engine import build_engine
-from pyengine.building.targets import TARGETS, Target
-from pyengine.building.tools import run
+from pyengine.devtools.building.engine import build_engine
+from pyengine.devtools.building.targets import TARGETS, Target
+from pyengine.devtools.building.tools import run
 from pyengine.errors import EngineError, PlatformError
 
 from .machines import MACHINES, install
 
 ROOT = Path(__file__).resolve().parents[2]
-KERNEL_TESTS = ("tests/core", "tests/math", "tests/test_retro.py", "tests/test_grids.py")
+KERNEL_TESTS = ("tests/core", "tests/math", "tests/render/test_retro.py", "tests/grids/test_grids.py")
 # No OpenGL, no second process, no file parsers, and the scalar kernels only as what the others must equal.
 CHOSEN = "not ([gl or gl] or command or forked or real_maps or [scalar)"
 EXAMPLES = "10"  # of each Hypothesis test: an emulator is ten to twenty times slower

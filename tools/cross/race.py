@@ -6,7 +6,7 @@ from hashlib import sha256
 from pathlib import Path
 
 import pyengine as pe
-from pyengine.core import simd
+from pyengine.core.base import simd
 from pyengine.examples import racer
 
 LEGS, TICKS_A_LEG = 12, 600

@@ -1,0 +1,54 @@
+"""A stable radix sort, and the keys that are fed to it."""
+from libc.stdint cimport int32_t, uint32_t
+from libc.string cimport memcpy, memset
+
+from pyengine.core.base.linear cimport Box, V3, add, largest, scaled, sub
+
+ctypedef struct Keyed:
+    uint32_t key
+    int32_t item
+
+
+cdef inline void sort_keyed(Keyed* items, Keyed* spare, Py_ssize_t count) noexcept nogil:
+    """Smallest key first. `spare` has room for `count` items."""
+    cdef uint32_t starts[256]
+    cdef uint32_t varying = 0, total
+    cdef Keyed* source = items
+    cdef Py_ssize_t i
+    cdef int shift
+    for i in range(count):
+        varying |= items[i].key ^ items[0].key
+    for shift in range(0, 32, 8):
+        if not varying >> shift & 255:
+            continue
+        memset(starts, 0, sizeof(starts))
+        for i in range(count):
+            starts[source[i].key >> shift & 255] += 1
+        total = 0
+        for i in range(256):
+            starts[i], total = total, total + starts[i]
+        for i in range(count):
+            spare[starts[source[i].key >> shift & 255]] = source[i]
+            starts[source[i].key >> shift & 255] += 1
+        source, spare = spare, source
+    if source != items:
+        memcpy(items, source, count * sizeof(Keyed))
+
+
+cdef inline uint32_t depth_key(float depth) noexcept nogil:
+    """31 bits that sort as the depth does: positive floats order like their bits."""
+    return (<uint32_t*>&depth)[0] if depth > 0.0 else 0
+
+
+cdef inline uint32_t _every_third_bit(double cell) noexcept nogil:
+    cdef uint32_t bits = <uint32_t>min(cell, 1023.0) if cell > 0.0 else 0
+    bits = (bits | bits << 16) & 0x030000FF
+    bits = (bits | bits << 8) & 0x0300F00F
+    bits = (bits | bits << 4) & 0x030C30C3
+    return (bits | bits << 2) & 0x09249249
+
+
+cdef inline uint32_t morton_key(V3 point, const Box* bounds) noexcept nogil:
+    """30 bits that are close for points that are close."""
+    cdef V3 cell = scaled(add(sub(point, bounds.centre), bounds.half), 512.0 / largest(bounds.half))
+    return _every_third_bit(cell.x) << 2 | _every_third_bit(cell.z) << 1 | _every_third_bit(cell.y)

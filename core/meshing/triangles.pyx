@@ -1,0 +1,182 @@
+"""Mesh building: triangles from polygons and grids, normals from triangles, and moved vertices."""
+from libc.math cimport fabs
+from libc.stdint cimport int32_t
+
+from pyengine.core.base.linear cimport (Affine, V3, add, apply, cofactors, cross, determinant, dot, largest, scaled,
+                                        sub, turn, unit, v3)
+from pyengine.core.base.matrices cimport Mat4
+
+import numpy as np
+
+from pyengine.errors import BadValueError
+
+cdef enum:
+    MOST_TRIANGLES = 1 << 24
+
+
+cdef int _check_indices(const double[:, ::1] positions, const int32_t* indices, Py_ssize_t count) except -1:
+    cdef Py_ssize_t i
+    if positions.shape[1] != 3:
+        raise BadValueError(f"positions needs 3 columns, got {positions.shape[1]}")
+    for i in range(count):
+        if not 0 <= indices[i] < positions.shape[0]:
+            raise BadValueError(f"a face uses vertex {indices[i]}, but there are {positions.shape[0]}")
+    return 0
+
+
+cdef int check_triangles(const double[:, ::1] positions, const int32_t[:, ::1] triangles) except -1:
+    if triangles.shape[1] != 3 or not 0 < triangles.shape[0] <= MOST_TRIANGLES:
+        raise BadValueError(f"triangles needs 3 columns and 1 to {<int>MOST_TRIANGLES:,} rows")
+    return _check_indices(positions, &triangles[0, 0], 3 * triangles.shape[0])
+
+
+def smooth_normals(const double[:, ::1] positions not None, const int32_t[:, ::1] triangles not None):
+    check_triangles(positions, triangles)
+    result = np.zeros((positions.shape[0], 3))
+    cdef double[:, ::1] out = result
+    cdef const V3* points = <const V3*>&positions[0, 0]
+    cdef V3* normals = <V3*>&out[0, 0]
+    cdef V3 face
+    cdef Py_ssize_t i, k
+    with nogil:
+        for i in range(triangles.shape[0]):  # the cross product weighs each face by its area
+            face = cross(sub(points[triangles[i, 1]], points[triangles[i, 0]]),
+                         sub(points[triangles[i, 2]], points[triangles[i, 0]]))
+            for k in range(3):
+                normals[triangles[i, k]] = add(normals[triangles[i, k]], face)
+        for i in range(positions.shape[0]):
+            normals[i] = unit(normals[i]) if largest(normals[i]) else v3(0.0, 1.0, 0.0)
+    return result
+
+
+def transform_vertices(Mat4 matrix not None, const double[:, ::1] positions not None,
+                       const float[:, ::1] normals not None):
+    if positions.shape[1] != 3 or normals.shape[1] != 3 or normals.shape[0] != positions.shape[0]:
+        raise BadValueError("positions and normals must both have the shape (n, 3)")
+    if matrix.rows[3] != (0.0, 0.0, 0.0, 1.0):
+        raise BadValueError("the matrix must be affine: its last row is (0, 0, 0, 1)")
+    result = np.empty((2, positions.shape[0], 3))
+    cdef double[:, :, ::1] out = result
+    cdef Affine m
+    cdef Py_ssize_t i
+    for i in range(4):
+        (&m.x)[i] = v3(matrix.m[0][i], matrix.m[1][i], matrix.m[2][i])
+    cdef Affine for_normals = cofactors(&m)
+    cdef bint mirrored = determinant(&m) < 0.0
+    cdef V3 normal
+    with nogil:
+        for i in range(positions.shape[0]):
+            normal = turn(&for_normals, v3(normals[i, 0], normals[i, 1], normals[i, 2]))
+            (<V3*>&out[0, i, 0])[0] = apply(&m, (<const V3*>&positions[i, 0])[0])
+            (<V3*>&out[1, i, 0])[0] = unit(scaled(normal, -1.0 if mirrored else 1.0))
+    return result[0], result[1], mirrored
+
+
+def grid_triangles(int rows, int columns):
+    if rows < 2 or columns < 2 or 2.0 * rows * columns > MOST_TRIANGLES:
+        raise BadValueError(f"a grid needs at least 2 x 2 points and at most {<int>MOST_TRIANGLES // 2:,}")
+    result = np.empty((2 * (rows - 1) * (columns - 1), 3), np.int32)
+    cdef int32_t[:, ::1] out = result
+    cdef int row, column, corner, i = 0
+    with nogil:
+        for row in range(rows - 1):
+            for column in range(columns - 1):
+                corner = row * columns + column
+                out[i, 0], out[i, 1], out[i, 2] = corner, corner + columns, corner + 1
+                out[i + 1, 0], out[i + 1, 1], out[i + 1, 2] = corner + 1, corner + columns, corner + columns + 1
+                i += 2
+    return result
+
+
+ctypedef struct Polygon:
+    const V3* points
+    const int32_t* vertices
+    int32_t* after  # a ring of the corners that are left
+    int32_t* back  # the same ring, the other way round
+    V3 normal
+
+
+cdef inline V3 _corner(const Polygon* p, int corner) noexcept nogil:
+    return p.points[p.vertices[corner]]
+
+
+cdef inline double _turn(const Polygon* p, V3 a, V3 b, V3 c) noexcept nogil:
+    """Positive where a, b, c turn the way that the polygon does."""
+    return dot(cross(sub(b, a), sub(c, a)), p.normal)
+
+
+cdef inline bint _same(V3 a, V3 b) noexcept nogil:
+    return largest(sub(a, b)) == 0.0
+
+
+cdef bint _is_ear(const Polygon* p, int before) noexcept nogil:
+    cdef int last = p.after[p.after[before]], other = p.after[last]
+    cdef V3 a = _corner(p, before), b = _corner(p, p.after[before]), c = _corner(p, last), point
+    if _turn(p, a, b, c) <= 0.0:
+        return False
+    while other != before:
+        point = _corner(p, other)
+        # A corner may stand twice, where a bridge joins the outline to a hole.
+        if (_turn(p, a, b, point) >= 0.0 and _turn(p, b, c, point) >= 0.0 and _turn(p, c, a, point) >= 0.0
+                and not (_same(point, a) or _same(point, b) or _same(point, c))):
+            return False
+        other = p.after[other]
+    return True
+
+
+cdef int _flattest(const Polygon* p, int before, int left) noexcept nogil:
+    cdef int best = before, _
+    cdef double area, least = -1.0
+    for _ in range(left):
+        area = fabs(_turn(p, _corner(p, before), _corner(p, p.after[before]),
+                          _corner(p, p.after[p.after[before]])))
+        if least < 0.0 or area < least:
+            best, least = before, area
+        before = p.after[before]
+    return best
+
+
+cdef void _clip_ears(Polygon* p, int count, int first, int32_t* out) noexcept nogil:
+    cdef int i, left, tried, before = 0
+    cdef bint crossed = False
+    p.normal = v3(0.0, 0.0, 0.0)
+    for i in range(count):
+        p.after[i], p.back[i] = (i + 1) % count, (i + count - 1) % count
+        p.normal = add(p.normal, cross(sub(_corner(p, i), _corner(p, 0)),
+                                       sub(_corner(p, p.after[i]), _corner(p, 0))))
+    for left in range(count, 2, -1):
+        tried = 0
+        while left > 3 and not crossed and not _is_ear(p, before):
+            before, tried = p.after[before], tried + 1
+            if tried == left:  # no ear: the outline is degenerate here, or it crosses itself
+                before = _flattest(p, before, left)
+                crossed = left > 256  # searching again for each corner would take cubic time
+                break
+        i = p.after[before]
+        out[0], out[1], out[2] = first + before, first + i, first + p.after[i]
+        out += 3
+        p.after[before] = p.after[i]
+        p.back[p.after[i]] = before
+        if left > 256:  # the next ear of a spiral is just behind, and going right round for each takes cubic time
+            before = p.back[before]
+
+
+def triangulate(const double[:, ::1] positions not None, const int32_t[::1] vertices not None,
+                const int32_t[::1] sizes not None):
+    counts = np.asarray(sizes)
+    if not len(counts) or counts.min() < 3 or counts.sum(dtype=np.int64) != vertices.shape[0]:
+        raise BadValueError("each polygon needs 3 corners or more, and the sizes must add up to the corners")
+    _check_indices(positions, &vertices[0], vertices.shape[0])
+    result = np.empty((vertices.shape[0] - 2 * sizes.shape[0], 3), np.int32)
+    cdef int32_t[:, ::1] out = result
+    cdef int32_t[::1] ring = np.empty(2 * int(counts.max()), np.int32)
+    cdef Polygon polygon
+    cdef int i, first = 0
+    polygon.back = &ring[ring.shape[0] // 2]
+    polygon.points, polygon.after = <const V3*>&positions[0, 0], &ring[0]
+    with nogil:
+        for i in range(sizes.shape[0]):
+            polygon.vertices = &vertices[first]
+            _clip_ears(&polygon, sizes[i], first, &out[first - 2 * i, 0])
+            first += sizes[i]
+    return result

@@ -1,0 +1,62 @@
+# Chooses the pixel loop. Each call below compiles to a loop without the tests of the bits that it makes constant.
+from pyengine.core.base.wide cimport *
+
+cdef enum:
+    OPTIONS = MIPMAPPED | MASKED | BLENDING | HAZED | DISTANT  # cheap to test as a loop goes
+    CONSOLE_OPTIONS = MASKED | BLENDING | DISTANT | DITHERED
+    AS_CONSOLE = DIRECT | AFFINE | UNTESTED | FIFTEEN_BITS | CONSOLE
+
+
+cdef inline void paint_large(const Painter* p, const Setup* s, int count, int mode) noexcept nogil:
+    cdef Target target = target_of(p)
+    cdef int lane
+    for lane in range(count):
+        paint_spans(p, &target, <const Setup*>at_lane(s, lane), mode)
+
+
+cdef inline void paint_either(const Painter* p, const Setup* s, int count, const BlockList* blocks,
+                              int mode) noexcept nogil:
+    cdef Target target = target_of(p)
+    if blocks:
+        paint_listed(p, &target, s, blocks, mode)
+    else:
+        paint_large(p, s, count, mode)
+
+
+cdef void paint_triangles(const Painter* p, Setup* s, int count, int mode) noexcept nogil:
+    cdef BlockList room
+    cdef const BlockList* blocks = &room if not mode & FETCHED and list_blocks(s, count, &room) else NULL
+    if mode == FLAT:
+        paint_either(p, s, count, blocks, FLAT)
+    elif mode == SMOOTH:
+        paint_either(p, s, count, blocks, SMOOTH)
+    elif mode == TEXTURED:
+        paint_either(p, s, count, blocks, TEXTURED)
+    elif mode == TEXTURED | FLAT:
+        paint_either(p, s, count, blocks, TEXTURED | FLAT)
+    elif mode == TEXTURED | SMOOTH:
+        paint_either(p, s, count, blocks, TEXTURED | SMOOTH)
+    elif mode == TEXTURED | MIPMAPPED:
+        paint_either(p, s, count, blocks, TEXTURED | MIPMAPPED)
+    elif mode == TEXTURED | MIPMAPPED | FLAT:
+        paint_either(p, s, count, blocks, TEXTURED | MIPMAPPED | FLAT)
+    elif mode == TEXTURED | MIPMAPPED | SMOOTH:
+        paint_either(p, s, count, blocks, TEXTURED | MIPMAPPED | SMOOTH)
+    elif mode & ~OPTIONS == FLAT:
+        paint_large(p, s, count, mode & OPTIONS | FLAT)
+    elif mode & ~OPTIONS == SMOOTH:
+        paint_large(p, s, count, mode & OPTIONS | SMOOTH)
+    elif mode & ~OPTIONS == TEXTURED | FLAT:
+        paint_large(p, s, count, mode & OPTIONS | TEXTURED | FLAT)
+    elif mode & ~OPTIONS == TEXTURED | BILINEAR | FLAT:
+        paint_large(p, s, count, mode & OPTIONS | TEXTURED | BILINEAR | FLAT)
+    elif mode & ~MIPMAPPED == TEXTURED | BILINEAR | SMOOTH:
+        paint_large(p, s, count, mode & MIPMAPPED | TEXTURED | BILINEAR | SMOOTH)
+    elif mode & ~(CONSOLE_OPTIONS | TEXTURED) == AS_CONSOLE | FLAT:
+        paint_large(p, s, count, mode & (CONSOLE_OPTIONS | TEXTURED) | AS_CONSOLE | FLAT)
+    elif mode & ~(CONSOLE_OPTIONS | TEXTURED) == AS_CONSOLE | SMOOTH:
+        paint_large(p, s, count, mode & (CONSOLE_OPTIONS | TEXTURED) | AS_CONSOLE | SMOOTH)
+    elif mode & ~MIPMAPPED == TEXTURED | BILINEAR | SMOOTH | BOUNDED:
+        paint_large(p, s, count, mode & MIPMAPPED | TEXTURED | BILINEAR | SMOOTH | BOUNDED)
+    else:
+        paint_large(p, s, count, mode)

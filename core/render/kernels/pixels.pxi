@@ -1,0 +1,128 @@
+# One block of a triangle that is set up: its depth test, its colour and its stores.
+from libc.stdint cimport int32_t, int64_t
+
+from pyengine.core.render.canvas cimport Canvas, TextureData, tile_at
+from pyengine.core.base.wide cimport *
+
+ctypedef struct Extent:
+    vi left, top, right, bottom
+
+ctypedef struct Plane:  # a value at the triangle's origin, and its change for each pixel
+    vf first, across, down
+
+ctypedef struct Edge:  # likewise; negative outside
+    vi first, across, down
+
+ctypedef struct Setup:  # a triangle in each lane
+    vi origin_x, origin_y  # the same pixel for every strip and every size of block, so the same values follow
+    Extent box  # its part of the strip, from the origin; left and top are on the edges of blocks
+    Edge edges[3]
+    Plane q, u, v  # q is 1 / depth; u, v and the colours are multiplied by it
+    Plane colors[4]
+    vi flat_color, draw_number
+    vi slopes[3]  # of small triangles' edges: across and down, as halves
+    vf density  # times depth cubed: twice the texels that a pixel covers
+
+ctypedef struct Target:  # a local copy of what the loops read, which their stores cannot alias
+    Canvas canvas
+    TextureData texture
+    int32_t address_flags, most_cut
+    int64_t* pixels
+
+ctypedef struct Along:  # a plane on one row
+    vf first, across
+
+ctypedef struct Row:
+    Along q, u, v
+    Along colors[4]
+    vi flat_color
+    vf density
+
+
+cdef inline Target target_of(const Painter* p) noexcept nogil:
+    return Target(p.canvas[0], p.texture, p.address_flags, p.most_cut, p.pixels)
+
+
+cdef inline Along along(const Plane* plane, vf dy) noexcept nogil:
+    return Along(first_float(&plane.first) + first_float(&plane.down) * dy, first_float(&plane.across))
+
+
+cdef inline vf value_at(Along plane, vf dx) noexcept nogil:
+    return plane.first + plane.across * dx
+
+
+cdef inline void start_row(const Setup* s, vf dy, int mode, Row* row) noexcept nogil:
+    cdef int k
+    row.flat_color, row.density = splati(first_int(&s.flat_color)), first_float(&s.density)
+    row.q = along(&s.q, dy)
+    if mode & TEXTURED:
+        row.u, row.v = along(&s.u, dy), along(&s.v, dy)
+    if mode & SMOOTH:
+        for k in range(4):
+            row.colors[k] = along(&s.colors[k], dy)
+
+
+cdef inline vi blend(const Painter* p, vi under, vi color, vf depth, int mode) noexcept nogil:
+    cdef vi share = opacity(color)
+    if mode & HAZED:
+        color = mix(color, splati(0 if mode & (ADDED | TAKEN) else p.air.fog_color), fog_share(&p.air, depth))
+    if mode & MIXED and mode & CONSOLE:
+        share = share + 64 & ~127
+    if mode & MIXED:
+        return mix(under, color, share)
+    if mode & TAKEN:
+        return subtract_bytes(under, mix(splati(0), color, share))
+    return add_bytes(under, mix(splati(0), color, share)) if mode & ADDED else color
+
+
+cdef inline void paint_block(const Painter* p, const Target* target, const Row* row, vi outside, vf dx,
+                             int x, int y, int mode) noexcept nogil:
+    cdef const Canvas* canvas = &target.canvas
+    cdef int block = block_at(canvas, x, y)
+    cdef vf q = value_at(row.q, dx), nearest = loadf(canvas.depth + block)
+    cdef vi seen = (~less(splat(canvas.cleared_to), nearest) if mode & DISTANT else less(nearest, q)) & ~outside
+    if mode & UNTESTED:
+        seen = ~outside
+    if mode & (FETCHED | SMOOTH) and not signs(seen):  # the others cost less than the branch
+        return
+
+    cdef vf depth = splat(1.0) / q, w = splat(1.0) if mode & AFFINE else depth
+    cdef vi uv, under, address = splati(target.address_flags), color = row.flat_color
+    cdef Level level
+    if mode & SMOOTH:
+        color = pack_bytes(rounded(value_at(row.colors[0], dx) * w),
+                           rounded(value_at(row.colors[1], dx) * w),
+                           rounded(value_at(row.colors[2], dx) * w),
+                           rounded(value_at(row.colors[3], dx) * w) if mode & FETCHED else splati(255))
+    if mode & TEXTURED:
+        if mode & BOUNDED:
+            uv = join16(wrapped(value_at(row.u, dx) * w, target.texture.wrap_u),
+                        wrapped(value_at(row.v, dx) * w, target.texture.wrap_v))
+        else:
+            uv = join16(rounded(value_at(row.u, dx) * w), rounded(value_at(row.v, dx) * w))
+        level = top_level(&target.texture)
+        if mode & MIPMAPPED:
+            level = nearest_level(&target.texture, row.density * depth * (depth * depth))
+        if mode & BILINEAR:
+            color = modulate(color, bilinear(canvas.texels, &target.texture, level, uv))
+        elif mode & FETCHED:
+            color = modulate(color, gather(canvas.texels, nearest_address(&target.texture, level, uv)))
+        else:
+            address += nearest_address(&target.texture, level, uv)
+        if mode & CONSOLE:
+            color = add_bytes(color, color & 0xFFFFFF)
+    if mode & MASKED:
+        seen &= lessi(splati(target.most_cut), color >> 24 & 255)
+
+    if mode & (FLAT | SMOOTH):
+        under = loadi(canvas.color + block)
+        if mode & (BLENDING | HAZED):
+            color = blend(p, under, color, depth, mode)
+        if mode & FIFTEEN_BITS:
+            color = fifteen_bits(dithered(color, x, y) if mode & DITHERED else color)
+        storei(canvas.color + block, pick(seen, color, under))
+    (canvas.painted if mode & NO_DEPTH_WRITE else canvas.covered)[tile_at(canvas, x, y)] = True
+    if not mode & NO_DEPTH_WRITE:
+        storef(canvas.depth + block, pickf(seen, q, nearest))
+    if not mode & (NO_DEPTH_WRITE | DIRECT):
+        storei(canvas.addresses + block, pick(seen, address, loadi(canvas.addresses + block)))

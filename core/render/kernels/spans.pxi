@@ -1,0 +1,62 @@
+# Large triangles: row by row, from where each row starts to where it ends.
+from pyengine.core.base.wide cimport *
+
+cdef enum:
+    NARROW = 12  # pixels; a wider triangle gains from finding where each of its rows starts and ends
+
+
+cdef inline void find_spans(const Setup* s, int down, int first, int end, vi* starts, vi* ends) noexcept nogil:
+    """For LANES rows of blocks, the columns from `first` to `end` that the triangle may reach."""
+    cdef vi rows = lane_numbers() * BLOCK_H + down
+    cdef vf low = splat(first), high = splat(end), crossing
+    cdef int k, across, step, best_row
+    for k in range(3):
+        across, step = first_int(&s.edges[k].across), first_int(&s.edges[k].down)
+        best_row = first_int(&s.edges[k].first) + max(step, 0) * (BLOCK_H - 1)
+        crossing = to_float(rows * step + best_row) / splat(-across if across else 1)
+        low = pickf(splati(-across), maxf(low, crossing), low)
+        high = pickf(splati(across), minf(high, crossing + splat(1.0625)), high)
+    starts[0], ends[0] = truncated(minf(low, splat(end))) & -BLOCK_W, truncated(maxf(high, splat(0.0)))
+
+
+cdef inline void paint_spans(const Painter* p, const Target* target, const Setup* s, int mode) noexcept nogil:
+    """`s` is shifted to the triangle's lane. x and y count from the triangle's origin."""
+    cdef int origin_x = first_int(&s.origin_x), origin_y = first_int(&s.origin_y)
+    cdef int left = first_int(&s.box.left), right = first_int(&s.box.right)
+    cdef int y = first_int(&s.box.top), bottom = first_int(&s.box.bottom)
+    cdef int x, end, k, covered = 0, span = LANES
+    cdef vi starts, ends, e0, e1, e2, columns
+    cdef vi across[3]
+    cdef vi row_start[3]
+    cdef vf dx
+    cdef Row row
+    for k in range(3):
+        across[k] = splati(first_int(&s.edges[k].across))
+        row_start[k] = (block_rows() + y) * first_int(&s.edges[k].down) + first_int(&s.edges[k].first)
+
+    while y < bottom:
+        x, end = left, right
+        if right - left > NARROW:
+            if span == LANES:
+                find_spans(s, y, left, right, &starts, &ends)
+                span = 0
+            x, end = lanei(&starts, span), lanei(&ends, span)
+            span += 1
+        columns = block_columns() + x
+        e0 = row_start[0] + across[0] * columns
+        e1 = row_start[1] + across[1] * columns
+        e2 = row_start[2] + across[2] * columns
+        dx = to_float(columns)
+        start_row(s, to_float(block_rows() + y), mode, &row)
+        while x < end:
+            paint_block(p, target, &row, e0 | e1 | e2, dx, origin_x + x, origin_y + y, mode)
+            covered += count_signs(~(e0 | e1 | e2))
+            e0 += across[0] * BLOCK_W
+            e1 += across[1] * BLOCK_W
+            e2 += across[2] * BLOCK_W
+            dx += splat(BLOCK_W)
+            x += BLOCK_W
+        for k in range(3):
+            row_start[k] += splati(first_int(&s.edges[k].down) * BLOCK_H)
+        y += BLOCK_H
+    target.pixels[first_int(&s.draw_number)] += covered

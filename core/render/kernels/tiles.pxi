@@ -1,0 +1,90 @@
+# The start and the end of the opaque picture. Both skip the tiles that already hold what they should.
+from libc.stdint cimport int32_t
+from libc.string cimport memset
+
+from pyengine.core.render.canvas cimport Canvas, TILE_H, TILE_W, tile_at
+from pyengine.core.render.drawing cimport Atmosphere
+from pyengine.core.base.wide cimport *
+
+
+cdef inline void fill_words(int32_t* words, int count, int32_t value) noexcept nogil:
+    cdef int i
+    for i in range(count):
+        words[i] = value
+
+
+cdef inline void fill_tile(void* tile, vi value) noexcept nogil:
+    cdef int i
+    for i in range(TILE_W * TILE_H // LANES):
+        storei(<int32_t*>tile + i * LANES, value)
+
+
+cdef void mark_strip(const Painter* p, unsigned char* marks) noexcept nogil:
+    cdef int first = tile_at(p.canvas, p.left, 0)
+    memset(marks + first, True, tile_at(p.canvas, p.right, 0) - first)
+
+
+cdef void set_empty(const Painter* p, float far) noexcept nogil:
+    """Says what an empty tile holds: the far plane and the background. The strip is the whole canvas."""
+    cdef float q = 1.0 / far
+    if q != p.canvas.cleared_to:
+        mark_strip(p, p.canvas.covered)
+        p.canvas.cleared_to = q
+    if p.air.background != p.canvas.background:
+        mark_strip(p, p.canvas.painted)
+        p.canvas.background = p.air.background
+
+
+cdef void clear_depth(const Painter* p) noexcept nogil:
+    cdef Canvas canvas = p.canvas[0]
+    cdef int x, y, right = p.right
+    for x from p.left <= x < right by TILE_W:
+        for y from 0 <= y < canvas.rows by TILE_H:
+            if canvas.covered[tile_at(&canvas, x, y)]:
+                canvas.covered[tile_at(&canvas, x, y)] = False
+                fill_tile(canvas.depth + block_at(&canvas, x, y), as_int(splat(canvas.cleared_to)))
+
+
+cdef inline vi resolve_block(const Canvas* canvas, const Atmosphere* air, Py_ssize_t block) noexcept nogil:
+    cdef vf q = loadf(canvas.depth + block)
+    cdef vi covered = less(splat(canvas.cleared_to), q), color
+    cdef vi address = loadi(canvas.addresses + block) & covered
+    if signs(lessi(splati(0), address & ADDRESS)):
+        color = gather(canvas.texels, address & ADDRESS)
+        if signs(address):
+            color = pick(address, modulate(color, loadi(canvas.color + block)), color)
+    elif signs(covered):  # every texel is white, so the tint is the colour
+        color = loadi(canvas.color + block)
+    else:
+        return splati(air.background)
+    if air.foggy and signs(covered & less(q * air.fog_start, splat(1.0))):
+        color = pick(address << 1, color, mix(color, splati(air.fog_color), fog_share(air, splat(1.0) / q)))
+    return pick(covered, color, splati(air.background))
+
+
+cdef void resolve(const Painter* p) noexcept nogil:
+    """Gives every pixel its final opaque colour: texel, tint and fog, or the background."""
+    cdef Canvas canvas = p.canvas[0]
+    cdef Atmosphere air = p.air
+    cdef int x, y, tile, right = p.right
+    cdef Py_ssize_t i, first
+    for x from p.left <= x < right by TILE_W:
+        for y from 0 <= y < canvas.rows by TILE_H:
+            tile, first = tile_at(&canvas, x, y), block_at(&canvas, x, y)
+            if canvas.covered[tile]:
+                for i in range(TILE_W * TILE_H // LANES):
+                    storei(canvas.color + first + i * LANES, resolve_block(&canvas, &air, first + i * LANES))
+            elif canvas.painted[tile]:
+                fill_tile(canvas.color + first, splati(air.background))
+            canvas.painted[tile] = canvas.covered[tile]
+
+
+cdef void read_rows(const Canvas* given, int32_t* out) noexcept nogil:
+    """The picture as an image, `stride` wide."""
+    cdef Canvas canvas = given[0]
+    cdef int x, y, i
+    for y from 0 <= y < canvas.rows by BLOCK_H:
+        for x from 0 <= x < canvas.stride by TILE_W:
+            for i in range(TILE_W // BLOCK_W):
+                store_block(out + y * canvas.stride + x + i * BLOCK_W, canvas.stride,
+                            loadi(canvas.color + block_at(&canvas, x, y) + i * LANES))

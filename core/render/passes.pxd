@@ -1,0 +1,52 @@
+cimport cython
+from libc.stdint cimport int32_t
+
+from pyengine.core.base.linear cimport Affine, V3
+from pyengine.core.base.sorting cimport Keyed
+from pyengine.core.render.draw_state cimport ShapeData
+from pyengine.core.render.drawing cimport Billboard, Draw, LookData, PassData, Planes
+from pyengine.core.render.grid_rays cimport GridData
+from pyengine.core.scene.frustum cimport Frustum
+
+
+@cython.final
+cdef class Pass:
+    cdef PassData data
+    cdef Frustum frustum
+    cdef Affine world_to_view
+    cdef V3 eye, to_sun
+    cdef Affine view_to_culling, culling_to_world  # they differ from the view's while it is frozen
+    cdef Frustum culling
+    cdef bint is_frozen
+    cdef public bint frozen, raycasts
+    cdef const GridData* planned  # the grid whose plan view it has
+    cdef object grid_in_use
+    cdef public int screen
+    cdef double console_units  # the fewest in a metre
+    cdef double bias  # of the draws that are added next
+    cdef public double eye_shift, convergence
+    cdef bint fixed
+    cdef readonly bint counted
+    cdef readonly long long triangles, vertices, visible, culled, particles, moved
+    cdef int world_draw_calls, quad_draw_calls
+
+    cdef Keyed* keys  # one for each draw, and as many again to sort with
+    cdef int32_t* survivors  # for whoever is culling
+    cdef int32_t* cluster_survivors
+    cdef int draw_room, key_room, order_room, batch_room, run_room, billboard_room, quad_room, line_room
+    cdef int survivor_room, cluster_room
+    cdef list looks_in_use
+
+    cdef void begin(self, const Affine* camera, double fov, double near, double far) noexcept nogil
+    cdef int32_t* room_to_cull(self, Py_ssize_t count) except NULL nogil
+    cdef void planes(self, const Affine* to_view, double reach, double far, Planes* out) noexcept nogil
+    cdef Affine to_view(self, const Affine* world) noexcept nogil
+    cdef int add_shape(self, const ShapeData* shape, const Affine* to_view, double distance,
+                       int owner) except -1 nogil
+    cdef Billboard* add_billboards(self, const LookData* look, int count, double depth, int owner) except NULL nogil
+    cdef int add_grid(self, const GridData* grid, const Affine* world) except -1 nogil
+    cdef int finish(self) except -1
+
+    cdef Draw* _new_draw(self, const LookData* look, double depth, int owner) except NULL nogil
+    cdef int _add_layers(self, const LookData* look, const Affine* to_view, int owner) except -1 nogil
+    cdef int _add_mesh(self, const LookData* look, Affine to_view, int owner) except -1 nogil

@@ -1,0 +1,244 @@
+"""The software renderer's memory: its screens and its textures. core/kernels draws on them."""
+cimport cython
+from libc.stdint cimport int32_t, int64_t, uint8_t
+from libc.stdlib cimport free
+from libc.string cimport memcpy, memmove
+
+from pyengine.core.base.dispatch cimport Kernels
+from pyengine.core.base.memory cimport reserve
+from pyengine.core.base.simd cimport active_kernels
+from pyengine.core.base.thread_pool cimport Crew, MOST_THREADS
+from pyengine.core.render.canvas cimport (CLAMP, Canvas, LONGEST_SIDE, LONGEST_TABLE, MIRROR, REPEAT, Strip, TILE_H,
+                                          TILE_W, TextureData, column_words, level_row)
+from pyengine.core.render.drawing cimport Draw, NO_TEXTURE, PassData, WHITE
+from pyengine.core.render.passes cimport Pass
+
+import numpy as np
+
+from pyengine.errors import BadValueError
+
+cdef enum:  # work is counted in pixels
+    TRIANGLE_WORK = 8
+    STRIP_WORK = 10_000  # less is done sooner than it is handed over
+
+ctypedef struct Painting:
+    const Kernels* kernels
+    Canvas* canvas
+    PassData* scene
+    Strip strips[MOST_THREADS]
+
+
+cdef void _paint_strip(void* context, int part) noexcept nogil:
+    cdef Painting* painting = <Painting*>context
+    painting.kernels.paint_strip(painting.canvas, painting.scene, &painting.strips[part])
+
+
+cdef object _aligned(Py_ssize_t size, void* address):
+    """Zeroed bytes that start on a cache line. Stores where at `address`."""
+    block = np.zeros(size + 64, np.uint8)
+    block = block[-block.ctypes.data % 64:][:size]
+    cdef uint8_t[::1] view = block
+    (<void**>address)[0] = &view[0]
+    return block
+
+
+cdef inline Py_ssize_t _texel_count(const TextureData* texture) noexcept nogil:
+    cdef int last = texture.levels - 1
+    return <Py_ssize_t>(texture.width + 2) * (level_row(texture.height, last) + (texture.height >> last) + 2)
+
+
+cdef inline int _within(int at, int side, int wrap) noexcept nogil:
+    """For a place at most one texel outside, where clamping and mirroring agree."""
+    return (at + side) % side if wrap == REPEAT else min(max(at, 0), side - 1)
+
+
+cdef void _copy_with_border(const TextureData* texture, int level, const int32_t* image, int32_t* out) noexcept nogil:
+    cdef const int32_t* row
+    cdef int y, width = texture.width >> level, height = texture.height >> level
+    out += texture.base + level_row(texture.height, level) * (texture.width + 2)
+    for y in range(-1, height + 1):
+        row = image + _within(y, height, texture.wrap_v) * width
+        memcpy(out + 1, row, 4 * width)
+        out[0], out[width + 1] = row[_within(-1, width, texture.wrap_u)], row[_within(width, width, texture.wrap_u)]
+        out += texture.width + 2
+
+
+@cython.final
+cdef class Screen:
+    cdef Canvas canvas
+    cdef object buffers, image
+    cdef int32_t* rows  # of the image
+    cdef int64_t last_pixels  # covered in the last picture, as a guess at the next
+
+    def __cinit__(self, int width, int height):
+        if not (0 < width <= LONGEST_SIDE and 0 < height <= LONGEST_SIDE):
+            raise BadValueError(f"each side of a screen is 1 to {<int>LONGEST_SIDE}, got {width} x {height}")
+        cdef Canvas* canvas = &self.canvas
+        canvas.width, canvas.height = width, height
+        canvas.stride, canvas.rows = width + TILE_W - 1 & -TILE_W, height + TILE_H - 1 & -TILE_H
+        canvas.tile_pitch = canvas.rows // TILE_H + 63 & -64
+        cdef Py_ssize_t columns = canvas.stride // TILE_W
+        cdef Py_ssize_t size = 4 * columns * column_words(canvas), tiles = columns * canvas.tile_pitch
+        self.buffers = (_aligned(size, &canvas.color), _aligned(size, &canvas.depth), _aligned(size, &canvas.addresses),
+                        _aligned(tiles, &canvas.covered), _aligned(tiles, &canvas.painted),
+                        _aligned(4 * LONGEST_TABLE, &canvas.table))
+        image = _aligned(4 * canvas.stride * canvas.rows, &self.rows)
+        self.image = image.reshape(canvas.rows, canvas.stride, 4)[:height, :width]
+
+    def __dealloc__(self):
+        free(self.canvas.packets)
+        free(self.canvas.spare)
+
+
+@cython.final
+cdef class Rasteriser:
+    cdef const Kernels* kernels  # kept, since the layout of the screens depends on them
+    cdef tuple screens
+    cdef readonly int strips_used  # by the last pass
+    cdef int threads
+    cdef bint always_splits
+    cdef Crew crew
+    cdef Painting painting
+    cdef list scratch_blocks
+    cdef int64_t* counts  # each strip's pixels
+    cdef int count_room
+    cdef int32_t* texels
+    cdef TextureData* textures  # a free one has no levels
+    cdef int texel_count, texel_room, texture_count, texture_room
+
+    def __cinit__(self, sizes, int threads=1, bint always_splits=False):
+        if not 1 <= threads <= MOST_THREADS:
+            raise BadValueError(f"the software renderer takes 1 to {<int>MOST_THREADS} threads, got {threads}")
+        self.kernels, self.screens = active_kernels(), tuple([Screen(*size) for size in sizes])
+        self.threads, self.always_splits, self.crew = threads, always_splits, Crew()
+        self.scratch_blocks = [_aligned(self.kernels.scratch_bytes, &self.painting.strips[i].scratch)
+                               for i in range(threads)]
+        reserve(&self.texels, &self.texel_room, 1, 4)
+        self.texels[0], self.texel_count = WHITE, 1
+
+    def __dealloc__(self):
+        free(self.texels)
+        free(self.textures)
+        free(self.counts)
+
+    def load_texture(self, list levels not None, bint bilinear, tuple wrap not None=("repeat", "repeat")):
+        cdef const uint8_t[:, :, ::1] image
+        cdef int level, handle = 0
+        height, width = np.shape(levels[0])[:2] if levels else (0, 0)
+        if not (0 < min(width, height) >> max(len(levels) - 1, 0) and max(width, height) <= LONGEST_SIDE):
+            raise BadValueError(f"a texture cannot be {width} x {height} with {len(levels)} levels")
+        wrap_u, wrap_v = [{"repeat": REPEAT, "clamp": CLAMP, "mirror": MIRROR}[each] for each in wrap]
+        cdef TextureData texture = TextureData(self.texel_count, width, height, len(levels), bilinear, wrap_u, wrap_v)
+        while handle < self.texture_count and self.textures[handle].levels:
+            handle += 1
+        reserve(&self.textures, &self.texture_room, handle + 1, sizeof(TextureData))
+        reserve(&self.texels, &self.texel_room, texture.base + _texel_count(&texture), 4)
+        for level in range(texture.levels):
+            image = levels[level]
+            if (image.shape[0], image.shape[1], image.shape[2]) != (height >> level, width >> level, 4):
+                raise BadValueError(f"level {level} must be RGBA, half the size of the one before")
+            _copy_with_border(&texture, level, <const int32_t*>&image[0, 0, 0], self.texels)
+        self.textures[handle] = texture
+        self.texture_count = max(self.texture_count, handle + 1)
+        self.texel_count += _texel_count(&texture)
+        return handle
+
+    def unload_texture(self, int handle):
+        self._check_texture(handle)
+        if handle == NO_TEXTURE:
+            return
+        cdef int i, base = self.textures[handle].base, size = _texel_count(&self.textures[handle])
+        self.textures[handle].levels = 0
+        self.texel_count -= size
+        memmove(self.texels + base, self.texels + base + size, 4 * <size_t>(self.texel_count - base))
+        for i in range(self.texture_count):
+            if self.textures[i].base > base:
+                self.textures[i].base -= size
+
+    cdef int _check_texture(self, int handle) except -1:
+        if handle != NO_TEXTURE and not (0 <= handle < self.texture_count and self.textures[handle].levels):
+            raise BadValueError(f"texture {handle} is not loaded")
+        return 0
+
+    cdef Screen _screen(self, int number):
+        if not 0 <= number < len(self.screens):
+            raise BadValueError(f"there is no screen {number}")
+        return self.screens[number]
+
+    cdef Canvas* _canvas_for(self, Pass scene) except NULL:
+        cdef Screen screen = self._screen(scene.screen)
+        cdef Canvas* canvas = &screen.canvas
+        if scene.data.width != canvas.width or scene.data.height != canvas.height:
+            raise BadValueError("the pass is for a screen of another size")
+        canvas.texels, canvas.textures = self.texels, self.textures
+        return canvas
+
+    cdef int _cut_strips(self, const Canvas* canvas, int count, int draws) except -1:
+        """Side by side, since scenes spread along the horizon: the shares are even, and few things are in two."""
+        cdef int i, columns = canvas.stride // TILE_W, pitch = draws + 16  # a cache line apart
+        cdef Strip* strips = self.painting.strips
+        reserve(&self.counts, &self.count_room, <Py_ssize_t>count * pitch, sizeof(int64_t))
+        for i in range(count):
+            strips[i].left, strips[i].right = columns * i // count * TILE_W, columns * (i + 1) // count * TILE_W
+            strips[i].pixels = self.counts + i * pitch + 1
+        return 0
+
+    cdef int _strips_for(self, Pass scene, Screen screen) noexcept:
+        cdef int64_t work = scene.triangles * TRIANGLE_WORK + screen.last_pixels
+        cdef int most = 1 if scene.data.retro.compared else min(self.threads, screen.canvas.stride // TILE_W)
+        if scene.data.grid:
+            work += scene.data.width * scene.data.height
+        return most if self.always_splits else min(max(work // STRIP_WORK, 1), most)
+
+    cdef int _paint(self, Pass scene) except -1:
+        """With the GIL held, so that no thread of the game's frees what is being read."""
+        cdef Canvas* canvas = self._canvas_for(scene)
+        cdef Screen screen = self.screens[scene.screen]
+        cdef PassData* data = &scene.data
+        cdef int i, k, count = self._strips_for(scene, screen)
+        cdef int64_t pixels, total = 0
+        self._cut_strips(canvas, 1, data.draw_count)
+        self.kernels.prepare_pass(canvas, data, self.painting.strips)
+        self._cut_strips(canvas, count, data.draw_count)
+        self.painting.kernels, self.painting.canvas, self.painting.scene = self.kernels, canvas, data
+        self.crew.run(_paint_strip, &self.painting, count)
+        for i in range(-1, data.draw_count):
+            pixels = 0
+            for k in range(count):
+                pixels += self.painting.strips[k].pixels[i]
+            (&data.quad_pixels if i < 0 else &data.draws[i].pixels)[0] = pixels
+            total += pixels
+        if data.has_world:
+            screen.last_pixels = total
+        self.strips_used = count
+        return 0
+
+    def draw(self, Pass scene not None):
+        cdef int i
+        for i in range(scene.data.batch_count if scene.data.has_world else 0):
+            self._check_texture(scene.data.ordered[scene.data.batches[i].first].look.texture)
+        if scene.data.has_world and scene.data.grid:
+            self._check_texture(scene.data.grid.floor.texture)
+            self._check_texture(scene.data.grid.ceiling.texture)
+            for i in range(256 * 4):
+                if scene.data.grid.walls[i // 4][i % 4].texture != NO_TEXTURE:
+                    self._check_texture(scene.data.grid.walls[i // 4][i % 4].texture)
+        for i in range(scene.data.quad_count):
+            self._check_texture(scene.data.quads[i].texture)
+        self._paint(scene)
+
+    def read(self, int number):
+        cdef Screen screen = self._screen(number)
+        self.kernels.read_rows(&screen.canvas, screen.rows)
+        return screen.image
+
+    def project(self, Pass scene not None, int number):
+        if not (scene.data.has_world and 0 <= number < scene.data.draw_count
+                and scene.data.ordered[number].look.mesh and scene.data.ordered[number].look.owner):
+            raise BadValueError(f"draw {number} is not a mesh of this pass")
+        cdef const Draw* draw = scene.data.ordered[number]
+        geometry = (<object>draw.look.owner).geometry
+        result = np.full((len(geometry.sources), 3), np.nan, np.float32)
+        cdef float[:, ::1] out = result
+        self.kernels.project_draw(self._canvas_for(scene), &scene.data, self.painting.strips, draw, &out[0, 0])
+        return result

@@ -1,0 +1,60 @@
+cimport cython
+
+from pyengine.core.base.linear cimport Affine, Pose, V3
+from pyengine.core.render.draw_state cimport ShapeData
+from pyengine.core.render.grid_rays cimport GridData
+from pyengine.core.render.passes cimport Pass
+from pyengine.core.scene.box_index cimport BoxIndex
+
+cdef enum:
+    NOBODY = -1
+
+cdef enum Movement:  # in this tick
+    STILL, MOVED, JUMPED
+
+ctypedef struct Record:
+    Pose pose
+    Movement movement
+    bint dirty  # `world`, `shown` and the box are out of date, here and in every descendant
+    bint cosmetic  # left out of the state hash
+    bint visible, shown  # shown: so are all its ancestors
+    int parent, first_child, next_sibling, previous_sibling
+    const ShapeData* shape
+    const GridData* grid  # which may be raycast instead
+    Affine world
+    Pose before  # at the start of the tick, if it has moved
+    V3 angles  # as the script set them, so that `yaw += 1` never wraps or drifts
+    double draw_distance
+    double order_bias, total_bias  # its own, and with its ancestors'
+
+
+cdef class Node:
+    cdef Nodes nodes  # None unless it is in a game
+    cdef int slot
+    cdef Py_ssize_t serial  # how many nodes its game had made before it
+    cdef bint was_spawned
+    cdef object kept  # alive, because its record points into it
+
+    cdef Record* record(self) except NULL
+    cdef Record* changing(self) except NULL
+    cdef const Affine* world(self) except NULL
+
+
+@cython.final
+cdef class Nodes:
+    cdef Record* records
+    cdef BoxIndex index  # of what is shown
+    cdef int* dirty
+    cdef int* moved
+    cdef int count, room, dirty_count, moved_count, drawable, recomputed
+    cdef Py_ssize_t made
+    cdef list handles, shapes, free_slots
+
+    cdef int _grow(self) except -1
+    cdef void _link(self, int slot, int parent) noexcept nogil
+    cdef void _recompute(self, int slot, double between) noexcept nogil
+    cdef void mark_dirty(self, int slot) noexcept nogil
+    cdef void begin_tick(self) noexcept nogil
+    cdef void refresh(self, double between) noexcept nogil
+    cdef bint jumped(self, int slot) noexcept nogil
+    cdef int collect(self, Pass scene) except -1 nogil

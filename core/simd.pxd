@@ -1,4 +1,0 @@
-from pyengine.core.dispatch cimport Kernels
-
-
-cdef const Kernels* active_kernels() noexcept nogil

@@ -1,0 +1,148 @@
+"""The shapes of an SVG drawing, as cubic Béziers in user units."""
+
+from dataclasses import dataclass
+from functools import cached_property, lru_cache, partial
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pyengine.assets.drawing_names import folded, is_made_up, stem
+from pyengine.assets.pack import prebaked
+from pyengine.base import checks
+from pyengine.base.storage import FilePath, read_bytes
+from pyengine.errors import BadValueError
+
+Curves = NDArray[np.float64]  # (n, 4, 2): the control points of curves that follow one another
+
+
+@dataclass(frozen=True, eq=False)
+class Tag:
+    """What the designer said about one shape, group or layer."""
+
+    id: str | None
+    label: str | None
+    alias: str | None  # the name that Illustrator could not make the id
+    is_layer: bool
+    is_clone: bool
+    data: dict[str, str]  # its data-* attributes, without the prefix
+    up: tuple[float, float]  # where its top points; of any length
+    is_turned: bool  # by its own transform; a flip is no turn
+
+    @property
+    def name(self) -> str | None:
+        return self.label or self.alias or self.id
+
+    @cached_property
+    def chosen_name(self) -> str | None:
+        """None if only the drawing program named it."""
+        name = self.alias or self.id
+        return self.label or (stem(name) if name and not is_made_up(name) else None)
+
+    @property
+    def _names(self) -> tuple[str | None, ...]:
+        return self.id, self.label, self.alias, self.data.get("name")
+
+    def is_just(self, name: str) -> bool:
+        return any(own and folded(own) == folded(name) for own in self._names)
+
+    def is_called(self, name: str) -> bool:
+        """A numbered copy counts."""
+        return any(own and _is_copy(own, name) for own in self._names)
+
+
+@dataclass(frozen=True, eq=False)
+class Shape:
+    tags: tuple[Tag, ...]  # of the groups around it, outermost first, and then its own
+    is_path: bool  # and not a rectangle, a circle or the like
+    visible: bool
+    stroke_width: float  # 0 if it has no stroke
+    fill: tuple[int, int, int] | None
+    pieces: tuple[Curves, ...]  # one for each subpath
+
+    @property
+    def tag(self) -> Tag:
+        return self.tags[-1]
+
+    @property
+    def data(self) -> dict[str, str]:
+        """With what the groups around it pass on."""
+        return {key: text for tag in self.tags for key, text in tag.data.items()}
+
+    @cached_property
+    def box(self) -> NDArray[np.float64]:
+        """The least x and y, and the greatest."""
+        points = np.concatenate([flattened(piece, 8) for piece in self.pieces])
+        return np.array([points.min(axis=0), points.max(axis=0)])
+
+    def is_in(self, name: str) -> bool:
+        """Whether it, or a group around it, has this id or label."""
+        return any(tag.is_called(name) for tag in self.tags)
+
+
+@dataclass(frozen=True)
+class Drawing:
+    path: FilePath
+    shapes: list[Shape]  # those that have any length, in document order
+    captions: dict[str, str]  # by folded name
+
+
+@lru_cache(4096)
+def _is_copy(own: str, name: str) -> bool:
+    return folded(name) in (folded(own), folded(stem(own)))
+
+
+def read_drawing(path: FilePath) -> Drawing:
+    def parse() -> Drawing:
+        from pyengine.importers.svg.reader import parse_drawing
+
+        return parse_drawing(path)
+
+    return prebaked("svg 2", lambda: read_bytes(path), parse, partial(_unpacked, path), _packed)
+
+
+def flattened(curves: Curves, steps: int) -> NDArray[np.float64]:
+    """Points along curves, `steps` to each, and the last end."""
+    t = (np.arange(steps) / steps)[:, None]
+    s = 1 - t
+    a, b, c, d = (curves[:, None, k] for k in range(4))
+    points = s * s * s * a + 3 * s * s * t * b + 3 * s * t * t * c + t * t * t * d
+    return np.concatenate([points.reshape(-1, 2), curves[-1, 3:]])
+
+
+def bounds(*shapes: Shape) -> NDArray[np.float64]:
+    corners = np.concatenate([shape.box for shape in shapes])
+    return np.array([corners.min(axis=0), corners.max(axis=0)])
+
+
+def _packed(drawing: Drawing) -> object:
+    """Shapes in one group share its tag, so they name tags by number."""
+    tags = {tag: n for n, tag in enumerate(dict.fromkeys(tag for shape in drawing.shapes for tag in shape.tags))}
+    return [
+        [(t.id, t.label, t.alias, t.is_layer, t.is_clone, list(t.data.items()), t.up, t.is_turned) for t in tags],
+        [([tags[t] for t in s.tags], s.is_path, s.visible, s.stroke_width, s.fill, s.pieces) for s in drawing.shapes],
+        list(drawing.captions.items()),
+    ]
+
+
+def _unpacked(path: FilePath, packed: Any) -> Drawing:
+    tag_rows, shape_rows, captions = packed
+    tags, shapes = [], []
+    for *names, is_layer, is_clone, data, (x, y), is_turned in tag_rows:
+        id, label, alias = (None if name is None else checks.instance("a name", name, str) for name in names)
+        up = checks.number("up", x), checks.number("up", y)
+        tags.append(Tag(id, label, alias, bool(is_layer), bool(is_clone), _texts(data), up, bool(is_turned)))
+    for numbers, is_path, visible, stroke_width, fill, given in shape_rows:
+        pieces = tuple(checks.array("curves", piece, np.float64, None, 4, 2) for piece in given)
+        if not (numbers and pieces and all(np.abs(one).max() < 2e15 for one in pieces)):
+            raise BadValueError("a shape is empty or too large")
+        if fill is not None:
+            red, green, blue = (checks.integer("a fill", part, 0, 255) for part in fill)
+            fill = red, green, blue
+        own, stroke_width = tuple(tags[n] for n in numbers), checks.number("a stroke's width", stroke_width)
+        shapes.append(Shape(own, bool(is_path), bool(visible), stroke_width, fill, pieces))
+    return Drawing(path, shapes, _texts(captions))
+
+
+def _texts(pairs: Any) -> dict[str, str]:
+    return {checks.instance("a key", key, str): checks.instance("a text", text, str) for key, text in pairs}

@@ -1,0 +1,1 @@
+"""Fonts, and the textures that their letters are packed into."""

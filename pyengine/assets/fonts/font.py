@@ -1,0 +1,126 @@
+"""Fonts for the HUD: TrueType, BMFont, a grid of letters in an image, and the built-in one."""
+
+import os
+from functools import lru_cache, partial
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from pyengine.assets.fonts.atlas import Atlas
+from pyengine.assets.fonts.glyphs import Face, NoRoomError, Sheet, pack_letters, stand_in, white
+from pyengine.assets.fonts.spelling import is_layout
+from pyengine.assets.textures.texture import Texture
+from pyengine.base import checks
+from pyengine.base.home import locate
+from pyengine.base.storage import FilePath
+from pyengine.core.base.vectors import Vec2
+from pyengine.core.scene.typefaces import Typeface
+from pyengine.errors import AssetError, BadValueError
+
+_ASCII = "".join(map(chr, range(32, 127)))
+_LATIN_1 = _ASCII + "".join(map(chr, range(160, 256)))
+_OUTLINES = (".ttf", ".otf", ".ttc")
+_MOST_USUAL = 512  # letters; a BMFont with more keeps only Latin-1 ready
+_TALLEST_SHARP = 96  # texels; beyond it an outline font is magnified, to bound its texture
+
+
+class Font:
+    """A letter that it lacks shows in the other case, or else as "?". The widget's colour multiplies its own."""
+
+    __slots__ = ("_atlas",)
+
+    def __init__(
+        self,
+        source: FilePath | Texture | ArrayLike,
+        *,
+        size: int | None = None,
+        cell: tuple[int, int] | None = None,
+        letters: str | None = None,
+        proportional: bool = False,
+    ) -> None:
+        """`source` is one of three things.
+
+        - A .ttf or .otf file, drawn `size` units to the em (16 unless given).
+        - A BMFont .fnt file in the text format.
+        - An image with a letter in each `cell` (width, height). `letters` name them row by row; unless given they
+          are ASCII from the space. With `proportional` each is as wide as its ink.
+
+        Every letter of a font file is drawn. `letters` are those kept ready in one texture: Latin-1 unless given,
+        or all of a small BMFont. A text with others gets a texture of its own.
+        """
+        from pyengine.importers import fonts as font_files
+
+        if letters is not None and not checks.instance("letters", letters, str):
+            raise BadValueError("letters must not be empty")
+        path = Path(locate(source)) if isinstance(source, (str, os.PathLike)) else None
+        kind = "" if path is None else path.suffix.lower()
+        if size is not None and kind not in _OUTLINES:
+            raise BadValueError("only a TrueType font takes a size; magnify a bitmap font with the text's scale=")
+        if (cell is not None or proportional) and kind in (*_OUTLINES, ".fnt"):
+            raise BadValueError(f"cell and proportional are for a grid in an image, not for a {kind} file")
+        name = "font" if path is None else path.name
+        if path is not None and kind in _OUTLINES:
+            size = checks.integer("size", 16 if size is None else size, 4, 256)
+            self._start(f"{name} {size}", font_files.OutlineFace(path, size), letters or _LATIN_1, path, size)
+        elif path is not None and kind == ".fnt":
+            face = font_files.read_bmfont(path)
+            self._start(
+                name, face, letters or ("".join(face.glyphs) if len(face.glyphs) <= _MOST_USUAL else _LATIN_1), path
+            )
+        elif cell is None:
+            raise BadValueError("a font is a .ttf, .otf or .fnt file, or an image with cell=(width, height)")
+        else:
+            image = source if isinstance(source, Texture) else Texture(source)
+            face = font_files.read_grid(image, cell, letters or _ASCII, letters is not None, proportional)
+            self._start(image.name or name, face, "".join(face.glyphs), path)
+
+    def _start(self, name: str, face: Face, usual: str, path: Path | None, size: int = _TALLEST_SHARP) -> None:
+        try:
+            usual += "".join(letter for letter in usual.swapcase() if not face.has(letter))
+            has, pack = lambda letter: bool(stand_in(face, letter)), partial(pack_letters, face, name)
+            self._atlas = Atlas(name, has, pack, usual + " ?", max(_TALLEST_SHARP // size, 1))
+        except NoRoomError as error:
+            raise error if path is None else AssetError(path, str(error)) from None
+
+    def measure(self, text: str) -> Vec2:
+        """Width and height, in units."""
+        return Vec2(*self._atlas.measure(str(text)))
+
+    def __repr__(self) -> str:
+        return f"<Font {self._atlas.name}>"
+
+
+class BuiltInFont(Font):
+    """Pillow's bitmap font, which covers Latin-1. Its cells are all alike, so `Quads.add_text` can draw it too."""
+
+    __slots__ = ("glyphs", "texture")
+
+    width, height = 6, 11
+    _SIDE = 128
+
+    def __init__(self) -> None:
+        from PIL import Image, ImageDraw, ImageFont
+
+        face, ink = ImageFont.load_default_imagefont(), Image.new("L", (self._SIDE, self._SIDE))
+        cells, codes = np.zeros((256, 4), np.float32), np.array([*map(ord, _LATIN_1)], np.int64)
+        for place, code in enumerate(codes):
+            row, column = divmod(place, self._SIDE // self.width)
+            x, y = column * self.width, row * self.height
+            letter = Image.new("L", (self.width, self.height))
+            ImageDraw.Draw(letter).text((0, 0), chr(code), fill=255, font=face)
+            ink.paste(letter, (x, y))
+            cells[code] = x, y, x + self.width, y + self.height
+        cells[np.delete(np.arange(256), codes)] = cells[ord("?")]
+        self.texture = Texture(white(np.asarray(ink)), name="font", format="a4")
+        self.glyphs = (cells / self._SIDE).astype(np.float32)  # u0, v0, u1, v1 for each of 256 codes
+        codes = codes[[not is_layout(chr(code)) for code in codes]]
+        rows = [(0, 0, self.width * (code != 32), self.height, *self.glyphs[code], self.width) for code in codes]
+        typeface = Typeface(codes, np.array(rows, np.float32), codes[:0], np.zeros(0, np.float32), self.height)
+        sheet = Sheet(self.texture, typeface, frozenset([*map(chr, codes), *"\t\n"]))
+        self._atlas = Atlas("font", sheet.letters.__contains__, lambda letters, scale: sheet, _LATIN_1)
+
+
+@lru_cache(1)
+def default_font() -> BuiltInFont:
+    return BuiltInFont()

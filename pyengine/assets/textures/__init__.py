@@ -1,0 +1,1 @@
+"""Images to draw with, and the formats that devices hold them in."""

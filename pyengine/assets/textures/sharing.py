@@ -1,0 +1,47 @@
+"""Gives the models that name one image one texture, so that it is loaded and charged once."""
+
+from collections.abc import Callable, Hashable
+from pathlib import Path
+from typing import Any, NamedTuple
+from weakref import WeakValueDictionary
+
+from pyengine.assets.textures.texture import Texture
+from pyengine.base.files import find_beside
+from pyengine.base.storage import read_bytes
+
+
+class _Shared(Texture):
+    __slots__ = ("__weakref__",)
+
+
+_in_use = WeakValueDictionary[Hashable, Texture]()
+
+
+def shared_texture(path: Path, **options: Any) -> Texture:
+    """`Texture(path, **options)`, or the one that is in use already, if the file has not changed since."""
+    return _once((path.resolve(), hash(read_bytes(path))), path, options)
+
+
+def embedded_texture(data: bytes, image: Any, **options: Any) -> Texture:
+    """The same, for an image that was opened from bytes inside a model."""
+    return _once(hash(data), image, options)
+
+
+def _once(identity: Hashable, source: Any, options: dict[str, Any]) -> Texture:
+    settings = (Texture.__init__.__kwdefaults__ or {}) | options
+    if isinstance(wrap := settings["wrap"], str):
+        settings["wrap"] = wrap, wrap
+    key = identity, repr(settings)
+    if (texture := _in_use.get(key)) is None:
+        texture = _in_use[key] = _Shared(source, **options)
+    return texture
+
+
+class ImageFiles(NamedTuple):
+    """How a model's reader gets at the images that the model names."""
+
+    find: Callable[[Path, str], Path | None] = find_beside  # given the file that names it, and the name
+    load: Callable[..., Texture] = shared_texture
+
+
+BESIDE = ImageFiles()

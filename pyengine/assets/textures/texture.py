@@ -1,0 +1,172 @@
+"""Images to draw with."""
+
+import os
+from collections.abc import Callable, Hashable
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from pyengine.assets.pack import prebaked
+from pyengine.assets.textures.formats import FORMATS
+from pyengine.base import checks, limits
+from pyengine.base.home import locate
+from pyengine.base.storage import FilePath, read_bytes
+from pyengine.errors import BadValueError
+from pyengine.importers.images import opened_image, resized, upright
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+T = TypeVar("T")
+
+WRAPS = ("repeat", "clamp", "mirror")
+
+
+class Texture:
+    """An image to draw with. UV (0, 0) is its top left.
+
+    `source` is an image file, a Pillow image, or an array of shape (height, width) or (height, width, 3 or 4)
+    that holds integers from 0 to 255 or floats from 0 to 1. One with a side over `max_size` is shrunk, in proportion.
+    `wrap` says what lies outside UVs 0 to 1: one of WRAPS, or a pair of them for U and V.
+    """
+
+    __slots__ = ("_derived", "_filter", "_format", "_mipmaps", "_name", "_pixels", "_wrap")
+
+    def __init__(
+        self,
+        source: "FilePath | Image | ArrayLike",
+        *,
+        name: str | None = None,
+        format: str | None = None,
+        filter: str = "nearest",
+        mipmaps: bool = False,
+        wrap: str | tuple[str, str] = "repeat",
+        max_size: int | None = None,
+    ) -> None:
+        self._format = None if format is None else checks.choice("texture format", format, FORMATS)
+        self._filter = checks.choice("filter", filter, ("nearest", "bilinear"))
+        self._mipmaps = bool(mipmaps)
+        across, down = wrap if isinstance(wrap, (tuple, list)) and len(wrap) == 2 else (wrap, wrap)
+        self._wrap = checks.choice("wrap", across, WRAPS), checks.choice("wrap", down, WRAPS)
+        self._name = None if name is None else checks.instance("name", name, str)
+        if isinstance(source, (str, os.PathLike)):
+            source = locate(source)
+            pixels = prebaked("image 2", partial(read_bytes, source), partial(_read_image, source), _from_array)
+            self._name = name or Path(source).name
+        elif hasattr(source, "getbands"):
+            image: Any = source
+            pixels = _from_image(upright(image) if image.format else image)  # an edited copy may keep a stale tag
+        else:
+            pixels = _from_array(source)
+        if max_size is not None and max(pixels.shape[:2]) > checks.integer("max_size", max_size, 1):
+            pixels = _shrunk(pixels, max_size)
+        self._pixels = checks.frozen(pixels)
+        self._derived: dict[Hashable, Any] = {}
+
+    @property
+    def pixels(self) -> NDArray[np.uint8]:
+        """Read-only RGBA, (height, width, 4), as given: before any platform's format."""
+        return self._pixels
+
+    @property
+    def size(self) -> tuple[int, int]:
+        return self._pixels.shape[1], self._pixels.shape[0]
+
+    @property
+    def name(self) -> str | None:
+        return self._name
+
+    @property
+    def format(self) -> str | None:
+        return self._format
+
+    @property
+    def filter(self) -> str:
+        return self._filter
+
+    @property
+    def mipmaps(self) -> bool:
+        return self._mipmaps
+
+    @property
+    def wrap(self) -> tuple[str, str]:
+        """Along U and along V."""
+        return self._wrap
+
+    def __repr__(self) -> str:
+        return f"<Texture {self._name or 'unnamed'} {self.size[0]}x{self.size[1]}>"
+
+
+def with_pixels(texture: Texture, pixels: ArrayLike) -> Texture:
+    """Another image, with the same name and settings."""
+    return Texture(
+        pixels,
+        name=texture.name,
+        format=texture.format,
+        filter=texture.filter,
+        mipmaps=texture.mipmaps,
+        wrap=texture.wrap,
+    )
+
+
+def derived(texture: Texture, key: Hashable, make: Callable[[], T]) -> T:
+    """What `make` works out from a texture, kept for as long as the texture is."""
+    if key not in texture._derived:
+        texture._derived[key] = make()
+    result: T = texture._derived[key]
+    return result
+
+
+def color_bytes(name: str, values: ArrayLike) -> NDArray[np.uint8]:
+    """Integers from 0 to 255, or floats from 0 to 1, with alpha added to a last axis of three."""
+    given = checks.numeric(name, values)
+    top = 1 if given.dtype.kind == "f" else 255
+    if given.size and not (given.min() >= 0 and given.max() <= top):
+        raise BadValueError(
+            f"{name} must be integers from 0 to 255 or floats from 0 to 1; "
+            f"these are {given.dtype} from {given.min()} to {given.max()}"
+        )
+    if given.ndim < 2 or given.shape[-1] not in (3, 4):
+        raise BadValueError(f"the last axis of {name} must be RGB or RGBA, got the shape {given.shape}")
+    result = np.full((*given.shape[:-1], 4), 255, np.uint8)
+    result[..., : given.shape[-1]] = np.rint(given * 255) if top == 1 else given
+    return result
+
+
+def _size_fault(width: int, height: int) -> str | None:
+    if 0 < width <= limits.TEXTURE_SIDE and 0 < height <= limits.TEXTURE_SIDE:
+        return None
+    return f"each side of a texture must be from 1 to {limits.TEXTURE_SIDE}, got {width} x {height}"
+
+
+def _from_array(source: ArrayLike) -> NDArray[np.uint8]:
+    given = checks.numeric("a texture's pixels", source)
+    if given.ndim not in (2, 3):
+        raise BadValueError(f"a texture needs the shape (height, width[, 3 or 4]), got {given.shape}")
+    if fault := _size_fault(given.shape[1], given.shape[0]):
+        raise BadValueError(fault)
+    return color_bytes("a texture's pixels", np.dstack([given] * 3) if given.ndim == 2 else given)
+
+
+def _from_image(image: "Image") -> NDArray[np.uint8]:
+    if image.mode.startswith(("I", "F")):  # grey of 16 bits or of floats, which Pillow's conversion would clip
+        white = 1 if image.mode == "F" else 65535
+        levels = np.asarray(image, float)
+        pixels = _from_array(np.rint(255 * np.nan_to_num(levels / white).clip(0, 1)).astype(np.uint8))
+        if "transparency" in image.info:
+            pixels[levels == image.info["transparency"], 3] = 0
+        return pixels
+    return _from_array(np.asarray(image.convert("RGBA")))
+
+
+def _shrunk(pixels: NDArray[np.uint8], longest: int) -> NDArray[np.uint8]:
+    height, width = (max(round(side * longest / max(pixels.shape[:2])), 1) for side in pixels.shape[:2])
+    return resized(pixels, (width, height), "box")
+
+
+def _read_image(path: FilePath) -> NDArray[np.uint8]:
+    with opened_image(path) as image:
+        return _from_image(upright(image))

@@ -1,0 +1,122 @@
+"""Reads text, and finds the files that it names, as other people's tools wrote them."""
+
+import codecs
+import re
+import unicodedata
+import warnings
+from contextlib import suppress
+from pathlib import Path
+
+from pyengine.base import limits
+from pyengine.base.storage import FilePath, read_bytes
+from pyengine.errors import AssetError, AssetWarning
+
+_DECLARED = re.compile(rb"""\s*<\?xml[^>]{,80}encoding\s*=\s*["']([\w.-]+)""")
+_CODE_PAGES = ("cp", "iso8859", "mac", "koi", "shift_jis", "euc", "gb", "big5")
+_STRAY_BYTES = {0xDC00 + byte: bytes([byte]).decode("cp1252", "replace") for byte in range(128, 256)}
+# Between TOML's double quotes, the "\\t" of "road\\tar.png" has become a tab.
+_SLASHES = str.maketrans({"\\": "/", "\b": "/b", "\f": "/f", "\n": "/n", "\r": "/r", "\t": "/t"})
+_LONGEST_PATH = 4096
+_FOLDERS_TRIED = 4
+
+
+def read_text(path: FilePath, most: int = limits.TEXT_BYTES) -> str:
+    return text_of(path, read_bytes(path, most))
+
+
+def size_of(path: FilePath) -> int:
+    """0 for anything but a file, whose reader will say what is wrong."""
+    try:
+        return Path(path).stat().st_size if Path(path).is_file() else 0
+    except (OSError, ValueError):
+        return 0
+
+
+def text_of(path: FilePath, data: bytes) -> str:
+    """UTF-8 or UTF-16, marked or not, what XML declares, or else Windows-1252. Lines end in "\\n"."""
+    wide = _wide_encoding(data)
+    try:
+        text = data.decode(wide or "utf-8")
+    except UnicodeDecodeError:
+        if wide:
+            raise AssetError(path, f"is cut short or damaged {wide.upper()} text, or is not a text file") from None
+        text = "\0" if b"\0" in data else _legacy_text(data)
+    # Files that were joined have a mark where each began, and DOS ended one with Ctrl-Z.
+    text = text.replace("\ufeff", "").removesuffix("\x1a")
+    if "\0" in text:
+        raise AssetError(path, "is not a text file")
+    for ending in ("\r\n", "\r\n", "\r"):  # twice, for a file that was converted twice
+        text = text.replace(ending, "\n") if "\r" in text else text
+    return text
+
+
+def _wide_encoding(data: bytes) -> str | None:
+    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
+        return "utf-32"
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return "utf-16"
+    zeros = [place for place, byte in enumerate(data[:4]) if not byte]
+    return "utf-16-le" if zeros == [1, 3] else "utf-16-be" if zeros == [0, 2] else None
+
+
+def _legacy_text(data: bytes) -> str:
+    """What is valid UTF-8 stays so: two editors may each have written a part."""
+    if declared := _DECLARED.match(data):
+        with suppress(LookupError, ValueError):
+            if (name := codecs.lookup(declared[1].decode()).name).startswith(_CODE_PAGES):
+                return data.decode(name)
+    if data.decode("utf-8", "ignore").isascii():
+        return data.decode("cp1252", "replace")
+    return data.decode("utf-8", "surrogateescape").translate(_STRAY_BYTES)
+
+
+def find_beside(file: FilePath, reference: str) -> Path | None:
+    """As `find_within`, and then by the last parts alone of a path from another machine."""
+    folder, reference = Path(file).parent, reference.strip('"')
+    if len(reference) > _LONGEST_PATH:
+        return None
+    parts = reference.translate(_SLASHES).split("/")
+    tries = [(Path("/") if parts[0] == "" else folder, parts)]
+    tries += [(folder, parts[-count:]) for count in range(min(len(parts) - 1, _FOLDERS_TRIED + 1), 0, -1)]
+    return next(filter(None, (find_within(start, "/".join(steps)) for start, steps in tries)), None)
+
+
+def find_within(folder: Path, reference: str) -> Path | None:
+    """A file, allowing backslashes, the wrong letter case, and accents however they are stored."""
+    try:
+        found = _follow(folder, reference.translate(_SLASHES).split("/"))
+        return found if found is not None and found.is_file() else None
+    except OSError:
+        return None
+
+
+def _follow(place: Path, steps: list[str]) -> Path | None:
+    """A step at a time, so that two slashes never start the name of another computer."""
+    for step in steps:
+        if not (place / step).exists():
+            wanted = _folded(step)
+            alike = sorted(entry.name for entry in place.iterdir() if _folded(entry.name) == wanted)
+            if not alike:
+                return None
+            step = alike[0]
+        place /= step
+    return place
+
+
+def _folded(name: str) -> str:
+    """A Mac stores an accent apart from its letter, and an old zip file leaves names in Latin-1."""
+    return name.lower() if name.isascii() else unicodedata.normalize("NFD", name.translate(_STRAY_BYTES)).casefold()
+
+
+def composed(name: str) -> str:
+    """With each accent joined to its letter, as it is when typed. Sorting very many would take quadratic time."""
+    return unicodedata.normalize("NFC", name) if len(name) <= _LONGEST_PATH else name
+
+
+def check_limit(path: FilePath, what: str, count: int, most: int, line: int | None = None) -> None:
+    if count > most:
+        raise AssetError(path, f"is too large: it has more than {most:,} {what}", line)
+
+
+def warn(path: FilePath, cause: str, line: int | None = None) -> None:
+    warnings.warn(str(AssetError(path, cause, line)), AssetWarning, stacklevel=2)

@@ -1,1 +1,0 @@
-table: object  # a capsule that core/simd.pyx opens

@@ -1,0 +1,21 @@
+from typing import Self, final
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pyengine.core.render.passes import Pass
+
+def outline(scene: Pass, boxes: bool) -> None:
+    """Adds lines: the edges of front faces, or the box of each cluster that is drawn."""
+
+def add_lines(scene: Pass, lines: NDArray[np.float64]) -> None:
+    """Each row is two points in the world, and 0 for cyan, 1 for green, 2 for yellow or 3 for magenta."""
+
+def outline_frustum(scene: Pass) -> None:
+    """Adds the edges of the volume that the pass was culled to."""
+
+@final
+class Overdraw:
+    def __new__(cls, scene: Pass) -> Self: ...
+    def apply(self) -> None:
+        """Makes each draw of the pass add the same colour: one layer is dark red, and more go to yellow and white."""

@@ -1,0 +1,77 @@
+from typing import Self, final
+
+from pyengine.core.base.vectors import _Numbers
+from pyengine.core.render.quads import Quads
+
+@final
+class Pass:
+    """Until a World fills it, it is only its quads, drawn over what is on the screen."""
+
+    counted: bool
+    """Whether it is part of the game's cost."""
+    screen: int
+    frozen: bool
+    raycasts: bool
+    """Whether its renderer can; if not, a grid is drawn as its meshes."""
+    eye_shift: float
+    """To the right of the camera."""
+    convergence: float
+    """The depth at which the shift moves nothing."""
+    triangles: int
+    vertices: int
+    moved: int
+    visible: int
+    culled: int
+    particles: int
+
+    def __new__(
+        cls, width: int, height: int, *, fixed: bool = False, counted: bool = True, screen: int = 0
+    ) -> Self: ...
+    @property
+    def draw_calls(self) -> int: ...
+    @property
+    def pixels(self) -> tuple[int, int]:
+        """All that were covered, and those of them that were blended, once the software renderer has drawn it."""
+
+    def by_owner(self) -> dict[int, tuple[int, int, int]]:
+        """Triangles, draw calls and pixels, by a node's slot or a crowd's `owner`."""
+
+    def clear(self) -> None:
+        """Gives it an empty world, so that it starts from the background."""
+
+    def copy_settings(self, other: Pass) -> None:
+        """Takes another's atmosphere, quads and `frozen`."""
+
+    def set_retro(
+        self,
+        affine: bool,
+        snap: bool,
+        ordering_table: bool,
+        dither: bool,
+        subdivide: bool,
+        measured: bool,
+        compared: bool,
+        table_length: int,
+        depth_ratio: float,
+        units: float,
+    ) -> None:
+        """With `units` to a metre, it is drawn as on the console; with 0, only the switches apply."""
+
+    @property
+    def packets(self) -> tuple[int, int, int]:
+        """How many, their bytes, and the vertices that splitting and clipping added."""
+
+    @property
+    def units(self) -> float:
+        """The console's to a metre in the last frame, after any doubling."""
+
+    @property
+    def errors(self) -> tuple[float, float, int]: ...
+    def saturated_owners(self) -> list[int]: ...
+    def set_background(self, color: int) -> None: ...
+    def set_fog(self, color: int, start: float, end: float) -> None:
+        """None, unless end > start."""
+
+    def set_sun(self, direction: _Numbers, sunlight: _Numbers, ambient: _Numbers) -> None: ...
+    def set_quads(self, quads: Quads) -> None:
+        """Copies them, cut to the screen."""

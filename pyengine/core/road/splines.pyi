@@ -1,0 +1,23 @@
+from typing import Self, final
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pyengine.core.base.vectors import Vec3, _Numbers
+
+@final
+class Spline:
+    """Distances wrap round a closed one, and stop at the ends of an open one."""
+
+    length: float
+    closed: bool
+
+    def __new__(cls, controls: NDArray[np.float64], closed: bool) -> Self:
+        """`controls` is (n, 4, 3)."""
+
+    def point(self, distance: float) -> Vec3: ...
+    def nearest(self, point: _Numbers, around: float, window: float) -> float:
+        """The distance along it that is closest to a point, looking about `window` each way from `around`."""
+
+    def sample(self, steps: int) -> NDArray[np.float64]:
+        """Points at equal distances from start to end inclusive: (steps + 1, 3)."""

@@ -1,0 +1,78 @@
+from collections.abc import Container
+from typing import final
+
+from typing_extensions import disjoint_base
+
+from pyengine.core.base.matrices import Mat4
+from pyengine.core.base.quaternions import Quat
+from pyengine.core.base.vectors import Vec3, _Numbers
+from pyengine.core.render.draw_state import Shape
+
+@disjoint_base
+class Node:
+    """A place in the hierarchy. Position, angles and scale are relative to the parent."""
+
+    x: float
+    y: float
+    z: float
+    yaw: float
+    pitch: float
+    roll: float
+    rotation: Quat
+    visible: bool
+    """False also hides its descendants."""
+    draw_distance: float | None
+    """It is not drawn when its bounds are further than this from the camera."""
+    order_bias: float
+    """Metres added to its depth, and its descendants', where that decides the order: in blending and on `ps1`."""
+    parent: Node | None
+    """Changing it keeps the local transform."""
+    @property
+    def position(self) -> Vec3: ...
+    @position.setter
+    def position(self, value: _Numbers) -> None: ...
+    @property
+    def scale(self) -> Vec3: ...
+    @scale.setter
+    def scale(self, value: float | _Numbers) -> None: ...
+    @property
+    def world_position(self) -> Vec3: ...
+    @world_position.setter
+    def world_position(self, value: _Numbers) -> None: ...
+    @property
+    def exists(self) -> bool:
+        """False once it is destroyed, when any other use raises StateError."""
+
+    @property
+    def children(self) -> tuple[Node, ...]: ...
+    @property
+    def world_matrix(self) -> Mat4: ...
+    @property
+    def forward(self) -> Vec3:
+        """Its -Z in the world, of length 1."""
+
+    @property
+    def right(self) -> Vec3: ...
+    @property
+    def up(self) -> Vec3: ...
+    def to_world(self, point: _Numbers) -> Vec3: ...
+    def to_local(self, point: _Numbers) -> Vec3: ...
+    def look_at(self, target: Node | _Numbers, up: _Numbers = ...) -> None:
+        """Turns its -Z towards a point in the world, or another object."""
+
+    def teleport(self, position: _Numbers | None = None) -> None:
+        """Shows this tick's move at once, where a live window would glide."""
+
+@final
+class Nodes:
+    def attach(self, node: Node) -> None: ...
+    def detach(self, node: Node) -> None:
+        """Its children lose their parent."""
+
+    def check_holds(self, node: Node) -> None:
+        """Raises unless it exists, and is one of these."""
+
+    def set_shape(self, node: Node, shape: Shape | None) -> None: ...
+    def handle(self, slot: int) -> Node | None: ...
+    def state(self, by_slot: bool = ..., left_out: Container[Node] = ...) -> bytes:
+        """The nodes' transforms, parents and visibility: oldest first, or in the order of their slots."""

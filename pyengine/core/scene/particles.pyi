@@ -1,0 +1,21 @@
+from typing import Any, Self, final
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pyengine.core.render.draw_state import Look
+from pyengine.core.scene.nodes import Node
+
+@final
+class Pool:
+    rate: float
+    capacity: int
+    columns: NDArray[np.int32]
+    """(8, capacity or more): position and velocity, as float bits; seed; tick of death."""
+
+    def __new__(cls, node: Node, look: Look, capacity: int, dt: float, seed: int, style: dict[str, Any]) -> Self:
+        """`style` has the fields of Style in particles.pxd."""
+
+    @property
+    def alive(self) -> int: ...
+    def burst(self, count: int) -> int: ...

@@ -1,0 +1,84 @@
+from collections.abc import Callable
+from typing import final
+
+from typing_extensions import disjoint_base
+
+from pyengine.assets.color import Color, Rgba
+from pyengine.core.base.vectors import Vec2
+from pyengine.core.render.passes import Pass
+from pyengine.core.scene.nodes import Node
+from pyengine.hud.lettering import Lettering
+from pyengine.math.points import Point
+
+@final
+class Board:
+    widgets: dict[Widget, None]
+    focus: Button | None
+
+    def __new__(
+        cls,
+        width: float,
+        height: float,
+        scale: float,
+        parse_color: Callable[[Color], Rgba],
+        check_thread: Callable[[], None],
+    ) -> Board:
+        """The size is in units, of `scale` pixels each."""
+
+    def add(self, widget: Widget, texture: int, release: Callable[[], object]) -> None:
+        """`release` is called when the widget is destroyed."""
+
+    def fill(self, target: Pass) -> None: ...
+
+@disjoint_base
+class Widget:
+    anchor: str
+    visible: bool
+
+    def __init__(self, board: Board) -> None: ...
+    @property
+    def position(self) -> Vec2: ...
+    @position.setter
+    def position(self, value: Point) -> None: ...
+    @property
+    def color(self) -> Rgba: ...
+    @color.setter
+    def color(self, value: Color) -> None: ...
+    @property
+    def exists(self) -> bool: ...
+    def destroy(self) -> None: ...
+    def _covers(self, x: float, y: float) -> bool: ...
+
+class Sprite(Widget):
+    @property
+    def size(self) -> Vec2: ...
+    @size.setter
+    def size(self, value: Point) -> None: ...
+
+@final
+class Marker(Sprite):
+    def __init__(self, board: Board, node: Node, chart: Widget, low: Point, high: Point) -> None: ...
+
+@disjoint_base
+class Lettered(Widget):
+    align: str
+
+    def __init__(self, board: Board, lettering: Lettering) -> None: ...
+    @property
+    def text(self) -> str: ...
+    @text.setter
+    def text(self, value: object) -> None: ...
+
+@final
+class Text(Lettered):
+    scale: float
+    shadow: bool
+
+@final
+class Button(Lettered):
+    _on_click: Callable[[], object]
+
+    @property
+    def size(self) -> Vec2: ...
+    @size.setter
+    def size(self, value: Point) -> None: ...

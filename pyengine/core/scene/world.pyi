@@ -1,0 +1,43 @@
+from typing import Any, final
+
+from pyengine.core.render.passes import Pass
+from pyengine.core.scene.animators import Animators
+from pyengine.core.scene.instances import Members
+from pyengine.core.scene.nodes import Node, Nodes
+from pyengine.core.scene.particles import Pool
+
+@final
+class World:
+    nodes: Nodes
+    animators: Animators
+    hashes_by_slot: bool
+    """As recordings of format 1 were hashed. No emitter is then spent, since freeing one would move the slots."""
+
+    def add_crowd(self, members: Members) -> None: ...
+    def remove_crowd(self, members: Members) -> None: ...
+    def add_pool(self, pool: Pool) -> None: ...
+    def remove_pool(self, pool: Pool) -> None: ...
+    def mark_used(self, pool: Pool) -> None:
+        """From now on it is spent whenever it has no particles, no rate and no children."""
+
+    def state(self) -> bytes: ...
+    def begin_tick(self, interpolated: bool) -> None:
+        """Crowds remember where they were only if the tick will be interpolated."""
+
+    def check_crowds(self) -> None:
+        """Raises for a number that is not finite. Call it before `fill` whenever a script has run."""
+
+    def step_particles(self) -> list[Any]:
+        """Returns the emitters that are spent, and that no script holds."""
+
+    def fill(
+        self,
+        scene: Pass,
+        camera: Node,
+        fov: float,
+        near: float,
+        far: float,
+        between: float,
+        particles_between: float,
+    ) -> None:
+        """Culls and sorts into the pass. `between` is from 0, the last tick's start, to 1, its end."""

@@ -1,0 +1,127 @@
+"""Downloads the wheels that a game needs on another machine.
+
+pip can fetch for another platform, but it reads markers such as `sys_platform` as this machine, and stops at the first
+package that has no wheel. So the requirements are followed here, and pip fetches each level of them.
+"""
+
+import re
+import sys
+from collections.abc import Sequence
+from importlib.util import find_spec
+from pathlib import Path
+
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
+
+from pyengine.devtools.building.targets import Target
+from pyengine.devtools.building.tools import run
+from pyengine.devtools.building.wheel_file import Wheel
+from pyengine.errors import PlatformError
+
+_SYSTEMS = {  # sys_platform, platform_system and os_name
+    "linux": ("linux", "Linux", "posix"),
+    "windows": ("win32", "Windows", "nt"),
+    "macos": ("darwin", "Darwin", "posix"),
+}
+_NO_WHEEL = re.compile(r"No matching distribution found for ([\w.-]+)")
+_NO_NETWORK = re.compile(r"Retrying \(|Could not fetch URL")
+_NO_WAY = """The game needs {names}, of which there is no wheel for {target} with Python {python}. Nothing was built.
+Make the wheel on such a machine with `pip wheel`, put it in a folder that PIP_FIND_LINKS names, and build again; or
+choose another --python, or a library that has one."""
+
+
+def pip() -> tuple[str, ...]:
+    if not find_spec("pip"):
+        raise PlatformError(f"Building a game needs pip. To add it, run: {sys.executable} -m ensurepip")
+    return sys.executable, "-m", "pip", "--disable-pip-version-check"
+
+
+def download_dependencies(own: Sequence[Wheel], target: Target, python: str, folder: Path) -> list[Requirement]:
+    """Fetches all that the first of `own` needs, apart from the others, of which the last is the engine.
+
+    Returns what has no wheel but may come from the target's own packages: that is only what the engine itself needs.
+    """
+    wheels: dict[str, Wheel] = {canonicalize_name(wheel.name): wheel for wheel in own}
+    root, kept = next(iter(wheels)), set(wheels)
+    paths: dict[str, Path] = {}
+    missing: dict[str, Requirement] = {}
+    asked: set[str] = set()
+    while True:
+        needed = _needed(root, wheels, _environment(target, python))
+        unmet = {
+            name: need
+            for name, need in needed.items()
+            if name not in kept and name not in missing
+            if name not in wheels or not need.specifier.contains(wheels[name].version, prereleases=True)
+        }
+        if missing and not paths:
+            names = ", ".join(_described(need, own[-1]) for need in missing.values())
+            raise PlatformError(f"pip found no wheel of {names}, or of anything else; check its index.")
+        if not unmet:
+            gaps = [needed[name] for name in sorted(missing) if name in needed]
+            usual = _needed(canonicalize_name(own[-1].name), wheels, _environment(target, python), "sdl")
+            if vital := [_described(need, own[-1]) for need in gaps if need.name not in usual]:
+                raise PlatformError(_NO_WAY.format(names=", ".join(vital), target=target.name, python=python))
+            return gaps
+        if (request := ", ".join(sorted(map(str, unmet.values())))) in asked:
+            raise PlatformError(f"The game's dependencies disagree about {request}; pin them in its pyproject.toml.")
+        asked.add(request)
+        for name in unmet.keys() & paths.keys():
+            del wheels[name]
+            paths.pop(name).unlink()
+        missing |= _download(unmet, target, python, folder)
+        for path in folder.glob("*.whl"):
+            if (name := canonicalize_name(path.name.partition("-")[0])) not in wheels:
+                wheels[name], paths[name] = Wheel.read(path, only_info=True), path
+
+
+def _described(need: Requirement, engine: Wheel) -> str:
+    """With the engine's name for it, if it is an extra's."""
+    markers = " ".join(str(each.marker) for each in engine.requirements if canonicalize_name(each.name) == need.name)
+    extra = re.search(r'extra == "(\w+)"', markers)
+    return f"{need} (for {extra[1]})" if extra else str(need)
+
+
+def _environment(target: Target, python: str) -> dict[str, str]:
+    system, _, machine = target.name.partition("-")
+    return dict(zip(("sys_platform", "platform_system", "os_name"), _SYSTEMS[system], strict=True)) | {
+        "platform_machine": machine.upper() if system == "windows" else machine,
+        "python_version": python,
+        "python_full_version": f"{python}.0",
+    }
+
+
+def _needed(root: str, wheels: dict[str, Wheel], environment: dict[str, str], *extras: str) -> dict[str, Requirement]:
+    """All that is asked of each package, as far as the wheels that are here tell."""
+    needed: dict[str, Requirement] = {}
+    waiting, seen = [(root, extra) for extra in ("", *extras)], set()
+    while waiting:
+        name, extra = pair = waiting.pop()
+        if name not in wheels or pair in seen:
+            continue
+        seen.add(pair)
+        for need in wheels[name].requirements:
+            if need.marker is None or need.marker.evaluate(environment | {"extra": extra}):
+                other = canonicalize_name(need.name)
+                needed.setdefault(other, Requirement(other)).specifier &= need.specifier
+                waiting += [(other, each) for each in ("", *need.extras)]
+    return needed
+
+
+def _download(wanted: dict[str, Requirement], target: Target, python: str, folder: Path) -> dict[str, Requirement]:
+    """Returns those that have no wheel."""
+    command = [*pip(), "download", "--no-deps", "--only-binary=:all:", "--dest", str(folder)]
+    command += ["--implementation=cp", f"--python-version={python}", *(f"--platform={p}" for p in target.pip_platforms)]
+    missing: dict[str, Requirement] = {}
+    while left := [str(need) for name, need in wanted.items() if name not in missing]:
+        lines: list[str] = []
+        try:
+            run(f"Downloading wheels for {target.name}", *command, *left, on_line=lines.append)
+            break
+        except PlatformError:
+            found = _NO_WHEEL.search(output := "".join(lines))
+            name = canonicalize_name(found[1]) if found else ""
+            if name not in wanted or name in missing or _NO_NETWORK.search(output):
+                raise
+            missing[name] = wanted[name]
+    return missing

@@ -1,0 +1,77 @@
+"""Checks that each library that a game imports will be shipped with it."""
+
+import zipfile
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import dataclass
+from importlib.metadata import PackageNotFoundError, packages_distributions, requires
+from importlib.util import find_spec
+from pathlib import Path
+
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
+
+from pyengine.devtools.building.engine_source import ENGINE
+from pyengine.errors import PlatformError
+
+_EXTRAS = {"assimp_py": "assimp", "pyb2d3": "box2d", "pybullet": "bullet", "pybullet_data": "bullet", "pygame": "sdl"}
+
+
+@dataclass(frozen=True)
+class Libraries:
+    extras: set[str]  # of the engine, whose libraries the game imports itself
+    folders: list[Path]  # where those that ship are on this machine
+    unsure: dict[str, str]  # imports that only a dependency which is not installed here could give
+
+    @classmethod
+    def find(cls, imports: dict[str, str], dependencies: list[Requirement]) -> "Libraries":
+        """Raises PlatformError for one that nothing gives. It is not fetched by its name, which may be a stranger's."""
+        extras = {_EXTRAS[name] for name in imports if name in _EXTRAS}
+        shipped, absent = _with_all_they_need([Requirement(ENGINE), *dependencies])
+        owners = packages_distributions()
+        given = {name for name, each in owners.items() if shipped.intersection(map(canonicalize_name, each))}
+        given |= {name.replace("-", "_") for name in shipped - absent} | {"pyengine", "__main__", *_EXTRAS}
+        unsure = {name: place for name, place in imports.items() if name not in given}
+        libraries = cls(extras, [path for name in given & imports.keys() for path in _places(name)], unsure)
+        if not absent:
+            libraries.check(())
+        return libraries
+
+    def check(self, wheels: Iterable[Path]) -> None:
+        given = set()
+        for path in wheels if self.unsure else ():
+            with zipfile.ZipFile(path) as wheel:
+                given |= {name.partition("/")[0].partition(".")[0] for name in wheel.namelist()}
+        if lines := [_advice(name, place) for name, place in sorted(self.unsure.items()) if name not in given]:
+            raise PlatformError("\n".join(["The game imports modules that would not be shipped:", *lines]))
+
+
+def _with_all_they_need(waiting: list[Requirement]) -> tuple[set[str], set[str]]:
+    """Their names, as far as what is installed here tells; and those that are not installed."""
+    seen: set[tuple[str, str]] = set()
+    absent: set[str] = set()
+    while waiting:
+        name = canonicalize_name((need := waiting.pop()).name)
+        for extra in {"", *need.extras}:
+            if (name, extra) not in seen:
+                seen.add((name, extra))
+                try:
+                    more = map(Requirement, requires(name) or ())
+                    waiting += [each for each in more if not each.marker or each.marker.evaluate({"extra": extra})]
+                except PackageNotFoundError:
+                    absent.add(name)
+    return {name for name, _ in seen}, absent
+
+
+def _places(module: str) -> list[Path]:
+    with suppress(ImportError, ValueError):
+        if spec := find_spec(module):
+            return [Path(name) for name in spec.submodule_search_locations or [spec.origin or ""] if name]
+    return []
+
+
+def _advice(module: str, place: str) -> str:
+    if owners := packages_distributions().get(module):
+        return f'  {module} ({place}): add "{owners[0]}" to [project] dependencies, in pyproject.toml'
+    where = "".join(f" it is at {path};" for path in _places(module)[:1])
+    return f"  {module} ({place}):{where} copy it into the project, or add its package to pyproject.toml's dependencies"

@@ -1,0 +1,110 @@
+"""A game's folder, and the wheel that is made of it."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
+from packaging.version import Version
+
+from pyengine.base.storage import read_bytes
+from pyengine.base.toml_files import read_toml
+from pyengine.devtools.building.contents import Contents
+from pyengine.devtools.building.wheel_file import Wheel
+from pyengine.errors import AssetError
+
+SCRIPT = "game.py"
+
+_COMMANDS_IN_USE = ("activate", "pip", "pip3", "pyengine", "python", "python3")
+
+_LAUNCHER = """from pathlib import Path
+
+from pyengine.devtools.cli.launcher import launch
+
+
+def main():
+    launch(Path(__file__).parent, title={title!a}, platform={platform!a})
+
+
+if __name__ == "__main__":
+    main()
+"""
+
+
+@dataclass(frozen=True)
+class Project:
+    folder: Path
+    title: str
+    name: str  # of its wheel and its command
+    version: str
+    dependencies: list[Requirement]
+    contents: Contents
+    files: list[Path]  # those that ship, within the folder
+
+    @classmethod
+    def read(cls, folder: Path, output: Path) -> "Project":
+        if not (folder / SCRIPT).is_file():
+            raise AssetError(folder, f"has no {SCRIPT}, the script with the game's setup(game); see `pyengine new`")
+        folder = folder.resolve()
+        path = folder / "pyproject.toml"
+        table = read_toml(path).get("project", {}) if path.is_file() else {}
+        try:
+            title, version, lines = (
+                table.get("name", folder.name),
+                table.get("version", "1.0"),
+                table.get("dependencies"),
+            )
+            if not isinstance(title, str) or not isinstance(version, str) or not isinstance(lines, (list, type(None))):
+                raise TypeError("its name and version must be text, and its dependencies a list")
+            version, dependencies = str(Version(version)), [Requirement(line) for line in lines or ()]
+        except (ValueError, TypeError, AttributeError) as error:
+            raise AssetError(path, f"has a bad [project] table: {error}") from None
+        try:
+            contents = Contents(folder / SCRIPT, output)
+        except OSError as error:
+            raise AssetError(error.filename, f"cannot be read: {error.strerror}") from None
+        return cls(folder, title, _plain_name(title), version, dependencies, contents, contents.files)
+
+    def wheel(self, engine: Wheel, extras: Iterable[str], platform: str, baked: bytes) -> Wheel:
+        """`platform` is a profile's name, or its path within the folder."""
+        needs = [canonicalize_name(need.name) for need in engine.requirements + self.dependencies]
+        taken = {*_COMMANDS_IN_USE, engine.name, *needs}
+        name = f"{self.name}-game" if self.name in taken else self.name
+        package = f"{'_' * name[0].isdigit()}{self.name.replace('-', '_')}_game"
+        files = {f"project/{file.as_posix()}": read_bytes(self.folder / file) for file in self.files}
+        launcher = _LAUNCHER.format(title=self.title, platform=platform)
+        files |= {"__init__.py": b"", "__main__.py": launcher.encode(), "assets.bake": baked}
+        metadata = ["Metadata-Version: 2.1", f"Name: {name}", f"Version: {self.version}"]
+        metadata += [f"Requires-Dist: {need}" for need in self._requirements(engine, set(extras))]
+        info = {
+            "METADATA": metadata,
+            "WHEEL": ["Wheel-Version: 1.0", "Generator: pyengine", "Root-Is-Purelib: true", "Tag: py3-none-any"],
+            "entry_points.txt": ["[console_scripts]", f"{name} = {package}.__main__:main"],
+        }
+        return Wheel(
+            name,
+            self.version,
+            "py3-none-any",
+            {f"{package}/{path}": content for path, content in files.items()},
+            {path: "".join(f"{line}\n" for line in lines).encode() for path, lines in info.items()},
+        ).labelled()
+
+    def _requirements(self, engine: Wheel, extras: set[str]) -> Iterator[Requirement]:
+        """Of what the project asks of the engine, only the extras count."""
+        for need in self.dependencies:
+            if canonicalize_name(need.name) == engine.name:
+                extras = extras | need.extras
+            elif need.url:
+                cause = f"{need.name} comes from a URL, which the target may not reach; put its wheel in a folder"
+                raise AssetError(self.folder / "pyproject.toml", f"{cause}, and name that in PIP_FIND_LINKS")
+            else:
+                yield need
+        yield Requirement(f"{engine.name}[{','.join(sorted(extras))}]=={engine.version}")
+
+
+def _plain_name(title: str) -> str:
+    letters = unicodedata.normalize("NFKD", title).encode("ascii", "ignore").decode().lower()
+    return "-".join(re.findall(r"[a-z0-9]+", letters[:60])) or "game"

@@ -1,0 +1,122 @@
+"""Reads a game's script as `python game.py` would, up to the point where the game starts."""
+
+import ast
+import sys
+from contextlib import AbstractContextManager, suppress
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+import click
+
+from pyengine.base import checks, home
+from pyengine.base.storage import read_bytes
+from pyengine.devtools.profiling.heap import is_script
+from pyengine.errors import AssetError
+from pyengine.game import Game
+from pyengine.launch import Launch, intercepting
+from pyengine.runtime.project_file import project_options
+
+
+class Script:
+    """Read it and play it inside `with script.at_home():`."""
+
+    def __init__(self, path: Path, *, installed_as: str | None = None) -> None:
+        """A project's folder stands for its game.py."""
+        path = path / "game.py" if (path / "game.py").is_file() else path
+        read_bytes(path)  # a wrong name is reported as it was typed, and before a window opens
+        if path.suffix.lower() != ".py":
+            raise AssetError(path, "is not a Python script: its name must end in .py")
+        self.path, self._name, self._started_in = path.resolve(), installed_as, Path.cwd()
+        self._modules_before = set(sys.modules)
+        self._unplayed: Launch | None = None
+
+    def at_home(self, *, alone: bool = False) -> AbstractContextManager[None]:
+        """With `alone` it finds no file through the folder where the command was given, as on a player's machine."""
+        return home.entered(home.Home(self.path, None if alone else self._started_in, self._name))
+
+    def defaults(self) -> dict[str, Any]:
+        return project_options(self.path, self._name)
+
+    def options(self) -> dict[str, Any]:
+        """Runs the script, for what it gives to `pe.run`, over its pyproject.toml. The next `setup` is this run's."""
+        self._unplayed = self._read()
+        options = self.defaults() | self._unplayed.options
+        if options.get("record") is not None:
+            options["record"] = self._started_in / options["record"]
+        return options
+
+    def setup(self, game: Game) -> None:
+        """Each call has a run of the script to itself, so that no game sees another's globals."""
+        launch, self._unplayed = self._unplayed or self._read(), None
+        checks.finished(launch.setup(game))
+
+    def _read(self) -> Launch:
+        self._forget_its_modules()
+        if (folder := str(self.path.parent)) not in sys.path:
+            sys.path.insert(0, folder)
+        tree = ast.parse(read_bytes(self.path), self.path)
+        module = sys.modules["__game__"] = ModuleType("__game__")
+        module.__file__ = str(self.path)
+        try:
+            with intercepting():
+                exec(compile(tree, self.path, "exec"), vars(module))
+                if _starts_a_game(tree, self.path.parent):
+                    self._run_main_block(tree, module)
+        except Launch as launch:
+            return launch.with_traceback(None)
+        if not callable(setup := getattr(module, "setup", None)):
+            raise AssetError(self.path.name, "has no setup function; add `def setup(game): ...`")
+        return Launch(checks.callback("setup", setup, "game"), {})
+
+    def _run_main_block(self, tree: ast.Module, module: ModuleType) -> None:
+        body = [statement for guard in _main_guards(tree) for statement in guard.body]
+        arguments, sys.argv = sys.argv, [str(self.path)]  # the command's are not the script's
+        try:
+            exec(compile(ast.Module(body, []), self.path, "exec"), vars(module))
+        except SystemExit:
+            click.echo(f"Warning: {self.path.name} exits before it calls pe.run, so no options come from it.", err=True)
+        finally:
+            sys.argv = arguments
+
+    def _forget_its_modules(self) -> None:
+        for name in sys.modules.keys() - self._modules_before:
+            file = str(getattr(sys.modules[name], "__file__", ""))
+            if file.endswith(".py") and Path(file).is_relative_to(self.path.parent) and is_script(file):
+                del sys.modules[name]
+
+
+def _main_guards(tree: ast.Module) -> list[ast.If]:
+    tests = ("__name__ == '__main__'", "'__main__' == __name__")
+    return [each for each in tree.body if isinstance(each, ast.If) and ast.unparse(each.test) in tests]
+
+
+def _starts_a_game(tree: ast.Module, folder: Path) -> bool:
+    """A main block that does not lead to `pe.run` is for something else, and is left alone."""
+    if not _main_guards(tree):
+        return False
+    trees = [tree]
+    for node in ast.walk(tree):
+        names = [each.name for each in node.names] if isinstance(node, (ast.Import, ast.ImportFrom)) else []
+        if isinstance(node, ast.ImportFrom):
+            names = [f"{node.module}", *(f"{node.module}.{name}" for name in names)]
+        for place in (folder.joinpath(*name.split(".")) for name in names):
+            for file in (place.with_suffix(".py"), place / "__init__.py"):
+                with suppress(AssetError, SyntaxError, ValueError):
+                    trees.append(ast.parse(read_bytes(file)))
+    return any(map(_names_run, trees))
+
+
+def _names_run(tree: ast.Module) -> bool:
+    nodes = list(ast.walk(tree))
+    imported = [alias for node in nodes if isinstance(node, ast.Import) for alias in node.names]
+    engine = {alias.asname or "pyengine" for alias in imported if alias.name.partition(".")[0] == "pyengine"}
+    return any(
+        (isinstance(node, ast.Attribute) and node.attr == "run" and getattr(node.value, "id", None) in engine)
+        or (
+            isinstance(node, ast.ImportFrom)
+            and node.module == "pyengine"
+            and any(alias.name in ("run", "*") for alias in node.names)
+        )
+        for node in nodes
+    )

@@ -1,0 +1,149 @@
+"""Says how a run went, as the data of the JSON report. docs/fitting.md lists the fields."""
+
+from typing import Any
+
+import numpy as np
+
+from pyengine.device.ledger import Asset, format_bytes
+from pyengine.device.timing import STAGES
+from pyengine.devtools.profiling.memory_advice import memory_advice
+from pyengine.devtools.profiling.run import COUNTERS, Run, timed
+from pyengine.devtools.profiling.time_advice import time_advice
+
+FORMAT = 1
+PYTHON_HEAP = "Python heap"
+
+_HEAP_LINES = 20
+
+Report = dict[str, Any]
+
+
+def build_report(run: Run) -> Report:
+    memory, estimate = _memory(run), _estimate(run)
+    fits = not memory["over"]
+    on_memory, on_time = memory_advice(run), time_advice(run)
+    slow = estimate is not None and estimate["fps"] < estimate["refresh_rate"]
+    counts = np.array([[sample.counts[name] for name in COUNTERS] for sample in run.samples])
+    return {
+        "format": FORMAT,
+        "platform": run.profile.name,
+        "renderer": run.renderer,
+        "size": list(run.size),
+        "frames": len(run.samples),
+        "fits": fits,
+        "host": _host(run),
+        "estimate": estimate,
+        "counts": {
+            name: {"mean": float(values.mean()), "peak": int(values.max())}
+            for name, values in zip(COUNTERS, counts.T, strict=True)
+        },
+        "worst_frame": _worst_frame(run),
+        "memory": memory,
+        "objects": _objects(run),
+        "callbacks": [each._asdict() for each in timed([sample.callbacks for sample in run.samples])],
+        "zones": [each._asdict() for each in timed([sample.zones for sample in run.samples])],
+        "advice": [
+            {key: getattr(each, key) for key in ("subject", "text", "kind", "origin", "saves")}
+            for each in (on_time + on_memory if fits and slow else on_memory + on_time)
+        ],
+        "saturated": sorted(run.saturated),
+        "notes": [*(each["text"] for each in _packet_overflow(run)), *run.notes],
+    }
+
+
+def _packet_overflow(run: Run) -> list[Report]:
+    """A console draws one frame's packets while it builds the next's, so each has half of the command buffer."""
+    most, room = max(sample.counts["packet_bytes"] for sample in run.samples), run.profile.memory.command_buffer // 2
+    if run.profile.console is None or most <= room:
+        return []
+    text = (
+        f"A frame's packets take up to {format_bytes(most)}, and have {format_bytes(room)}: "
+        "draw fewer triangles, or raise the profile's memory.command_buffer."
+    )
+    return [{"subject": "packets", "text": text}]
+
+
+def _host(run: Run) -> Report:
+    stages = 1000 * np.array([sample.seconds for sample in run.samples])
+    totals = stages.sum(axis=1)
+    return {
+        "fps": 1000 / max(float(totals.mean()), 1e-6),
+        "frame_ms": _spread(totals),
+        "stage_ms": {name: _spread(times) for name, times in zip(STAGES, stages.T, strict=False)},
+        "python_ms": 1000 * float(np.mean([sample.python_seconds for sample in run.samples])),
+        "peak_rss_bytes": run.peak_rss_bytes,
+    }
+
+
+def _spread(milliseconds: Any) -> dict[str, float]:
+    median, slow = np.percentile(milliseconds, (50, 99))
+    return {"mean": float(milliseconds.mean()), "p50": float(median), "p99": float(slow)}
+
+
+def _estimate(run: Run) -> Report | None:
+    if run.model is None:
+        return None
+    ported = run.model.estimate(run.typical, python=False)
+    return run.model.estimate(run.typical)._asdict() | {
+        "without_python": ported._asdict(),
+        "refresh_rate": run.model.costs.refresh_rate,
+    }
+
+
+def _worst_frame(run: Run) -> Report:
+    index = run.worst()
+    sample = run.samples[index]
+    estimate = None if run.model is None else run.model.estimate(run.work[index], usual=run.typical)
+    host = dict(zip(STAGES, sample.seconds, strict=False))
+    return {
+        "tick": index + 1,
+        "host_ms": 1000 * sum(sample.seconds),
+        "estimated_ms": None if estimate is None else estimate.frame_ms,
+        "bottleneck": max(host, key=host.__getitem__) if estimate is None else estimate.bottleneck,
+        "counts": sample.counts,
+    }
+
+
+def _objects(run: Run) -> list[Report]:
+    frames = len(run.samples)
+    return [
+        {"name": name, "origin": origin}
+        | {key: getattr(drawn, key) / frames for key in ("triangles", "draw_calls", "pixels")}
+        for (name, origin), drawn in sorted(run.drawn.items(), key=lambda item: -item[1].triangles)
+    ]
+
+
+def _memory(run: Run) -> Report:
+    pools = {name: {"limit": pool.limit, "peak": pool.peak} for name, pool in run.ledger.pools.items()}
+    assets = [_asset(asset) for asset in run.assets]
+    over = [{"subject": name, "text": text} for name, text in run.ledger.overflows.items()]
+    over += _packet_overflow(run)
+    heap = None
+    if run.heap is not None:
+        name, held, lines = run.profile.memory.placement.data[0], run.heap.bytes, run.heap.lines[:_HEAP_LINES]
+        heap = {"bytes": held, "lines": [{"origin": line, "bytes": size} for line, size in lines]}
+        room = max(pools[name]["limit"] - pools[name]["peak"], 0)
+        pools[name]["peak"] += held
+        stand_in = Asset(PYTHON_HEAP, name, held, "python", "measured", None, lines[0][0] if lines else "", None)
+        assets.append(_asset(stand_in) | {"fits": held <= room})
+        if held > room:
+            text = f"The script's Python objects take {format_bytes(held)}; {name} has {format_bytes(room)} left."
+            over.append({"subject": PYTHON_HEAP, "text": text})
+    assets.sort(key=lambda asset: -asset["bytes"])
+    return {"pools": pools, "assets": assets, "over": over, "python_heap": heap}
+
+
+def _asset(asset: Asset) -> Report:
+    system = asset.kind in ("target", "display", "commands") or asset.name == "runtime reserve"
+    return {
+        "name": asset.name,
+        "pool": asset.pool,
+        "bytes": asset.bytes,
+        "kind": "system" if system else asset.kind,
+        "detail": asset.detail,
+        "origin": "" if system else asset.origin,
+        "address": asset.address,
+        "fits": asset.address is not None,
+        "spilled": asset.spilled,
+        "resampled": "resampled" in asset.detail,
+    }

@@ -1,0 +1,98 @@
+"""A grid in a scene: its paints for the raycaster, its meshes for elsewhere, and its moving doors."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pyengine.assets.color import WHITE, Color, packed, rgba
+from pyengine.assets.material import Material
+from pyengine.assets.mesh import Mesh
+from pyengine.assets.model import Model
+from pyengine.assets.textures.alpha import without_alpha
+from pyengine.assets.textures.texture import Texture
+from pyengine.core.render.grids import Doors, Grid
+from pyengine.errors import BadValueError
+from pyengine.grids.faces import level_mesh, wall_meshes
+from pyengine.importers.grid_maps import DOOR, too_busy
+from pyengine.scene.objects import GameObject
+
+_SIDE_SHADE = 0.75  # of the faces seen by looking east or west, which makes corners readable
+_ALWAYS_BEHIND = 1e6  # an order bias: from inside, nothing is under the floor or over the ceiling
+
+
+def _material(surface: Texture | Color, side: int = 0, *, two_sided: bool = False) -> Material:
+    texture, color = (surface, WHITE) if isinstance(surface, Texture) else (None, rgba(surface))
+    shaded = [round(part * (_SIDE_SHADE if side % 2 else 1)) for part in color[:3]]
+    return Material(color=shaded, texture=texture and without_alpha(texture), lit=False, two_sided=two_sided)
+
+
+class Showing:
+    """Also the system that moves the doors."""
+
+    bodies = 0
+
+    def __init__(
+        self,
+        root: GameObject,
+        cells: NDArray[np.uint8],
+        openings: NDArray[np.uint8],
+        walls: dict[int, list[Texture | Color]],
+        floor: Texture | Color,
+        ceiling: Texture | Color,
+    ) -> None:
+        if fault := too_busy(cells):
+            raise BadValueError(fault)
+        self.core, self._doors, self._root, self._dt = Grid(cells, openings), Doors(openings), root, root.game.dt
+        self._openings, self._door_cells, self.advance = openings, np.nonzero(cells == DOOR), self._doors.advance
+        root._scene.residency.charge(root._holdings, f"{root.name} cells", "data", 2 * cells.size)
+        materials = {}
+        for kind in np.flatnonzero(np.bincount(cells.ravel())).tolist():
+            for side, surface in enumerate(walls.get(kind, walls[1]) if kind else ()):
+                materials[kind, side] = _material(surface, side)
+                self.core.paint_wall(kind, side, *self._paint(materials[kind, side]))
+
+        parts = [(mesh, materials[kind, side]) for kind, side, mesh in wall_meshes(cells)]
+        levels = []
+        for is_ceiling, surface in ((False, floor), (True, ceiling)):
+            self.core.paint_level(is_ceiling, *self._paint(_material(surface)))
+            levels.append((level_mesh(cells.shape[1], cells.shape[0], ceiling=is_ceiling), _material(surface)))
+        for group, bias in ((parts, 0), (levels, _ALWAYS_BEHIND)):
+            if group:
+                shown = root.game.spawn(Model(group), parent=root, name=root.name)
+                shown.order_bias = bias
+                self.core.stand_in_for(shown)
+        for row, column in zip(*(places.tolist() for places in self._door_cells), strict=True):
+            self._add_door(column, row, walls.get(DOOR, walls[1]))
+        if len(self._door_cells[0]):
+            root._scene.systems[self] = None
+            root._holdings.add(root._scene.systems.pop, self)
+
+    def _paint(self, material: Material) -> tuple[int, int]:
+        root = self._root
+        return root._scene.residency.texture(root._holdings, material.texture, root.name), packed(rgba(material.color))
+
+    def _add_door(self, column: int, row: int, surfaces: list[Texture | Color]) -> None:
+        spans_x = self.core.door_spans_x(column, row)
+        side = 0 if spans_x else 1
+        panel = self._root.game.spawn(
+            Mesh.quad(),
+            position=(column + 0.5, 0.5, row + 0.5),
+            yaw=-90 * side,
+            material=_material(surfaces[side], side, two_sided=True),
+            parent=self._root,
+            name="door",
+        )
+        self.core.stand_in_for(panel)
+        self._doors.add(column, row, panel, spans_x)
+
+    def slide(self, cell: tuple[int, int], amount: float, seconds: float) -> None:
+        self._root._check_exists()
+        self._doors.slide(cell, amount, self._dt / max(seconds, self._dt))
+
+    def dispatch(self, events: Sequence[Any]) -> None:
+        """Doors raise none."""
+
+    def state(self) -> bytes:
+        return self._openings[self._door_cells].tobytes()

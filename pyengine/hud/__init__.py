@@ -1,0 +1,1 @@
+"""Text, sprites and buttons over the picture."""

@@ -1,0 +1,1 @@
+"""FBX, COLLADA and the other formats that Assimp reads."""

@@ -1,0 +1,1 @@
+"""WAV, Ogg Vorbis and MP3."""

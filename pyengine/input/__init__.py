@@ -1,0 +1,1 @@
+"""What the player does, as one state for every device."""

@@ -1,0 +1,98 @@
+"""Reads the curves that are graphs over one lap: height, width and banking."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pyengine.assets.drawing import Drawing, Shape, flattened
+from pyengine.assets.drawing_names import folded
+from pyengine.core.road.layout import graph_values
+from pyengine.errors import AssetError
+
+_QUANTITY = re.compile(
+    r"([-+]?(?:\d+(?:\.\d*|,\d\d?)?|\.\d+)(?:e[-+]?\d+)?)\s*(?:m|metres?|meters?|°|º|deg|degrees?)?", re.IGNORECASE
+)
+_SEAM = 0.1  # the part of a lap over which a graph's end is bent to meet its start
+
+
+@dataclass(frozen=True)
+class Graph:
+    points: NDArray[np.float64]  # rows of (t, value), from left to right
+
+    def values(self, steps: int, closed: bool) -> NDArray[np.float64]:
+        values = graph_values(self.points, steps)
+        if closed:
+            values += (values[0] - values[-1]) * eased((np.arange(steps + 1) / steps - 1) / _SEAM + 1)
+            values[-1] = values[0]
+        return values
+
+
+def eased(shares: NDArray[np.float64]) -> NDArray[np.float64]:
+    """From 0 to 1, level at both ends."""
+    shares = np.clip(shares, 0, 1)
+    return shares * shares * (3 - 2 * shares)
+
+
+def quantity(drawing: Drawing, what: str, text: str, low: float, high: float) -> float:
+    """A number that the designer typed, such as "30 m"."""
+    found = _QUANTITY.fullmatch(text.strip().replace("\N{MINUS SIGN}", "-"))
+    if not found or not low <= (value := float(found[1].replace(",", "."))) <= high:
+        cause = f"{what} must be a number from {low:,g} to {high:,.0f}, but says {text.strip()!r:.60}"
+        hint = "; a comma may mark decimals or thousands, so write it without" if not found and "," in text else ""
+        raise AssetError(drawing.path, cause + hint)
+    return value
+
+
+def read_graph(drawing: Drawing, name: str, usual: float, per_unit: float, low: float, high: float) -> Graph | None:
+    """With no box, the curve spans the lap, its lowest point is `usual`, and each unit up adds `per_unit`.
+
+    A graph that may be negative, like banking, has `usual` at its start instead.
+    """
+    shapes = [shape for shape in drawing.shapes if not (shape.is_in("objects") or shape.is_in("obstacles"))]
+    box = _widest([shape for shape in shapes if shape.is_in(f"{name}-scale")], f"{name}-scale")
+    curve = _curve([shape for shape in shapes if shape is not box], name)
+    if curve is None:
+        return None
+    runs = [flattened(piece, 64) for piece in curve.pieces]
+    runs = sorted((run if run[0, 0] <= run[-1, 0] else run[::-1] for run in runs), key=lambda run: run[0, 0])
+    x, y = np.concatenate(runs).T
+    if (np.maximum.accumulate(x) - x).max() >= 0.05 * np.ptp(x):
+        raise AssetError(drawing.path, f"the {name} curve must run from left to right, without turning back")
+    if box is None:
+        left, right = x.min(), x.max()
+        values = usual + ((y[0] if name == "banking" else y.max()) - y) * per_unit
+    else:
+        corners = np.concatenate([flattened(piece, 4) for piece in box.pieces])
+        (left, top), (right, bottom) = corners.min(axis=0), corners.max(axis=0)
+        if left == right or top == bottom:
+            raise AssetError(drawing.path, f"{name}-scale must be a box, and is a line")
+        most, least = (_scale_end(drawing, f"{name}-{end}") for end in ("top", "bottom"))
+        values = least + (bottom - y) / (bottom - top) * (most - least)
+    if values.min() < low or values.max() > high:
+        cause = f"the {name} curve goes from {values.min():.3g} to {values.max():.3g}, outside {low:,g} to {high:,g}"
+        raise AssetError(drawing.path, f"{cause}; move it, or set its scale with a box labelled '{name}-scale'")
+    return Graph(np.column_stack([(x - left) / (right - left), values]))
+
+
+def _curve(shapes: list[Shape], name: str) -> Shape | None:
+    """The shape with that name, or else the widest line in a group with that name."""
+    grouped = [shape for shape in shapes if shape.is_in(name)]
+    lines = [s for s in grouped if s.is_path or (s.pieces[0][0, 0] != s.pieces[-1][-1, 3]).any()]
+    return _widest([shape for shape in grouped if shape.tag.is_called(name)] or lines, name)
+
+
+def _widest(shapes: list[Shape], name: str) -> Shape | None:
+    def rank(shape: Shape) -> tuple[bool, bool, bool, float]:
+        width = np.ptp(np.concatenate(shape.pieces)[..., 0])
+        return shape.tag.is_called(name), shape.visible, shape.tag.is_just(name), width
+
+    return max(shapes, key=rank, default=None)
+
+
+def _scale_end(drawing: Drawing, label: str) -> float:
+    if folded(label) not in drawing.captions:
+        cause = f"a graph's box needs a text labelled '{label}' that gives the value there"
+        raise AssetError(drawing.path, f"{cause}; export it as text, and not as outlines")
+    return quantity(drawing, f"the text '{label}'", drawing.captions[folded(label)], -10_000, 10_000)

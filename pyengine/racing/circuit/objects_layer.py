@@ -1,0 +1,126 @@
+"""Reads the markers on a drawing's objects layer."""
+
+import re
+from collections.abc import Iterator, Mapping
+from itertools import groupby
+from types import MappingProxyType
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pyengine.assets.drawing import Drawing, Shape, Tag, bounds
+from pyengine.assets.drawing_names import stem
+from pyengine.core.base.vectors import Vec3
+from pyengine.math.steering import angle_to
+from pyengine.racing.circuit.attributes import check_spelling
+from pyengine.racing.circuit.graphs import quantity
+from pyengine.racing.circuit.layers import shapes_on
+from pyengine.racing.marker import TrackMarker
+
+if TYPE_CHECKING:
+    from pyengine.racing.track import Track
+
+_POINTER = "heading"  # the shape in a marker's group that shows which way it faces
+_SHAPE_NAMES = {"ellipse", "rectangle", "polygon", "star", "vector", "line"}  # Figma's, for the paints of one shape
+
+
+def place_on_road(
+    drawing: Drawing, name: str, data: Mapping[str, str], point: NDArray[np.float64], track: "Track"
+) -> tuple[Vec3, float]:
+    """A point of the plan in space, and its t. Where the road crosses itself, `data-t` chooses the stretch."""
+    x, z = point.tolist()
+    near = quantity(drawing, f"data-t of {name}", data["t"], 0, 1) if "t" in data else track._nearest_in_plan(x, z)
+    t = track.locate((x, 0, z), near)
+    return track._ground(x, z, t), t
+
+
+def read_markers(drawing: Drawing, scale: float, track: "Track") -> tuple[TrackMarker, ...]:
+    found = shapes_on(drawing, "objects")
+    check_spelling(drawing, "a marker", {tag: None for _, tags in found for tag in tags}, "heading")
+    depths = {tags[0]: len(shape.tags) - len(tags) for shape, tags in found}
+    layers = groupby(found, lambda pair: pair[1][0])
+    markers = (each for layer, pairs in layers for each in _markers([s for s, _ in pairs], depths[layer] + 1, False))
+    return tuple(_marker(drawing, *each, scale, track) for each in markers)
+
+
+def _markers(shapes: list[Shape], depth: int, is_turned: bool) -> Iterator[tuple[list[Shape], int, bool]]:
+    """The shapes of each, the depth of its tag, and whether it or a group around it alone was turned."""
+    groups = [(tag, list(members)) for tag, members in groupby(shapes, lambda shape: shape.tags[depth])]
+    for tag, members in groups:
+        turned = (tag.is_turned and not tag.is_layer) or (is_turned and len(groups) == 1)
+        if tag is members[0].tag or _is_one_thing(tag, members, depth):
+            yield members, depth, turned
+        else:
+            yield from _markers(members, depth + 1, turned)
+
+
+def _is_one_thing(group: Tag, shapes: list[Shape], depth: int) -> bool:
+    """Without a label, a group of things that have names of their own only holds them, unless they touch."""
+    if group.is_layer or group.label or group.is_clone:
+        return not group.is_layer
+    if not group.chosen_name and stem(group.id or "").casefold() not in _SHAPE_NAMES:
+        return False
+    parts = [shape for shape in shapes if not shape.tag.is_called(_POINTER)]
+    if any(tag.label or tag.is_layer for shape in parts for tag in shape.tags[depth + 1 :]):
+        return False
+    names = {next((t.chosen_name for t in shape.tags[depth + 1 :] if t.chosen_name), None) for shape in parts}
+    return names <= {None} or (_touch(parts) and (len(names) > 1 or names == {group.chosen_name}))
+
+
+def _touch(shapes: list[Shape]) -> bool:
+    """Whether the box of each meets that of the largest."""
+    lows, highs = np.array([shape.box for shape in shapes]).transpose(1, 0, 2)
+    largest = (highs - lows).sum(axis=1).argmax()
+    return bool(((lows <= highs[largest]) & (highs >= lows[largest])).all())
+
+
+def _marker(
+    drawing: Drawing, shapes: list[Shape], own: int, is_turned: bool, scale: float, track: "Track"
+) -> TrackMarker:
+    pointer = next((shape for shape in shapes if shape.tag.is_called(_POINTER) and len(shapes) > 1), None)
+    shapes = [shape for shape in shapes if shape is not pointer]
+    tags = shapes[0].tags
+    # A clone is what its original is, and a group what its only shape is, unless it says otherwise.
+    named = [tag for n, tag in enumerate(tags) if n >= own and shapes[-1].tags[n : n + 1] == (tag,)]
+    names = [tag.label for tag in named] + [tag.chosen_name for tag in named]
+    label = next(filter(None, names), None) or stem(named[tags[own].is_clone].name or "unlabelled")
+    data = {key: text for one in (*tags[:own], *named[::-1]) for key, text in one.data.items()}
+
+    line = _line(shapes[0], scale) if len(shapes) == 1 else None
+    place = (bounds(*shapes) * scale).mean(axis=0) if line is None else line[0]
+    position, t = place_on_road(drawing, label, data, place, track)
+    if pointer is not None and (line := _line(pointer, scale)) is None:
+        line = np.array([place, pointer.box.mean(axis=0) * scale])
+    if "heading" in data:
+        yaw = quantity(drawing, f"data-heading of {label}", data["heading"], -360, 360)
+    elif line is not None:
+        yaw = _yaw(tuple((line[1] - line[0]).tolist()))
+    elif is_turned:
+        yaw = _yaw(tags[own].up)
+    elif not tags[own].is_clone and all(s.tag.is_turned and s.tag.up == tags[-1].up for s in shapes):
+        yaw = _yaw(tags[-1].up)  # Figma and Illustrator turn a group by turning each shape in it
+    else:
+        yaw = track.yaw(t)
+    attributes = MappingProxyType({key: _value(text) for key, text in data.items()})
+    return TrackMarker(label.strip().casefold(), position, yaw, t, track.offset_of(position, t), attributes)
+
+
+def _line(shape: Shape, scale: float) -> NDArray[np.float64] | None:
+    """Its start and its end, if they are well apart."""
+    ends = np.array([shape.pieces[0][0, 0], shape.pieces[-1][-1, 3]])
+    is_line = len(shape.pieces) == 1 and np.ptp(ends, axis=0).max() > 0.5 * np.ptp(shape.box, axis=0).max()
+    return ends * scale if is_line else None
+
+
+def _yaw(direction: tuple[float, float]) -> float:
+    return angle_to((0, 0, 0), (direction[0], 0, direction[1]))
+
+
+def _value(text: str) -> object:
+    word = text.strip().casefold()
+    if re.fullmatch(r"[-+]?\d{1,18}", word):
+        return int(word)
+    if re.fullmatch(r"[-+]?((\d{1,18}\.\d*|\.\d+)(e[-+]?\d\d?)?|\d{1,18}e[-+]?\d\d?)", word):
+        return float(word)
+    return {"true": True, "false": False}.get(word, text)

@@ -1,0 +1,90 @@
+"""Plain data that says how a vehicle handles and who drives it."""
+
+from dataclasses import dataclass, fields, replace
+from typing import TYPE_CHECKING
+
+from pyengine.base import checks
+from pyengine.input.controls import Key, key_bits
+from pyengine.physics.chassis import Chassis
+
+if TYPE_CHECKING:
+    from pyengine.racing.vehicle import Vehicle
+
+_RANGES = {
+    "top_speed": (1, 1000), "acceleration": (0.1, 10_000), "braking": (0.1, 10_000), "cornering": (0.1, 10_000),
+    "turn_rate": (1, 720), "grip": (0, 1000), "drift_grip": (0, 1000), "drift_turn": (1, 4), "boost": (1, 4),
+    "boost_time": (0.01, 1e9), "recharge_time": (0.01, 1e9), "off_road": (0.01, 1), "bounce": (0, 1),
+    "gravity": (0.1, 1000), "lean": (-60, 60), "width": (0.2, 20), "length": (0.2, 40), "mass": (1e-3, 1e6),
+    "skill": (0, 1), "pace": (0, 1), "lane": (-1, 1), "sight": (0, 1e6), "reach": (0, 1e6), "reload": (0, 1e9),
+}  # fmt: skip
+
+
+def numbers_of(settings: "Handling | Driver") -> dict[str, float]:
+    names = (field.name for field in fields(settings) if field.name in _RANGES)
+    return {name: checks.number(name, getattr(settings, name), *_RANGES[name]) for name in names}
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Handling:
+    """In metres, seconds and degrees."""
+
+    top_speed: float = 65.0
+    acceleration: float = 26.0  # from rest
+    braking: float = 40.0
+    cornering: float = 42.0  # sideways acceleration at full lock
+    turn_rate: float = 130.0  # the most, which it has at low speed
+    grip: float = 9.0  # how fast a slide dies away, a second
+    drift_grip: float = 3.0
+    drift_turn: float = 1.6  # times as tight, in a drift
+    boost: float = 1.35  # times the top speed
+    boost_time: float = 2.5  # that a full tank lasts
+    recharge_time: float = 14.0  # a drift fills it three times as fast
+    off_road: float = 0.65  # the share of the top speed that is left beside the paving
+    bounce: float = 0.2  # off barriers and obstacles
+    gravity: float = 25.0
+    lean: float = 9.0  # into a bend; a car on wheels would be negative
+    width: float = 2.0
+    length: float = 4.2
+    mass: float = 1.0  # only its ratio to another's matters
+
+    def __post_init__(self) -> None:
+        numbers_of(self)
+
+
+def handling_of(chassis: Chassis, boost: Handling) -> Handling:
+    """What a driver may count on from a simulated car."""
+    grip = chassis.grip * 9.81
+    limits = {"top_speed": chassis.top_speed, "cornering": 0.85 * grip, "braking": min(0.7 * grip, chassis.brakes)}
+    within = {name: min(max(value, _RANGES[name][0]), _RANGES[name][1]) for name, value in limits.items()}
+    return replace(boost, **within, turn_rate=100, width=chassis.width, length=chassis.length, mass=chassis.mass)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Driver:
+    """Follows the road, brakes for bends, and steers round obstacles and slower vehicles."""
+
+    skill: float = 0.9
+    pace: float = 1.0  # the share of its speed that it uses while it sees no prey; at 0 it lies in wait
+    lane: float = 0.0  # where it likes to be: -1 is the left edge and 1 the right
+    hunts: "Vehicle | None" = None
+    sight: float = 80.0  # metres along the road
+    reach: float = 12.0  # it attacks from this near
+    reload: float = 2.0  # seconds between attacks
+
+    def __post_init__(self) -> None:
+        numbers_of(self)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Pad:
+    """The player drives. The stick, LEFT and RIGHT steer; 0 turns an action off."""
+
+    thrust: int = Key.A | Key.UP | Key.STICK_UP
+    brake: int = Key.B | Key.DOWN | Key.STICK_DOWN
+    drift: int = Key.L | Key.R
+    boost: int = Key.X
+    respawn: int = Key.Y
+
+    def __post_init__(self) -> None:
+        for field in fields(self):
+            key_bits(getattr(self, field.name))

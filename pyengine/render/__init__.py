@@ -1,0 +1,1 @@
+"""From a scene to pixels: views, screens, the window, and what is drawn over them."""

@@ -1,0 +1,1 @@
+"""A running game: its ticks and frames, scene changes, saves and recordings."""

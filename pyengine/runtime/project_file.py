@@ -1,0 +1,50 @@
+"""What a game says of itself in the pyproject.toml beside its script."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Any
+
+from pyengine.base.toml_files import build, read_toml
+from pyengine.errors import AssetError, BadValueError
+
+_USUAL_SCRIPTS = ("game", "main", "__main__", "__init__")
+
+
+@dataclass(frozen=True)
+class _Options:
+    """`[tool.pyengine]`."""
+
+    title: str | None = None
+    tick_rate: Annotated[int, 1, 1000] | None = None
+
+
+def _table(script: Path, *keys: str) -> Any:
+    path = script.with_name("pyproject.toml")
+    table: Any = read_toml(path) if path.is_file() else None
+    for key in keys:
+        table = table.get(key) if isinstance(table, dict) else None
+    return table
+
+
+def project_options(script: Path, name: str | None = None) -> dict[str, Any]:
+    """As keywords for `Game`."""
+    table = _table(script, "tool", "pyengine")
+    try:
+        options = build(_Options, {} if table is None else table, "tool.pyengine")
+    except (BadValueError, TypeError) as error:
+        raise AssetError(script.with_name("pyproject.toml"), str(error)) from None
+    given = {key: value for key, value in vars(options).items() if value is not None}
+    return {"title": name or game_name(script)} | given
+
+
+def declared_name(script: Path) -> str | None:
+    name = _table(script, "project", "name")
+    return name if isinstance(name, str) and name else None
+
+
+def game_name(script: Path) -> str:
+    """Its project's or its folder's; a script with a name of its own, such as maze.py, is a game of its own."""
+    project = declared_name(script)
+    if script.stem.lower() in (*_USUAL_SCRIPTS, (project or "").lower()):
+        return project or script.parent.name
+    return f"{project} {script.stem}" if project else script.stem

@@ -1,0 +1,127 @@
+"""All that a game started from, and the input of every tick, to play it again."""
+
+from array import array
+from dataclasses import dataclass, field
+from math import isnan, nan
+from typing import Any, Literal
+
+from pyengine.base import checks
+from pyengine.base.storage import FilePath, as_damage, load_journal, save_document
+from pyengine.core.base.vectors import as_vec2
+from pyengine.errors import BadValueError
+from pyengine.input.controls import ALL_KEYS, ALL_PRESSES, SHARED, Snapshot, key_bits
+from pyengine.runtime.saves import check_stored
+
+KIND, FORMAT = "pyengine recording", 2
+
+_ROW = 8  # numbers: the tick, three sets of keys, the stick and the touch (NaN for none)
+_MOST_TICKS = 2**48
+
+
+@dataclass
+class Recording:
+    seed: int
+    tick_rate: int
+    platform: str = "desktop"  # a profile's name, or its file's
+    size: tuple[int, int] | None = None  # these three are None unless the game was opened with them
+    physics: Literal["bullet", "box2d"] | None = None
+    plane: Literal["xy", "xz"] | None = None
+    saves: dict[str, Any] = field(default_factory=dict)  # by name, as the game first found them
+    engine: str | None = None  # the release that made the file
+    ticks: int = 0
+    state_hash: str | None = None  # after the last tick; None if the game was killed
+    autopilot: bool = False  # what `game.autopilot` was at the start
+    format: int = FORMAT
+    _rows: "array[float]" = field(default_factory=lambda: array("d"))  # a stick may add one each tick, for hours
+    _next_row: int = 0
+    _current: Snapshot = field(default_factory=Snapshot)
+
+    def append(self, snapshot: Snapshot) -> None:
+        if snapshot != self._current:
+            self._add_row(self.ticks, snapshot)
+            self._current = snapshot
+        self.ticks += 1
+
+    def play(self, tick: int) -> Snapshot:
+        """Every tick must be asked for, in order. After the last, nothing is held."""
+        if tick >= self.ticks:
+            return Snapshot()
+        if self._next_row < len(self._rows) and self._rows[self._next_row] == tick:
+            self._current = self._snapshot_at(self._next_row)
+            self._next_row += _ROW
+        return self._current
+
+    def changes(self, first: int = 0) -> list[tuple[Any, ...]]:
+        """Rows of a tick and a snapshot's fields. Each holds from its tick until the next."""
+        return [(int(self._rows[row]), *self._snapshot_at(row)) for row in range(first * _ROW, len(self._rows), _ROW)]
+
+    def _add_row(self, tick: int, snapshot: Snapshot) -> None:
+        self._rows.extend((tick, *snapshot[:3], *snapshot.stick, *(snapshot.touch or (nan, nan))))
+
+    def _snapshot_at(self, row: int) -> Snapshot:
+        held, pressed, released, x, y, across, down = self._rows[row + 1 : row + _ROW]
+        return Snapshot(int(held), int(pressed), int(released), (x, y), None if isnan(across) else (across, down))
+
+    def save(self, path: FilePath) -> None:
+        header = {name: value for name, value in vars(self).items() if name[0] != "_"} | {"engine": this_release()}
+        save_document(path, KIND, FORMAT, header | {"format": FORMAT, "changes": self.changes()})
+
+    @classmethod
+    def load(cls, path: FilePath) -> "Recording":
+        document, additions = load_journal(path, KIND, FORMAT)
+        with as_damage(path):
+            recording = cls(
+                checks.integer("seed", document["seed"]),
+                checks.integer("tick_rate", document["tick_rate"], 1, 1000),
+                checks.instance("platform", document["platform"], str),
+                _size(document["size"]),
+                _text_or_none(document, "physics"),
+                _text_or_none(document, "plane"),
+                engine=_text_or_none(document, "engine"),
+                state_hash=_text_or_none(document, "state_hash"),
+                autopilot=document["format"] > 1 and checks.instance("autopilot", document["autopilot"], bool),
+                format=document["format"],
+            )
+            for part in (document, *additions):
+                recording._extend(part)
+        return recording
+
+    def _extend(self, part: dict[str, Any]) -> None:
+        tick, self.ticks = self.ticks - 1, checks.integer("ticks", part["ticks"], self.ticks, _MOST_TICKS)
+        for name, stored in checks.instance("saves", part["saves"], dict).items():
+            check_stored(stored)
+            self.saves[name] = stored
+        for number, row in enumerate(checks.instance("changes", part["changes"], list), len(self._rows) // _ROW + 1):
+            if not isinstance(row, list) or len(row) != 6:
+                raise BadValueError(f"change {number} is not a list of 6 values")
+            tick = checks.integer(f"the tick of change {number}", row[0], tick + 1, self.ticks - 1)
+            self._add_row(tick, _snapshot(self.format, *row[1:]))
+
+
+def this_release() -> str | None:
+    from importlib import metadata
+
+    try:
+        return metadata.version("pyengine-handheld")
+    except metadata.PackageNotFoundError:
+        return None
+
+
+def _text_or_none(document: dict[str, Any], key: str) -> Any:
+    return None if document[key] is None else checks.instance(key, document[key], str)
+
+
+def _size(size: Any) -> tuple[int, int] | None:
+    if size is None:
+        return None
+    width, height = (checks.integer("size", side, 1, 4096) for side in size)
+    return width, height
+
+
+def _snapshot(version: int, buttons: int, pressed: int, released: int, stick: Any, touch: Any) -> Snapshot:
+    for_menus = checks.integer("key", pressed) & ALL_PRESSES & ~ALL_KEYS if version > 1 else 0
+    held, went_down, went_up = (key_bits(bits) for bits in (buttons, pressed - for_menus, released))
+    went_down |= SHARED if version == 1 and went_down else for_menus
+    x, y = (checks.number("stick", lean, -1, 1) for lean in as_vec2(stick, "stick"))
+    at = None if touch is None else as_vec2(touch, "touch")
+    return Snapshot(held, went_down, went_up, (x, y), None if at is None else (at.x, at.y))

@@ -1,0 +1,95 @@
+"""The draws that show a mesh in a material. Most materials need just one."""
+
+from collections.abc import Callable
+from math import ceil
+from typing import NamedTuple
+
+import numpy as np
+
+from pyengine.assets.color import Rgba, rgba
+from pyengine.assets.material import SOLID_ALPHA, Material
+from pyengine.assets.mesh import Mesh
+from pyengine.assets.textures.alpha import alpha_range, for_cutoff, masked_by, without_alpha
+from pyengine.assets.textures.texture import Texture
+from pyengine.core.meshing.texels import keeps_to_solid
+from pyengine.device.footprint import keeps_hidden_colors, texture_format
+from pyengine.device.profile import Profile
+
+
+class Layer(NamedTuple):
+    texture: Texture | None
+    color: Rgba
+    blend: str
+    lit: bool
+    two_sided: bool
+    cutoff: int  # the least alpha that is drawn
+    role: str | None = None  # "prepass", "inside" or "glow"
+
+
+def shows_solid_texels(mesh: Mesh, texture: Texture) -> bool:
+    """Whether it surely shows no others."""
+    return mesh.uvs is not None and keeps_to_solid(texture.pixels, mesh.uvs, mesh.triangles)
+
+
+def plain_layer(material: Material) -> Layer:
+    color = rgba(material.color)
+    blend = material.blend or ("alpha" if color[3] < 255 else "opaque")
+    if blend == "add-quarter":
+        color, blend = (*color[:3], (color[3] + 1) // 4), "add"
+    cutoff = ceil(min(255 * material.cutoff, 256) - 1e-4) if material.cutout else 0
+    return Layer(material.texture, color, blend, material.lit, material.two_sided, cutoff)
+
+
+def layers_of(
+    mesh: Mesh, material: Material, profile: Profile, is_solid_on: Callable[[Texture], bool], *, backdrop: bool
+) -> list[Layer]:
+    """In the order of drawing. `is_solid_on` is `shows_solid_texels` for this mesh, which the caller may remember."""
+    base = plain_layer(material)
+    glow = [] if material.emissive is None else [_glow(material, base)]
+    if base.blend == "alpha" and not backdrop:
+        return _blended(mesh, base, material.depth_prepass, is_solid_on) + glow
+    if base.blend == "opaque" and (texture := base.texture) is not None and alpha_range(texture)[0] < 255:
+        if base.cutoff:
+            base = base._replace(texture=for_cutoff(texture, _least_texel(base), texture_format(texture, profile)))
+        elif not keeps_hidden_colors(texture, profile) and not is_solid_on(texture):
+            base = base._replace(texture=without_alpha(texture))
+    return [base, *glow]
+
+
+def _least_texel(layer: Layer) -> int:
+    """The least alpha of a texel that a cut-out keeps."""
+    return ceil(255 * (layer.cutoff - 0.5) / max(layer.color[3], 1e-3))
+
+
+def _blended(mesh: Mesh, base: Layer, prepass: bool | None, is_solid_on: Callable[[Texture], bool]) -> list[Layer]:
+    """Triangles are not sorted, so what is solid goes into the depth buffer, and then back faces go before front."""
+    lowest, highest = alpha_range(base.texture)
+    has_solid = prepass is not False and highest * base.color[3] >= 255 * SOLID_ALPHA
+    if not (has_solid or base.two_sided):
+        return [base]
+    flat, layers = _is_flat(mesh), [base]
+    if base.two_sided and not flat:
+        layers = [base._replace(two_sided=False, role="inside"), base._replace(two_sided=False)]
+    alphas = np.array([255]) if mesh.colors is None else mesh.colors[:, 3]
+    if not has_solid or (flat and prepass is None) or alphas.max() < SOLID_ALPHA:
+        return layers
+    if base.color[3] == alphas.min() == 255 and (base.texture is None or lowest == 255 or is_solid_on(base.texture)):
+        return [base._replace(blend="opaque")]
+    return [base._replace(blend="opaque", cutoff=max(base.cutoff, SOLID_ALPHA), role="prepass"), *layers]
+
+
+def _is_flat(mesh: Mesh) -> bool:
+    """Then no part of it can hide another."""
+    heights = mesh.positions @ mesh.normals[0]
+    return bool(np.ptp(heights) <= 1e-5 * np.ptp(mesh.positions, axis=0).max())
+
+
+def _glow(material: Material, base: Layer) -> Layer:
+    """Light that is added to the surface, where there is any surface."""
+    assert material.emissive is not None
+    texture = material.emissive_texture and without_alpha(material.emissive_texture)
+    solid = base.blend == "opaque"
+    if base.texture is not None and alpha_range(base.texture)[0] < 255 and (base.cutoff or not solid):
+        texture = masked_by(texture, base.texture, _least_texel(base) if solid else None)
+    color = (*rgba(material.emissive)[:3], 255 * (base.color[3] >= base.cutoff) if solid else base.color[3])
+    return Layer(texture, color, "add", False, base.two_sided, 128 if solid and base.cutoff else base.cutoff, "glow")

@@ -1,0 +1,164 @@
+"""Keeps each mesh and texture loaded, and charged to the ledger, for as long as anything uses it."""
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass
+from itertools import count
+from threading import get_ident
+from typing import Any, TypeVar
+
+from pyengine.assets.color import packed
+from pyengine.assets.material import Material
+from pyengine.assets.mesh import Mesh, geometry_of
+from pyengine.assets.rig import PosedMesh, Rig
+from pyengine.assets.textures.texture import Texture
+from pyengine.base.cleanup import Holdings
+from pyengine.core.render.draw_state import Look, Shape
+from pyengine.device.backends import Renderer
+from pyengine.device.footprint import mesh_bytes, mesh_detail, store_texture
+from pyengine.device.ledger import Ledger
+from pyengine.device.profile import Profile
+from pyengine.errors import StateError
+from pyengine.scene.appearance import Appearance
+from pyengine.scene.material_layers import Layer, layers_of, plain_layer, shows_solid_texels
+
+T = TypeVar("T")
+
+NO_TEXTURE = -1
+_RIG_NODE_BYTES = 4 * (1 + 10 + 12)  # its parent, pose at rest and bind matrix
+
+
+@dataclass(slots=True)
+class _Resident:
+    value: Any
+    holdings: Holdings
+    users: int = 0
+
+
+class Residency:
+    """Each method adds to `holdings` what lets the thing go again, so a failure half way unwinds cleanly."""
+
+    def __init__(self, renderer: Renderer, profile: Profile, ledger: Ledger | None) -> None:
+        """With no ledger nothing is charged: the overlay is not part of the game."""
+        self._renderer, self._profile, self._ledger = renderer, profile, ledger
+        self._residents: dict[Hashable, _Resident] = {}
+        self._serials, self._thread = count(), get_ident()
+
+    def check_thread(self) -> None:
+        """An OpenGL context belongs to one thread, and a frame must not lose what it is drawing."""
+        if get_ident() != self._thread:
+            raise StateError("only the thread that opened a game may do this; another may call game.quit()")
+
+    def charge(
+        self, holdings: Holdings, name: str, kind: str, size: int, detail: str = "", source: object = None
+    ) -> None:
+        if self._ledger is not None:
+            holdings.add(self._ledger.free, self._ledger.charge(name, kind, size, detail, source))
+
+    def texture(self, holdings: Holdings, texture: Texture | None, user: str) -> int:
+        if texture is None:
+            return NO_TEXTURE
+
+        def load(own: Holdings) -> int:
+            stored = store_texture(texture, self._profile)
+            self.charge(own, texture.name or f"{user} texture", "texture", stored.bytes, stored.detail, texture)
+            handle = self._renderer.load_texture(stored.levels, stored.bilinear, texture.wrap)
+            own.add(self._renderer.unload_texture, handle)
+            return handle
+
+        return self._share(holdings, texture, load)
+
+    def look(
+        self, holdings: Holdings, mesh: Mesh | None, material: Material, label: str, parallax: float | None = None
+    ) -> Look:
+        """With no mesh, for billboards."""
+
+        def load(own: Holdings) -> Look:
+            handle = 0 if mesh is None else self._mesh(own, mesh, label)
+            layers = [plain_layer(material)] if mesh is None else self._layers(own, mesh, material, parallax)
+            look = None
+            for layer in reversed(layers):
+                look = Look(
+                    None if mesh is None else geometry_of(mesh),
+                    serial=next(self._serials),
+                    mesh=handle,
+                    texture=self.texture(own, layer.texture, label),
+                    color=packed(layer.color),
+                    blend=layer.blend,
+                    lit=layer.lit,
+                    fog=material.fog,
+                    two_sided=layer.two_sided,
+                    cutout=layer.cutoff > 0,
+                    billboard=material.billboard,
+                    parallax=parallax,
+                    cutoff=layer.cutoff,
+                    flip_normals=material.flip_normals,
+                    layer=layer.role,
+                    then=look,
+                )
+            assert look is not None
+            return look
+
+        return self._share(holdings, (mesh, material, parallax), load)
+
+    def shape(self, holdings: Holdings, appearance: Appearance, name: str) -> Shape:
+        """A lone mesh is charged under its object's name; a model's parts under their own."""
+
+        def load(own: Holdings) -> Shape:
+            def look(mesh: Mesh, material: Material, *, alone: bool) -> Look:
+                return self.look(own, mesh, material, name if alone else mesh.name or name, appearance.parallax)
+
+            return Shape(
+                [
+                    (tuple(look(*part, alone=len(parts) == 1) for part in parts), limit, sides)
+                    for parts, limit, sides in appearance.levels
+                ]
+            )
+
+        return self._share(holdings, appearance, load)
+
+    def rig(self, holdings: Holdings, rig: Rig, name: str) -> None:
+        """Keys are float32, and joints and weights a byte each."""
+
+        def load(own: Holdings) -> None:
+            size = sum(4 * clip.numbers for clip in rig.clips) + sum(binding.numbers for binding in rig.bindings)
+            self.charge(own, f"{name} rig", "data", size + _RIG_NODE_BYTES * len(rig.nodes), f"{len(rig.clips)} clips")
+
+        self._share(holdings, rig, load)
+
+    def keep_mesh(self, holdings: Holdings, mesh: Mesh, label: str) -> None:
+        """For a mesh that is not drawn, but that skinning reads."""
+        self._mesh(holdings, mesh, label)
+
+    def _layers(self, holdings: Holdings, mesh: Mesh, material: Material, parallax: float | None) -> list[Layer]:
+        def is_solid_on(texture: Texture) -> bool:
+            return self._share(holdings, (mesh, texture), lambda _: shows_solid_texels(mesh, texture))
+
+        return layers_of(mesh, material, self._profile, is_solid_on, backdrop=parallax is not None)
+
+    def _mesh(self, holdings: Holdings, mesh: Mesh, label: str) -> int:
+        def load(own: Holdings) -> int:
+            self.charge(own, label, "mesh", mesh_bytes(mesh, self._profile), mesh_detail(mesh, self._profile), mesh)
+            handle = self._renderer.load_mesh(geometry_of(mesh))
+            own.add(self._renderer.unload_mesh, handle)
+            if isinstance(mesh, PosedMesh):
+                self._renderer.follow(handle, mesh.deformer)
+            return handle
+
+        return self._share(holdings, mesh, load)
+
+    def _share(self, holdings: Holdings, key: Hashable, load: Callable[[Holdings], T]) -> T:
+        resident = self._residents.get(key)
+        if resident is None:
+            with Holdings() as own:
+                resident = self._residents[key] = _Resident(load(own), own)
+        resident.users += 1
+        holdings.add(self._let_go, key)
+        value: T = resident.value
+        return value
+
+    def _let_go(self, key: Hashable) -> None:
+        resident = self._residents[key]
+        resident.users -= 1
+        if not resident.users:
+            del self._residents[key]
+            resident.holdings.release()

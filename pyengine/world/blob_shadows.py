@@ -1,0 +1,63 @@
+"""Soft shadows under things that move."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from pyengine.assets.material import Material
+from pyengine.assets.mesh import Mesh
+from pyengine.base import checks
+from pyengine.core.scene.blob_shadows import Blobs
+from pyengine.scene.objects import GameObject
+from pyengine.scene.scene import Scene
+from pyengine.world.road import Road, ribbon_of, roadbed_of
+from pyengine.world.sprites import blob
+from pyengine.world.terrain import Terrain
+
+
+class _Shadows:
+    """The system that steps all of a scene's."""
+
+    def __init__(self, scene: Scene) -> None:
+        self._scene, self.blobs = scene, Blobs()
+        self.advance = self.blobs.advance
+        scene.systems[self] = None
+
+    @property
+    def bodies(self) -> int:
+        return len(self.blobs)
+
+    def dispatch(self, events: Sequence[Any]) -> None:
+        """There are none."""
+
+    def state(self) -> bytes:
+        return b""
+
+    def remove(self, shadow: GameObject) -> None:
+        self.blobs.remove(shadow)
+        if not self.bodies:
+            del self._scene.systems[self]
+
+
+def blob_shadow(
+    owner: GameObject, size: tuple[float, float], *, ground: Terrain | Road | None = None, opacity: float = 0.6
+) -> GameObject:
+    """A shadow of (width, length) that lies under its owner, and shrinks as that rises. It goes when the owner does.
+
+    `ground` is a track, or a terrain along with its road; with none, the ground is at height 0.
+    """
+    checks.instance("owner", owner, GameObject)
+    width, length = (checks.positive("size", side) for side in checks.array("size", size, np.float64, 2).tolist())
+    color = (0, 0, 0, round(255 * checks.number("opacity", opacity, 0, 1)))
+    material = Material(color=color, texture=blob(), lit=False, blend="alpha")
+    if isinstance(ground, Terrain):
+        roadbed, field = ground._roadbed, ground._levels[0]
+    else:
+        roadbed, field = None if ground is None else roadbed_of(ribbon_of(ground)), None
+    shadow = owner.game.spawn(Mesh.plane(), material=material, name="blob shadow", parent=owner)
+    scene = shadow._scene
+    shadows = next((system for system in scene.systems if isinstance(system, _Shadows)), None) or _Shadows(scene)
+    shadows.blobs.add(shadow, owner, width, length, roadbed, field)
+    shadow._holdings.add(shadows.remove, shadow)
+    return shadow
