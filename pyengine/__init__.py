@@ -15,11 +15,10 @@ gc.disable()
 try:
     from pyengine import math
     from pyengine.assets.fonts.font import Font
-    from pyengine.assets.loading import load_model
     from pyengine.assets.lod import Backdrop, Lod, Sides
     from pyengine.assets.material import Material
     from pyengine.assets.mesh import Mesh
-    from pyengine.assets.model import Model
+    from pyengine.assets.model import Model, load_model
     from pyengine.assets.textures.texture import Texture
     from pyengine.errors import (
         AssetError,
@@ -31,11 +30,13 @@ try:
         PlatformError,
         RangeWarning,
         StateError,
+        TrackWarning,
     )
     from pyengine.game import Game
     from pyengine.hud.hud import Hud
     from pyengine.hud.widgets import Sprite, Text, Widget
-    from pyengine.input.controls import Input, Key
+    from pyengine.input.keys import Key
+    from pyengine.input.state import Input
     from pyengine.launch import run
     from pyengine.math import Mat3, Mat4, Quat, Vec2, Vec3
     from pyengine.scene.animation import Animation
@@ -57,13 +58,13 @@ _LATER = {
     "physics.body": "Body",
     "physics.chassis": "Chassis",
     "physics.rigid_body": "RigidBody",
-    "physics.simulation": "RayHit Physics",
+    "physics.queries": "RayHit Physics",
     "racing.ghost": "Ghost",
     "racing.marker": "TrackMarker",
     "racing.race": "Race RaceEvent",
     "racing.road.style": "RoadStyle",
     "racing.handling": "Driver Handling Pad",
-    "racing.track": "Track TrackWarning",
+    "racing.track": "Track",
     "racing.vehicle": "Vehicle",
     "world": "Heightmap Places Scenery Sky Terrain billboard blob_shadow effects impostor name_tag scatter",
 }
@@ -74,14 +75,14 @@ if TYPE_CHECKING:
     from pyengine.grids.grid_map import GridMap
     from pyengine.physics.body import Body
     from pyengine.physics.chassis import Chassis
+    from pyengine.physics.queries import Physics, RayHit
     from pyengine.physics.rigid_body import RigidBody
-    from pyengine.physics.simulation import Physics, RayHit
     from pyengine.racing.ghost import Ghost
     from pyengine.racing.handling import Driver, Handling, Pad
     from pyengine.racing.marker import TrackMarker
     from pyengine.racing.race import Race, RaceEvent
     from pyengine.racing.road.style import RoadStyle
-    from pyengine.racing.track import Track, TrackWarning
+    from pyengine.racing.track import Track
     from pyengine.racing.vehicle import Vehicle
     from pyengine.world import (
         Heightmap,

@@ -54,3 +54,7 @@ class BudgetWarning(UserWarning):
 
 class RangeWarning(UserWarning):
     """Something is too large or too far for the console's fixed-point numbers."""
+
+
+class TrackWarning(UserWarning):
+    """A road could not be built quite as it was drawn. `Track.notes` has each place."""

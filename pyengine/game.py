@@ -1,32 +1,46 @@
 """The one object that a script talks to."""
 
+import random
 from collections.abc import Callable
 from functools import partial
 from pathlib import PurePath
-from types import FunctionType
-from typing import TYPE_CHECKING, Any, Literal, TypeVar, Unpack
+from threading import get_ident
+from types import TracebackType
+from typing import TYPE_CHECKING, Any, Literal, Self, TypeVar, Unpack
 
 from numpy.typing import ArrayLike
 
 from pyengine.assets.color import Color, Rgba, rgba
 from pyengine.assets.material import Material
 from pyengine.base import checks
+from pyengine.base.handles import Handle
+from pyengine.base.storage import FilePath
+from pyengine.base.timing import Zone
 from pyengine.core.scene.nodes import Node
-from pyengine.errors import BadValueError
+from pyengine.device.backends import WindowOpener
+from pyengine.device.ledger import Memory
+from pyengine.errors import BadValueError, StateError
 from pyengine.hud.hud import Hud
-from pyengine.input.controls import key_bits
+from pyengine.input.keys import key_bits
+from pyengine.input.state import Input
 from pyengine.math.points import Point
+from pyengine.render.debug_views import Debug
+from pyengine.render.overlay import Overlay
 from pyengine.render.retro import Retro
-from pyengine.runtime.life_cycle import LifeCycle
+from pyengine.render.screen_layout import Stereo
+from pyengine.render.stats import Stats
+from pyengine.runtime import real_time
+from pyengine.runtime.options import Options, checked_physics
+from pyengine.runtime.runtime import Runtime
 from pyengine.runtime.saves import SaveFile
-from pyengine.scene.appearance import Assembly, Visual, appearance_of, is_assembly
+from pyengine.scene import callbacks
+from pyengine.scene.appearance import Visual, appearance_of
 from pyengine.scene.atmosphere import Fog, Sun
 from pyengine.scene.camera import Camera
 from pyengine.scene.crowd import Crowd
-from pyengine.scene.emitter import Emitter, ParticleOptions
-from pyengine.scene.heading import nose_first
-from pyengine.scene.objects import Entity, GameObject
-from pyengine.scene.ownership import owner_of, tied
+from pyengine.scene.emitter import Emitter, ParticleOptions, emit
+from pyengine.scene.objects import Assembly, GameObject, spawn
+from pyengine.scene.scene import Scene, entry_of
 from pyengine.scene.schedule import Action, Timer, Update
 
 if TYPE_CHECKING:
@@ -35,6 +49,7 @@ if TYPE_CHECKING:
 
     from pyengine.audio.player import Audio
     from pyengine.physics.body import Body
+    from pyengine.physics.queries import Physics
 
     Object = typing_extensions.TypeVar("Object", bound=GameObject, default=GameObject)
 
@@ -43,13 +58,139 @@ AnAction = TypeVar("AnAction", bound=Action)
 Setup = Callable[["Game"], object]
 
 
-class Game(LifeCycle):
-    """Owns a scene, a renderer, an input state and a memory ledger, and frees them all when it closes.
+class Game(Handle):
+    """A scene, with the window, input, sound and memory ledger around it. Closing it frees them all.
 
     Each tick runs input, scripts, physics and particles. Each frame then culls and draws.
     """
 
-    __slots__ = ()
+    __slots__ = ("__weakref__", "_debug", "_huds", "_input", "_overlay", "_physics", "_runtime")
+
+    def __init__(
+        self,
+        platform: FilePath | None = None,
+        *,
+        headless: bool = False,
+        renderer: Literal["gl", "software"] | None = None,
+        size: tuple[int, int] | None = None,
+        transform: Literal["float", "fixed"] | None = None,
+        stereo: Stereo | None = None,
+        physics: Literal["bullet", "box2d"] | None = None,
+        plane: Literal["xy", "xz"] | None = None,
+        budget: Literal["raise", "warn"] = "raise",
+        seed: int | None = None,
+        tick_rate: int | None = None,
+        title: str = "pyengine",
+        record: FilePath | None = None,
+        replay: FilePath | None = None,
+    ) -> None:
+        """What is None comes from the replay or the profile; else `platform` is "desktop", `seed` 0, `tick_rate` 60.
+
+        With no `physics`, bodies are only triggers. `plane` is where Box2D plays: "xy" unless told.
+        """
+        if hasattr(self, "_runtime"):
+            raise StateError("a game is opened only once; make a new Game")
+        options = Options(
+            platform, headless=headless, renderer=renderer, size=size, transform=transform, stereo=stereo,
+            physics=physics, plane=plane, budget=budget, seed=seed, tick_rate=tick_rate, title=title, record=record,
+            replay=replay,
+        )  # fmt: skip
+        self._hold(Runtime(options, self))
+
+    def _hold(self, runtime: Runtime) -> None:
+        self._runtime, self._input, self._huds = runtime, Input(runtime.controls), [*map(Hud, runtime.screens.huds)]
+        self._overlay, self._debug = Overlay(runtime.overlay), Debug(runtime.screens.debug)
+        self._physics: Physics | None = None
+
+    def _scene(self) -> Scene:
+        self._runtime.scene.check_open()
+        return self._runtime.scene
+
+    # Playing
+
+    def step(self, ticks: int = 1, *, draw: bool = True) -> None:
+        """Runs ticks at once, without waiting, and draws each to completion."""
+        runtime = self._runtime
+        if runtime.state != "loop" or type(ticks) is not int or ticks < 0 or get_ident() != runtime.scene.cache.thread:
+            runtime.scene.check_open()
+            ticks, runtime.state = checks.integer("ticks", ticks, 0), "loop"
+        while ticks and not runtime.scene.closed:
+            ticks -= 1
+            runtime.frame(None, "pixels" if draw else "nothing")
+
+    def run(self, ticks: int | None = None) -> None:
+        """Plays in real time until the player or the script quits, or `ticks` have passed."""
+        real_time.play(self._runtime, ticks)
+
+    def quit(self) -> None:
+        """Ends `run` after this tick."""
+        self._runtime.quit()
+
+    def change_scene(self, setup: Callable[[Self], object]) -> None:
+        """Destroys all that was spawned, shown or scheduled, frees its assets, and then calls `setup(game)`.
+
+        From inside a tick, this happens when the tick ends.
+        """
+        self._runtime.change_scene(partial(checks.callback("setup", setup, "game"), self))
+
+    def close(self) -> None:
+        """Saves the recording, runs the closing hooks and frees everything. Doing so twice is harmless."""
+        self._runtime.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, kind: object, error: BaseException | None, trace: TracebackType | None) -> None:
+        self.close()
+
+    @property
+    def state(self) -> Literal["initialise", "loop", "close"]:
+        """It is "initialise" until the first tick."""
+        return self._runtime.state
+
+    @property
+    def paused(self) -> bool:
+        """While it is, only input, `on_press` and the HUD's buttons run."""
+        return self._runtime.paused
+
+    @paused.setter
+    def paused(self, value: bool) -> None:
+        self._runtime.pause(bool(value))
+
+    @property
+    def autopilot(self) -> bool:
+        """Whether `on_autopilot` drives. The commands turn it on when nobody is at the controls."""
+        return self._runtime.autopilot
+
+    @autopilot.setter
+    def autopilot(self, value: bool) -> None:
+        self._runtime.set_autopilot(bool(value))
+
+    # Time and chance
+
+    @property
+    def dt(self) -> float:
+        """The seconds in a tick."""
+        return self._runtime.dt
+
+    @property
+    def tick(self) -> int:
+        """How many ticks have begun, paused or not."""
+        return self._runtime.ticks
+
+    @property
+    def time(self) -> float:
+        """Seconds of play, without pauses."""
+        return self._runtime.unpaused_ticks * self._runtime.dt
+
+    @property
+    def random(self) -> random.Random:
+        """Seeded with the game's seed. A game that draws only on this replays exactly."""
+        return self._runtime.chance.script
+
+    def state_hash(self) -> str:
+        """A digest of the tick, every transform, crowd and particle, and `random`; not of a script's variables."""
+        return self._runtime.state_hash()
 
     # Filling the scene
 
@@ -74,29 +215,10 @@ class Game(LifeCycle):
         """
         if not (isinstance(cls, type) and issubclass(cls, GameObject)):
             raise TypeError(f"cls must be a subclass of GameObject, got {cls!r}")
-        if is_assembly(visual):
-            if material is not None:
-                raise BadValueError(f"a {type(visual).__name__} brings its own materials")
-            appearance, own_name, assemble = None, getattr(visual, "name", None), visual.assemble
-        else:
-            if getattr(body, "chassis", None) is not None:
-                visual = nose_first(visual)  # type: ignore[arg-type]
-            appearance, own_name = (None, None) if visual is None else appearance_of(visual, material)  # type: ignore[arg-type]
-            assemble = None
-        with self._open_scene().entering(cls, name or own_name or cls.__name__) as spawned:
-            spawned._enter(self, appearance)
-            spawned.parent, spawned.position, spawned.yaw, spawned.scale = parent, position, yaw, scale
-            if pitch != 0 or roll != 0:
-                spawned.pitch, spawned.roll = pitch, roll
-            if body is not None:
-                from pyengine.physics.body import Body
-
-                self._loop.physics.add(spawned, checks.instance("body", body, Body))
-                spawned._holdings.add(self._loop.physics.remove, spawned)
-            if assemble is not None:
-                assemble(spawned)
-            spawned._start()
-        return spawned
+        return spawn(
+            self._runtime.scene, cls, visual, position=position, angles=(yaw, pitch, roll), scale=scale,
+            material=material, name=name, parent=parent, body=body,
+        )  # fmt: skip
 
     def spawn_many(
         self,
@@ -114,13 +236,13 @@ class Game(LifeCycle):
 
         It is destroyed with its `parent`, but does not move with it.
         """
-        appearance, own_name = appearance_of(visual, material)
+        (appearance, own_name), scene = appearance_of(visual, material), self._scene()
         if parent is not None:
-            self._open_scene().own("parent", checks.instance("parent", parent, GameObject))
+            scene.own("parent", checks.instance("parent", parent, GameObject))
         name = checks.instance("name", name or own_name or "crowd", str)
-        crowd = Crowd(self._open_scene(), appearance, positions, yaws, scales, bool(static), name)
+        crowd = Crowd(scene, appearance, positions, yaws, scales, bool(static), name)
         if parent is not None:
-            parent._holdings.add(Crowd.destroy, crowd)
+            entry_of(parent).cleanup.add(Crowd.destroy, crowd)
         return crowd
 
     def emit(
@@ -134,19 +256,13 @@ class Game(LifeCycle):
         **options: Unpack[ParticleOptions],
     ) -> Emitter:
         """A pool of particles, drawn as billboards in one draw."""
-        with self._open_scene().entering(Emitter, name) as emitter:
-            emitter.parent, emitter.position = parent, position
-            emitter._start(capacity, rate, self.dt, partial(self._particle_seeds.getrandbits, 64), options)
-        return emitter
+        return emit(self._scene(), name, parent, position, capacity, rate, self._runtime.chance.particle_seed, options)
 
-    # Scripts
+    # Callbacks
 
     def on_update(self, update: AnUpdate) -> AnUpdate:
         """A decorator: `update(dt)` runs each tick while the game is not paused."""
-        schedule = self._open_scene().schedule
-        ticket = schedule.add_update(update)
-        if isinstance(owner := owner_of(update), Entity):
-            owner._holdings.add(schedule.remove_update, ticket)
+        callbacks.add_update(self._scene(), update)
         return update
 
     def on_press(self, keys: int) -> Callable[[AnAction], AnAction]:
@@ -154,7 +270,7 @@ class Game(LifeCycle):
         bits = key_bits(keys)
 
         def register(action: AnAction) -> AnAction:
-            self._open_scene().schedule.add_press(bits, action)
+            callbacks.add_press(self._scene(), bits, action)
             return action
 
         return register
@@ -164,7 +280,7 @@ class Game(LifeCycle):
 
         It must change nothing else. What it presses is recorded, and a replay does not call it.
         """
-        self._open_scene().schedule.autopilot = tied(checks.callback("the callback", drive))
+        self._scene().schedule.autopilot = callbacks.tied(checks.callback("the callback", drive))
         return drive
 
     def on_close(self, action: AnAction) -> AnAction:
@@ -172,94 +288,175 @@ class Game(LifeCycle):
 
         One that the first scene registers, and that uses nothing in that scene, waits for the game to close.
         """
-        self._open_scene()
-        self._on_close.add(action)
+        self._scene()
+        self._runtime.close_hooks.add(action)
         return action
 
     def after(self, seconds: float, action: Action) -> Timer:
-        return self._open_scene().schedule.add_timer(seconds, action, repeat=False)
+        """Calls `action()` once, after that much play."""
+        return callbacks.add_timer(self._scene(), seconds, action, repeat=False)
 
     def every(self, seconds: float, action: Action) -> Timer:
-        return self._open_scene().schedule.add_timer(seconds, action, repeat=True)
+        """Calls `action()` again and again, at that interval of play."""
+        return callbacks.add_timer(self._scene(), seconds, action, repeat=True)
 
-    # Sound and saves
+    # Input, sound, physics and saves
+
+    @property
+    def input(self) -> Input:
+        """What the player is pressing."""
+        return self._input
 
     @property
     def audio(self) -> "Audio":
-        """Made when first used, so that a silent game loads no audio library."""
-        if self._audio is None:
-            from pyengine.audio.player import Audio
+        """Plays sounds and music. The sound device opens when this is first used."""
+        return self._runtime.sound_player().audio
 
-            self._open_scene()
-            self._audio = Audio(self._ledger, audible=self._loop.display.window is not None)
-            self._audio._hold(self.paused)
-        return self._audio
+    def use_physics(self, engine: Literal["bullet", "box2d"], plane: Literal["xy", "xz"] | None = None) -> "Physics":
+        """For a `setup` that needs an engine: as `Game(physics=)`, before any body is spawned. It is there for good."""
+        self._runtime.use_physics(checked_physics(engine, plane))
+        return self.physics
+
+    @property
+    def has_physics(self) -> bool:
+        """Whether it has a physics engine."""
+        return self._runtime.dynamics is not None
+
+    @property
+    def physics(self) -> "Physics":
+        """Gravity, rays and overlaps. It needs a physics engine."""
+        if self._physics is None:
+            if self._runtime.dynamics is None:
+                raise StateError('this game has no physics engine; open it with physics="bullet" or physics="box2d"')
+            from pyengine.physics.queries import Physics
+
+            self._physics = Physics(self._runtime.dynamics, self.camera)
+        return self._physics
 
     def save_file(self, name: str, *, version: int = 1, upgrade: Callable[[Any, int], Any] | None = None) -> SaveFile:
         """Data that outlasts the game. A headless game or a replay keeps it in memory only."""
-        return SaveFile(name, version, upgrade, self._saves)
+        return SaveFile(name, version, upgrade, self._runtime.saves)
 
-    # The view
+    # The picture
 
     @property
     def camera(self) -> Camera:
-        return self._scene.camera
+        """The point of view."""
+        return self._runtime.view.camera
 
     @property
     def hud(self) -> Hud:
-        return self._scene.hud
-
-    @property
-    def retro(self) -> Retro:
-        """The PS1's artefacts, as switches that work on any platform's software renderer."""
-        return self._loop.screens.retro
+        """Text, sprites and buttons over the main screen."""
+        return self._huds[0]
 
     @property
     def lower(self) -> Hud | None:
         """The HUD of the lower screen, where touch then is; None on a platform with one screen."""
-        return self._scene.lower
+        return self._huds[1] if self._huds[1:] else None
+
+    @property
+    def retro(self) -> Retro:
+        """The PS1's artefacts, as switches that work on any platform's software renderer."""
+        return self._runtime.screens.retro
 
     @property
     def background(self) -> Rgba:
-        return self._scene.background
+        """The colour behind everything."""
+        return self._runtime.view.background
 
     @background.setter
     def background(self, color: Color) -> None:
-        self._scene.set_atmosphere(rgba(color, "background"), self.sun, self.fog)
+        self._runtime.view.set_atmosphere(rgba(color, "background"), self.sun, self.fog)
 
     @property
     def sun(self) -> Sun:
-        return self._scene.sun
+        """The one light."""
+        return self._runtime.view.sun
 
     @sun.setter
     def sun(self, sun: Sun) -> None:
-        self._scene.set_atmosphere(self.background, checks.instance("sun", sun, Sun), self.fog)
+        self._runtime.view.set_atmosphere(self.background, checks.instance("sun", sun, Sun), self.fog)
 
     @property
     def fog(self) -> Fog | None:
-        return self._scene.fog
+        """None for clear air."""
+        return self._runtime.view.fog
 
     @fog.setter
     def fog(self, fog: Fog | None) -> None:
-        self._scene.set_atmosphere(self.background, self.sun, None if fog is None else checks.instance("fog", fog, Fog))
+        checked = None if fog is None else checks.instance("fog", fog, Fog)
+        self._runtime.view.set_atmosphere(self.background, self.sun, checked)
 
     def screenshot(self, screen: Literal["main", "lower", "both"] = "main") -> "Image":
         """Draws the game as it stands, without stepping it, and returns a screen in RGB."""
         from PIL import Image
 
-        self._open_scene()
-        layout, read = self._loop.display.layout, self._loop.display.renderer.read
+        self._scene()
+        layout, read = self._runtime.display.layout, self._runtime.display.renderer.read
         if isinstance(screen, PurePath) or "." in str(screen):
             raise BadValueError(f"a screenshot is a Pillow image; write game.screenshot().save({str(screen)!r})")
         checks.choice("screen", screen, ("main", "lower", "both") if layout.lower else ("main", "both"))
-        self._loop.redraw()
+        self._runtime.redraw()
         if screen == "lower" and layout.lower:
             pixels = read(layout.lower)
         else:
             pixels = layout.upper_picture(read) if screen == "main" else layout.whole_picture(read)
         return Image.fromarray(pixels[..., :3].copy())
 
+    # The platform, and profiling
 
-for _method in vars(LifeCycle).values():  # Python's own errors, as for a misspelt keyword, quote these names
-    if isinstance(_method, FunctionType):
-        _method.__qualname__ = f"Game.{_method.__name__}"
+    @property
+    def platform(self) -> str:
+        """The name of its profile."""
+        return self._runtime.profile.name
+
+    @property
+    def renderer(self) -> str:
+        """Which one draws it: "gl" or "software"."""
+        return self._runtime.display.renderer.name
+
+    @property
+    def size(self) -> tuple[int, int]:
+        """The main screen's width and height, in pixels."""
+        return self._runtime.display.layout.main
+
+    @property
+    def stereo(self) -> Stereo | None:
+        """How the two eyes' pictures are shown, if there are two."""
+        return self._runtime.display.layout.stereo
+
+    @property
+    def stats(self) -> Stats:
+        """What the last frame drew."""
+        return self._runtime.stats
+
+    @property
+    def memory(self) -> Memory:
+        """What the device would hold."""
+        return Memory(self._runtime.ledger)
+
+    @property
+    def overlay(self) -> Overlay:
+        """The figures that F3 shows."""
+        return self._overlay
+
+    @property
+    def debug(self) -> Debug:
+        """The views that F4 shows."""
+        return self._debug
+
+    def zone(self, name: str) -> Zone:
+        """`with game.zone("ai"):` times a block, for the overlay and the profiler."""
+        return self._runtime.stopwatch.zone(name)
+
+
+def runtime_of(game: Game) -> Runtime:
+    """For what is built on a game: races, the profiler and the commands."""
+    return checks.instance("game", game, Game)._runtime
+
+
+def open_game(options: Options, open_window: WindowOpener) -> Game:
+    """For a host that has a window of its own."""
+    game = Game.__new__(Game)
+    game._hold(Runtime(options, game, open_window))
+    return game

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from pyengine.base import checks, home
-from pyengine.game import Game, Setup
+from pyengine.game import Game, Setup, runtime_of
 
 _intercepting = ContextVar("intercepting", default=False)
 
@@ -47,5 +47,5 @@ def run(setup: Setup, *, ticks: int | None = None, **options: Any) -> None:
     with nullcontext() if stays else home.entered(here), game, suppress(KeyboardInterrupt):
         checks.finished(setup(game))
         game.run(ticks)
-    if (replay := game._replay) is not None and replay.fault is not None:
+    if (replay := runtime_of(game).replay) is not None and replay.fault is not None:
         raise SystemExit(f"Error: {replay.fault}")

@@ -13,7 +13,7 @@ from pyengine.base import checks
 from pyengine.devtools.profiling.meter import estimate_running
 from pyengine.devtools.stamps import png_chunks, png_output
 from pyengine.errors import BadValueError
-from pyengine.game import Game
+from pyengine.game import Game, runtime_of
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -58,7 +58,7 @@ def assert_fits(
     """
     __tracebackhide__ = True
     slow = [] if min_fps is None else _too_slow(game, checks.positive("min_fps", min_fps))
-    faults = [*game._ledger.overflows.values(), *slow]
+    faults = [*runtime_of(game).ledger.overflows.values(), *slow]
     for name, most in (("triangles", triangles), ("draw_calls", draw_calls)):
         if most is not None and (count := getattr(game.stats, name)) > checks.integer(name, most, 0):
             faults.append(f"The last frame had {count:,} {name.replace('_', ' ')}; the most allowed is {most:,}.")
@@ -67,7 +67,7 @@ def assert_fits(
 
 
 def _too_slow(game: Game, min_fps: float) -> list[str]:
-    if (estimate := estimate_running(game, _TICKS_ESTIMATED)) is None:
+    if (estimate := estimate_running(runtime_of(game), _TICKS_ESTIMATED)) is None:
         raise BadValueError(f"{game.platform} has no estimate to compare with min_fps")
     fault = f"It would run at an estimated {estimate.fps:.1f} FPS, under {min_fps:g}; the bottleneck is"
     return [f"{fault} {estimate.bottleneck}."] if estimate.fps < min_fps else []

@@ -51,4 +51,6 @@ def highest_hit(mesh, points):
 
 
 def drawn_heights(root, level, points):
-    return np.max([highest_hit(chunk._appearance.levels[level].parts[0][0], points) for chunk in root.children], axis=0)
+    return np.max(
+        [highest_hit(chunk._entry.appearance.levels[level].parts[0][0], points) for chunk in root.children], axis=0
+    )

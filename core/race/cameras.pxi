@@ -67,7 +67,7 @@ cdef Q _trackside(const Course* road, Rig* rig, const Car* car) noexcept nogil:
     return q_looking(way, v3(0.0, 1.0, 0.0))
 
 
-cdef int film(const Course* road, Rig* rig, const Car* car, Node camera, double dt) except -1:
+cdef int film(const Course* road, Rig* rig, const Car* car, Node camera, object lens, double dt) except -1:
     cdef double pace = clamp(speed_of(car) / car.handling.top_speed, 0.0, 1.5)
     cdef Q rotation
     rig.fov = mix(rig.fov, rig.framing.fov * (1.0 + SPEED_FOV * pace), 1.0 if rig.cut else blend(4.0, dt))
@@ -79,5 +79,5 @@ cdef int film(const Course* road, Rig* rig, const Car* car, Node camera, double 
         rotation = _trackside(road, rig, car)
     set_pose(camera, rig.position, rotation, rig.cut)
     rig.cut = False
-    camera._fov = rig.fov
+    lens.fov = rig.fov
     return 0

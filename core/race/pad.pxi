@@ -5,7 +5,7 @@ ctypedef struct PadState:
     double steer
 
 cdef enum:
-    KEY_RIGHT = 4  # bit numbers, as in pyengine.input.controls
+    KEY_RIGHT = 4  # bit numbers, as in pyengine.input.keys
     KEY_LEFT = 5
     STICK_RIGHT = 28
     STICK_LEFT = 29
@@ -16,10 +16,10 @@ cdef inline double _axis(uint32_t bits, int positive, int negative) noexcept nog
 
 
 cdef int read_pad(object controls, PadState* pad) except -1:
-    """From an Input's own fields: its properties would run Python."""
-    cdef uint32_t buttons = controls._buttons
-    cdef Vec2 stick = <Vec2?>controls._analogue
-    pad.down = <uint32_t>controls._hold | <uint32_t>controls._pressed
+    """From the plain fields of a `Controls`: `game.input` would run Python."""
+    cdef uint32_t buttons = controls.buttons
+    cdef Vec2 stick = <Vec2?>controls.analogue
+    pad.down = <uint32_t>controls.hold | <uint32_t>controls.pressed
     pad.steer = clamp(stick.v.x + _axis(buttons, STICK_RIGHT, STICK_LEFT) + _axis(pad.down, KEY_RIGHT, KEY_LEFT),
                       -1.0, 1.0)
     return 0

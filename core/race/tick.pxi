@@ -11,17 +11,18 @@ cdef class Simulation:
     cdef Road road
     cdef Racer watched
     cdef Node camera
-    cdef object controls
+    cdef object controls, lens
     cdef list racers, props
     cdef double dt
     cdef long long steps  # since the start; negative in the countdown
     cdef int steps_a_tick, serial, count_shown
 
-    def __cinit__(self, Road road not None, Rules rules, double countdown, double dt, controls, Node camera not None):
+    def __cinit__(self, Road road not None, Rules rules, double countdown, double dt, controls, Node camera not None,
+                  lens):
         if not (0.0 < dt <= 1.0 and rules.spacing > 0.0 and rules.gates_a_lap > 0 and 0.0 <= countdown / dt < 1e12):
             raise BadValueError("a race needs a tick of at most a second, a gate, and a countdown that ends")
         self.road, self.field.road, self.rules, self.controls, self.camera = road, &road.course, rules, controls, camera
-        self.racers, self.props, self.count_shown = [], [], -1
+        self.racers, self.props, self.count_shown, self.lens = [], [], -1, lens
         self.steps_a_tick = <int>max(ceil(dt / LONGEST_STEP - 1e-9), 1.0)
         self.dt = dt / self.steps_a_tick
         self.steps = -<long long>floor(countdown / self.dt + 0.5)
@@ -101,9 +102,9 @@ cdef class Simulation:
         if racer is None:
             return
         self.rig.view, self.rig.framing, self.rig.cut = view, framing, not (glide and view == CHASE)
-        self.rig.angles, self.rig.fov = v3(0.0, record.angles.y, 0.0), self.camera._fov
+        self.rig.angles, self.rig.fov = v3(0.0, record.angles.y, 0.0), self.lens.fov
         self.rig.lag = sub(record.pose.position, _chase_seat(self.field.road, &self.rig, &racer.car))
-        film(self.field.road, &self.rig, &racer.car, self.camera, 0.0)
+        film(self.field.road, &self.rig, &racer.car, self.camera, self.lens, 0.0)
 
     cdef int _take_controls(self, Car* car, const PadState* pad) except -1:
         if car.seat == SCRIPT:
@@ -159,7 +160,7 @@ cdef class Simulation:
         if self.watched is not None:
             # A respawn cuts; being put on the grid does not, so that the camera can glide in.
             self.rig.cut |= self.watched.car.motion.jumped and self.steps > self.steps_a_tick
-            film(self.field.road, &self.rig, &self.watched.car, self.camera, tick)
+            film(self.field.road, &self.rig, &self.watched.car, self.camera, self.lens, tick)
         for racer in self.racers:
             if racer.wheels is not None:
                 work_pedals(&self.field, &racer.car, racer.wheels, tick)

@@ -15,6 +15,7 @@ cdef class Members:
     cdef readonly int owner  # negative, so that it is no object's slot
     cdef Shape shape
     cdef str name
+    cdef list arrays  # as they were given
     cdef const float[:, ::1] positions
     cdef const float[::1] yaws, scales
     cdef float[:, ::1] before, between

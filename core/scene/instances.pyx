@@ -44,6 +44,7 @@ cdef class Members:
                 or scales is not None and scales.shape[0] != positions.shape[0]):
             raise BadValueError("a crowd needs positions of shape (n, 3), and n yaws or scales")
         self.shape, self.positions, self.yaws, self.scales = shape, positions, yaws, scales
+        self.arrays = [positions] + [yaws] * (yaws is not None) + [scales] * (scales is not None)
         self.count, self.static, self.name = positions.shape[0], static, name
         self.visible, self.draw_distance, self.before = True, INFINITY, None
         self.check()

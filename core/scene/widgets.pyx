@@ -127,10 +127,6 @@ cdef class Widget:
     cdef int paint(self, Board board) except -1:
         return board.rectangle(self.area(board), self.texture, self.tint)
 
-    def _covers(self, double x, double y):
-        cdef Area area = self.area(self.changing(False))
-        return area.left <= x < area.left + area.width and area.top <= y < area.top + area.height
-
     @property
     def exists(self):
         return self.board is not None
@@ -340,7 +336,11 @@ cdef class Text(Lettered):
 cdef class Button(Lettered):
     """Filled with its colour while it has the focus."""
 
-    cdef public object _on_click
+    cdef object on_click
+
+    def __init__(self, Board board not None, lettering, on_click):
+        super().__init__(board, lettering)
+        self.on_click = on_click
 
     cdef int paint(self, Board board) except -1:
         cdef Area area = self.area(board)
@@ -350,7 +350,7 @@ cdef class Button(Lettered):
                           area.top + floor((area.height - self.words_height) / 2.0), DARK if focused else self.tint)
 
     def destroy(self):
-        self._on_click = None
+        self.on_click = None
         Lettered.destroy(self)
 
     @property
@@ -360,3 +360,13 @@ cdef class Button(Lettered):
     @size.setter
     def size(self, value):
         self.resize(value)
+
+
+def covers(Widget widget not None, double x, double y):
+    cdef Area area = widget.area(widget.changing(False))
+    return area.left <= x < area.left + area.width and area.top <= y < area.top + area.height
+
+
+def click(Button button not None):
+    button.changing(False)
+    button.on_click()

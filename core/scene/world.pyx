@@ -53,10 +53,16 @@ cdef class World:
         return (not pool.swarm.count and not pool.rate and pool in self.used_pools
                 and pool.node.record().first_child == NOBODY)
 
-    def state(self):
+    def node_state(self):
         """When a spent emitter goes depends on the garbage collector, so it must make no difference here."""
         cdef Pool pool
         return self.nodes.state(self.hashes_by_slot, {pool.node for pool in self.pools if self.is_spent(pool)})
+
+    def bulk_state(self):
+        cdef Members members
+        cdef Pool pool
+        return ([bytes(values) for members in self.crowds for values in members.arrays]
+                + [pool.columns[:, :pool.swarm.count].tobytes() for pool in self.pools])
 
     def begin_tick(self, bint interpolated):
         cdef Members members

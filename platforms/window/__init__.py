@@ -1,15 +1,12 @@
 """The windows, and the choice between them."""
 
 import os
-from collections.abc import Callable
 from importlib.util import find_spec
 
-from pyengine.device.backends import Listener, Window
+from pyengine.device.backends import Listener, Window, WindowOpener
 from pyengine.errors import NoWindowError, PlatformError
 
 from ..context import open_context
-
-Opener = Callable[[str, tuple[int, int], int, Listener], Window]
 
 
 def _open_pyglet(title: str, size: tuple[int, int], scale: int, listener: Listener) -> Window:
@@ -30,7 +27,7 @@ def _open_sdl(title: str, size: tuple[int, int], scale: int, listener: Listener)
     return SdlWindow(title, size, scale, listener)
 
 
-WINDOWS: dict[str, Opener] = {"pyglet": _open_pyglet, "sdl": _open_sdl}  # in the order they are tried
+WINDOWS: dict[str, WindowOpener] = {"pyglet": _open_pyglet, "sdl": _open_sdl}  # in the order they are tried
 
 
 def open_window(title: str, size: tuple[int, int], scale: int, listener: Listener) -> Window:

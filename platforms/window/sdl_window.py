@@ -14,7 +14,7 @@ from pygame._sdl2 import video
 
 from pyengine.device.backends import Listener, Renderer
 from pyengine.errors import NoWindowError
-from pyengine.input.controls import CONTROLS
+from pyengine.input.keys import CONTROLS
 
 from ..fitting import fit, opening_size, pixel_at
 from ..quiet import without_chatter

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pyengine.assets.drawing_names import folded, is_made_up, stem
+from pyengine.assets.importing import import_file
 from pyengine.assets.pack import prebaked
 from pyengine.base import checks
 from pyengine.base.storage import FilePath, read_bytes
@@ -93,11 +94,7 @@ def _is_copy(own: str, name: str) -> bool:
 
 
 def read_drawing(path: FilePath) -> Drawing:
-    def parse() -> Drawing:
-        from pyengine.importers.svg.reader import parse_drawing
-
-        return parse_drawing(path)
-
+    parse = partial(import_file, "drawing", path)
     return prebaked("svg 2", lambda: read_bytes(path), parse, partial(_unpacked, path), _packed)
 
 

@@ -2,21 +2,17 @@
 
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from pyengine.assets.importing import import_file
 from pyengine.assets.pack import prebaked
 from pyengine.base import checks
 from pyengine.base.home import locate
 from pyengine.base.storage import FilePath, read_bytes
 from pyengine.core.meshing.heightfield import fractal_noise
-from pyengine.errors import AssetError, BadValueError
-from pyengine.importers.images import low_bytes, opened_image, upright
-
-if TYPE_CHECKING:
-    from PIL.Image import Image
+from pyengine.errors import BadValueError
 
 _TALLEST = 1e9
 
@@ -40,7 +36,7 @@ class Heightmap:
         return prebaked(
             "heights 2",
             lambda: (read_bytes(path), height),
-            lambda: made(_read_heights(path, height)),
+            lambda: made(import_file("heightmap", path, height)),
             made,
             lambda heightmap: heightmap.heights,
         )
@@ -62,29 +58,3 @@ class Heightmap:
 
     def __repr__(self) -> str:
         return f"<Heightmap {self._name or 'unnamed'} {self._heights.shape[1]}x{self._heights.shape[0]}>"
-
-
-def _read_heights(path: FilePath, height: float) -> NDArray[np.number]:
-    with opened_image(path, heights=True) as image, opened_image(path, heights=True) as again:
-        low, high = low_bytes(again), upright(image)
-        levels, white = _grey_levels(high) if low is None else (_deep_grey(high, upright(low)), 65535)
-    if not (levels.min() >= 0 and levels.max() <= white):
-        raise AssetError(path, f"holds values from {levels.min()} to {levels.max()}; black is 0 and white {white}")
-    return levels * (height / white)
-
-
-def _deep_grey(high: "Image", low: "Image") -> NDArray[np.number]:
-    """From the two bytes of red, green and blue, weighed as Pillow does those of 8 bits."""
-    levels = np.zeros((high.height, high.width), np.uint32)
-    for band, share in zip("RGB", (299, 587, 114), strict=True):
-        levels += share * (np.asarray(high.getchannel(band), np.uint32) << 8 | np.asarray(low.getchannel(band)))
-    return (levels + 500) // 1000
-
-
-def _grey_levels(image: "Image") -> tuple[NDArray[np.number], int]:
-    """And the level of white."""
-    if image.mode.startswith("I"):  # 16 bits, which Pillow's conversion would clip
-        return np.asarray(image), 65535
-    if image.mode == "F":
-        return np.asarray(image), 1
-    return np.asarray((image.convert("RGBA") if image.mode == "P" else image).convert("L")), 255

@@ -5,10 +5,13 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from pyengine.assets.importing import import_file
 from pyengine.assets.material import Material
 from pyengine.assets.mesh import Mesh
 from pyengine.assets.rig import Rig
 from pyengine.base import checks
+from pyengine.base.home import locate
+from pyengine.base.storage import FilePath
 from pyengine.core.base.matrices import Mat4
 from pyengine.core.base.vectors import Vec3, as_vec3
 from pyengine.errors import BadValueError
@@ -112,4 +115,14 @@ class Model:
 
 def rigged(model: Model, rig: Rig | None) -> Model:
     model._rig = rig
+    return model
+
+
+def rig_of(model: Model) -> Rig | None:
+    return model._rig
+
+
+def load_model(path: FilePath) -> Model:
+    """Reads glTF, GLB or Wavefront OBJ, with its materials and textures; other formats need the extra `assimp`."""
+    model: Model = import_file("model", locate(path))
     return model

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, NoReturn, TypeVar, overload
 
 from pyengine.assets.fonts.font import Font
-from pyengine.assets.loading import read_model
+from pyengine.assets.importing import import_file
 from pyengine.assets.model import Model
 from pyengine.assets.sound import Sound
 from pyengine.assets.textures.sharing import ImageFiles, shared_texture
@@ -130,7 +130,8 @@ class Resources:
             found = next(filter(None, (find_beside(start, name) for start in starts)), None)
             return found and Path(os.path.normpath(found))
 
-        return read_model(path, ImageFiles(find, partial(self._once, shared_texture)))
+        model: Model = import_file("model", path, ImageFiles(find, partial(self._once, shared_texture)))
+        return model
 
     def _find(self, name: FilePath) -> list[Path]:
         """In each place that has it."""

@@ -6,15 +6,14 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from pyengine.base import checks, limits
-from pyengine.base.files import check_limit
+from pyengine.assets.importing import import_file
+from pyengine.base import checks
 from pyengine.base.home import locate
 from pyengine.base.storage import FilePath
-from pyengine.errors import AssetError, BadValueError
+from pyengine.errors import BadValueError
 
-_RATES = (1000, 384_000)
+RATES = (1000, 384_000)
 _ARRAY_RATE = 22050
-_LARGEST_STEP = 8  # times the rate; the resampler filters in 14 bits, which round a much lower cut-off to nothing
 
 
 class Sound:
@@ -29,10 +28,11 @@ class Sound:
     def __init__(
         self, source: FilePath | ArrayLike, *, rate: int | None = None, mono: bool = False, name: str | None = None
     ) -> None:
-        rate = None if rate is None else checks.integer("rate", rate, *_RATES)
+        rate = None if rate is None else checks.integer("rate", rate, *RATES)
         self._name = "sound" if name is None else checks.instance("name", name, str)
+        self._rate: int
         if isinstance(source, (str, os.PathLike)):
-            samples, self._rate = _from_file(locate(source), rate)
+            samples, self._rate = import_file("sound", locate(source), rate)
             self._name = name or Path(source).name
         else:
             samples, self._rate = _from_array(source), rate or _ARRAY_RATE
@@ -61,19 +61,9 @@ class Sound:
         return f"<Sound {self._name} {self.seconds:.2f} s>"
 
 
-def _from_file(path: FilePath, rate: int | None) -> tuple[NDArray[np.int16], int]:
-    from pyengine.importers.sounds.reader import read_sound, resampled
-
-    samples, own_rate = read_sound(path)
-    if not _RATES[0] <= own_rate <= _RATES[1]:
-        raise AssetError(path, f"has {own_rate:,} samples a second; it needs {_RATES[0]:,} to {_RATES[1]:,}")
-    if rate is None or rate == own_rate:
-        return samples, own_rate
-    check_limit(path, f"samples at {rate:,} a second", samples.size * rate // own_rate, limits.SOUND_SAMPLES)
-    while own_rate != rate:
-        step = min(max(rate, own_rate // _LARGEST_STEP), own_rate * _LARGEST_STEP)
-        samples, own_rate = resampled(samples, own_rate, step), step
-    return samples, rate
+def samples_of(sound: Sound) -> tuple[NDArray[np.int16], int]:
+    """And their rate, without the cost of two properties and a new view at each `play`."""
+    return sound._samples, sound._rate
 
 
 def _from_array(source: ArrayLike) -> NDArray[np.int16]:

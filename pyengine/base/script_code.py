@@ -1,24 +1,46 @@
-"""Finds the line of a game's script that is calling into the engine."""
+"""Tells a game's own code from the engine's and the libraries', and finds the line of it that is running."""
 
-import sys
+import os
+import site
 from collections.abc import Callable
-from functools import partial
+from functools import lru_cache, partial
+from inspect import currentframe
 from pathlib import Path
-from types import FrameType
 
-_ENGINE = str(Path(__file__).parents[1])
-_EXAMPLES = str(Path(_ENGINE, "examples"))
+from pyengine.base import home
+
+_PACKAGE = Path(__file__).parents[1]
+_EXAMPLES = f"{_PACKAGE / 'examples'}{os.sep}"
+_ENGINE = (f"{_PACKAGE}{os.sep}", f"{_PACKAGE.with_name('platforms')}{os.sep}")  # the second, in a checkout
+_LIBRARIES = tuple(
+    f"{folder}{os.sep}" for folder in (Path(os.__file__).parent, site.getusersitepackages(), *site.getsitepackages())
+)
+
+
+def is_engines(file: str) -> bool:
+    return file.startswith(_ENGINE) and not file.startswith(_EXAMPLES)
+
+
+def is_games(file: str) -> bool:
+    """Whether a file of any kind is a game's own. An installed game and the examples lie among the libraries."""
+    if file.startswith(_ENGINE):
+        return file.startswith(_EXAMPLES)
+    folder = f"{script.parent}{os.sep}" if (script := home.current().script) else ""
+    return not file.startswith(_LIBRARIES) or (folder.startswith(_LIBRARIES) and file.startswith(folder))
+
+
+@lru_cache(1024)
+def is_script(file: str) -> bool:
+    """Whether code is a game's own. Generated code and a command's launcher have no file that ends in .py."""
+    return file.endswith((".py", ".pyw")) and is_games(file)
 
 
 def script_line() -> str:
     """As "game.py:12"; empty if the engine is acting on its own."""
-    frame: FrameType | None = sys._getframe(1)
-    while frame is not None:
-        file = frame.f_code.co_filename
-        if file.startswith(_EXAMPLES) or not (file.startswith(_ENGINE) or file.endswith("contextlib.py")):
-            return _line(file, frame.f_lineno)
+    frame = currentframe()
+    while frame is not None and not is_script(frame.f_code.co_filename):
         frame = frame.f_back
-    return ""
+    return "" if frame is None else place(frame.f_code.co_filename, frame.f_lineno)
 
 
 def describe(callback: Callable[..., object]) -> tuple[str, str]:
@@ -27,9 +49,9 @@ def describe(callback: Callable[..., object]) -> tuple[str, str]:
         callback = callback.func
     code = getattr(callback, "__code__", None) or getattr(type(callback).__call__, "__code__", None)
     name = str(getattr(callback, "__qualname__", type(callback).__name__)).rpartition("<locals>.")[2]
-    return name, "" if code is None else _line(code.co_filename, code.co_firstlineno)
+    return name, "" if code is None else place(code.co_filename, code.co_firstlineno)
 
 
-def _line(file: str, number: int) -> str:
+def place(file: str, line: int) -> str:
     name = file.replace("\\", "/").rpartition("/")[2]
-    return f"{name}:{number}"
+    return f"{name}:{line}"

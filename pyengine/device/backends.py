@@ -1,6 +1,6 @@
 """What a renderer and a window must do, and how one is found. They live in `pyengine.platforms`."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from importlib import import_module
 from typing import Protocol, TypeAlias
 
@@ -62,6 +62,9 @@ class Window(Protocol):
         """Shows RGBA pixels, or a renderer's only screen."""
 
     def close(self) -> None: ...
+
+
+WindowOpener: TypeAlias = Callable[[str, tuple[int, int], int, Listener], Window]  # title, size and scale
 
 
 def open_window(title: str, size: tuple[int, int], scale: int, listener: Listener) -> Window:

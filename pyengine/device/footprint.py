@@ -10,12 +10,12 @@ from pyengine.assets.mesh import Mesh
 from pyengine.assets.pack import prebaked
 from pyengine.assets.textures.alpha import alpha_range, without_alpha
 from pyengine.assets.textures.formats import FORMATS, TextureFormat
+from pyengine.assets.textures.resizing import resized
 from pyengine.assets.textures.texture import Texture, derived
 from pyengine.base import checks
 from pyengine.core.meshing.index_splitting import part_sizes
 from pyengine.core.meshing.texels import bleed, halve
 from pyengine.device.profile import Profile, Textures
-from pyengine.importers.images import resized
 
 # Assumed, for a native port of the core with 32-bit floats.
 OBJECT_BYTES = 256  # two poses, a world matrix, bounds and links

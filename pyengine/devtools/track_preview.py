@@ -11,13 +11,13 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from pyengine.assets.model import Model
-from pyengine.game import Game
 from pyengine.racing.track import Track
+from pyengine.render.offscreen import OffscreenView, offscreen_view
 from pyengine.scene.atmosphere import Sun
 
 _TILE, _SAMPLES = 512, 2  # pixels along a tile, and samples along a pixel
 _MARGIN = 0.01  # of the longer side
-_CLEAR = (255, 0, 255)  # no texture of a plain road is this bright
+_CLEAR = (255, 0, 255, 255)  # no texture of a plain road is this bright
 _RELIEF = 5e-4  # of the camera's height: heights are squashed to this, so perspective moves nothing by 0.1 pixel
 
 
@@ -40,12 +40,12 @@ def render_preview(track: Track, longest_side: int, *, obstacles: bool) -> Previ
     )
     left, top = (low.x + high.x - width * pixel) / 2, (low.z + high.z - height * pixel) / 2
 
-    with Game(headless=True, renderer="software", size=(_TILE * _SAMPLES,) * 2) as game:
+    with offscreen_view(model, (_TILE * _SAMPLES,) * 2) as view:
         above = _TILE * pixel / 2
         squash = _RELIEF * above / max(high.y - low.y, 1)
-        game.spawn(model, position=(0, -squash * (low.y + high.y) / 2, 0), scale=(1, squash, 1))
-        game.background, game.sun = _CLEAR, Sun(color="black", ambient="white")
-        camera = game.camera
+        view.subject.position, view.subject.scale = (0, -squash * (low.y + high.y) / 2, 0), (1, squash, 1)
+        view.set_atmosphere(_CLEAR, Sun(color="black", ambient="white"), None)
+        camera = view.camera
         camera.pitch, camera.fov, camera.near, camera.far = -90, 90, 0.9 * above, 1.1 * above
 
         def strips() -> Iterator[NDArray[np.uint8]]:
@@ -53,7 +53,7 @@ def render_preview(track: Track, longest_side: int, *, obstacles: bool) -> Previ
                 strip = np.zeros((min(_TILE, height - y), width, 4), np.uint8)
                 for x in range(0, width, _TILE):
                     camera.position = (left + x * pixel + above, above, top + y * pixel + above)
-                    _draw_tile(game, strip[:, x : x + _TILE])
+                    _draw_tile(view, strip[:, x : x + _TILE])
                 yield strip
 
         png = _png(width, height, strips())
@@ -61,12 +61,12 @@ def render_preview(track: Track, longest_side: int, *, obstacles: bool) -> Previ
     return Preview(png, (width, height), (left / unit, top / unit, width * pixel / unit, height * pixel / unit))
 
 
-def _draw_tile(game: Game, tile: NDArray[np.uint8]) -> None:
-    game.step()
-    if game.stats.triangles:
-        samples = np.array(game.screenshot().convert("RGBA"))
+def _draw_tile(view: OffscreenView, tile: NDArray[np.uint8]) -> None:
+    picture = view.draw()
+    if view.main_pass.triangles:
+        samples = np.array(Image.fromarray(picture).convert("RGBA"))
         words = samples.view(np.uint32)
-        words[words == np.array([*_CLEAR, 255], np.uint8).view(np.uint32)] = 0
+        words[words == np.array(_CLEAR, np.uint8).view(np.uint32)] = 0
         tile[:] = np.asarray(Image.fromarray(samples).reduce(_SAMPLES))[: tile.shape[0], : tile.shape[1]]
 
 

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
+from pyengine.assets.grid_plan import DOOR, FLOOR
 from pyengine.assets.mesh import Mesh
-from pyengine.importers.grid_maps import DOOR, FLOOR
 
 _AHEAD = ((0, -1), (1, 0), (0, 1), (-1, 0))  # the column and row steps of looking north, east, south and west
 _TILE = 16  # cells; longer quads would lose precision in their UVs

@@ -9,6 +9,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from pyengine.assets.color import Color, rgba
+from pyengine.assets.grid_plan import DOOR, FACINGS, FLOOR, Plan, checkerboard
+from pyengine.assets.importing import import_file
 from pyengine.assets.textures.texture import Texture
 from pyengine.base import checks, limits
 from pyengine.base.home import locate
@@ -16,11 +18,10 @@ from pyengine.base.storage import FilePath
 from pyengine.core.base.vectors import Vec2, Vec3
 from pyengine.core.render.grids import Grid
 from pyengine.errors import BadValueError, StateError
-from pyengine.importers.grid_maps import DOOR, FACINGS, FLOOR, Plan, checkerboard, parse_rows, read_cub, read_lines
 from pyengine.math.points import Point, Vector, vector
 
 if TYPE_CHECKING:
-    from pyengine.grids.grid_system import Showing
+    from pyengine.grids.grid_system import GridSystem
     from pyengine.scene.objects import GameObject
 
 Surface: TypeAlias = Texture | Color
@@ -54,7 +55,7 @@ class GridMap:
 
     DOOR = DOOR
 
-    __slots__ = ("_cells", "_core", "_even", "_levels", "_open", "_plan", "_showing", "_top_down", "_walls", "name")
+    __slots__ = ("_cells", "_core", "_even", "_levels", "_open", "_plan", "_system", "_top_down", "_walls", "name")
 
     def __init__(
         self,
@@ -78,18 +79,16 @@ class GridMap:
                 _surface(sides[k], "a wall") for k in FACINGS
             ]
         self._walls.setdefault(1, [checkerboard()] * 4)
-        self._showing: Showing | None = None
+        self._system: GridSystem | None = None
         self._even = self._top_down = False
 
     @classmethod
     def load(cls, path: FilePath, **looks: Any) -> "GridMap":
         """A .cub file with its textures, or any other as text. `looks` are the constructor's keywords."""
-        if Path(path := locate(path)).suffix.lower() == ".cub":
-            plan = read_cub(path)
+        plan = import_file("grid map", locate(path))
+        if plan.sides:
             sides = dict(zip(FACINGS, plan.sides, strict=True))
             looks = {"walls": {1: sides}, "floor": plan.colors["F"], "ceiling": plan.colors["C"]} | looks
-        else:
-            plan = parse_rows(path, read_lines(path))
         return cls(plan, **{"name": Path(path).name} | looks)  # type: ignore[arg-type]
 
     @property
@@ -143,9 +142,9 @@ class GridMap:
 
     def slide_door(self, cell: tuple[int, int], amount: float = 1.0, seconds: float = 0.6) -> None:
         """Opens it to `amount`; 0 shuts it. `seconds` is the time for the whole way."""
-        if self._showing is None:
+        if self._system is None:
             raise StateError("spawn the grid before moving its doors")
-        self._showing.slide(
+        self._system.slide(
             self._door_cell(cell), checks.number("amount", amount, 0, 1), checks.number("seconds", seconds, 0)
         )
 
@@ -176,26 +175,26 @@ class GridMap:
         self._pass_options_on()
 
     def _pass_options_on(self) -> None:
-        if self._showing is not None:
-            self._showing.core.set_options(self._even, self._top_down)
+        if self._system is not None:
+            self._system.core.set_options(self._even, self._top_down)
 
     def assemble(self, root: "GameObject") -> None:
         """Called by `game.spawn`. Its doors start shut, and belong to the last game that spawned it."""
-        from pyengine.grids.grid_system import Showing
+        from pyengine.grids.grid_system import GridSystem
 
         self._open = np.zeros_like(self._cells)
         self._core = Grid(self._cells, self._open)
-        self._showing = Showing(root, self._cells, self._open, self._walls, *self._levels)
+        self._system = GridSystem(root, self._cells, self._open, self._walls, *self._levels)
         self._pass_options_on()
 
 
 def _plan_of(cells: Any) -> Plan:
     if isinstance(cells, Plan):
         return cells
-    if isinstance(cells, str):
-        return parse_rows("the grid", cells.splitlines())
-    if isinstance(cells, (list, tuple)) and cells and all(isinstance(row, str) for row in cells):
-        return parse_rows("the grid", list(cells))
+    rows = cells.splitlines() or [""] if isinstance(cells, str) else cells
+    if isinstance(rows, (list, tuple)) and rows and all(isinstance(row, str) for row in rows):
+        plan: Plan = import_file("grid rows", "the grid", list(rows))
+        return plan
     given = cells.astype(np.uint8) if getattr(cells, "dtype", None) == np.bool_ else checks.numeric("cells", cells)
     if given.ndim != 2 or not 0 < min(given.shape) <= max(given.shape) <= limits.GRID_SIDE:
         raise BadValueError(f"cells must be 2D, with sides of 1 to {limits.GRID_SIDE}, got the shape {given.shape}")

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pyengine.assets.color import WHITE, Color, packed, rgba
+from pyengine.assets.grid_plan import DOOR, too_busy
 from pyengine.assets.material import Material
 from pyengine.assets.mesh import Mesh
 from pyengine.assets.model import Model
@@ -15,8 +16,8 @@ from pyengine.assets.textures.texture import Texture
 from pyengine.core.render.grids import Doors, Grid
 from pyengine.errors import BadValueError
 from pyengine.grids.faces import level_mesh, wall_meshes
-from pyengine.importers.grid_maps import DOOR, too_busy
 from pyengine.scene.objects import GameObject
+from pyengine.scene.scene import entry_of, living
 
 _SIDE_SHADE = 0.75  # of the faces seen by looking east or west, which makes corners readable
 _ALWAYS_BEHIND = 1e6  # an order bias: from inside, nothing is under the floor or over the ceiling
@@ -28,9 +29,7 @@ def _material(surface: Texture | Color, side: int = 0, *, two_sided: bool = Fals
     return Material(color=shaded, texture=texture and without_alpha(texture), lit=False, two_sided=two_sided)
 
 
-class Showing:
-    """Also the system that moves the doors."""
-
+class GridSystem:
     bodies = 0
 
     def __init__(
@@ -46,7 +45,8 @@ class Showing:
             raise BadValueError(fault)
         self.core, self._doors, self._root, self._dt = Grid(cells, openings), Doors(openings), root, root.game.dt
         self._openings, self._door_cells, self.advance = openings, np.nonzero(cells == DOOR), self._doors.advance
-        root._scene.residency.charge(root._holdings, f"{root.name} cells", "data", 2 * cells.size)
+        entry = self._entry = entry_of(root)
+        entry.scene.charge(root, f"{root.name} cells", 2 * cells.size)
         materials = {}
         for kind in np.flatnonzero(np.bincount(cells.ravel())).tolist():
             for side, surface in enumerate(walls.get(kind, walls[1]) if kind else ()):
@@ -66,12 +66,12 @@ class Showing:
         for row, column in zip(*(places.tolist() for places in self._door_cells), strict=True):
             self._add_door(column, row, walls.get(DOOR, walls[1]))
         if len(self._door_cells[0]):
-            root._scene.systems[self] = None
-            root._holdings.add(root._scene.systems.pop, self)
+            entry.scene.systems[self] = None
+            entry.cleanup.add(entry.scene.systems.pop, self)
 
     def _paint(self, material: Material) -> tuple[int, int]:
-        root = self._root
-        return root._scene.residency.texture(root._holdings, material.texture, root.name), packed(rgba(material.color))
+        entry = self._entry
+        return entry.scene.cache.texture(entry.cleanup, material.texture, self._root.name), packed(rgba(material.color))
 
     def _add_door(self, column: int, row: int, surfaces: list[Texture | Color]) -> None:
         spans_x = self.core.door_spans_x(column, row)
@@ -88,7 +88,7 @@ class Showing:
         self._doors.add(column, row, panel, spans_x)
 
     def slide(self, cell: tuple[int, int], amount: float, seconds: float) -> None:
-        self._root._check_exists()
+        living(self._root)
         self._doors.slide(cell, amount, self._dt / max(seconds, self._dt))
 
     def dispatch(self, events: Sequence[Any]) -> None:

@@ -3,29 +3,22 @@
 from collections.abc import Callable
 from typing import TypeVar
 
-from pyengine.assets.color import Color, rgba
-from pyengine.assets.fonts.font import Font, default_font
+from pyengine.assets.color import Color
+from pyengine.assets.fonts.font import Font, atlas_of, default_font
 from pyengine.assets.textures.texture import Texture
 from pyengine.base import checks
-from pyengine.base.cleanup import Holdings
+from pyengine.base.cleanup import Cleanup
 from pyengine.base.handles import Handle
 from pyengine.core.base.vectors import Vec2
-from pyengine.core.scene.nodes import Node, Nodes
-from pyengine.core.scene.widgets import Board, Button, Marker, Sprite, Text, Widget
-from pyengine.errors import BadValueError, StateError
+from pyengine.core.scene.nodes import Node
+from pyengine.core.scene.widgets import Button, Marker, Sprite, Text, Widget
+from pyengine.errors import BadValueError
+from pyengine.hud.layer import AWidget, HudLayer
 from pyengine.hud.lettering import Lettering
-from pyengine.input.controls import ENTER, Key
 from pyengine.math.points import Point
-from pyengine.scene.ownership import tied
-from pyengine.scene.resource_cache import Residency
+from pyengine.scene.callbacks import tied
 
-Kind = TypeVar("Kind", bound=Widget)
 Worded = TypeVar("Worded", Text, Button)
-
-_UNITS_HIGH = 240
-_NEXT = int(Key.DOWN | Key.RIGHT | Key.STICK_DOWN | Key.STICK_RIGHT)
-_PREVIOUS = int(Key.UP | Key.LEFT | Key.STICK_UP | Key.STICK_LEFT)
-_CLICK = Key.A.value | ENTER
 
 
 class Hud(Handle):
@@ -35,19 +28,15 @@ class Hud(Handle):
     serves every platform.
     """
 
-    __slots__ = ("_board", "_closed", "_fill", "_holdings", "_nodes", "_residency", "_scale", "_size", "_widgets")
+    __slots__ = ("_board", "_layer")
 
-    def __init__(self, residency: Residency, nodes: Nodes, pixels: tuple[int, int]) -> None:
-        self._residency, self._nodes, self._scale = residency, nodes, max(pixels[1] // _UNITS_HIGH, 1)
-        self._size = (pixels[0] / self._scale, pixels[1] / self._scale)
-        self._board = Board(*self._size, self._scale, rgba, residency.check_thread)
-        self._holdings: dict[Widget, Holdings] = {}
-        self._widgets, self._fill, self._closed = self._board.widgets, self._board.fill, False
+    def __init__(self, layer: HudLayer) -> None:
+        self._layer, self._board = layer, layer.board
 
     @property
     def size(self) -> Vec2:
         """Of the screen, in units."""
-        return Vec2(*self._size)
+        return Vec2(*self._layer.size)
 
     def text(
         self,
@@ -77,7 +66,7 @@ class Hud(Handle):
     ) -> Sprite:
         """A texture, by default a unit to a texel. With None, a panel, by default the whole screen."""
         sprite = Sprite(self._board)
-        sprite.size = _size_of(texture, size, self._size)
+        sprite.size = _size_of(texture, size, self._layer.size)
         return self._add(sprite, texture, position, anchor, color)
 
     def marker(
@@ -96,14 +85,12 @@ class Hud(Handle):
         """
         if not hasattr(area, "__len__") or len(area) != 2:
             raise BadValueError(f"area must be two corners, ((x, z), (x, z)), got {area!r}")
-        self._nodes.check_holds(checks.instance("target", target, Node))
+        self._layer.scene.own("target", target)
         marker = Marker(self._board, target, checks.instance("on", on, Widget), *area)
         marker.size = _size_of(texture, size, (4, 4))
         self._add(marker, texture, (0, 0), "center", color)
-        for owner in (getattr(target, "_holdings", None), self._holdings.get(on)):
-            if owner is not None:
-                owner.add(Widget.destroy, marker)
-                self._holdings[marker].add(owner.discard, (Widget.destroy, marker))
+        self._layer.end_with(marker, target)
+        self._layer.end_with(marker, on)
         return marker
 
     def button(
@@ -121,57 +108,28 @@ class Hud(Handle):
 
         The game does not see a press that clicks or moves the focus.
         """
-        button = Button(self._board, self._lettering(font))
+        button = Button(self._board, self._lettering(font), tied(checks.callback("on_click", on_click)))
         button.size, button.align = size, "center"
-        button._on_click = tied(checks.callback("on_click", on_click))
         return self._add_lettered(button, text, position, anchor, color)
 
     def clear(self) -> None:
-        for widget in tuple(self._widgets):
-            widget.destroy()
+        """Destroys all its widgets."""
+        self._layer.clear()
 
     def _lettering(self, font: Font | None) -> Lettering:
         font = default_font() if font is None else checks.instance("font", font, Font)
-        return Lettering(font._atlas, self._residency, self._scale)
+        return Lettering(atlas_of(font), self._layer.scene.cache, self._layer.scale)
 
     def _add_lettered(self, widget: Worded, text: object, position: Point, anchor: str, color: Color) -> Worded:
         """The text comes last, since it loads a texture."""
-        with Holdings() as undo:
+        with Cleanup() as undo:
             undo.add(type(widget).destroy, self._add(widget, None, position, anchor, color))
             widget.text = text
         return widget
 
-    def _add(self, widget: Kind, texture: Texture | None, position: Point, anchor: str, color: Color) -> Kind:
+    def _add(self, widget: AWidget, texture: Texture | None, position: Point, anchor: str, color: Color) -> AWidget:
         widget.position, widget.anchor, widget.color = position, anchor, color
-        if self._closed:
-            raise StateError("the game is closed")
-        self._residency.check_thread()
-        with Holdings() as holdings:
-            self._board.add(widget, self._residency.texture(holdings, texture, "sprite"), holdings.release)
-        self._holdings[widget] = holdings
-        holdings.add(self._holdings.pop, widget)
-        return widget
-
-    def _buttons(self) -> list[Button]:
-        """The visible ones."""
-        return [widget for widget in self._widgets if isinstance(widget, Button) and widget.visible]
-
-    def _react(self, pressed: int, touch: Vec2 | None) -> int:
-        """Returns the presses that it took."""
-        if (focus := self._board.focus) is None:
-            return 0
-        buttons, clicked = self._buttons(), pressed & _CLICK
-        step = bool(pressed & _NEXT) - bool(pressed & _PREVIOUS)
-        moved = pressed & (_NEXT | _PREVIOUS) if step and len(buttons) > 1 else 0
-        focus = buttons[(buttons.index(focus) + step) % len(buttons)]
-        if pressed & Key.TOUCH and touch is not None:
-            for button in buttons:
-                if button._covers(touch.x, touch.y):
-                    focus, clicked = button, clicked | Key.TOUCH.value
-        self._board.focus = focus
-        if clicked:
-            focus._on_click()
-        return clicked | moved
+        return self._layer.add(widget, texture)
 
 
 def _size_of(texture: Texture | None, size: Point | None, otherwise: Point) -> Point:

@@ -1,4 +1,4 @@
-"""Reads the letters of a font from TrueType, from BMFont's text format, or from a grid in an image."""
+"""Reads the letters of a font from TrueType, or from BMFont's text format."""
 
 import io
 import re
@@ -16,10 +16,10 @@ from PIL import Image, ImageDraw, ImageFont
 
 from pyengine.assets.fonts.glyphs import Alphabet, Glyph, NoRoomError, check_room, white
 from pyengine.assets.textures.texture import Texture
-from pyengine.base import checks, limits
+from pyengine.base import limits
 from pyengine.base.files import find_beside, text_of, warn
 from pyengine.base.storage import read_bytes
-from pyengine.errors import AssetError, BadValueError
+from pyengine.errors import AssetError
 from pyengine.importers.images import check_texels
 
 _KERNED = string.ascii_letters + ".,"  # every pair is asked for, so these are few
@@ -46,7 +46,9 @@ class OutlineFace:
         with self._reading():
             for letter in letters:
                 glyph = self._glyph(letter, self._size * scale)
-                alphabet.glyphs[letter] = glyph._replace(top=glyph.top + self._above * scale)
+                alphabet.glyphs[letter] = Glyph(
+                    glyph.pixels, glyph.left, glyph.top + self._above * scale, glyph.advance
+                )
                 check_room(texels := texels + glyph.pixels.size // 4)
             for first, second in product([letter for letter in letters if letter in _KERNED], repeat=2):
                 if shift := self._kerning(first + second, self._size * scale):
@@ -81,28 +83,6 @@ class OutlineFace:
             raise
         except (OSError, ValueError, Image.DecompressionBombError) as error:
             raise AssetError(self._path, f"is not a TrueType or OpenType font, or is damaged: {error}") from None
-
-
-def read_grid(image: Texture, cell: tuple[int, int], letters: str, strict: bool, proportional: bool) -> Alphabet:
-    """In an image without transparency, the colour of the top left corner is the background."""
-    if not hasattr(cell, "__len__") or len(cell) != 2:
-        raise BadValueError(f"cell must be (width, height), got {cell!r}")
-    width = checks.integer("a cell's width", cell[0], 1, image.size[0])
-    height = checks.integer("a cell's height", cell[1], 1, image.size[1])
-    columns, rows, letters = image.size[0] // width, image.size[1] // height, letters.replace("\n", "")
-    if strict and len(letters) > columns * rows:
-        raise BadValueError(f"{len(letters)} letters do not fit the image's {columns} x {rows} cells")
-    pixels, alphabet = image.pixels.copy(), Alphabet(height)
-    if pixels[..., 3].min() == 255:
-        pixels[(pixels == pixels[0, 0]).all(axis=2)] = 0
-    for letter, (row, column) in zip(letters, product(range(rows), range(columns)), strict=False):
-        glyph = Glyph(pixels[row * height :, column * width :][:height, :width], 0, 0, width).trimmed()
-        if proportional:
-            glyph = glyph._replace(left=0, advance=glyph.pixels.shape[1] + 1 if glyph.pixels.size else width // 2)
-        alphabet.glyphs.setdefault(letter, glyph)
-    if not proportional:
-        alphabet.glyphs.setdefault(" ", Glyph(pixels[:0, :0], 0, 0, width))
-    return alphabet
 
 
 class _Statement:

@@ -1,19 +1,16 @@
 """Reads grid maps: plain text, and the .cub files of the cub3D exercise."""
 
 import re
-from dataclasses import dataclass, field
+from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
 
+from pyengine.assets.grid_plan import DOOR, FACINGS, FLOOR, NOTHING, Plan, checkerboard, too_busy
 from pyengine.assets.textures.texture import Texture
 from pyengine.base import limits
 from pyengine.base.files import check_limit, find_beside, read_text, warn
 from pyengine.base.storage import FilePath
 from pyengine.errors import AssetError
-
-FLOOR, NOTHING, DOOR = 0, 254, 255
-FACINGS = "NESW"
 
 _CUB_LETTERS = {"0": FLOOR, "1": 1, " ": NOTHING} | dict.fromkeys(FACINGS, FLOOR)
 _TEXT_LETTERS = _CUB_LETTERS | {str(kind): kind for kind in range(10)} | {"#": 1, ".": FLOOR, "D": DOOR}
@@ -22,13 +19,8 @@ _MOST_LINES = 4 * limits.GRID_SIDE  # with settings and blank ones
 _RGB = re.compile(r"([0-9]{1,3})\s*,\s*([0-9]{1,3})\s*,\s*([0-9]{1,3})")
 
 
-@dataclass
-class Plan:
-    cells: NDArray[np.uint8]
-    spawn: tuple[int, int] | None
-    facing: str
-    sides: list[Texture] = field(default_factory=list)  # in the order of FACINGS
-    colors: dict[str, tuple[int, ...]] = field(default_factory=dict)
+def read_map(path: FilePath) -> Plan:
+    return read_cub(path) if Path(path).suffix.lower() == ".cub" else parse_rows(path, read_lines(path))
 
 
 def read_lines(path: FilePath) -> list[str]:
@@ -81,17 +73,6 @@ def _closed_up(rows: list[str]) -> list[str]:
     return rows
 
 
-def too_busy(cells: NDArray[np.uint8]) -> str | None:
-    """Each door becomes an object, and each face of a wall two triangles."""
-    if (doors := np.count_nonzero(cells == DOOR)) > limits.DOORS:
-        return f"the grid has {doors:,} doors; the limit is {limits.DOORS:,}"
-    walls = (cells != FLOOR) & (cells != DOOR)
-    faces = np.count_nonzero(walls[1:] != walls[:-1]) + np.count_nonzero(walls[:, 1:] != walls[:, :-1])
-    if faces > limits.WALL_FACES:
-        return f"the grid's walls have {faces:,} faces; the limit is {limits.WALL_FACES:,}"
-    return None
-
-
 def _check_playable(path: FilePath, plan: Plan, first_line: int) -> None:
     if plan.spawn is None:
         raise AssetError(path, "the grid has no player: mark one cell N, S, E or W", first_line)
@@ -133,11 +114,6 @@ def _color(path: FilePath, key: str, text: str, line: int) -> tuple[int, ...]:
     if found is None or max(map(int, found.groups())) > 255:
         raise AssetError(path, f"{key} must be three numbers from 0 to 255, as in 220,100,0; got {text[:30]!r}", line)
     return tuple(map(int, found.groups()))
-
-
-def checkerboard() -> Texture:
-    squares = (np.indices((32, 32)) // 8).sum(axis=0) % 2
-    return Texture(np.where(squares[..., None], (190, 190, 200), (110, 100, 130)), name="checkerboard")
 
 
 def _wall_texture(path: FilePath, name: str, line: int) -> Texture:

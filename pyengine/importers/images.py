@@ -1,4 +1,4 @@
-"""Opening image files, and resizing images."""
+"""Opens image files, through Pillow."""
 
 import codecs
 import io
@@ -7,11 +7,13 @@ import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
+from pyengine.assets.textures.orientation import upright
+from pyengine.assets.textures.texture import pixels_of
 from pyengine.base import limits
 from pyengine.base.files import check_limit
 from pyengine.base.libraries import check_pillow
@@ -23,12 +25,6 @@ if TYPE_CHECKING:
 
 # Not all that Pillow reads: it hands EPS and WMF to other programs to run. TGA has no signature, so it is last.
 _FORMATS = ("PNG", "JPEG", "BMP", "GIF", "PPM", "WEBP", "TIFF", "XPM", "PCX", "TGA")
-_LOW_BYTES = {"RGB;16B": "RGB;16L", "RGBA;16B": "RGBA;16L", "LA;16B": "RGBA"}
-# By EXIF orientation. ImageOps.exif_transpose also rewrites the metadata, and can raise on a malformed tag.
-_TURNS: dict[object, str] = {
-    2: "FLIP_LEFT_RIGHT", 3: "ROTATE_180", 4: "FLIP_TOP_BOTTOM", 5: "TRANSPOSE", 6: "ROTATE_270", 7: "TRANSVERSE",
-    8: "ROTATE_90",
-}  # fmt: skip
 _XPM_COLOR = re.compile(rb'(?m)^(".{1,4}?\s+c\s+)(?!None")(#[0-9a-fA-F]+|[a-zA-Z][\w ]*)"')
 
 
@@ -88,41 +84,6 @@ def opened_image(path: FilePath, data: bytes | None = None, *, heights: bool = F
         raise AssetError(path, f"is a damaged image: {error}") from None
 
 
-def exif_turn(image: "Image") -> str | None:
-    """What its EXIF orientation asks for, by the metadata that has been read so far."""
-    from PIL import ExifTags, Image
-
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            return _TURNS.get(Image.Image.getexif(image).get(ExifTags.Base.Orientation))  # a PNG's own would decode it
-    except Exception:  # viewers show an image whose metadata is damaged
-        return None
-
-
-def upright(image: "Image") -> "Image":
-    """Turned as its EXIF orientation says, which is how viewers and editors show it."""
-    from PIL import Image
-
-    image.load()  # which turns a TIFF, and finds a tag that follows a PNG's pixels
-    turn = exif_turn(image)
-    return image if turn is None else image.transpose(Image.Transpose[turn])
-
-
-def resized(pixels: NDArray[np.uint8], size: tuple[int, int], method: str) -> NDArray[np.uint8]:
-    """RGBA, by "nearest", "bilinear" or "box". Colour is weighed by alpha, but survives where all is clear."""
-    from PIL import Image
-
-    def scaled(values: NDArray[Any]) -> NDArray[Any]:
-        return np.array(Image.fromarray(values).resize(size, Image.Resampling[method.upper()]))
-
-    if method == "nearest" or pixels[..., 3].min() == 255:
-        return scaled(pixels)
-    weights = pixels[..., 3] + np.float32(1e-3)  # Pillow's own weighing has 8 bits, and blackens what is clear
-    total = scaled(weights)
-    colors = [scaled(pixels[..., k] * weights) / total for k in range(3)]
-    return np.asarray(np.rint(np.dstack([*colors, total])).clip(0, 255), np.uint8)
-
-
 def check_texels(path: FilePath, count: int, sources: Iterable[Path | bytes]) -> None:
     """For the images that one file names, from their headers. Each may be a thousand times its size in memory."""
     if count * limits.TEXTURE_SIDE**2 <= limits.TEXELS:
@@ -135,11 +96,6 @@ def check_texels(path: FilePath, count: int, sources: Iterable[Path | bytes]) ->
         check_limit(path, "texels in its images", texels, limits.TEXELS)
 
 
-def low_bytes(image: "Image") -> "Image | None":
-    """Pillow keeps only the high bytes of a 16-bit PNG that is not plain grey. This decodes the others, as RGB."""
-    tiles: list[Any] = getattr(image, "tile", [])
-    if image.format != "PNG" or not tiles or tiles[0].args not in _LOW_BYTES:
-        return None
-    layout = tiles[0].args
-    tiles[0] = tiles[0]._replace(args=_LOW_BYTES[layout])
-    return image.getchannel("G").convert("RGB") if layout.startswith("LA") else image.convert("RGB")
+def read_pixels(path: FilePath) -> NDArray[np.uint8]:
+    with opened_image(path) as image:
+        return pixels_of(upright(image))

@@ -41,7 +41,7 @@ class Chassis:
     downforce: float = 0.9  # likewise
 
     def __post_init__(self) -> None:
-        self._numbers()
+        numbers_of(self)
         curve = checks.array("torque", self.torque, np.float64, None, 2)
         gears = checks.array("gears", self.gears, np.float64, None)
         if not (
@@ -62,5 +62,6 @@ class Chassis:
         speeds = revs * (math.tau / 60) / leverage
         return float(speeds[np.interp(revs, rpms, torques) * leverage >= self.drag * speeds * speeds].max())
 
-    def _numbers(self) -> dict[str, float]:
-        return {name: checks.number(name, getattr(self, name), *span) for name, span in _RANGES.items()}
+
+def numbers_of(chassis: Chassis) -> dict[str, float]:
+    return {name: checks.number(name, getattr(chassis, name), *span) for name, span in _RANGES.items()}

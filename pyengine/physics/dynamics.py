@@ -3,21 +3,30 @@
 from collections.abc import Sequence
 from typing import Any
 
-from pyengine.base.cleanup import Holdings
+import numpy as np
+from numpy.typing import NDArray
+
+from pyengine.base import checks
+from pyengine.base.cleanup import Cleanup
+from pyengine.core.base.vectors import Vec3
 from pyengine.core.collision.bodies import Solid, Space
 from pyengine.core.race.car_dynamics import Wheels
 from pyengine.errors import BadValueError
 from pyengine.physics.body import Body, layer_bits
-from pyengine.physics.engine import Engine
+from pyengine.physics.chassis import numbers_of
+from pyengine.physics.engine import open_engine
+from pyengine.physics.rigid_body import RigidBody
 from pyengine.physics.tiles import filling
 from pyengine.scene.objects import Contact, GameObject
-from pyengine.scene.resource_cache import Residency
+from pyengine.scene.resource_cache import BlockCharge
+from pyengine.scene.scene import Scene, entry_of
 
 # What a device would hold, as assumed from the libraries' structures in 32-bit floats.
 _BODY_BYTES, _BODIES_A_BLOCK = 768, 64
 _POINT_BYTES, _TRIANGLE_BYTES = 12, 64  # a triangle has indices, tree nodes and the angles of its edges
 # The cost model's body is an arcade vehicle. These are rough ratios to that.
 _AWAKE_WORK, _CAR_WORK = 4, 20
+_GRAVITY = Vec3(0, -9.81, 0)
 
 
 def tell(events: Sequence[Any]) -> None:
@@ -32,69 +41,83 @@ def tell(events: Sequence[Any]) -> None:
                 second.on_collision(Contact(first, point, -normal, impulse))
 
 
-class Motion:
+class _Stepping:
     """The system that steps the engine. It comes before every other, so a race films its cars where they are."""
 
-    __slots__ = ("_dynamics", "advance")
+    __slots__ = ("_solids", "_space", "advance")
 
     dispatch = staticmethod(tell)
 
-    def __init__(self, dynamics: "Dynamics") -> None:
-        self._dynamics, self.advance = dynamics, dynamics.space.advance
+    def __init__(self, space: Space, solids: dict[GameObject, Solid]) -> None:
+        self._space, self._solids, self.advance = space, solids, space.advance
 
     @property
     def bodies(self) -> int:
-        space = self._dynamics.space
+        space = self._space
         present, cars, _ = space.counts
         return present // 4 + _AWAKE_WORK * space.awake + _CAR_WORK * cars
 
     def state(self) -> bytes:
-        motion = self._dynamics.space.motion
-        return repr([[tuple(part) for part in motion(solid)] for solid in self._dynamics.solids.values()]).encode()
+        motion = self._space.motion
+        return repr([[tuple(part) for part in motion(solid)] for solid in self._solids.values()]).encode()
 
 
 class Dynamics:
     """Stands where the built-in triggers would, last in the tick, and senses its own triggers there."""
 
-    __slots__ = ("_blocks", "_residency", "advance", "engine", "solids", "space")
+    __slots__ = ("_blocks", "advance", "choice", "engine", "gravity", "scene", "solids", "space")
 
     dispatch = staticmethod(tell)
 
-    def __init__(self, engine: Engine, residency: Residency, dt: float) -> None:
-        self.engine, self.space, self._residency = engine, Space(engine, dt), residency
+    def __init__(self, scene: Scene, choice: tuple[str, str], cleanup: Cleanup) -> None:
+        """`choice` is an engine and its plane. The engine lasts until `cleanup` runs."""
+        self.scene, self.choice, self.engine = scene, choice, open_engine(*choice, scene.dt)
+        cleanup.add(type(self.engine).close, self.engine)
+        scene.cache.charge(cleanup, f"physics engine ({choice[0]})", "data", self.engine.fixed_bytes, "assumed")
+        self.space = Space(self.engine, scene.dt)
         self.advance = self.space.sense
         self.solids: dict[GameObject, Solid] = {}
-        self._blocks: list[Holdings] = []
+        self._blocks = BlockCharge(scene.cache, "physics bodies", _BODY_BYTES, _BODIES_A_BLOCK)
+        self.set_gravity(_GRAVITY)
+        scene.systems = {_Stepping(self.space, self.solids): None, **scene.systems}
 
     @property
     def bodies(self) -> int:
         return self.space.sensing
 
+    def set_gravity(self, gravity: Vec3) -> None:
+        self.space.set_gravity(gravity)
+        self.gravity = gravity
+
     def add(self, owner: GameObject, body: Body) -> None:
-        kind, car = type(owner), body.chassis
+        kind, car, entry = type(owner), checks.instance("body", body, Body).chassis, entry_of(owner)
         if car is not None and 0 in self.engine.axes:
             raise BadValueError('a simulated car needs physics="bullet"')
         listens = (kind.on_collision, kind.on_collision_end) != (GameObject.on_collision, GameObject.on_collision_end)
-        wheels = None if car is None else Wheels(car._numbers(), car.torque, car.gears)
+        wheels = None if car is None else Wheels(numbers_of(car), car.torque, car.gears)
         solid = Solid(owner, body, layer_bits("hits", body.hits), listens, wheels)
         solid.filling = filling(body, flat_too=0 not in self.engine.axes)
         if body.shape in ("hull", "mesh"):
-            self._residency._share(owner._holdings, body, lambda own: self._charge_shape(own, owner.name, body))
-        with Holdings() as block:
-            if full := len(self.solids) == len(self._blocks) * _BODIES_A_BLOCK:
-                size, detail = _BODIES_A_BLOCK * _BODY_BYTES, f"room for {_BODIES_A_BLOCK}"
-                self._residency.charge(block, "physics bodies", "data", size, detail)
-            self.space.add(solid)
-        self._blocks += [block] * full
-        self.solids[owner] = solid
+            self.scene.cache.share(entry.cleanup, body, lambda own: self._charge_shape(own, owner.name, body))
+        self._blocks.add(entry.cleanup)
+        self.space.add(solid)
+        self.solids[owner], entry.body = solid, RigidBody(solid, self.space, self.engine, self.scene.cache.check_thread)
+        entry.cleanup.add(self._remove, owner)
 
-    def _charge_shape(self, holdings: Holdings, name: str, body: Body) -> None:
+    def _charge_shape(self, cleanup: Cleanup, name: str, body: Body) -> None:
         triangles = 0 if body.triangles is None else len(body.triangles)
         size = len(body.points) * _POINT_BYTES + triangles * _TRIANGLE_BYTES
         detail = f"{triangles:,} triangles" if triangles else f"{len(body.points)} corners"
-        self._residency.charge(holdings, f"{name} physics shape", "data", size, detail)
+        self.scene.cache.charge(cleanup, f"{name} physics shape", "data", size, detail)
 
-    def remove(self, owner: GameObject) -> None:
+    def _remove(self, owner: GameObject) -> None:
         self.space.remove(self.solids.pop(owner))
-        if len(self.solids) == (len(self._blocks) - 1) * _BODIES_A_BLOCK:
-            self._blocks.pop().release()
+
+    def outlines(self, eye: Vec3) -> NDArray[np.float64]:
+        return np.array(self.space.outlines(eye)).reshape(-1, 7)
+
+    def clear(self) -> None:
+        """When its scene has been emptied."""
+        self.space.forget()
+        self.engine.reset()
+        self.set_gravity(_GRAVITY)

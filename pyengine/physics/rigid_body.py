@@ -121,3 +121,7 @@ class RigidBody(Handle):
         if (handle := self._summon()) is not None:
             self._engine.push(handle, linear, point, angular, lasting=lasting)
             self._space.settle(self._solid)
+
+
+def wheels_of(body: RigidBody) -> Wheels:
+    return body._wheels()

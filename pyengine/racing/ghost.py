@@ -30,13 +30,6 @@ class Ghost:
         if (abs(np.square(rows[:, 4:], dtype=float).sum(axis=1) - 1) > 0.01).any():
             raise BadValueError("the rotation in each row of poses must have length 1")
 
-    @classmethod
-    def _recorded(cls, time: float, poses: bytes) -> "Ghost":
-        """From the core, in the tick that ends a lap, where checking it would cost a handheld several frames."""
-        ghost = cls.__new__(cls)
-        ghost._time, ghost._poses = time, np.ndarray((len(poses) // _POSE_BYTES, 8), np.float32, poses)
-        return ghost
-
     @property
     def time(self) -> float:
         return self._time
@@ -75,3 +68,10 @@ class Ghost:
 
     def __repr__(self) -> str:
         return f"<Ghost {self._time:.3f} s>"
+
+
+def recorded_ghost(time: float, poses: bytes) -> Ghost:
+    """From the core, in the tick that ends a lap, where checking it would cost a handheld several frames."""
+    ghost = Ghost.__new__(Ghost)
+    ghost._time, ghost._poses = time, np.ndarray((len(poses) // _POSE_BYTES, 8), np.float32, poses)
+    return ghost

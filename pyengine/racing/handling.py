@@ -1,14 +1,11 @@
 """Plain data that says how a vehicle handles and who drives it."""
 
 from dataclasses import dataclass, fields, replace
-from typing import TYPE_CHECKING
 
 from pyengine.base import checks
-from pyengine.input.controls import Key, key_bits
+from pyengine.input.keys import Key, key_bits
 from pyengine.physics.chassis import Chassis
-
-if TYPE_CHECKING:
-    from pyengine.racing.vehicle import Vehicle
+from pyengine.scene.objects import GameObject
 
 _RANGES = {
     "top_speed": (1, 1000), "acceleration": (0.1, 10_000), "braking": (0.1, 10_000), "cornering": (0.1, 10_000),
@@ -66,7 +63,7 @@ class Driver:
     skill: float = 0.9
     pace: float = 1.0  # the share of its speed that it uses while it sees no prey; at 0 it lies in wait
     lane: float = 0.0  # where it likes to be: -1 is the left edge and 1 the right
-    hunts: "Vehicle | None" = None
+    hunts: GameObject | None = None  # a vehicle in the same race
     sight: float = 80.0  # metres along the road
     reach: float = 12.0  # it attacks from this near
     reload: float = 2.0  # seconds between attacks

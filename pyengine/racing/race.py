@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from math import inf
-from typing import TYPE_CHECKING, Any, Literal, TypeVar
+from typing import TYPE_CHECKING, Literal, TypeVar
 
 from pyengine.assets.material import Material
 from pyengine.base import checks
@@ -21,15 +21,17 @@ from pyengine.core.race.simulation import (
     Simulation,
 )
 from pyengine.errors import BadValueError, StateError
-from pyengine.game import Game
+from pyengine.game import Game, runtime_of
 from pyengine.physics.body import Body
+from pyengine.physics.rigid_body import wheels_of
 from pyengine.racing.ghost import Ghost
 from pyengine.racing.handling import Driver, Handling, Pad, handling_of, numbers_of
 from pyengine.racing.race_system import Listener, RaceEvent, RaceSystem, road_of
-from pyengine.racing.vehicle import Vehicle
+from pyengine.racing.vehicle import Entrant, Vehicle, enter, entrant_in, entrant_of
+from pyengine.scene.callbacks import tied
 from pyengine.scene.heading import nose_first, turn_of
-from pyengine.scene.objects import Entity, GameObject
-from pyengine.scene.ownership import tied
+from pyengine.scene.objects import GameObject, spawn
+from pyengine.scene.scene import Entity, entry_of, living
 
 if TYPE_CHECKING:
     import typing_extensions
@@ -61,12 +63,14 @@ class Race(Handle):
     It lasts until the scene changes. An open course is one lap, whatever `laps` says.
     """
 
-    __slots__ = ("_game", "_gates", "_grid_depth", "_laps", "_length", "_ribbon", "_root", "_simulation", "_system")
+    __slots__ = (
+        "_gates", "_grid_depth", "_laps", "_length", "_ribbon", "_root", "_runtime", "_scene", "_simulation", "_system",
+    )  # fmt: skip
 
     def __init__(
         self, game: Game, track: "Track", *, laps: int = 3, checkpoints: int = 3, countdown: float = 3
     ) -> None:
-        self._game = checks.instance("game", game, Game)
+        runtime = self._runtime = runtime_of(game)
         if not hasattr(track, "_ribbon"):
             raise TypeError(f"track must be a Track, got {type(track).__name__}")
         laps, gates = checks.integer("laps", laps, 1, 100_000), checks.integer("checkpoints", checkpoints, 0, 1000) + 1
@@ -80,13 +84,14 @@ class Race(Handle):
         self._grid_depth = 0.0
         rules = {"start": start, "spacing": spacing, "gates_a_lap": gates, "laps": self._laps}
         road, countdown = road_of(ribbon, obstacles), checks.number("countdown", countdown, 0, _FAR)
-        self._simulation = Simulation(road, rules, countdown, game.dt, game.input, game.camera)
+        view = runtime.view
+        self._simulation = Simulation(road, rules, countdown, runtime.dt, runtime.controls, view.camera, view.lens)
         self._system = RaceSystem(self._simulation, obstacles)
-        scene = game._open_scene()
+        scene = self._scene = runtime.scene
         with scene.entering(Entity, "race") as self._root:
-            self._charge(self._root, "race collision data", road.nbytes)
+            self._scene.charge(self._root, "race collision data", road.nbytes)
             scene.systems[self._system] = None
-            self._root._holdings.add(self._system.stop, scene.systems)
+            entry_of(self._root).cleanup.add(self._system.stop, scene.systems)
 
     def destroy(self) -> None:
         """Destroys its vehicles. Patrols, spinners and ghosts stand still."""
@@ -132,19 +137,15 @@ class Race(Handle):
         across = across if offset is None else checks.number("offset", offset)
 
         def admit(vehicle: Vehicle) -> None:
-            wheels = None if body is None or body.chassis is None else vehicle.body._wheels()
-            vehicle._race, vehicle._racer, vehicle._handling = self, Racer(vehicle, numbers, wheels), handling
-            vehicle._lap_times, vehicle._recorded, vehicle.driver = (), False, driver
-            self._charge(vehicle, f"{vehicle.name} collision data", CAR_BYTES)
-            serial = self._simulation.add(vehicle._racer, distance, across, bool(competes))
+            racer = Racer(vehicle, numbers, None if body is None or body.chassis is None else wheels_of(vehicle.body))
+            enter(vehicle, Entrant(self, self._simulation, self._length, racer, handling, self._runtime.controls))
+            vehicle.driver = driver
+            self._scene.charge(vehicle, f"{vehicle.name} collision data", CAR_BYTES)
+            serial = self._simulation.add(racer, distance, across, bool(competes))
             system.vehicles[serial] = vehicle
-            vehicle._holdings.add(system.forget, serial)
+            entry_of(vehicle).cleanup.add(system.forget, serial)
 
-        system.admit = admit
-        try:
-            vehicle = self._game.spawn(nose_first(visual), name=name, material=material, body=body, cls=cls)
-        finally:
-            system.admit = None
+        vehicle = spawn(self._scene, cls, nose_first(visual), name=name, material=material, body=body, prepare=admit)
         if t is None:
             self._grid_depth += handling.length
         return vehicle
@@ -158,10 +159,10 @@ class Race(Handle):
 
     def record(self, vehicle: Vehicle) -> None:
         """Keeps its best lap from now on, as `vehicle.ghost`."""
-        if not self._own("vehicle", vehicle)._recorded:
-            self._charge(vehicle, f"{vehicle.name} ghost recording", TAPE_BYTES)
-            self._simulation.record(vehicle._racer)
-            vehicle._recorded = True
+        if not (entrant := self._own("vehicle", vehicle)).recorded:
+            self._scene.charge(vehicle, f"{vehicle.name} ghost recording", TAPE_BYTES)
+            self._simulation.record(entrant.racer)
+            entrant.recorded = True
 
     def add_ghost(
         self,
@@ -176,12 +177,12 @@ class Race(Handle):
 
         With no ghost it stays hidden. If it `improves`, `against` is recorded, and each faster lap takes its place.
         """
-        pacer = self._own("against", against)._racer
+        pacer = self._own("against", against).racer
         poses = (_NO_GHOST if ghost is None else checks.instance("ghost", ghost, Ghost)).poses
-        spawned = self._game.spawn(nose_first(visual), material=material, name="ghost", cls=_GhostCar)
+        spawned = spawn(self._scene, _GhostCar, nose_first(visual), material=material, name="ghost")
         spawned.visible = ghost is not None
         try:
-            self._charge(spawned, "ghost poses", poses.nbytes)
+            self._scene.charge(spawned, "ghost poses", poses.nbytes)
             self._move(spawned, lambda prop: prop.haunt(poses, pacer))
             if improves:
                 self.record(against)
@@ -194,7 +195,7 @@ class Race(Handle):
     def _improve(self, thing: GameObject, rival: Vehicle, time_to_beat: float, event: RaceEvent) -> None:
         """The rival's recording has been charged for these poses already."""
         if (best := rival.ghost) and best.time < time_to_beat and (prop := self._system.props.get(thing)):
-            prop.haunt(best._poses, rival._racer)
+            prop.haunt(best.poses, entrant_of(rival).racer)
             self._simulation.show_prop(prop)
             thing.visible = True
 
@@ -232,14 +233,14 @@ class Race(Handle):
 
     def _move(self, thing: GameObject, set_up: Callable[[Prop], None]) -> None:
         system = self._running()
-        checks.instance("the object", thing, GameObject)._check_exists()
-        if isinstance(thing, Vehicle) or thing.game is not self._game:
+        entry = living(checks.instance("the object", thing, GameObject))
+        if isinstance(thing, Vehicle) or entry.scene is not self._scene:
             raise BadValueError(f"{thing!r} is a vehicle or belongs to another game, so this race cannot move it")
         if thing not in system.props:
-            self._charge(thing, f"{thing.name} movement", PROP_BYTES)
+            self._scene.charge(thing, f"{thing.name} movement", PROP_BYTES)
             system.props[thing] = Prop(thing)
             self._simulation.add_prop(system.props[thing])
-            thing._holdings.add(system.drop_prop, thing)
+            entry_of(thing).cleanup.add(system.drop_prop, thing)
         set_up(system.props[thing])
         self._simulation.show_prop(system.props[thing])
 
@@ -254,7 +255,7 @@ class Race(Handle):
             self._own("vehicle", vehicle)
 
         def register(listener: AListener) -> AListener:
-            racer = None if vehicle is None else self._own("vehicle", vehicle)._racer
+            racer = None if vehicle is None else self._own("vehicle", vehicle).racer
             self._running().listeners.setdefault(index, []).append(
                 (vehicle, tied(checks.callback("the callback", listener, "event")))
             )
@@ -286,9 +287,9 @@ class Race(Handle):
             "fov": checks.number("fov", fov, 1, 130),
             "stiffness": checks.number("stiffness", stiffness, 0),
         }
-        racer = None if vehicle is None else self._own("vehicle", vehicle)._racer
-        if racer is not None and self._game.camera.parent is not None:
-            self._game.camera.parent = None
+        racer = None if vehicle is None else self._own("vehicle", vehicle).racer
+        if racer is not None and self._runtime.view.camera.parent is not None:
+            self._runtime.view.camera.parent = None
         self._running().simulation.watch(racer, VIEWS.index(view), framing, bool(glide))
 
     @property
@@ -325,16 +326,9 @@ class Race(Handle):
             raise StateError("this race has been destroyed, or its scene has changed")
         return self._system
 
-    def _own(self, name: str, vehicle: Any) -> Vehicle:
+    def _own(self, name: str, vehicle: Vehicle) -> Entrant:
         self._running()
-        own: Vehicle = checks.instance(name, vehicle, Vehicle)
-        own._check_exists()
-        if own._race is not self:
-            raise BadValueError(f"{own!r} is in another race")
-        return own
+        return entrant_in(self, name, vehicle)
 
     def _distance(self, name: str, t: float) -> float:
         return checks.number(name, t, -1, 2) * self._length
-
-    def _charge(self, owner: Entity, name: str, size: int) -> None:
-        owner._scene.residency.charge(owner._holdings, name, "data", size)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -10,10 +10,8 @@ from pyengine.base import checks
 from pyengine.core.base.vectors import Vec3
 from pyengine.core.race.simulation import EVENTS, Prop, Road, Simulation
 from pyengine.racing.road.ribbon import Obstacle, Ribbon
-from pyengine.scene.objects import Entity
-
-if TYPE_CHECKING:
-    from pyengine.racing.vehicle import Vehicle
+from pyengine.racing.vehicle import Vehicle, entrant_of
+from pyengine.scene.scene import Entity
 
 _LONGEST_STEP = 3.0  # metres between sections; drivers see no finer
 _PROPS_A_BODY = 8  # a rough ratio of their work
@@ -26,9 +24,9 @@ class RaceEvent:
     """What `value` and `other` mean depends on the kind; the manual lists them."""
 
     kind: str
-    vehicle: "Vehicle | None"
+    vehicle: Vehicle | None
     value: float
-    other: "Vehicle | Obstacle | None"
+    other: Vehicle | Obstacle | None
     point: Vec3
 
 
@@ -54,14 +52,13 @@ def road_of(ribbon: Ribbon, obstacles: Sequence[Obstacle]) -> Road:
 
 
 class RaceSystem:
-    __slots__ = ("admit", "advance", "listeners", "obstacles", "props", "running", "simulation", "vehicles")
+    __slots__ = ("advance", "listeners", "obstacles", "props", "running", "simulation", "vehicles")
 
     def __init__(self, simulation: Simulation, obstacles: Sequence[Obstacle]) -> None:
         self.simulation, self.advance, self.obstacles = simulation, simulation.advance, obstacles
         self.vehicles: dict[int, Vehicle] = {}  # by serial
         self.props: dict[Entity, Prop] = {}
         self.listeners: dict[int, list[tuple[Vehicle | None, Listener]]] = {}
-        self.admit: Callable[[Vehicle], None] | None = None  # while `Race.add` spawns one
         self.running = True
         simulation.listen(None, 1 << _LAP)
 
@@ -76,7 +73,7 @@ class RaceSystem:
         vehicles = self.vehicles
         for kind, serial, _, _, value, _ in events:  # first, so that every listener sees the whole tick's laps
             if kind == _LAP and serial in vehicles:
-                vehicles[serial]._lap_times += (value,)
+                entrant_of(vehicles[serial]).lap_times += (value,)
         # Looked up before any listener runs: a vehicle that one destroys is still the `other` of its rival's event.
         named = [(vehicles.get(event[1]), vehicles.get(event[2])) for event in events]
         for (kind, serial, _, prism, value, point), (vehicle, other) in zip(events, named, strict=True):
@@ -92,7 +89,7 @@ class RaceSystem:
 
     def forget(self, serial: int) -> None:
         vehicle = self.vehicles.pop(serial)
-        self.simulation.remove(vehicle._racer)
+        self.simulation.remove(entrant_of(vehicle).racer)
         for listeners in self.listeners.values():
             listeners[:] = [entry for entry in listeners if entry[0] is not vehicle]
 

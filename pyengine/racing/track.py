@@ -16,7 +16,7 @@ from pyengine.base.storage import FilePath
 from pyengine.core.base.quaternions import Quat
 from pyengine.core.base.vectors import Vec3, as_vec3
 from pyengine.core.scene.nodes import Node
-from pyengine.errors import BadValueError
+from pyengine.errors import BadValueError, TrackWarning
 from pyengine.math.points import Point
 from pyengine.math.steering import angle_to
 from pyengine.racing.marker import Kind, TrackMarker, spawn_markers
@@ -31,10 +31,6 @@ if TYPE_CHECKING:
 
 _NOTES_IN_A_WARNING = 3
 _LOOK_AHEAD = 4  # sections: a third of a width
-
-
-class TrackWarning(UserWarning):
-    """A road could not be built quite as it was drawn. `Track.notes` has each place."""
 
 
 class Track:

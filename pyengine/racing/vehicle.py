@@ -1,24 +1,40 @@
 """A game object that a race moves."""
 
-from typing import TYPE_CHECKING
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, cast
 
 from pyengine.assets.material import Material
 from pyengine.base import checks
 from pyengine.core.base.vectors import Vec3
-from pyengine.core.race.simulation import Racer
-from pyengine.errors import StateError
+from pyengine.core.race.simulation import Racer, Simulation
+from pyengine.errors import BadValueError, StateError
+from pyengine.input.controls import Controls
 from pyengine.math.points import Point
-from pyengine.racing.ghost import Ghost
+from pyengine.racing.ghost import Ghost, recorded_ghost
 from pyengine.racing.handling import Driver, Handling, Pad, numbers_of
-from pyengine.racing.race_system import RaceSystem
 from pyengine.scene.appearance import Visual
 from pyengine.scene.heading import nose_first
 from pyengine.scene.objects import GameObject
+from pyengine.scene.scene import living
 
 if TYPE_CHECKING:
-    from pyengine.racing.race import Race
+    from pyengine.base.back_references import Race
 
 _AUTOPILOT = Driver()
+
+
+@dataclass(slots=True)
+class Entrant:
+    """What a race keeps for one of its vehicles."""
+
+    race: "Race"
+    simulation: Simulation
+    lap_length: float
+    racer: Racer
+    handling: Handling
+    controls: Controls
+    lap_times: tuple[float, ...] = ()
+    recorded: bool = False
 
 
 class Vehicle(GameObject):
@@ -27,25 +43,18 @@ class Vehicle(GameObject):
     Its results can still be read after it is destroyed.
     """
 
-    __slots__ = ("_driver", "_handling", "_lap_times", "_pad_keys", "_race", "_racer", "_recorded")
+    __slots__ = ("_driver", "_entrant", "_pad_keys", "_racer")
 
     _swept = True  # its body is tested along its whole move, so it cannot skip a trigger
-    _race: "Race"
+    _entrant: Entrant
     _racer: Racer
-    _handling: Handling
     _driver: Driver | Pad | None
-    _lap_times: tuple[float, ...]
     _pad_keys: int
-    _recorded: bool
 
     def _start(self) -> None:
-        """It joins its race before a subclass's own code runs."""
-        for system in self._scene.systems:
-            if isinstance(system, RaceSystem) and system.admit is not None:
-                admit, system.admit = system.admit, None
-                admit(self)
-                return super()._start()
-        raise StateError(f"a {type(self).__name__} needs a race; make it with race.add(..., cls=...)")
+        if not hasattr(self, "_entrant"):
+            raise StateError(f"a {type(self).__name__} needs a race; make it with race.add(..., cls=...)")
+        super()._start()
 
     def show(self, visual: Visual | None, material: Material | None = None) -> None:
         super().show(nose_first(visual), material)
@@ -54,16 +63,16 @@ class Vehicle(GameObject):
 
     @property
     def race(self) -> "Race":
-        return self._race
+        return self._entrant.race
 
     @property
     def handling(self) -> Handling:
-        return self._handling
+        return self._entrant.handling
 
     @handling.setter
     def handling(self, handling: Handling) -> None:
         self._racer.set_handling(numbers_of(checks.instance("handling", handling, Handling)))
-        self._handling = handling
+        self._entrant.handling = handling
 
     @property
     def driver(self) -> Driver | Pad | None:
@@ -75,7 +84,7 @@ class Vehicle(GameObject):
         if not isinstance(driver, Driver | Pad | None):
             raise TypeError(f"driver must be a Driver, a Pad or None, got {driver!r}")
         style = driver if isinstance(driver, Driver) else _AUTOPILOT
-        prey = None if style.hunts is None else self._race._own("hunts", style.hunts)._racer
+        prey = None if style.hunts is None else entrant_in(self.race, "hunts", style.hunts).racer
         self._racer.set_mind(numbers_of(style), prey, driver is not None)
         self._driver, self._pad_keys = driver, 0
         if isinstance(driver, Pad):
@@ -95,11 +104,11 @@ class Vehicle(GameObject):
         """For `game.on_autopilot`: works `game.input` as a driver would. It does nothing without a Pad."""
         if not (self._pad_keys and self.exists):
             return
-        controls = self._game._loop.input
+        controls = self._entrant.controls
         steer, keys = self._racer.advice()
-        if controls._analogue.x != steer:
-            controls.stick = (steer, 0)
-        if controls._buttons & self._pad_keys != keys:
+        if controls.analogue.x != steer:
+            controls.set_stick(steer, 0)
+        if controls.buttons & self._pad_keys != keys:
             controls.release(self._pad_keys & ~keys)
             controls.press(keys)
 
@@ -116,13 +125,15 @@ class Vehicle(GameObject):
 
     def put(self, t: float, offset: float = 0) -> None:
         """At rest, in the nearest free place. For its laps, it has gone there the short way round."""
-        self._check_exists()
-        self._race._simulation.put(self._racer, self._race._distance("t", t), checks.number("offset", offset))
+        living(self)
+        self._entrant.simulation.put(
+            self._racer, checks.number("t", t, -1, 2) * self._entrant.lap_length, checks.number("offset", offset)
+        )
 
     def respawn(self) -> None:
         """Back to the middle of the road, at rest and facing the right way."""
-        self._check_exists()
-        self._race._simulation.respawn(self._racer)
+        living(self)
+        self._entrant.simulation.respawn(self._racer)
 
     # How it moves
 
@@ -137,7 +148,7 @@ class Vehicle(GameObject):
 
     @property
     def t(self) -> float:
-        return self._racer.distance / self._race._length
+        return self._racer.distance / self._entrant.lap_length
 
     @property
     def offset(self) -> float:
@@ -185,16 +196,16 @@ class Vehicle(GameObject):
     def lap_time(self) -> float:
         """Of the lap in progress, or after the finish, of the last."""
         if self._racer.finish_time is not None:
-            return self._lap_times[-1]
-        return max(self._race.time - self._racer.lap_start, 0.0)
+            return self._entrant.lap_times[-1]
+        return max(self._entrant.simulation.clock - self._racer.lap_start, 0.0)
 
     @property
     def lap_times(self) -> tuple[float, ...]:
-        return self._lap_times
+        return self._entrant.lap_times
 
     @property
     def best_lap(self) -> float | None:
-        return min(self._lap_times, default=None)
+        return min(self._entrant.lap_times, default=None)
 
     @property
     def finish_time(self) -> float | None:
@@ -208,4 +219,21 @@ class Vehicle(GameObject):
     def ghost(self) -> Ghost | None:
         """Its best whole lap since `race.record`."""
         best = self._racer.best_poses()
-        return None if best is None else Ghost._recorded(*best)
+        return None if best is None else recorded_ghost(*best)
+
+
+def enter(vehicle: Vehicle, entrant: Entrant) -> None:
+    vehicle._entrant, vehicle._racer = entrant, entrant.racer
+
+
+def entrant_of(vehicle: Vehicle) -> Entrant:
+    return vehicle._entrant
+
+
+def entrant_in(race: "Race", name: str, vehicle: object) -> Entrant:
+    """Checks an argument that must be a vehicle of this race."""
+    own = cast(Vehicle, checks.instance(name, vehicle, Vehicle))
+    living(own)
+    if own._entrant.race is not race:
+        raise BadValueError(f"{own!r} is in another race")
+    return own._entrant

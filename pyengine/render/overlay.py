@@ -10,14 +10,14 @@ from time import perf_counter
 from pyengine.assets.color import packed, rgba
 from pyengine.assets.fonts.font import default_font
 from pyengine.base import checks
-from pyengine.base.cleanup import Holdings
+from pyengine.base.cleanup import Cleanup
+from pyengine.base.timing import PRESENT, STAGES, Stopwatch
 from pyengine.core.render.passes import Pass
 from pyengine.core.render.quads import Quads
 from pyengine.device.ledger import Ledger, Pool
-from pyengine.device.timing import PRESENT, STAGES, Stopwatch
 from pyengine.render.stage_colors import STAGE_COLORS
 from pyengine.render.stats import Stats
-from pyengine.scene.resource_cache import NO_TEXTURE, Residency
+from pyengine.scene.resource_cache import NO_TEXTURE, ResourceCache
 
 PAGES = ("off", "compact", "full")
 
@@ -35,53 +35,48 @@ _WHITE, _GREY, _GREEN, _AMBER, _RED = (
 _STAGES = [(name, packed(rgba(STAGE_COLORS[name]))) for name in STAGES[:PRESENT]]
 
 
-class Overlay:
-    """F3 turns its pages. It has a pass of its own, and stays out of the figures that it shows."""
+class OverlayPainter:
+    """It has a pass of its own, and stays out of the figures that it shows. Each page is a `_paint_` method."""
 
     __slots__ = (
-        "_font", "_holdings", "_intervals", "_last_frame", "_ledger", "_page", "_painted", "_pass", "_quads",
-        "_residency", "_scale", "_stats", "_stopwatch",
+        "_cache",
+        "_cleanup",
+        "_font",
+        "_intervals",
+        "_last_frame",
+        "_ledger",
+        "_painted",
+        "_pass",
+        "_quads",
+        "_scale",
+        "_stats",
+        "_stopwatch",
+        "page",
     )  # fmt: skip
 
     def __init__(
-        self, residency: Residency, size: tuple[int, int], stopwatch: Stopwatch, stats: Stats, ledger: Ledger
+        self, cache: ResourceCache, size: tuple[int, int], stopwatch: Stopwatch, stats: Stats, ledger: Ledger
     ) -> None:
-        self._residency, self._stopwatch, self._stats, self._ledger = residency, stopwatch, stats, ledger
+        self._cache, self._stopwatch, self._stats, self._ledger = cache, stopwatch, stats, ledger
         self._pass, self._quads, self._scale = Pass(*size, counted=False), Quads(), max(size[1] // 360, 1)
-        self._holdings, self._font = Holdings(), NO_TEXTURE
+        self._cleanup, self._font = Cleanup(), NO_TEXTURE
         self._intervals: deque[float] = deque(maxlen=_FRAMES_FOR_LOW)  # between live frames
         self._last_frame: float | None = None
-        self._page, self._painted = "off", -_REFRESH
+        self.page, self._painted = "off", -_REFRESH
 
-    @property
-    def page(self) -> str:
-        """One of "off", "compact" and "full"."""
-        return self._page
-
-    @page.setter
-    def page(self, page: str) -> None:
-        self._page, self._painted = checks.choice("page", page, PAGES), -_REFRESH
+    def turn_to(self, page: str) -> None:
+        self.page, self._painted = page, -_REFRESH
         if page == "off":
             self._last_frame = None
             self._intervals.clear()
 
-    @property
-    def visible(self) -> bool:
-        """Turning it on opens the compact page."""
-        return self._page != "off"
+    def turn_page(self) -> None:
+        self.turn_to(PAGES[(PAGES.index(self.page) + 1) % len(PAGES)])
 
-    @visible.setter
-    def visible(self, value: bool) -> None:
-        if bool(value) != self.visible:
-            self.page = "compact" if value else "off"
+    def close(self) -> None:
+        self._cleanup.release()
 
-    def _toggle(self) -> None:
-        self.page = PAGES[(PAGES.index(self._page) + 1) % len(PAGES)]
-
-    def _close(self) -> None:
-        self._holdings.release()
-
-    def _fill(self, *, live: bool) -> Pass:
+    def fill(self, *, live: bool) -> Pass:
         """Live, FPS is the rate of frames shown. Otherwise it is what the work alone would allow."""
         now = perf_counter()
         if live and self._last_frame is not None:
@@ -94,11 +89,11 @@ class Overlay:
 
     def _paint(self, live: bool) -> None:
         if self._font == NO_TEXTURE:
-            self._font = self._residency.texture(self._holdings, default_font().texture, "overlay")
+            self._font = self._cache.texture(self._cleanup, default_font().texture, "overlay")
         frames = [frame[:PRESENT] for frame in self._stopwatch.last_frames()] or [[0.0] * PRESENT]
         fps, low = _rates(list(self._intervals) if live and self._intervals else [sum(frame) for frame in frames])
         self._quads.clear()
-        (self._paint_full if self._page == "full" else self._paint_compact)(frames, fps, low)
+        (self._paint_full if self.page == "full" else self._paint_compact)(frames, fps, low)
         self._pass.set_quads(self._quads)
 
     def _paint_compact(self, frames: list[list[float]], fps: float, low: float) -> None:
@@ -181,6 +176,34 @@ class Overlay:
         for text, start, ink in ((label, x, color), (value, right - len(value) * _LETTER, _WHITE)):
             letters, left, top = text.encode("latin-1", "replace"), (start + _MARGIN) * scale, (y + _MARGIN) * scale
             self._quads.add_text(letters, left, top, scale, self._font, font.glyphs, font.width, font.height, ink)
+
+
+class Overlay:
+    """`game.overlay`: the frame rate, counts and memory, drawn over the game. F3 turns its pages."""
+
+    __slots__ = ("_painter",)
+
+    def __init__(self, painter: OverlayPainter) -> None:
+        self._painter = painter
+
+    @property
+    def page(self) -> str:
+        """One of "off", "compact" and "full"."""
+        return self._painter.page
+
+    @page.setter
+    def page(self, page: str) -> None:
+        self._painter.turn_to(checks.choice("page", page, PAGES))
+
+    @property
+    def visible(self) -> bool:
+        """Turning it on opens the compact page."""
+        return self.page != "off"
+
+    @visible.setter
+    def visible(self, value: bool) -> None:
+        if bool(value) != self.visible:
+            self.page = "compact" if value else "off"
 
 
 def _rates(seconds: Sequence[float]) -> tuple[float, float]:

@@ -1,11 +1,10 @@
 """The PS1's artefacts, each as a switch."""
 
-import warnings
 from typing import NamedTuple
 
 from pyengine.base import checks
 from pyengine.core.render.passes import Pass
-from pyengine.errors import RangeWarning, StateError
+from pyengine.errors import StateError
 from pyengine.scene.scene import Scene
 
 SWITCHES = ("affine", "snap", "ordering_table", "dither", "subdivide")
@@ -38,7 +37,7 @@ class _Switch:
 class Retro:
     """The first five switches start on for `ps1`, and off elsewhere. They need the software renderer."""
 
-    __slots__ = ("_depth_ratio", "_eyes", "_scene", "_software", "_switches", "_table_length", "_units", "_warned")
+    __slots__ = ("_depth_ratio", "_eyes", "_scene", "_software", "_switches", "_table_length", "_units")
 
     affine = _Switch()  # textures and colours are interpolated without perspective
     snap = _Switch()  # vertices land on whole pixels
@@ -53,7 +52,6 @@ class Retro:
         self._scene, self._eyes, self._software, self._units = scene, eyes, software, units
         self._switches = dict.fromkeys(SWITCHES, bool(units)) | {"measure": False, "compare": False}
         self._table_length, self._depth_ratio = table_length, 1.25
-        self._warned: set[str] = set()
         self._apply()
 
     @property
@@ -91,14 +89,3 @@ class Retro:
         """The names of what the geometry unit had to clamp in the last frame. That distorts; rounding only jitters."""
         owners = (self._scene.owner(number) for eye in self._eyes for number in eye.saturated_owners())
         return sorted({owner.name for owner in owners if owner is not None})
-
-    def _warn_of_saturation(self) -> None:
-        for name in self.saturated:
-            if name not in self._warned:
-                self._warned.add(name)
-                reach = 32767 / self._eyes[0].units
-                message = (
-                    f"{name!r} saturates the geometry unit, and is drawn distorted: part of it is more than "
-                    f"{reach:.3g} m to the side of the camera. Lower camera.far or the field of view."
-                )
-                warnings.warn(message, RangeWarning, stacklevel=2)

@@ -1,117 +1,85 @@
-"""Turns a scene into the passes of a frame: one for each eye, the lower screen's, and the debug views."""
+"""Turns a view and its HUDs into the passes of a frame: one for each eye, and the lower screen's."""
 
-from collections.abc import Callable
+import warnings
 
-import numpy as np
-from numpy.typing import NDArray
-
-from pyengine.base import checks
-from pyengine.core.base.vectors import Vec3
-from pyengine.core.render.debug_views import Overdraw, add_lines, outline, outline_frustum
+from pyengine.core.base.vectors import Vec2
 from pyengine.core.render.passes import Pass
 from pyengine.device.backends import Frame
 from pyengine.device.profile import Console
+from pyengine.errors import RangeWarning
+from pyengine.hud.layer import HudLayer
+from pyengine.input.keys import Key
+from pyengine.render.debug_views import DebugViews
 from pyengine.render.retro import Retro
 from pyengine.render.screen_layout import MAIN, RIGHT_EYE, Layout
+from pyengine.render.view import View
 from pyengine.scene.scene import Scene
-
-DEBUG_VIEWS = ("wireframe", "bounds", "overdraw")
-
-
-class Debug:
-    """F4 steps through the views, and F5 freezes the frustum. A view takes time, but changes no count."""
-
-    __slots__ = ("_bodies", "_frozen", "_view")
-
-    def __init__(self) -> None:
-        self._view: str | None = None
-        self._bodies: Callable[[Vec3], NDArray[np.float64]] | None = None  # a physics engine's outlines near an eye
-        self._frozen = False
-
-    @property
-    def frozen(self) -> bool:
-        """Culling stays as it was while the camera moves on."""
-        return self._frozen
-
-    @frozen.setter
-    def frozen(self, value: bool) -> None:
-        self._frozen = bool(value)
-
-    @property
-    def view(self) -> str | None:
-        return self._view
-
-    @view.setter
-    def view(self, name: str | None) -> None:
-        self._view = None if name is None else checks.choice("debug view", name, self._views())
-
-    def _views(self) -> tuple[str, ...]:
-        return DEBUG_VIEWS if self._bodies is None else (*DEBUG_VIEWS, "physics")
-
-    def _next_view(self) -> None:
-        order = (None, *self._views(), None)
-        self._view = order[order.index(self._view) + 1]
-
-    def _toggle_frozen(self) -> None:
-        self.frozen = not self.frozen
 
 
 class Screens:
     def __init__(self, scene: Scene, layout: Layout, console: Console | None, *, fixed: bool, software: bool) -> None:
-        self.scene, self.debug, self._layout = scene, Debug(), layout
-        self._eyes = [scene.view] + ([Pass(*layout.main, fixed=fixed, screen=RIGHT_EYE)] if layout.stereo else [])
-        self._lower = None if layout.lower is None else Pass(*layout.sizes[layout.lower], screen=layout.lower)
-        self.counted: Frame = (*self._eyes, self._lower) if self._lower else tuple(self._eyes)
-        self._heat = [Pass(*layout.main, fixed=fixed, counted=False, screen=eye.screen) for eye in self._eyes]
-        self._overdraw = [Overdraw(each) for each in self._heat]
-        self._overlay_copy = Pass(*layout.main, counted=False, screen=RIGHT_EYE)
+        self._layout, self._is_console = layout, console is not None
+        self.view, self.hud = View(scene, layout.main, fixed=fixed), HudLayer(scene, layout.main)
+        self._eyes = [self.view.main_pass]
+        if layout.stereo:
+            self._eyes.append(Pass(*layout.main, fixed=fixed, screen=RIGHT_EYE))
         for eye in self._eyes:
             eye.raycasts = software
+        self.counted: Frame = tuple(self._eyes)
+        self.lower_hud: HudLayer | None = None
+        if layout.lower is not None:
+            size = layout.sizes[layout.lower]
+            self.lower_hud, self.counted = HudLayer(scene, size), (*self._eyes, Pass(*size, screen=layout.lower))
+            self.counted[-1].clear()
+        self._overlay_copy = Pass(*layout.main, counted=False, screen=RIGHT_EYE)
+        self.debug = DebugViews(self.view, self._eyes, layout.main, fixed=fixed)
         units, slots = (console.units_per_metre, console.ordering_table) if console else (0, 4096)
         self.retro = Retro(scene, self._eyes, software=software, units=units, table_length=slots)
-        if self._lower:
-            self._lower.clear()
+        self._warned: set[str] = set()
+
+    @property
+    def huds(self) -> list[HudLayer]:
+        return [self.hud] if self.lower_hud is None else [self.hud, self.lower_hud]
+
+    def clear(self) -> None:
+        for hud in self.huds:
+            hud.clear()
+        self.view.reset()
+        self.view.main_pass.clear()  # or it would hold the old meshes while the new scene loads
+
+    def react(self, pressed: int, touch: Vec2 | None) -> int:
+        """Returns the presses that buttons took.
+
+        With two screens, touch is the lower one's, and the pad too unless the main one shows a button.
+        """
+        if self.lower_hud is None:
+            return self.hud.react(pressed, touch)
+        for_lower = pressed & Key.TOUCH.value if self.hud.buttons() else pressed
+        return self.hud.react(pressed, None) | self.lower_hud.react(for_lower, touch)
 
     def prepare(self) -> None:
         """The Python part of a frame."""
-        self.scene.view.frozen = self.debug._frozen
-        if self.retro._units:
-            self.retro._warn_of_saturation()  # in the frame before
+        self.view.main_pass.frozen = self.debug.frozen
+        if self._is_console:
+            self._warn_of_saturation()  # in the frame before
         if self._layout.stereo:
-            camera = self.scene.camera
+            lens = self.view.lens
             for side, eye in zip((-0.5, 0.5), self._eyes, strict=True):
-                eye.eye_shift, eye.convergence = side * camera.eye_distance, camera.convergence
+                eye.eye_shift, eye.convergence = side * lens.eye_distance, lens.convergence
 
     def cull(self, between: float, particles_between: float) -> Frame:
         """The compiled part."""
-        scene = self.scene
-        scene.hud._fill(scene.view)
-        if scene.lower is not None and self._lower is not None:
-            scene.lower._fill(self._lower)
+        view = self.view
+        self.hud.fill(view.main_pass)
+        if self.lower_hud is not None:
+            self.lower_hud.fill(self.counted[-1])
         if self._layout.stereo:
-            self._eyes[RIGHT_EYE].copy_settings(scene.view)
+            self._eyes[RIGHT_EYE].copy_settings(view.main_pass)
         for eye in self._eyes:
-            scene.fill(eye, between, particles_between)
-        if self.debug._view or self.debug._frozen:
-            return (*self.counted, *self._debug_passes(between, particles_between))
+            view.fill(eye, between, particles_between)
+        if self.debug.shown or self.debug.frozen:
+            return (*self.counted, *self.debug.apply(between, particles_between))
         return self.counted
-
-    def _debug_passes(self, between: float, particles_between: float) -> list[Pass]:
-        view, extra = self.debug.view, []
-        for eye, heat, overdraw in zip(self._eyes, self._heat, self._overdraw, strict=True):
-            if view == "overdraw":  # over the real pass, which is still drawn and counted
-                heat.copy_settings(eye)
-                heat.eye_shift, heat.convergence = eye.eye_shift, eye.convergence
-                self.scene.fill(heat, between, particles_between)
-                overdraw.apply()
-                extra.append(heat)
-            elif view == "physics" and self.debug._bodies is not None:
-                add_lines(eye, self.debug._bodies(self.scene.camera.world_position))
-            elif view is not None:
-                outline(eye, view == "bounds")
-            if self.debug._frozen:
-                outline_frustum(heat if view == "overdraw" else eye)
-        return extra
 
     def with_overlay(self, overlay: Pass) -> Frame:
         """It goes on the lower screen, or else before each eye."""
@@ -120,3 +88,14 @@ class Screens:
             return (overlay,)
         self._overlay_copy.copy_settings(overlay)
         return overlay, self._overlay_copy
+
+    def _warn_of_saturation(self) -> None:
+        for name in self.retro.saturated:
+            if name not in self._warned:
+                self._warned.add(name)
+                reach = 32767 / self._eyes[0].units
+                message = (
+                    f"{name!r} saturates the geometry unit, and is drawn distorted: part of it is more than "
+                    f"{reach:.3g} m to the side of the camera. Lower camera.far or the field of view."
+                )
+                warnings.warn(message, RangeWarning, stacklevel=2)

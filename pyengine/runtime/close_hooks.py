@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from pyengine.base import checks
 from pyengine.core.scene.nodes import Node
-from pyengine.scene.ownership import reaches_scene, tied
+from pyengine.scene.callbacks import reaches_scene, tied
 from pyengine.scene.schedule import Action
 
 

@@ -9,7 +9,8 @@ from pyengine.base import checks
 from pyengine.base.storage import FilePath, as_damage, load_journal, save_document
 from pyengine.core.base.vectors import as_vec2
 from pyengine.errors import BadValueError
-from pyengine.input.controls import ALL_KEYS, ALL_PRESSES, SHARED, Snapshot, key_bits
+from pyengine.input.controls import Snapshot
+from pyengine.input.keys import ALL_KEYS, ALL_PRESSES, SHARED, key_bits
 from pyengine.runtime.saves import check_stored
 
 KIND, FORMAT = "pyengine recording", 2

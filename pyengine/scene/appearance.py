@@ -1,17 +1,14 @@
 """Brings everything that can be shown to one form."""
 
 import math
-from typing import TYPE_CHECKING, NamedTuple, Protocol, TypeAlias, TypeGuard, runtime_checkable
+from typing import NamedTuple, Protocol, TypeAlias, runtime_checkable
 
 from pyengine.assets.lod import Backdrop, Level, Lod, Sides
 from pyengine.assets.material import DEFAULT_MATERIAL, Material
 from pyengine.assets.mesh import Mesh
-from pyengine.assets.model import Model
+from pyengine.assets.model import Model, rig_of
 from pyengine.assets.rig import Rig
 from pyengine.base import checks
-
-if TYPE_CHECKING:
-    from pyengine.scene.objects import GameObject
 
 
 @runtime_checkable
@@ -19,17 +16,6 @@ class Spawnable(Protocol):
     """Anything can be shown if it says what it looks like."""
 
     def to_model(self) -> Model: ...
-
-
-class Assembly(Protocol):
-    """What is spawned as several objects, which it hangs on an empty one."""
-
-    def assemble(self, root: "GameObject") -> None: ...
-
-
-def is_assembly(visual: object) -> TypeGuard[Assembly]:
-    """`isinstance` with a protocol would be a third of a spawn's time."""
-    return hasattr(visual, "assemble") and not isinstance(visual, type)
 
 
 Visual: TypeAlias = Mesh | Model | Sides | Lod | Backdrop | Spawnable
@@ -51,6 +37,10 @@ class Appearance(NamedTuple):
         checks.instance("material", material, Material)
         levels = (level._replace(parts=tuple((mesh, material) for mesh, _ in level.parts)) for level in self.levels)
         return self._replace(levels=tuple(levels))
+
+    def with_parts(self, parts: Parts) -> "Appearance":
+        """For a lone model."""
+        return self._replace(levels=(self.levels[0]._replace(parts=parts),))
 
 
 def _detail(visual: Level, limit: float | None) -> tuple[Detail, str | None]:
@@ -76,6 +66,6 @@ def appearance_of(visual: Visual, material: Material | None) -> tuple[Appearance
         raise TypeError(f"this cannot be shown: {visual!r}. Give a Mesh, a Model, a Lod or a Track.")
     details, names = zip(*(_detail(*level) for level in levels), strict=True)
     first = levels[0][0]
-    rig = first._rig if len(levels) == 1 and isinstance(first, Model) else None
+    rig = rig_of(first) if len(levels) == 1 and isinstance(first, Model) else None
     appearance = Appearance(details, visual.parallax if isinstance(visual, Backdrop) else None, rig)
     return appearance if material is None else appearance.painted(material), names[0]

@@ -4,7 +4,6 @@ from math import degrees, radians
 
 from pyengine.base import checks
 from pyengine.base.handles import Handle
-from pyengine.core.base.quaternions import Quat
 from pyengine.core.base.scalars import atan2, cos, sin
 from pyengine.core.scene.nodes import Node
 
@@ -15,70 +14,78 @@ def _scaled_angle(angle: float, factor: float) -> float:
     return 2 * degrees(atan2(sin(half) * factor, cos(half)))
 
 
+class Lens:
+    """How a camera projects. A view reads it each frame."""
+
+    __slots__ = ("aspect", "convergence", "eye_distance", "far", "fov", "near")
+
+    def __init__(self, aspect: float) -> None:
+        self.aspect = aspect
+        self.reset()
+
+    def reset(self) -> None:
+        self.fov, self.near, self.far = 60.0, 0.1, 1000.0
+        self.eye_distance, self.convergence = 0.2, 8.0
+
+
 class Camera(Node, Handle):
     """Moves, turns and takes a parent like any object. It looks down its own -Z."""
 
-    __slots__ = ("_aspect", "_convergence", "_eye_distance", "_far", "_fov", "_near")
+    __slots__ = ("_lens",)
 
-    def __init__(self, aspect: float) -> None:
-        self._aspect = aspect
-
-    def _reset(self) -> None:
-        self.parent, self.rotation, self.scale = None, Quat(), 1.0
-        self.teleport((0, 0, 0))
-        self._fov, self._near, self._far = 60.0, 0.1, 1000.0
-        self._eye_distance, self._convergence = 0.2, 8.0
+    def __init__(self, lens: Lens) -> None:
+        self._lens = lens
 
     @property
     def fov(self) -> float:
         """From the bottom of the screen to the top."""
-        return self._fov
+        return self._lens.fov
 
     @fov.setter
     def fov(self, angle: float) -> None:
-        self._fov = checks.number("fov", angle, 0.1, 179)
+        self._lens.fov = checks.number("fov", angle, 0.1, 179)
 
     @property
     def horizontal_fov(self) -> float:
-        return _scaled_angle(self._fov, self._aspect)
+        return _scaled_angle(self._lens.fov, self._lens.aspect)
 
     @horizontal_fov.setter
     def horizontal_fov(self, angle: float) -> None:
-        self.fov = _scaled_angle(checks.number("horizontal_fov", angle, 0.1, 179), 1 / self._aspect)
+        self.fov = _scaled_angle(checks.number("horizontal_fov", angle, 0.1, 179), 1 / self._lens.aspect)
 
     @property
     def near(self) -> float:
-        return self._near
+        return self._lens.near
 
     @near.setter
     def near(self, distance: float) -> None:
-        self._near = checks.number("near", distance, 1e-6, 1e12)
+        self._lens.near = checks.number("near", distance, 1e-6, 1e12)
 
     @property
     def far(self) -> float:
-        return self._far
+        return self._lens.far
 
     @far.setter
     def far(self, distance: float) -> None:
-        self._far = checks.number("far", distance, 1e-6, 1e12)
+        self._lens.far = checks.number("far", distance, 1e-6, 1e12)
 
     @property
     def eye_distance(self) -> float:
         """Between the two eyes, in stereo."""
-        return self._eye_distance
+        return self._lens.eye_distance
 
     @eye_distance.setter
     def eye_distance(self, distance: float) -> None:
-        self._eye_distance = checks.number("eye_distance", distance, 0, 1e6)
+        self._lens.eye_distance = checks.number("eye_distance", distance, 0, 1e6)
 
     @property
     def convergence(self) -> float:
         """The depth that seems to lie in the screen, in stereo."""
-        return self._convergence
+        return self._lens.convergence
 
     @convergence.setter
     def convergence(self, distance: float) -> None:
-        self._convergence = checks.number("convergence", distance, 1e-3, 1e12)
+        self._lens.convergence = checks.number("convergence", distance, 1e-3, 1e12)
 
     def __repr__(self) -> str:
         return "<Camera>"

@@ -1,21 +1,15 @@
 """Many copies of one mesh or model."""
 
 import math
-from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from pyengine.base import checks
-from pyengine.base.cleanup import Holdings
-from pyengine.base.handles import Handle
-from pyengine.base.script_code import script_line
 from pyengine.core.scene.instances import Members
 from pyengine.errors import BadValueError, StateError
 from pyengine.scene.appearance import Appearance
-
-if TYPE_CHECKING:
-    from pyengine.scene.scene import Scene
+from pyengine.scene.scene import Entry, Member, Scene
 
 
 def _pinned(values: NDArray[np.float32]) -> NDArray[np.float32]:
@@ -30,14 +24,14 @@ def _for_each(name: str, values: ArrayLike | None, count: int) -> NDArray[np.flo
     return _pinned(checks.array(name, np.full(count, given) if given.ndim == 0 else given, np.float32, count))
 
 
-class Crowd(Handle):
+class Crowd(Member):
     """Made by `game.spawn_many`. Move its members by writing to its arrays, which are read-only if it is static."""
 
-    __slots__ = ("_holdings", "_members", "_origin", "_positions", "_residency", "_scales", "_serial", "_yaws", "name")
+    __slots__ = ("_entry", "_members", "_positions", "_scales", "_serial", "_yaws", "name")
 
     def __init__(
         self,
-        scene: "Scene",
+        scene: Scene,
         appearance: Appearance,
         positions: ArrayLike,
         yaws: ArrayLike | None,
@@ -47,22 +41,21 @@ class Crowd(Handle):
     ) -> None:
         if appearance.parallax is not None:
             raise BadValueError("a backdrop cannot be a crowd")
-        self.name, self._origin, self._residency = name, script_line(), scene.residency
+        self.name, self._entry = name, Entry(scene)
         self._positions = _pinned(checks.array("positions", positions, np.float32, None, 3))
         self._yaws, self._scales = _for_each("yaws", yaws, len(self)), _for_each("scales", scales, len(self))
-        for values in self._arrays():
+        arrays = [values for values in (self._positions, self._yaws, self._scales) if values is not None]
+        for values in arrays:
             values.flags.writeable = not static
-        with Holdings() as self._holdings:
-            size = sum(values.nbytes for values in self._arrays())
-            scene.residency.charge(self._holdings, f"{name} places", "data", size, f"{len(self):,} members")
-            shape = scene.residency.shape(self._holdings, appearance, name)
+        with self._entry.cleanup as cleanup:
+            scene.charge(self, f"{name} places", sum(values.nbytes for values in arrays), f"{len(self):,} members")
+            shape = scene.cache.shape(cleanup, appearance, name)
             members = Members(shape, self._positions, self._yaws, self._scales, static, name)
         self._members: Members | None = members
         scene.world.add_crowd(members)
-        self._serial = -members.owner
-        scene.crowds[self] = None
-        self._holdings.add(scene.world.remove_crowd, members)
-        self._holdings.add(scene.crowds.pop, self)
+        self._serial, scene.crowds[members.owner] = -members.owner, self
+        cleanup.add(scene.world.remove_crowd, members)
+        cleanup.add(scene.crowds.pop, members.owner)
 
     def __hash__(self) -> int:
         return self._serial  # not its address, so that a set of crowds has the same order in a replay
@@ -132,12 +125,9 @@ class Crowd(Handle):
 
     def destroy(self) -> None:
         """Arrays taken from it stay valid, and no longer move anything."""
-        self._residency.check_thread()
+        self._entry.scene.cache.check_thread()
         self._members = None
-        self._holdings.release()
-
-    def _arrays(self) -> list[NDArray[np.float32]]:
-        return [values for values in (self._positions, self._yaws, self._scales) if values is not None]
+        self._entry.cleanup.release()
 
     def _live(self) -> Members:
         if self._members is None:

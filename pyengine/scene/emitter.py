@@ -8,11 +8,12 @@ from pyengine.assets.material import Material
 from pyengine.assets.textures.texture import Texture
 from pyengine.base import checks, limits
 from pyengine.core.base.vectors import as_vec3
+from pyengine.core.scene.nodes import Node
 from pyengine.core.scene.particles import Pool
 from pyengine.device.footprint import BILLBOARD_BYTES, PARTICLE_BYTES
 from pyengine.errors import BadValueError
 from pyengine.math.points import Point
-from pyengine.scene.objects import Entity
+from pyengine.scene.scene import Entity, Scene, living
 
 _LARGE = 1e9
 
@@ -88,24 +89,6 @@ class Emitter(Entity):
 
     _pool: Pool | None
 
-    def _start(
-        self, capacity: int, rate: float, dt: float, new_seed: Callable[[], int], options: ParticleOptions
-    ) -> None:
-        self._pool = None
-        checks.number("rate", rate, 0)
-        capacity, style = checks.integer("capacity", capacity, 1, limits.PARTICLES), _style(dict(options))
-        blend = checks.choice("blend", options.get("blend", "alpha"), ("alpha", "add"))
-        material = Material(texture=options.get("texture"), lit=False, blend=blend)
-        residency, world, detail = self._scene.residency, self._scene.world, f"{capacity:,} particles"
-        residency.charge(self._holdings, self.name, "data", capacity * PARTICLE_BYTES, detail)
-        residency.charge(self._holdings, f"{self.name} billboards", "mesh", capacity * BILLBOARD_BYTES, detail)
-        look = residency.look(self._holdings, None, material, self.name)
-        self._pool = Pool(self, look, capacity, dt, new_seed(), style)
-        world.add_pool(self._pool)
-        self._holdings.add(world.remove_pool, self._pool)
-        self._holdings.add(Emitter._drop_pool, self)
-        self.rate = rate
-
     @property
     def alive(self) -> int:
         """How many particles there are."""
@@ -124,18 +107,46 @@ class Emitter(Entity):
     def rate(self, rate: float) -> None:
         self._live().rate = checks.number("rate", rate, 0)
         if rate:
-            self._scene.world.mark_used(self._live())
+            self._entry.scene.world.mark_used(self._live())
 
     def burst(self, count: int) -> int:
         """Emits at once as many of `count` as the pool has room for, and returns how many."""
         emitted = self._live().burst(checks.integer("count", count, 0))
-        self._scene.world.mark_used(self._live())
+        self._entry.scene.world.mark_used(self._live())
         return emitted
 
     def _drop_pool(self) -> None:
         self._pool = None
 
     def _live(self) -> Pool:
-        self._check_exists()
+        living(self)
         assert self._pool is not None
         return self._pool
+
+
+def emit(
+    scene: Scene,
+    name: str,
+    parent: Node | None,
+    position: Point,
+    capacity: int,
+    rate: float,
+    new_seed: Callable[[], int],
+    options: ParticleOptions,
+) -> Emitter:
+    with scene.entering(Emitter, name) as emitter:
+        emitter._pool, emitter.parent, emitter.position = None, parent, position
+        checks.number("rate", rate, 0)
+        capacity, style = checks.integer("capacity", capacity, 1, limits.PARTICLES), _style(dict(options))
+        blend = checks.choice("blend", options.get("blend", "alpha"), ("alpha", "add"))
+        material = Material(texture=options.get("texture"), lit=False, blend=blend)
+        cleanup, detail = emitter._entry.cleanup, f"{capacity:,} particles"
+        scene.charge(emitter, name, capacity * PARTICLE_BYTES, detail)
+        scene.charge(emitter, f"{name} billboards", capacity * BILLBOARD_BYTES, detail, "mesh")
+        look = scene.cache.look(cleanup, None, material, name)
+        emitter._pool = Pool(emitter, look, capacity, scene.dt, new_seed(), style)
+        scene.world.add_pool(emitter._pool)
+        cleanup.add(scene.world.remove_pool, emitter._pool)
+        cleanup.add(Emitter._drop_pool, emitter)
+        emitter.rate = rate
+    return emitter

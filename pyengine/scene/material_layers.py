@@ -1,8 +1,8 @@
 """The draws that show a mesh in a material. Most materials need just one."""
 
 from collections.abc import Callable
+from dataclasses import dataclass, replace
 from math import ceil
-from typing import NamedTuple
 
 import numpy as np
 
@@ -16,7 +16,8 @@ from pyengine.device.footprint import keeps_hidden_colors, texture_format
 from pyengine.device.profile import Profile
 
 
-class Layer(NamedTuple):
+@dataclass(frozen=True)
+class Layer:
     texture: Texture | None
     color: Rgba
     blend: str
@@ -50,9 +51,9 @@ def layers_of(
         return _blended(mesh, base, material.depth_prepass, is_solid_on) + glow
     if base.blend == "opaque" and (texture := base.texture) is not None and alpha_range(texture)[0] < 255:
         if base.cutoff:
-            base = base._replace(texture=for_cutoff(texture, _least_texel(base), texture_format(texture, profile)))
+            base = replace(base, texture=for_cutoff(texture, _least_texel(base), texture_format(texture, profile)))
         elif not keeps_hidden_colors(texture, profile) and not is_solid_on(texture):
-            base = base._replace(texture=without_alpha(texture))
+            base = replace(base, texture=without_alpha(texture))
     return [base, *glow]
 
 
@@ -69,13 +70,13 @@ def _blended(mesh: Mesh, base: Layer, prepass: bool | None, is_solid_on: Callabl
         return [base]
     flat, layers = _is_flat(mesh), [base]
     if base.two_sided and not flat:
-        layers = [base._replace(two_sided=False, role="inside"), base._replace(two_sided=False)]
+        layers = [replace(base, two_sided=False, role="inside"), replace(base, two_sided=False)]
     alphas = np.array([255]) if mesh.colors is None else mesh.colors[:, 3]
     if not has_solid or (flat and prepass is None) or alphas.max() < SOLID_ALPHA:
         return layers
     if base.color[3] == alphas.min() == 255 and (base.texture is None or lowest == 255 or is_solid_on(base.texture)):
-        return [base._replace(blend="opaque")]
-    return [base._replace(blend="opaque", cutoff=max(base.cutoff, SOLID_ALPHA), role="prepass"), *layers]
+        return [replace(base, blend="opaque")]
+    return [replace(base, blend="opaque", cutoff=max(base.cutoff, SOLID_ALPHA), role="prepass"), *layers]
 
 
 def _is_flat(mesh: Mesh) -> bool:

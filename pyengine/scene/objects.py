@@ -1,53 +1,23 @@
-"""The things that stand in a scene's hierarchy."""
+"""Game objects, and how one is spawned."""
 
 import warnings
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Protocol, TypeVar, cast
 
 from pyengine.assets.material import Material
 from pyengine.base import checks
-from pyengine.base.cleanup import Holdings
-from pyengine.base.handles import Handle
 from pyengine.core.base.vectors import Vec3
 from pyengine.core.scene.nodes import Node
 from pyengine.errors import BadValueError, StateError
-from pyengine.scene.animation import Animation
-from pyengine.scene.appearance import Appearance, Visual, appearance_of
+from pyengine.math.points import Point
+from pyengine.scene.animation import Animation, Armature
+from pyengine.scene.appearance import Visual, appearance_of
+from pyengine.scene.heading import nose_first
+from pyengine.scene.scene import Entity, Scene, entry_of, living
 
 if TYPE_CHECKING:
-    from pyengine.game import Game
-    from pyengine.physics.rigid_body import RigidBody
-    from pyengine.scene.scene import Scene
-
-
-class Entity(Node, Handle):
-    """A node that its scene owns, and that can be destroyed."""
-
-    __slots__ = ("__weakref__", "_doomed", "_holdings", "_origin", "_scene", "name")
-
-    name: str
-    _scene: "Scene"
-    _holdings: Holdings
-    _doomed: bool
-    _origin: str
-
-    def destroy(self) -> None:
-        """Removes it and its children, and frees what only they used. Doing so twice is harmless."""
-        if self.exists:
-            self._scene.destroy(self)
-
-    def _before_destroy(self) -> None:
-        pass
-
-    def _check_exists(self) -> None:
-        if not self.exists:
-            spawned = hasattr(self, "_scene")
-            raise StateError(
-                f"{self!r} has been destroyed" if spawned else f"{self!r} is in no game; a game must make it"
-            )
-
-    def __repr__(self) -> str:
-        return f"<{type(self).__name__} {getattr(self, 'name', 'unspawned')!r}>"
+    from pyengine.base.back_references import Game, RigidBody
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,12 +36,9 @@ class GameObject(Entity):
     A subclass's `__init__` takes no arguments, and runs once the object is in the game.
     """
 
-    __slots__ = ("_animation", "_appearance", "_game", "_look_holdings")
+    __slots__ = ("_armature",)
 
-    _game: "Game"
-    _look_holdings: Holdings
-    _appearance: Appearance | None
-    _animation: Animation | None
+    _armature: "Armature[GameObject] | None"
 
     def __init_subclass__(cls, **options: Any) -> None:
         super().__init_subclass__(**options)
@@ -97,81 +64,122 @@ class GameObject(Entity):
 
     @property
     def game(self) -> "Game":
+        """The game that it was spawned in."""
         try:
-            return self._game
+            return self._entry.scene.game  # type: ignore[return-value]
         except AttributeError:
             raise StateError(f"{self!r} is in no game; make it with game.spawn(..., cls=...)") from None
 
     @property
     def body(self) -> "RigidBody":
         """Its velocity, and ways to push it. It needs a physics engine, and `body=` at its spawn."""
-        self._check_exists()
-        return self._game.physics._body_of(self)
+        if (body := living(self).body) is None:
+            raise StateError(f'{self!r} has no body; spawn it with body=, in a game with physics="bullet" or "box2d"')
+        return cast("RigidBody", body)
 
     @property
     def material(self) -> Material | None:
         """That of its first part. Setting it changes every part."""
-        self._check_exists()
-        return self._appearance.levels[0].parts[0][1] if self._appearance else None
+        appearance = living(self).appearance
+        return appearance.levels[0].parts[0][1] if appearance else None
 
     @material.setter
     def material(self, material: Material) -> None:
-        self._check_exists()
-        self._wear(self._appearance.painted(material) if self._appearance else None)
+        entry = living(self)
+        entry.scene.show(self, entry.appearance and entry.appearance.painted(material))
 
     def show(self, visual: Visual | None, material: Material | None = None) -> None:
         """Gives it another mesh or model, or none. The old model's nodes go, with what hangs on them."""
-        self._check_exists()
-        self._wear(None if visual is None else appearance_of(visual, material)[0])
+        living(self).scene.show(self, None if visual is None else appearance_of(visual, material)[0])
         self._end_animation()
 
     @property
     def animation(self) -> Animation:
         """Plays its model's clips."""
-        self._check_exists()
-        if self._animation is None:
-            if self._appearance is None or self._appearance.rig is None:
-                raise BadValueError(f"{self!r} has no clips or nodes: it must show one model, read from glTF or Assimp")
-            self._animation = Animation(self, self._appearance.rig)
-        return self._animation
+        return self._rigged().animation
 
     def node(self, name: str) -> "GameObject":
         """A bone or named node of its model, as an empty object that follows the clips.
 
         Make it the parent of what it should carry. Moving it moves that piece of the model, on top of any clip.
         """
-        return self.animation._node(name)
+        return self._rigged().node(name)
+
+    def _rigged(self) -> "Armature[GameObject]":
+        entry = living(self)
+        if self._armature is None:
+            if entry.appearance is None or entry.appearance.rig is None:
+                raise BadValueError(f"{self!r} has no clips or nodes: it must show one model, read from glTF or Assimp")
+            self._armature = Armature(self, entry.appearance.rig, _empty_under)
+            entry.cleanup.discard((GameObject._end_animation, self))  # of a model that it showed before
+            entry.cleanup.add(GameObject._end_animation, self)
+        return self._armature
 
     def _end_animation(self) -> None:
-        animation, self._animation = self._animation, None
-        if animation is not None:
-            animation._end()
-
-    def _enter(self, game: "Game", appearance: Appearance | None) -> None:
-        self._game, self._look_holdings, self._animation = game, Holdings(), None
-        self._holdings.add(GameObject._take_off, self)
-        self._wear(appearance)
+        armature, self._armature = self._armature, None
+        if armature is not None:
+            armature.end()
 
     def _start(self) -> None:
-        kind, schedule = type(self), self._scene.schedule
+        kind, schedule = type(self), self._entry.scene.schedule
         if kind.update is not GameObject.update:
-            self._holdings.add(schedule.remove_update, schedule.add_update(self.update))
+            self._entry.cleanup.add(schedule.remove_update, schedule.add_update(self.update))
         kind.__init__(self)
         checks.finished(self.on_spawn())  # type: ignore[func-returns-value]
 
-    def _wear(self, appearance: Appearance | None) -> None:
-        """The new look is loaded before the old one goes, so what they share stays."""
-        self._scene.residency.check_thread()
-        with Holdings() as holdings:
-            shape = self._scene.residency.shape(holdings, appearance, self.name) if appearance else None
-            self._scene.world.nodes.set_shape(self, shape)
-        self._look_holdings.release()
-        self._look_holdings, self._appearance = holdings, appearance
-
-    def _take_off(self) -> None:
-        self._end_animation()
-        self._look_holdings.release()
-        self._appearance = None
-
     def _before_destroy(self) -> None:
         self.on_destroy()
+
+
+class Assembly(Protocol):
+    """What is spawned as several objects, which it hangs on an empty one."""
+
+    def assemble(self, root: GameObject) -> None: ...
+
+
+AnObject = TypeVar("AnObject", bound=GameObject)
+
+
+def spawn(
+    scene: Scene,
+    cls: type[AnObject],
+    visual: Any = None,
+    *,
+    position: Point = (0, 0, 0),
+    angles: tuple[float, float, float] = (0, 0, 0),
+    scale: float | Point = 1,
+    material: Material | None = None,
+    name: str | None = None,
+    parent: Node | None = None,
+    body: Any = None,
+    prepare: Callable[[AnObject], None] | None = None,
+) -> AnObject:
+    """`angles` are yaw, pitch and roll. `prepare` runs before any of the class's own code."""
+    appearance = own_name = None
+    if hasattr(visual, "assemble") and not isinstance(visual, type):  # a protocol check would be a third of the time
+        if material is not None:
+            raise BadValueError(f"a {type(visual).__name__} brings its own materials")
+        own_name, assemble = getattr(visual, "name", None), visual.assemble
+    else:
+        assemble, visual = None, visual if getattr(body, "chassis", None) is None else nose_first(visual)
+        if visual is not None:
+            appearance, own_name = appearance_of(visual, material)
+    with scene.entering(cls, name or own_name or cls.__name__) as spawned:
+        spawned._armature = None
+        if appearance is not None:
+            scene.show(spawned, appearance)
+        spawned.parent, spawned.position, spawned.yaw, spawned.scale = parent, position, angles[0], scale
+        if angles[1] != 0 or angles[2] != 0:
+            spawned.pitch, spawned.roll = angles[1:]
+        if body is not None:
+            scene.bodies.add(spawned, body)
+        if assemble is not None:
+            assemble(spawned)
+        if prepare is not None:
+            prepare(spawned)
+        spawned._start()
+    return spawned
+
+
+def _empty_under(parent: GameObject, name: str) -> GameObject:
+    return spawn(entry_of(parent).scene, GameObject, name=name, parent=parent)

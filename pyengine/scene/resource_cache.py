@@ -11,7 +11,7 @@ from pyengine.assets.material import Material
 from pyengine.assets.mesh import Mesh, geometry_of
 from pyengine.assets.rig import PosedMesh, Rig
 from pyengine.assets.textures.texture import Texture
-from pyengine.base.cleanup import Holdings
+from pyengine.base.cleanup import Cleanup
 from pyengine.core.render.draw_state import Look, Shape
 from pyengine.device.backends import Renderer
 from pyengine.device.footprint import mesh_bytes, mesh_detail, store_texture
@@ -30,49 +30,49 @@ _RIG_NODE_BYTES = 4 * (1 + 10 + 12)  # its parent, pose at rest and bind matrix
 @dataclass(slots=True)
 class _Resident:
     value: Any
-    holdings: Holdings
+    cleanup: Cleanup
     users: int = 0
 
 
-class Residency:
-    """Each method adds to `holdings` what lets the thing go again, so a failure half way unwinds cleanly."""
+class ResourceCache:
+    """Each method adds to `cleanup` what lets the thing go again, so a failure half way unwinds cleanly."""
 
     def __init__(self, renderer: Renderer, profile: Profile, ledger: Ledger | None) -> None:
         """With no ledger nothing is charged: the overlay is not part of the game."""
         self._renderer, self._profile, self._ledger = renderer, profile, ledger
         self._residents: dict[Hashable, _Resident] = {}
-        self._serials, self._thread = count(), get_ident()
+        self._serials, self.thread = count(), get_ident()
 
     def check_thread(self) -> None:
         """An OpenGL context belongs to one thread, and a frame must not lose what it is drawing."""
-        if get_ident() != self._thread:
+        if get_ident() != self.thread:
             raise StateError("only the thread that opened a game may do this; another may call game.quit()")
 
     def charge(
-        self, holdings: Holdings, name: str, kind: str, size: int, detail: str = "", source: object = None
+        self, cleanup: Cleanup, name: str, kind: str, size: int, detail: str = "", source: object = None
     ) -> None:
         if self._ledger is not None:
-            holdings.add(self._ledger.free, self._ledger.charge(name, kind, size, detail, source))
+            cleanup.add(self._ledger.free, self._ledger.charge(name, kind, size, detail, source))
 
-    def texture(self, holdings: Holdings, texture: Texture | None, user: str) -> int:
+    def texture(self, cleanup: Cleanup, texture: Texture | None, user: str) -> int:
         if texture is None:
             return NO_TEXTURE
 
-        def load(own: Holdings) -> int:
+        def load(own: Cleanup) -> int:
             stored = store_texture(texture, self._profile)
             self.charge(own, texture.name or f"{user} texture", "texture", stored.bytes, stored.detail, texture)
             handle = self._renderer.load_texture(stored.levels, stored.bilinear, texture.wrap)
             own.add(self._renderer.unload_texture, handle)
             return handle
 
-        return self._share(holdings, texture, load)
+        return self.share(cleanup, texture, load)
 
     def look(
-        self, holdings: Holdings, mesh: Mesh | None, material: Material, label: str, parallax: float | None = None
+        self, cleanup: Cleanup, mesh: Mesh | None, material: Material, label: str, parallax: float | None = None
     ) -> Look:
         """With no mesh, for billboards."""
 
-        def load(own: Holdings) -> Look:
+        def load(own: Cleanup) -> Look:
             handle = 0 if mesh is None else self._mesh(own, mesh, label)
             layers = [plain_layer(material)] if mesh is None else self._layers(own, mesh, material, parallax)
             look = None
@@ -98,12 +98,12 @@ class Residency:
             assert look is not None
             return look
 
-        return self._share(holdings, (mesh, material, parallax), load)
+        return self.share(cleanup, (mesh, material, parallax), load)
 
-    def shape(self, holdings: Holdings, appearance: Appearance, name: str) -> Shape:
+    def shape(self, cleanup: Cleanup, appearance: Appearance, name: str) -> Shape:
         """A lone mesh is charged under its object's name; a model's parts under their own."""
 
-        def load(own: Holdings) -> Shape:
+        def load(own: Cleanup) -> Shape:
             def look(mesh: Mesh, material: Material, *, alone: bool) -> Look:
                 return self.look(own, mesh, material, name if alone else mesh.name or name, appearance.parallax)
 
@@ -114,29 +114,29 @@ class Residency:
                 ]
             )
 
-        return self._share(holdings, appearance, load)
+        return self.share(cleanup, appearance, load)
 
-    def rig(self, holdings: Holdings, rig: Rig, name: str) -> None:
+    def rig(self, cleanup: Cleanup, rig: Rig, name: str) -> None:
         """Keys are float32, and joints and weights a byte each."""
 
-        def load(own: Holdings) -> None:
+        def load(own: Cleanup) -> None:
             size = sum(4 * clip.numbers for clip in rig.clips) + sum(binding.numbers for binding in rig.bindings)
             self.charge(own, f"{name} rig", "data", size + _RIG_NODE_BYTES * len(rig.nodes), f"{len(rig.clips)} clips")
 
-        self._share(holdings, rig, load)
+        self.share(cleanup, rig, load)
 
-    def keep_mesh(self, holdings: Holdings, mesh: Mesh, label: str) -> None:
+    def keep_mesh(self, cleanup: Cleanup, mesh: Mesh, label: str) -> None:
         """For a mesh that is not drawn, but that skinning reads."""
-        self._mesh(holdings, mesh, label)
+        self._mesh(cleanup, mesh, label)
 
-    def _layers(self, holdings: Holdings, mesh: Mesh, material: Material, parallax: float | None) -> list[Layer]:
+    def _layers(self, cleanup: Cleanup, mesh: Mesh, material: Material, parallax: float | None) -> list[Layer]:
         def is_solid_on(texture: Texture) -> bool:
-            return self._share(holdings, (mesh, texture), lambda _: shows_solid_texels(mesh, texture))
+            return self.share(cleanup, (mesh, texture), lambda _: shows_solid_texels(mesh, texture))
 
         return layers_of(mesh, material, self._profile, is_solid_on, backdrop=parallax is not None)
 
-    def _mesh(self, holdings: Holdings, mesh: Mesh, label: str) -> int:
-        def load(own: Holdings) -> int:
+    def _mesh(self, cleanup: Cleanup, mesh: Mesh, label: str) -> int:
+        def load(own: Cleanup) -> int:
             self.charge(own, label, "mesh", mesh_bytes(mesh, self._profile), mesh_detail(mesh, self._profile), mesh)
             handle = self._renderer.load_mesh(geometry_of(mesh))
             own.add(self._renderer.unload_mesh, handle)
@@ -144,15 +144,15 @@ class Residency:
                 self._renderer.follow(handle, mesh.deformer)
             return handle
 
-        return self._share(holdings, mesh, load)
+        return self.share(cleanup, mesh, load)
 
-    def _share(self, holdings: Holdings, key: Hashable, load: Callable[[Holdings], T]) -> T:
+    def share(self, cleanup: Cleanup, key: Hashable, load: Callable[[Cleanup], T]) -> T:
         resident = self._residents.get(key)
         if resident is None:
-            with Holdings() as own:
+            with Cleanup() as own:
                 resident = self._residents[key] = _Resident(load(own), own)
         resident.users += 1
-        holdings.add(self._let_go, key)
+        cleanup.add(self._let_go, key)
         value: T = resident.value
         return value
 
@@ -161,4 +161,29 @@ class Residency:
         resident.users -= 1
         if not resident.users:
             del self._residents[key]
-            resident.holdings.release()
+            resident.cleanup.release()
+
+
+class BlockCharge:
+    """Charges for things of one size a block at a time, as a device's allocator would hold them."""
+
+    __slots__ = ("_blocks", "_cache", "_item_bytes", "_name", "_per_block", "count")
+
+    def __init__(self, cache: ResourceCache, name: str, item_bytes: int, per_block: int) -> None:
+        self._cache, self._name, self._item_bytes, self._per_block = cache, name, item_bytes, per_block
+        self._blocks: list[Cleanup] = []
+        self.count = 0
+
+    def add(self, cleanup: Cleanup) -> None:
+        """One more, until `cleanup` runs."""
+        if self.count == len(self._blocks) * self._per_block:
+            block, size = Cleanup(), self._per_block * self._item_bytes
+            self._cache.charge(block, self._name, "data", size, f"room for {self._per_block}")
+            self._blocks.append(block)
+        self.count += 1
+        cleanup.add(BlockCharge._remove, self)
+
+    def _remove(self) -> None:
+        self.count -= 1
+        if self.count == (len(self._blocks) - 1) * self._per_block:
+            self._blocks.pop().release()

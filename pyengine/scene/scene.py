@@ -1,92 +1,158 @@
-"""Owns everything that a game has spawned, and turns it into a pass."""
+"""Owns everything that a game has spawned."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TypeVar
+from typing import Any, Protocol, TypeVar
 
-from pyengine.assets.color import Rgba
 from pyengine.base import checks
-from pyengine.base.cleanup import Holdings
+from pyengine.base.cleanup import Cleanup
+from pyengine.base.handles import Handle
 from pyengine.base.script_code import script_line
-from pyengine.core.base.vectors import Vec2
-from pyengine.core.render.passes import Pass
 from pyengine.core.scene.nodes import Node
 from pyengine.core.scene.world import World
 from pyengine.device.footprint import OBJECT_BYTES
-from pyengine.hud.hud import Hud
-from pyengine.input.controls import Key
-from pyengine.render.screen_layout import Layout
-from pyengine.scene.atmosphere import Fog, Sun, set_atmosphere
-from pyengine.scene.camera import Camera
-from pyengine.scene.crowd import Crowd
-from pyengine.scene.emitter import Emitter
-from pyengine.scene.objects import Entity
-from pyengine.scene.resource_cache import Residency
+from pyengine.errors import StateError
+from pyengine.scene.appearance import Appearance
+from pyengine.scene.resource_cache import BlockCharge, ResourceCache
 from pyengine.scene.schedule import Schedule
 from pyengine.scene.systems import System
 
-Kind = TypeVar("Kind", bound=Entity)
-
 _OBJECTS_A_BLOCK = 256
-_DEFAULT_SUN = Sun()
+
+
+class Entry:
+    """What the engine keeps for one thing in a scene. It is apart from the thing, whose attributes are the script's."""
+
+    __slots__ = ("appearance", "body", "cleanup", "doomed", "loaded", "origin", "scene")
+
+    def __init__(self, scene: "Scene") -> None:
+        self.scene, self.cleanup, self.doomed = scene, Cleanup(), False
+        self.origin = script_line()
+        self.appearance: Appearance | None = None
+        self.loaded: Cleanup | None = None  # frees the meshes and textures of that
+        self.body: Any = None  # its RigidBody, in a game with a physics engine
+
+
+class Member(Handle):
+    """Something that a scene owns, and that can be destroyed."""
+
+    __slots__ = ()
+
+    name: str
+    _entry: Entry
+
+    def destroy(self) -> None:
+        raise NotImplementedError
+
+
+def entry_of(member: Member) -> Entry:
+    return member._entry
+
+
+class Entity(Node, Member):
+    """A member with a place in the hierarchy."""
+
+    __slots__ = ("__weakref__", "_entry", "name")
+
+    def destroy(self) -> None:
+        """Removes it and its children, and frees what only they used. Doing so twice is harmless."""
+        if self.exists:
+            self._entry.scene.destroy(self)
+
+    def _before_destroy(self) -> None:
+        pass
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} {getattr(self, 'name', 'unspawned')!r}>"
+
+
+def living(entity: Entity) -> Entry:
+    """Its entry, or an error that says why it is in no scene."""
+    if entity.exists:
+        return entity._entry
+    spawned = hasattr(entity, "_entry")
+    raise StateError(f"{entity!r} has been destroyed" if spawned else f"{entity!r} is in no game; a game must make it")
+
+
+AnEntity = TypeVar("AnEntity", bound=Entity)
+
+
+class Bodies(Protocol):
+    """The built-in triggers, or a physics engine."""
+
+    def add(self, owner: Any, body: Any) -> None:
+        """Until the owner goes."""
 
 
 class Scene:
-    def __init__(self, residency: Residency, layout: Layout, dt: float, *, fixed: bool) -> None:
-        size = layout.main
-        self.residency, self.world, self.schedule = residency, World(), Schedule(dt)
-        self.lower = None if layout.lower is None else Hud(residency, self.world.nodes, layout.sizes[layout.lower])
-        self.camera, self.hud = Camera(size[0] / size[1]), Hud(residency, self.world.nodes, size)
+    bodies: Bodies
+
+    def __init__(self, cache: ResourceCache, dt: float, game: object = None) -> None:
+        """`game` is only handed on, to the objects' own code."""
+        self.cache, self.dt, self.game, self.closed = cache, dt, game, False
+        self.world, self.schedule = World(), Schedule(dt)
         self.entities: dict[Entity, None] = {}
-        self.crowds: dict[Crowd, None] = {}
+        self.crowds: dict[int, Member] = {}  # by the number that their draws carry
         self.systems: dict[System, None] = {}
-        self.view = Pass(*size, fixed=fixed)
-        self._object_blocks: list[Holdings] = []
-        self.world.nodes.attach(self.camera)
-        self._reset_view()
+        self._blocks = BlockCharge(cache, "objects", OBJECT_BYTES, _OBJECTS_A_BLOCK)
 
-    def _reset_view(self) -> None:
-        self.camera._reset()
-        self.set_atmosphere((0, 0, 0, 255), _DEFAULT_SUN, None)
+    def check_open(self) -> None:
+        if self.closed:
+            raise StateError("the game is closed")
+        self.cache.check_thread()
 
-    def set_atmosphere(self, background: Rgba, sun: Sun, fog: Fog | None) -> None:
-        self.background, self.sun, self.fog = background, sun, fog
-        set_atmosphere(self.view, background, sun, fog)
+    def own(self, name: str, node: Node) -> Node:
+        """Checks an argument that must be in this scene."""
+        self.check_open()
+        self.world.nodes.check_holds(checks.instance(name, node, Node))
+        return node
 
     @contextmanager
-    def entering(self, kind: type[Kind], name: str) -> Iterator[Kind]:
+    def entering(self, kind: type[AnEntity], name: str) -> Iterator[AnEntity]:
         """A new entity, whose `__init__` has not run. If the block raises, it goes again without a trace."""
+        self.check_open()
         checks.instance("name", name, str)
         if kind.__eq__ is not Node.__eq__ or kind.__hash__ is not Node.__hash__:
             raise TypeError(f"{kind.__name__} must not define __eq__ or __hash__; make a dataclass with eq=False")
-        entity = kind.__new__(kind)
-        if len(self.entities) == len(self._object_blocks) * _OBJECTS_A_BLOCK:
-            block, detail = Holdings(), f"room for {_OBJECTS_A_BLOCK}"
-            self.residency.charge(block, "objects", "data", _OBJECTS_A_BLOCK * OBJECT_BYTES, detail)
-            self._object_blocks.append(block)
-        self.world.nodes.attach(entity)
-        entity._scene, entity._holdings, entity._doomed = self, Holdings(), False
-        self.entities[entity] = None
+        entity, entry = kind.__new__(kind), Entry(self)
+        with entry.cleanup:
+            self._blocks.add(entry.cleanup)
+            self.world.nodes.attach(entity)
+        entity._entry, self.entities[entity] = entry, None
         try:
-            entity.name, entity._origin = name, script_line()
+            entity.name = name
             yield entity
         except BaseException:
             self.destroy(entity, hooks=False)
             raise
+
+    def show(self, entity: Entity, appearance: Appearance | None) -> None:
+        """The new meshes and textures are loaded before the old ones go, so what they share stays."""
+        self.cache.check_thread()
+        entry = entity._entry
+        with Cleanup() as loaded:
+            self.world.nodes.set_shape(entity, appearance and self.cache.shape(loaded, appearance, entity.name))
+        if entry.loaded is not None:
+            entry.loaded.release()
+        entry.appearance, entry.loaded = appearance, loaded
+
+    def charge(self, owner: Member, name: str, size: int, detail: str = "", kind: str = "data") -> None:
+        """For as long as the owner lasts."""
+        self.cache.charge(owner._entry.cleanup, name, kind, size, detail)
 
     def destroy(self, root: Entity, *, hooks: bool = True) -> None:
         """Every hook runs, parents first, before anything goes. All of it goes even if a hook raises.
 
         A hook may save a child by giving it another parent. What joins the family meanwhile goes without its hooks.
         """
-        self.residency.check_thread()
-        if root._doomed:
+        self.cache.check_thread()
+        if root._entry.doomed:
             return
         doomed, members = [], set(_family(root))
         try:
             for entity in _family(root):
-                if entity in members and not entity._doomed:
-                    entity._doomed = True
+                if entity in members and not entity._entry.doomed:
+                    entity._entry.doomed = True
                     doomed.append(entity)
                     if hooks:
                         entity._before_destroy()
@@ -100,9 +166,11 @@ class Scene:
             return
         self.world.nodes.detach(entity)
         del self.entities[entity]
-        entity._holdings.release()
-        if len(self.entities) == (len(self._object_blocks) - 1) * _OBJECTS_A_BLOCK:
-            self._object_blocks.pop().release()
+        entry = entity._entry
+        entry.cleanup.release()
+        if entry.loaded is not None:
+            entry.loaded.release()
+        entry.appearance = entry.loaded = entry.body = None
 
     def clear(self) -> None:
         """What the hooks spawn meanwhile goes too, without its own hooks."""
@@ -112,56 +180,22 @@ class Scene:
         finally:
             for entity in tuple(self.entities):
                 self._remove(entity)
-            for crowd in tuple(self.crowds):
+            for crowd in tuple(self.crowds.values()):
                 crowd.destroy()
-            for hud in self._huds():
-                hud.clear()
             self.schedule.clear()
-            self._reset_view()
-            self.view.clear()  # or it would hold the old meshes while the new scene loads
 
-    def close(self) -> None:
-        self.world.nodes.detach(self.camera)
-        for hud in self._huds():
-            hud._closed = True
-
-    def own(self, name: str, node: Node) -> Node:
-        self.world.nodes.check_holds(checks.instance(name, node, Node))
-        return node
-
-    def _huds(self) -> tuple[Hud, ...]:
-        return (self.hud,) if self.lower is None else (self.hud, self.lower)
-
-    def react(self, pressed: int, touch: Vec2 | None) -> int:
-        """Returns the presses that buttons took.
-
-        With two screens, touch is the lower one's, and the pad too unless the main one shows a button.
-        """
-        if self.lower is None:
-            return self.hud._react(pressed, touch)
-        for_lower = pressed & Key.TOUCH.value if self.hud._buttons() else pressed
-        return self.hud._react(pressed, None) | self.lower._react(for_lower, touch)
-
-    def fill(self, view: Pass, between: float, particles_between: float) -> None:
-        camera = self.camera
-        self.world.fill(view, camera, camera._fov, camera._near, camera._far, between, particles_between)
-
-    def owner(self, number: int) -> Entity | Crowd | None:
+    def owner(self, number: int) -> Member | None:
         """Of a pass's draws; None if it has gone."""
         if number < 0:
-            return next((crowd for crowd in self.crowds if crowd._live().owner == number), None)
+            return self.crowds.get(number)
         node = self.world.nodes.handle(number)
         return node if isinstance(node, Entity) else None
 
     def state(self) -> Iterator[bytes]:
         """All that ticks change, in an order that depends only on what the game did."""
-        yield self.world.state()
+        yield self.world.node_state()
         yield from (system.state() for system in self.systems)
-        for crowd in self.crowds:
-            yield from (values.tobytes() for values in crowd._arrays())
-        for entity in self.entities:
-            if isinstance(entity, Emitter):
-                yield entity._live().columns[:, : entity.alive].tobytes()
+        yield from self.world.bulk_state()
 
 
 def _family(root: Node) -> Iterator[Entity]:

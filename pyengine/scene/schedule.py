@@ -2,15 +2,12 @@
 
 import heapq
 from collections.abc import Callable
-from functools import wraps
 from itertools import count
 from math import ceil
-from typing import TypeAlias
+from typing import Protocol, TypeAlias
 
 from pyengine.base import checks
 from pyengine.base.handles import Handle
-from pyengine.errors import StateError
-from pyengine.scene.ownership import Owner, bound_owner, enclosing_owner, owner_of
 
 Update: TypeAlias = Callable[[float], object]
 Action: TypeAlias = Callable[[], object]
@@ -19,16 +16,22 @@ Caller: TypeAlias = Callable[..., object]  # called as `call(callback, *argument
 _FEW_TIMERS = 16
 
 
+class Owner(Protocol):
+    """A callback that has one runs only while it exists."""
+
+    @property
+    def exists(self) -> bool: ...
+
+
 class Timer(Handle):
     """Made by `game.after` and `game.every`. One that calls an object's method ends when that object is destroyed."""
 
     __slots__ = ("_action", "_due", "_number", "_owner", "_period")
 
-    def __init__(self, action: Action, due: float, period: float | None, number: int) -> None:
+    def __init__(self, action: Action, due: float, period: float | None, number: int, owner: Owner | None) -> None:
         self._action: Action | None = action
         self._due, self._period = due, period  # in ticks, with their fractions, so that a period never drifts
-        # A function that runs once may be there to replace its object, as in a respawn, so it is left to run.
-        self._owner, self._number = bound_owner(action) if period is None else owner_of(action), number
+        self._owner, self._number = owner, number
 
     @property
     def active(self) -> bool:
@@ -36,6 +39,7 @@ class Timer(Handle):
         return self._action is not None and (self._owner is None or self._owner.exists)
 
     def cancel(self) -> None:
+        """Stops it for good."""
         self._action = self._owner = None
 
     def __hash__(self) -> int:
@@ -46,18 +50,9 @@ class Schedule:
     """What is added during a tick first runs in the next; what is removed does not run again."""
 
     __slots__ = (
-        "_changed",
-        "_dt",
-        "_numbers",
-        "_order",
-        "_places",
-        "_presses",
-        "_sweep_at",
-        "_tick",
-        "_timers",
-        "_updates",
+        "_changed", "_dt", "_numbers", "_order", "_places", "_presses", "_sweep_at", "_tick", "_timers", "_updates",
         "autopilot",
-    )
+    )  # fmt: skip
 
     def __init__(self, dt: float) -> None:
         self._dt, self._tick, self._numbers = dt, 0, count()
@@ -81,16 +76,13 @@ class Schedule:
         if ticket in self._places:
             self._order[self._places[ticket]] = _nothing
 
-    def add_press(self, keys: int, action: Action) -> None:
+    def add_press(self, keys: int, action: Action, owner: Owner | None) -> None:
         self._presses = [entry for entry in self._presses if entry[2] is None or entry[2].exists]
-        self._presses.append((keys, checks.callback("the callback", action), owner_of(action)))
+        self._presses.append((keys, action, owner))
 
-    def add_timer(self, seconds: float, action: Action, *, repeat: bool) -> Timer:
+    def add_timer(self, seconds: float, action: Action, owner: Owner | None, *, repeat: bool) -> Timer:
         ticks = checks.number("seconds", seconds, 1e-3 if repeat else 0, 1e12) / self._dt
-        checks.callback("the callback", action)
-        timer = Timer(action, self._tick + ticks, ticks if repeat else None, next(self._numbers))
-        if not repeat and (owner := enclosing_owner(action)) is not None:
-            timer._action = _until_it_touches(owner, action)
+        timer = Timer(action, self._tick + ticks, ticks if repeat else None, next(self._numbers), owner)
         if len(self._timers) >= self._sweep_at:
             self._sweep()
         self._queue(timer, self._tick + 1)
@@ -148,21 +140,6 @@ class Schedule:
         self._order.clear()
         self._places.clear()
         self.autopilot = None
-
-
-def _until_it_touches(owner: Owner, action: Action) -> Action:
-    """The action, stopping without an error where it first uses an owner that has been destroyed."""
-
-    @wraps(action)
-    def forgiving() -> object:
-        try:
-            return action()
-        except StateError as error:
-            if owner.exists or not str(error).startswith(f"{owner!r} has been destroyed"):
-                raise
-        return None
-
-    return forgiving
 
 
 def _nothing(dt: float) -> None:

@@ -4,9 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, Protocol
 
 
-class System(Protocol):
-    """Put one in `Scene.systems`, and take it out through the holdings of whatever owns it."""
-
+class Stepped(Protocol):
     @property
     def advance(self) -> Callable[[], Sequence[Any]]:
         """A compiled method, so that its time is not taken for Python's. It returns the tick's events."""
@@ -17,6 +15,10 @@ class System(Protocol):
 
     def dispatch(self, events: Sequence[Any]) -> None:
         """Called only if there are events."""
+
+
+class System(Stepped, Protocol):
+    """Put one in `Scene.systems`, and take it out through the clean-up of whatever owns it."""
 
     def state(self) -> bytes:
         """What it keeps beyond its objects' transforms, for the state hash."""

@@ -10,7 +10,7 @@ from pyengine.assets.mesh import Mesh
 from pyengine.base import checks
 from pyengine.core.scene.blob_shadows import Blobs
 from pyengine.scene.objects import GameObject
-from pyengine.scene.scene import Scene
+from pyengine.scene.scene import Scene, entry_of
 from pyengine.world.road import Road, ribbon_of, roadbed_of
 from pyengine.world.sprites import blob
 from pyengine.world.terrain import Terrain
@@ -56,8 +56,8 @@ def blob_shadow(
     else:
         roadbed, field = None if ground is None else roadbed_of(ribbon_of(ground)), None
     shadow = owner.game.spawn(Mesh.plane(), material=material, name="blob shadow", parent=owner)
-    scene = shadow._scene
+    scene = entry_of(shadow).scene
     shadows = next((system for system in scene.systems if isinstance(system, _Shadows)), None) or _Shadows(scene)
     shadows.blobs.add(shadow, owner, width, length, roadbed, field)
-    shadow._holdings.add(shadows.remove, shadow)
+    entry_of(shadow).cleanup.add(shadows.remove, shadow)
     return shadow

@@ -15,7 +15,7 @@ from pyengine.core.base.quaternions import Quat
 from pyengine.core.base.scalars import atan2
 from pyengine.core.meshing.impostor_cutout import bleed, cut_out
 from pyengine.errors import BadValueError
-from pyengine.game import Game
+from pyengine.render.offscreen import offscreen_view
 from pyengine.scene.appearance import appearance_of
 from pyengine.scene.atmosphere import Sun
 from pyengine.world.billboards import card
@@ -66,18 +66,17 @@ def _photograph(
 ) -> list[NDArray[np.uint8]]:
     """At twice the size, on black and on white: what differs is background."""
     pictures = []
-    with Game(headless=True, renderer="software", size=(2 * cell[0], 2 * cell[1])) as studio:
-        studio.spawn(model, position=(0, (top + bottom) / (bottom - top) / 2, 0), scale=1 / (top - bottom))
-        studio.sun, camera, display = sun, studio.camera, studio._loop.display
+    with offscreen_view(model, (2 * cell[0], 2 * cell[1])) as view:
+        view.subject.position, view.subject.scale = (0, (top + bottom) / (bottom - top) / 2, 0), 1 / (top - bottom)
+        camera = view.camera
         camera.fov = 2 * math.degrees(atan2(0.5, _STAND_OFF))
         camera.near, camera.far = _STAND_OFF / 2, _STAND_OFF * 2
         for side in range(sides):
             camera.rotation = Quat.from_angles(360 * side / sides)
             camera.position = camera.rotation * (0, 0, _STAND_OFF)
             shots = []
-            for background in ("black", "white"):
-                studio.background = background
-                studio._loop.redraw()  # as a screenshot does, but without loading Pillow
-                shots.append(display.layout.upper_picture(display.renderer.read)[..., :3].copy())
+            for grey in (0, 255):
+                view.set_atmosphere((grey, grey, grey, 255), checks.instance("sun", sun, Sun), None)
+                shots.append(view.draw())
             pictures.append(cut_out(*shots))
     return pictures

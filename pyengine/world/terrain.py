@@ -20,6 +20,7 @@ from pyengine.core.road.roadbed import Roadbed
 from pyengine.errors import BadValueError
 from pyengine.math.points import Point
 from pyengine.scene.objects import GameObject
+from pyengine.scene.scene import entry_of
 from pyengine.world.chunks import LEVELS, chunks
 from pyengine.world.light_baking import IN_PLACE, Caster, Light
 from pyengine.world.road import Road, ribbon_of, roadbed_of
@@ -129,7 +130,7 @@ class Terrain:
 
     def _show(self, root: GameObject, colors: NDArray[np.uint8]) -> None:
         shape = self._levels[0].heights.shape
-        root._scene.residency.charge(root._holdings, "terrain heights", "data", 4 * math.prod(shape))
+        entry_of(root).scene.charge(root, "terrain heights", 4 * math.prod(shape))
         positions, normals = self._levels[0].vertices()
         uvs = None
         if self._texture is not None:

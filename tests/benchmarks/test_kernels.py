@@ -64,7 +64,7 @@ def test_culling(compare, game, rng):
     places, game.camera.far = rng.uniform(-500, 500, (COUNT, 3)).astype("f4"), 100
     game.spawn_many(pe.Mesh.cube(), places)
     got, want = compare(
-        lambda: game._loop.cull(1)[0].visible, lambda: references.spheres_in_view(game, places, 0.75**0.5).sum()
+        lambda: game._runtime.cull(1)[0].visible, lambda: references.spheres_in_view(game, places, 0.75**0.5).sum()
     )
     assert got == want > 0
 
@@ -76,7 +76,7 @@ def test_particles(compare, game):
     position, velocity, step = columns[:3].copy(), columns[3:].copy(), np.empty((3, COUNT), "f4")
 
     def core():
-        game._scene.world.step_particles()
+        game._runtime.scene.world.step_particles()
         return columns[:3, 0].tolist()
 
     def numpy():

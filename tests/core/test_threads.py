@@ -27,7 +27,7 @@ def wireframe_scene(game, rng):
 
 
 def rasteriser(game):
-    return game._loop.display.renderer._rasteriser
+    return game._runtime.display.renderer._rasteriser
 
 
 @pytest.mark.parametrize(

@@ -57,7 +57,7 @@ def test_a_texture_spills_when_vram_is_free_but_in_pieces(new_game):
     assert sum(size for _, size in vram.holes) == vram.limit - vram.used > 2 * MIB > vram.largest_free
     show(game, "whole", 1024, 1024, "rgb565")
     assert (asset(game, "whole").pool, asset(game, "whole").spilled) == ("linear", True)
-    assert game._ledger.spilled_share("texture") == pytest.approx(2 / (2 + 5 * 0.5))
+    assert game._runtime.ledger.spilled_share("texture") == pytest.approx(2 / (2 + 5 * 0.5))
 
 
 def test_the_lower_screen_and_the_second_eye_are_charged():

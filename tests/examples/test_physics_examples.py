@@ -5,7 +5,7 @@ from pyengine.examples import crates, racer
 
 
 def named(game, name):
-    return [each for each in game._scene.entities if each.name == name]
+    return [each for each in game._runtime.scene.entities if each.name == name]
 
 
 def test_the_tower_stands_until_balls_knock_it_into_the_pit():
@@ -26,7 +26,7 @@ def test_in_the_racers_simulation_cars_knock_cones_about():
         props = {each: each.position for each in named(game, "cone") + named(game, "drum")}
         game.autopilot = True
         game.step(1200, draw=False)
-        cars = [each for each in game._scene.entities if isinstance(each, pe.Vehicle) and each.place]
+        cars = [each for each in game._runtime.scene.entities if isinstance(each, pe.Vehicle) and each.place]
         assert [car.body.gear > 0 and car.t > 0.15 for car in cars] == [True] * 8
         moved = [each.position.distance(start) for each, start in props.items()]
         assert max(moved) > 5

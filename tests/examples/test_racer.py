@@ -17,15 +17,15 @@ COUNTDOWN = 181  # ticks
 
 
 def named(game, name):
-    return [entity for entity in game._scene.entities if entity.name == name]
+    return [entity for entity in game._runtime.scene.entities if entity.name == name]
 
 
 def contest_in(game):
-    return next(entity.contest for entity in game._scene.entities if isinstance(entity, Thing))
+    return next(entity.contest for entity in game._runtime.scene.entities if isinstance(entity, Thing))
 
 
 def texts(game):
-    return [widget.text for widget in game.hud._widgets if widget.visible and hasattr(widget, "text")]
+    return [widget.text for widget in game.hud._board.widgets if widget.visible and hasattr(widget, "text")]
 
 
 def tap(game, *keys):
@@ -68,7 +68,7 @@ def drive_into(contest, label):
 def test_the_autopilot_laps_a_foreign_circuit(shared, game, name):
     racer.setup(game, track=shared / name)
     game.autopilot, player = True, contest_in(game).player
-    assert sum(map(len, game._scene.crowds)) >= 300 and len(named(game, "coin")) >= 50
+    assert sum(map(len, game._runtime.scene.crowds.values())) >= 300 and len(named(game, "coin")) >= 50
     run_until(game, lambda: player.laps)
     assert player.best_lap > racer.FOREIGN_LAP / (player.handling.top_speed * player.handling.boost)
 
@@ -80,7 +80,7 @@ def test_the_autopilot_plays_from_the_title_through_both_worlds(game):
     for _ in range(2):
         contest = contest_in(game)
         lengths.add(contest.track.length)
-        assert sum(isinstance(entity, Racer) for entity in game._scene.entities) == 8
+        assert sum(isinstance(entity, Racer) for entity in game._runtime.scene.entities) == 8
         run_until(game, lambda: contest.player.finish_time)  # noqa: B023
         game.autopilot = False
         run_until(game, lambda: "Next world" in texts(game))

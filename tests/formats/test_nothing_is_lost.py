@@ -20,7 +20,11 @@ WRITERS = {  # each replaces the file NAME-1.json in the current folder
     "recording": "with pe.Game(**GAME, record='recording-1.json') as game: game.step()",
     "report": "commands('profile cube --frames 1 --platform ps1 --json report-1.json'.split(), standalone_mode=False)",
 }
-PRELUDE = "import pyengine as pe\nfrom pyengine.devtools.cli.main import commands\nGAME = dict(headless=True, platform='ps1')\n"
+PRELUDE = """
+import pyengine as pe
+from pyengine.devtools.cli.main import commands
+GAME = dict(headless=True, platform='ps1')
+"""
 # The kernel kills a process as it writes past this limit, with no chance to tidy up.
 DIE_IN_MID_WRITE = """
 import resource, signal, sys

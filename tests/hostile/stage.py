@@ -16,13 +16,12 @@ CIRCUIT = '<path id="road" d="M 30,0 A 30,30 0 0 1 -30,0 A 30,30 0 0 1 30,0 Z"/>
 
 def restart(game):
     """As `change_scene`, without its collecting of garbage, which would take most of a sweep's time."""
-    game._loop.after_tick.clear()
-    game._on_close = type(game._on_close)(game.camera)
-    game._loop.ticks = game._loop.unpaused_ticks = 0
-    game.paused = game._loop.quitting = False
-    game._clear_scene()
-    game.random.seed(0)
-    game._particle_seeds.seed(0)
+    runtime = game._runtime
+    runtime._after_tick.clear()
+    runtime.close_hooks, runtime.chance = type(runtime.close_hooks)(game.camera), type(runtime.chance)(0)
+    runtime.ticks = runtime.unpaused_ticks = 0
+    game.paused = runtime.quitting = False
+    runtime.end_scene()
 
 
 def open_game(platform="desktop", **options):

@@ -118,8 +118,8 @@ class Storm:
             self.nodes += [self.game.spawn(pe.Mesh.quad(), position=self.point()) for _ in range(600)]
 
     def do_draw_between_ticks(self):
-        self.game._loop.tick(live=True)
-        self.game._loop.draw(self.chance.random(), live=True)
+        self.game._runtime.tick(live=True)
+        self.game._runtime.draw(self.chance.random(), live=True)
 
     def do_emit(self):
         numbers = {

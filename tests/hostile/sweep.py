@@ -150,7 +150,7 @@ class Trial:
         accepted, made = self.attempt(partial(self.call, **{name: given}))
         afterwards(given)
         self.play(made)
-        return accepted, [each.position for each in self.game._scene.entities], self.game.screenshot().tobytes()
+        return accepted, [each.position for each in self.game._runtime.scene.entities], self.game.screenshot().tobytes()
 
     def try_spoiling(self, array):
         """Only a crowd's arrays may be written, and none freed."""

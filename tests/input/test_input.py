@@ -6,7 +6,7 @@ from pytest import approx
 
 import pyengine as pe
 from pyengine import Key
-from pyengine.device.timing import Pacer
+from pyengine.base.timing import Pacer
 
 
 def test_keys_have_the_bits_of_the_3ds():
@@ -35,7 +35,7 @@ def test_the_stick_and_the_touch_point_set_their_bits(game):
 
 
 def test_controls_can_be_rebound_and_may_share_a_key(game):
-    window = game._loop.display
+    window = game._runtime.events
     game.input.bind("mouse_right", Key.A)
     game.input.bind("z", None)
     for control, down, held in [
@@ -54,8 +54,8 @@ def test_controls_can_be_rebound_and_may_share_a_key(game):
 def test_a_click_between_two_ticks_still_has_its_place(game):
     seen = []
     game.on_update(lambda dt: seen.append(game.input.touch))
-    game._loop.display.pointer((7, 8))
-    game._loop.display.pointer(None)
+    game._runtime.events.pointer((7, 8))
+    game._runtime.events.pointer(None)
     game.step(2)
     assert seen == [(7, 8), None]
 

@@ -7,7 +7,8 @@ import pytest
 from helpers import small_game
 
 from pyengine import Key
-from pyengine.input.controls import SHARED, Snapshot
+from pyengine.input.controls import Snapshot
+from pyengine.input.keys import SHARED
 
 IDLE = (0, 0, 0, (0, 0), None)
 
@@ -32,7 +33,7 @@ def menu(game):
     ("control", "clicked"), [("space", ["a"]), ("enter", ["a"]), ("pad_a", ["a"]), ("down", []), ("s", [])]
 )
 def test_a_taken_key_stays_up_even_when_the_menu_has_gone(game, control, clicked, ticks_held):
-    seen, clicks, window = watch(game), menu(game), game._loop.display
+    seen, clicks, window = watch(game), menu(game), game._runtime.events
     game.on_press(~Key(0))(lambda: seen.append("on_press"))
     window.control(control, True)
     for _ in range(ticks_held):
@@ -48,7 +49,7 @@ def test_a_taken_key_stays_up_even_when_the_menu_has_gone(game, control, clicked
 
 
 def test_a_click_on_a_button_is_no_touch_and_no_shot_but_one_beside_it_is(game):
-    seen, clicks, window = watch(game), menu(game), game._loop.display
+    seen, clicks, window = watch(game), menu(game), game._runtime.events
     game.input.bind("mouse_left", Key.B)
     for at in ((5, 25), (6, 50), None, (5, 50)):
         window.control("mouse_left", at is not None)
@@ -99,7 +100,7 @@ def test_enter_opens_a_pause_menu_and_then_clicks_while_start_goes_on_toggling(g
         game.paused = button.visible = not game.paused
 
     for down in (True, False, True, False):
-        game._loop.display.control(control, down)
+        game._runtime.events.control(control, down)
         game.step()
     assert (clicks, game.paused) == (chosen, bool(chosen))
 
@@ -107,20 +108,20 @@ def test_enter_opens_a_pause_menu_and_then_clicks_while_start_goes_on_toggling(g
 def test_enter_does_not_click_once_it_is_bound_to_something_else(game):
     clicks = menu(game)
     game.input.bind("enter", Key.X)
-    game._loop.display.control("enter", True)
+    game._runtime.events.control("enter", True)
     game.step()
     assert (clicks, game.input.pressed) == ([], Key.X)
 
 
 def test_a_shared_press_clicks_and_is_seen(game):
     clicks = menu(game)
-    game.input._restore(Snapshot(Key.A.value, Key.A.value | SHARED))
+    game._runtime.controls.restore(Snapshot(Key.A.value, Key.A.value | SHARED))
     game.step()
     assert (clicks, game.input.pressed, game.input.hold) == (["a"], Key.A, Key.A)
 
 
 def test_a_rebind_or_a_reset_while_a_key_is_held_leaves_nothing_down(game):
-    window = game._loop.display
+    window = game._runtime.events
     window.control("space", True)
     game.input.bind("space", Key.X)
     window.control("space", True)  # a port's window may repeat itself
@@ -138,7 +139,7 @@ def monkey_at_a_menu(seed, **options):
     """The menu comes and goes. A replay must ignore the monkey, who is at the window then too."""
     rng = random.Random(seed)
     with small_game(**options) as game:
-        seen, clicks, window = watch(game), menu(game), game._loop.display
+        seen, clicks, window = watch(game), menu(game), game._runtime.events
         game.every(0.2, lambda: game.hud.clear() if game.random.random() < 0.6 else menu(game))
         for _ in range(400):
             for _ in range(rng.randrange(4)):

@@ -10,7 +10,7 @@ import pyglet
 import pytest
 from pyengine.platforms import places
 
-from pyengine.input.controls import CONTROLS
+from pyengine.input.keys import CONTROLS
 
 KEYBOARD = {control for control in CONTROLS if not control.startswith(("pad_", "mouse_"))}
 PRELUDE = """

@@ -59,7 +59,7 @@ def test_the_screen_is_scaled_by_whole_numbers_where_it_fits():
 
 
 def test_a_pads_events(game):
-    events = PadEvents(game._loop.display)
+    events = PadEvents(game._runtime.events)
     events.on_button_press(None, "a")
     events.on_dpad_motion(None, pe.Vec2(-1, 0))
     events.on_trigger_motion(None, "righttrigger", 0.9)
@@ -70,7 +70,7 @@ def test_a_pads_events(game):
 
 
 def test_two_pads_do_not_undo_each_other(game):
-    events = PadEvents(game._loop.display)
+    events = PadEvents(game._runtime.events)
     for pad in ("first", "second"):
         events.on_button_press(pad, "a")
     events.on_stick_motion("first", "leftstick", pe.Vec2(-1, 0))

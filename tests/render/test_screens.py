@@ -24,7 +24,7 @@ def test_the_lower_screen_is_under_the_main_one_and_has_the_touch(new_game, rend
     assert (game.screenshot("lower").size, both.shape) == ((320, 240), (480, 400, 3))
     assert both[[200, 400, 400, 400], [200, 39, 40, 359]].tolist() == [[255, 0, 0], [0, 0, 0], [0, 0, 255], [0, 0, 255]]
     for point, touch in (((5, 5), None), ((45, 246), None), (None, None), ((45, 290), (5, 50))):
-        game._loop.display.pointer(point)
+        game._runtime.events.pointer(point)
         game.step()
         assert game.input.touch == touch
     game.input.press(pe.Key.A)

@@ -139,9 +139,9 @@ def test_a_live_frame_shows_the_pose_between_ticks(game, cart):
     game.camera.position = (0, 0, 5)
     thing = game.spawn(cart)
     thing.animation.play("right")
-    game._loop.tick(live=True)
-    game._loop.draw(0.5, live=True)
-    between = game._loop.display.renderer.read()[..., :3].astype(int)
+    game._runtime.tick(live=True)
+    game._runtime.draw(0.5, live=True)
+    between = game._runtime.display.renderer.read()[..., :3].astype(int)
     thing.show(frozen(cart, "right", 1 / 120))
     assert differing(picture(game), between) < 3
 
@@ -172,7 +172,7 @@ def test_it_is_charged_and_freed(game, fox):
     animation = foxes[0].animation
     for each in foxes:
         each.destroy()
-    assert (used(), game._scene.systems) == (sizes[0], {})
+    assert (used(), game._runtime.scene.systems) == (sizes[0], {})
     with pytest.raises(pe.EngineError, match="destroyed"):
         animation.play("Run")
 

@@ -14,7 +14,7 @@ SUNNY = 50 + 200 * 0.5**0.5
 
 
 def colors_of(spawned):
-    mesh = spawned._appearance.levels[0].parts[0][0]
+    mesh = spawned._entry.appearance.levels[0].parts[0][0]
     return mesh.positions, mesh.colors[:, 0].astype(int)
 
 
@@ -70,10 +70,10 @@ def test_a_whole_world_leaves_nothing_behind(new_game):
     roots = [game.spawn(scenery), game.spawn(Sky.gradient("blue", "white")), game.spawn(cone)]
     blob_shadow(roots[-1], (1, 1), ground=terrain)
     game.step()
-    assert len(game._scene.crowds) == 2
+    assert len(game._runtime.scene.crowds) == 2
     for root in roots:
         root.destroy()
-    assert [(asset.name, asset.bytes) for asset in game.memory.assets] == before and not game._scene.systems
+    assert [(asset.name, asset.bytes) for asset in game.memory.assets] == before and not game._runtime.scene.systems
 
 
 def test_what_is_not_scenery():

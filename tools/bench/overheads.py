@@ -41,7 +41,7 @@ def _time_steps(platform: str, renderer: str, objects: int, plan: Plan) -> Figur
     """
     with _furnished(platform, renderer, objects, plan.size) as game:
         game.step(20)
-        stopwatch, python, end = game._loop.stopwatch, list[float](), perf_counter() + plan.seconds
+        stopwatch, python, end = game._runtime.stopwatch, list[float](), perf_counter() + plan.seconds
         while (started := perf_counter()) < end or not python:
             game.step()
             whole = perf_counter() - started

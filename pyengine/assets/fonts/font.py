@@ -9,7 +9,9 @@ from numpy.typing import ArrayLike
 
 from pyengine.assets.fonts.atlas import Atlas
 from pyengine.assets.fonts.glyphs import Face, NoRoomError, Sheet, pack_letters, stand_in, white
+from pyengine.assets.fonts.grid import read_grid
 from pyengine.assets.fonts.spelling import is_layout
+from pyengine.assets.importing import import_file
 from pyengine.assets.textures.texture import Texture
 from pyengine.base import checks
 from pyengine.base.home import locate
@@ -49,8 +51,6 @@ class Font:
         Every letter of a font file is drawn. `letters` are those kept ready in one texture: Latin-1 unless given,
         or all of a small BMFont. A text with others gets a texture of its own.
         """
-        from pyengine.importers import fonts as font_files
-
         if letters is not None and not checks.instance("letters", letters, str):
             raise BadValueError("letters must not be empty")
         path = Path(locate(source)) if isinstance(source, (str, os.PathLike)) else None
@@ -62,9 +62,9 @@ class Font:
         name = "font" if path is None else path.name
         if path is not None and kind in _OUTLINES:
             size = checks.integer("size", 16 if size is None else size, 4, 256)
-            self._start(f"{name} {size}", font_files.OutlineFace(path, size), letters or _LATIN_1, path, size)
+            self._start(f"{name} {size}", import_file("outline font", path, size), letters or _LATIN_1, path, size)
         elif path is not None and kind == ".fnt":
-            face = font_files.read_bmfont(path)
+            face = import_file("bitmap font", path)
             self._start(
                 name, face, letters or ("".join(face.glyphs) if len(face.glyphs) <= _MOST_USUAL else _LATIN_1), path
             )
@@ -72,7 +72,7 @@ class Font:
             raise BadValueError("a font is a .ttf, .otf or .fnt file, or an image with cell=(width, height)")
         else:
             image = source if isinstance(source, Texture) else Texture(source)
-            face = font_files.read_grid(image, cell, letters or _ASCII, letters is not None, proportional)
+            face = read_grid(image, cell, letters or _ASCII, letters is not None, proportional)
             self._start(image.name or name, face, "".join(face.glyphs), path)
 
     def _start(self, name: str, face: Face, usual: str, path: Path | None, size: int = _TALLEST_SHARP) -> None:
@@ -89,6 +89,10 @@ class Font:
 
     def __repr__(self) -> str:
         return f"<Font {self._atlas.name}>"
+
+
+def atlas_of(font: Font) -> Atlas:
+    return font._atlas
 
 
 class BuiltInFont(Font):

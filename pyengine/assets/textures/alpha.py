@@ -4,8 +4,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pyengine.assets.textures.formats import FORMATS
+from pyengine.assets.textures.resizing import resized
 from pyengine.assets.textures.texture import Texture, derived, with_pixels
-from pyengine.importers.images import resized
 
 
 def alpha_range(texture: Texture | None) -> tuple[int, int]:

@@ -9,13 +9,15 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from pyengine.assets.importing import import_file
 from pyengine.assets.pack import prebaked
 from pyengine.assets.textures.formats import FORMATS
+from pyengine.assets.textures.orientation import upright
+from pyengine.assets.textures.resizing import resized
 from pyengine.base import checks, limits
 from pyengine.base.home import locate
 from pyengine.base.storage import FilePath, read_bytes
 from pyengine.errors import BadValueError
-from pyengine.importers.images import opened_image, resized, upright
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -54,11 +56,13 @@ class Texture:
         self._name = None if name is None else checks.instance("name", name, str)
         if isinstance(source, (str, os.PathLike)):
             source = locate(source)
-            pixels = prebaked("image 2", partial(read_bytes, source), partial(_read_image, source), _from_array)
+            pixels = prebaked(
+                "image 2", partial(read_bytes, source), partial(import_file, "image", source), _from_array
+            )
             self._name = name or Path(source).name
         elif hasattr(source, "getbands"):
             image: Any = source
-            pixels = _from_image(upright(image) if image.format else image)  # an edited copy may keep a stale tag
+            pixels = pixels_of(upright(image) if image.format else image)  # an edited copy may keep a stale tag
         else:
             pixels = _from_array(source)
         if max_size is not None and max(pixels.shape[:2]) > checks.integer("max_size", max_size, 1):
@@ -151,7 +155,7 @@ def _from_array(source: ArrayLike) -> NDArray[np.uint8]:
     return color_bytes("a texture's pixels", np.dstack([given] * 3) if given.ndim == 2 else given)
 
 
-def _from_image(image: "Image") -> NDArray[np.uint8]:
+def pixels_of(image: "Image") -> NDArray[np.uint8]:
     if image.mode.startswith(("I", "F")):  # grey of 16 bits or of floats, which Pillow's conversion would clip
         white = 1 if image.mode == "F" else 65535
         levels = np.asarray(image, float)
@@ -165,8 +169,3 @@ def _from_image(image: "Image") -> NDArray[np.uint8]:
 def _shrunk(pixels: NDArray[np.uint8], longest: int) -> NDArray[np.uint8]:
     height, width = (max(round(side * longest / max(pixels.shape[:2])), 1) for side in pixels.shape[:2])
     return resized(pixels, (width, height), "box")
-
-
-def _read_image(path: FilePath) -> NDArray[np.uint8]:
-    with opened_image(path) as image:
-        return _from_image(upright(image))

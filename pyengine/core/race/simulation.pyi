@@ -83,7 +83,14 @@ class Prop:
 @final
 class Simulation:
     def __new__(
-        cls, road: Road, rules: Mapping[str, float], countdown: float, dt: float, controls: object, camera: Node
+        cls,
+        road: Road,
+        rules: Mapping[str, float],
+        countdown: float,
+        dt: float,
+        controls: object,
+        camera: Node,
+        lens: object,
     ) -> Self: ...
     @property
     def clock(self) -> float: ...

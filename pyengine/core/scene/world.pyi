@@ -20,7 +20,10 @@ class World:
     def mark_used(self, pool: Pool) -> None:
         """From now on it is spent whenever it has no particles, no rate and no children."""
 
-    def state(self) -> bytes: ...
+    def node_state(self) -> bytes: ...
+    def bulk_state(self) -> list[bytes]:
+        """Of the crowds, and then of the particles."""
+
     def begin_tick(self, interpolated: bool) -> None:
         """Crowds remember where they were only if the tick will be interpolated."""
 

@@ -9,8 +9,9 @@ import click
 from pyengine.devtools.cli.examples import load_example
 from pyengine.devtools.cli.options import Settings, play_options, racer_options
 from pyengine.devtools.cli.outputs import check_screenshot, save_screenshot
-from pyengine.devtools.cli.playing import play_setup, replay_status
+from pyengine.devtools.cli.playing import replay_status
 from pyengine.devtools.cli.profile import profile_game
+from pyengine.devtools.cli.starting import play_setup
 from pyengine.errors import NoWindowError
 from pyengine.game import Game
 

@@ -1,4 +1,4 @@
-"""Starts a game that was built and installed. Games' wheels call `launch`, so its arguments are kept for good."""
+"""Starts a game that was built and installed."""
 
 from pathlib import Path
 from typing import Any, NoReturn
@@ -10,8 +10,8 @@ from pyengine.assets.pack_file import Bake
 from pyengine.base.libraries import check_pillow
 from pyengine.devtools.cli.main import print_any_text
 from pyengine.devtools.cli.options import Settings, play_options
-from pyengine.devtools.cli.playing import play_script
 from pyengine.devtools.cli.script import Script
+from pyengine.devtools.cli.starting import play_script
 from pyengine.devtools.cli.status import run_and_exit
 from pyengine.errors import AssetError
 

@@ -13,14 +13,14 @@ from pyengine.devtools.cli.options import Settings
 from pyengine.devtools.profiling.heap import HeapWatch
 from pyengine.devtools.profiling.run import Run
 from pyengine.errors import BudgetWarning, RangeWarning
-from pyengine.game import Game, Setup
+from pyengine.game import Game, Setup, runtime_of
 
 _REHEARSALS = 3
 
 
 def measure(game: Game, setup: Setup, settings: Settings) -> Run:
     """The timed pass plays in `game`, which was just opened. Rehearsals and the heap's pass open their own."""
-    frames, run = settings.ticks(game) or 1, Run(game)
+    frames, run = settings.ticks(game) or 1, Run(runtime_of(game))
     rehearsals = _REHEARSALS if run.model is not None and run.has_python else 0
     with warnings.catch_warnings():
         for listed in (BudgetWarning, RangeWarning):  # the report has them all
@@ -34,7 +34,7 @@ def measure(game: Game, setup: Setup, settings: Settings) -> Run:
             for _ in range(rehearsals):
                 with _twin(run, settings, "Python is timed less exactly") as twin:
                     setup(twin)
-                    run.rehearse(twin)
+                    run.rehearse(runtime_of(twin))
                 advance(frames)
             with _twin(run, settings, "Its Python heap is not counted") as twin:
                 _watch_heap(run, twin, setup, advance)

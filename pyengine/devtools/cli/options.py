@@ -9,15 +9,14 @@ import click
 
 from pyengine.base import checks
 from pyengine.base.storage import check_writable
-from pyengine.device.backends import RENDERERS
+from pyengine.device.backends import RENDERERS, WindowOpener
 from pyengine.device.profile import built_in_profiles
 from pyengine.devtools.cli.examples import as_bad_input
-from pyengine.devtools.profiling.meter import model_of
-from pyengine.devtools.profiling.throttle import Throttle
 from pyengine.errors import AssetError
-from pyengine.game import Game
+from pyengine.game import Game, open_game, runtime_of
 from pyengine.physics.engine import ENGINES
 from pyengine.render.screen_layout import STEREO_MODES, Stereo
+from pyengine.runtime.options import Options
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
@@ -114,20 +113,20 @@ class Settings:
             dropped |= {"platform", "size"} if own_platform in built_in_profiles() else set()
         return replace(self, script={name: value for name, value in options.items() if name not in dropped})
 
-    def open(self, title: str, budget: Literal["raise", "warn"] | None = None, kind: type[Game] = Game) -> Game:
+    def open(
+        self, title: str, budget: Literal["raise", "warn"] | None = None, window: WindowOpener | None = None
+    ) -> Game:
         names = ("platform", "renderer", "stereo", "physics", "seed", "record", "replay")
         given = {name: getattr(self, name) for name in names} | {"budget": budget, "headless": self.headless or None}
         options: dict[str, Any] = {"title": title, **self.script}
         options |= {name: value for name, value in given.items() if value is not None}
         options.pop("ticks", None)
         with as_bad_input():
-            game = kind(**options)
-        if self.throttle:
-            if (model := model_of(game)) is None:
-                game.close()
-                raise click.ClickException(f"{game.platform} has no estimate for --throttle; try --platform handheld")
-            game._loop.pace = Throttle(game, model)
-        if game._replay is None:
+            game = Game(**options) if window is None else open_game(Options(**options), window)
+        if self.throttle and runtime_of(game).profile.costs is None:
+            game.close()
+            raise click.ClickException(f"{game.platform} has no estimate for --throttle; try --platform handheld")
+        if runtime_of(game).replay is None:
             game.autopilot = self.headless
         return game
 
@@ -137,6 +136,6 @@ class Settings:
             return self.frames
         if self.script.get("ticks") is not None:
             return checks.integer("ticks", self.script["ticks"], 0)
-        if game._loop.replay is not None:
-            return game._loop.replay.ticks
+        if (replay := runtime_of(game).replay) is not None:
+            return replay.recording.ticks
         return UNATTENDED_TICKS if self.headless else None

@@ -10,7 +10,7 @@ from pathlib import Path
 import click
 
 from pyengine.assets.drawing import read_drawing
-from pyengine.assets.loading import load_model
+from pyengine.assets.model import load_model
 from pyengine.assets.pack import using
 from pyengine.assets.pack_file import Bake
 from pyengine.device.profile import built_in_profiles, load_profile
@@ -21,13 +21,10 @@ from pyengine.devtools.cli.options import Settings
 from pyengine.devtools.cli.script import Script
 from pyengine.devtools.profiling.report import build_report
 from pyengine.errors import AssetError, BudgetError
+from pyengine.game import runtime_of
 
 _READERS = {".svg": read_drawing, ".obj": load_model}
-_EXTRAS = {
-    "bullet": "pyengine.physics.bullet",
-    "box2d": "pyengine.physics.box2d",
-    "assimp": "pyengine.importers.assimp.reader",
-}
+_EXTRAS = {"bullet": "physics.bullet", "box2d": "physics.box2d", "assimp": "importers.assimp.reader"}
 
 
 def bake_project(
@@ -48,7 +45,7 @@ def bake_project(
             settings = given.with_script(options)
             with settings.open(project.title, "warn") as game:
                 report = build_report(measure(game, script.setup, settings))
-            if (replay := game._replay) is not None and replay.fault is not None:
+            if (replay := runtime_of(game).replay) is not None and replay.fault is not None:
                 raise AssetError(settings.replay or SCRIPT, f"{replay.fault}. Record it again")
             if over := [each["text"] for each in report["memory"]["over"]]:
                 where = "" if settings.replay is None else f", in {settings.replay.name}"
@@ -81,4 +78,4 @@ def _bake_the_rest(project: Project) -> None:
 
 
 def extras_in_use() -> set[str]:
-    return {extra for extra, module in _EXTRAS.items() if module in sys.modules}
+    return {extra for extra, module in _EXTRAS.items() if f"pyengine.{module}" in sys.modules}

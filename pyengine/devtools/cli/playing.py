@@ -1,14 +1,16 @@
-"""Plays a game to its end, for `run`, `demo` and a shipped game."""
+"""Plays a game that has been set up, and says how that went."""
+
+from collections.abc import Callable
 
 import click
 
-from pyengine.base import home
 from pyengine.devtools.cli.options import Settings
 from pyengine.devtools.cli.outputs import check_distinct, check_screenshot, save_screenshot
-from pyengine.devtools.cli.script import Script
 from pyengine.devtools.cli.status import Status
-from pyengine.game import Game, Setup
+from pyengine.game import Game, runtime_of
+from pyengine.runtime import real_time
 from pyengine.runtime.interrupts import stopping_gently
+from pyengine.runtime.runtime import Runtime
 
 
 def check_outputs(settings: Settings) -> None:
@@ -18,15 +20,21 @@ def check_outputs(settings: Settings) -> None:
         check_screenshot(settings.screenshot)
 
 
-def play_through(game: Game, settings: Settings) -> None:
-    """From a scene that has just been set up."""
-    ticks = settings.ticks(game)
+def play_through(game: Game, settings: Settings, look: Callable[[], object] = lambda: None) -> None:
+    """From a scene that has just been set up. In real time, `look` is called after each frame."""
+    ticks, runtime = settings.ticks(game), runtime_of(game)
     if settings.headless and not settings.throttle:
-        with stopping_gently(game._stop):
-            while game.tick != ticks and not game._loop.quitting:
-                game.step()
+        with stopping_gently(runtime.stop):
+            while runtime.ticks != ticks and not runtime.quitting:
+                runtime.frame()
     elif game.state != "close":
-        game.run(ticks)
+        wait = _throttled(runtime) if settings.throttle else real_time.full_speed
+
+        def wait_and_look(frame_started: float) -> None:
+            wait(frame_started)
+            look()
+
+        real_time.play(runtime, ticks, wait_and_look)
     if settings.screenshot is not None and game.state == "close":
         click.echo("Warning: the game closed itself, so there is no screenshot; use game.quit().", err=True)
     elif settings.screenshot is not None:
@@ -35,7 +43,7 @@ def play_through(game: Game, settings: Settings) -> None:
 
 def replay_status(game: Game) -> Status:
     """Says how a closed game's replay went, if it had one."""
-    if (replay := game._replay) is None:
+    if (replay := runtime_of(game).replay) is None:
         return Status.FINE
     if replay.fault is not None:
         click.echo(f"Error: {replay.fault}.", err=True)
@@ -47,30 +55,8 @@ def replay_status(game: Game) -> Status:
     return Status.FINE
 
 
-def play(game: Game, setup: Setup, settings: Settings) -> Status:
-    with game:
-        setup(game)
-        play_through(game, settings)
-    return replay_status(game)
+def _throttled(runtime: Runtime) -> Callable[[float], None]:
+    from pyengine.devtools.profiling.meter import model_of
+    from pyengine.devtools.profiling.throttle import Throttle
 
-
-def play_script(script: Script, settings: Settings) -> Status:
-    check_outputs(settings)
-    with script.at_home():
-        if settings.watch:
-            from pyengine.devtools.cli.watch import play_watching
-
-            return play_watching(script.setup, script.options, script.defaults, settings)
-        settings = settings.with_script(script.options(), plays=True)
-        return play(settings.open(script.path.stem), script.setup, settings)
-
-
-def play_setup(title: str, setup: Setup, settings: Settings) -> Status:
-    """For a game that has no script. Its saves go by its title."""
-    check_outputs(settings)
-    with home.entered(home.Home(None, None, title)):
-        if settings.watch:
-            from pyengine.devtools.cli.watch import play_watching
-
-            return play_watching(setup, lambda: {"title": title}, lambda: {"title": title}, settings)
-        return play(settings.open(title), setup, settings)
+    return real_time.full_speed if (model := model_of(runtime)) is None else Throttle(runtime, model).wait

@@ -9,8 +9,8 @@ import click
 from pyengine.base.storage import read_bytes
 from pyengine.devtools.cli.examples import example_names
 from pyengine.devtools.cli.options import FILE, Settings, play_options
-from pyengine.devtools.cli.playing import play_script, play_setup
 from pyengine.devtools.cli.script import Script
+from pyengine.devtools.cli.starting import play_script, play_setup
 from pyengine.game import Game
 
 

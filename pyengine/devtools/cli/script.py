@@ -10,8 +10,8 @@ from typing import Any
 import click
 
 from pyengine.base import checks, home
+from pyengine.base.script_code import is_script
 from pyengine.base.storage import read_bytes
-from pyengine.devtools.profiling.heap import is_script
 from pyengine.errors import AssetError
 from pyengine.game import Game
 from pyengine.launch import Launch, intercepting

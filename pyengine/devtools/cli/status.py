@@ -1,21 +1,16 @@
 """Turns whatever happens into an exit status."""
 
 import os
-import re
 import sys
 import traceback
 import warnings
 from enum import IntEnum
-from pathlib import Path
 from typing import NoReturn
 
 import click
 
-from pyengine.devtools.profiling.heap import is_script
-from pyengine.errors import AssetError, AssetWarning, BudgetError, BudgetWarning, PlatformError
-from pyengine.racing.track import TrackWarning
-
-_OUR_MODULES = re.compile(r"(click|pyengine)\.(?!examples)")
+from pyengine.base.script_code import is_script, place
+from pyengine.errors import AssetError, AssetWarning, BudgetError, BudgetWarning, PlatformError, TrackWarning
 
 
 class Status(IntEnum):
@@ -29,7 +24,7 @@ class Status(IntEnum):
 def _print_from_the_script(error: BaseException) -> None:
     """Leaves out the frames that led to the game's own code. If there is none, the fault is ours: all are shown."""
     frames = error.__traceback__
-    while frames and _OUR_MODULES.match(frames.tb_frame.f_globals.get("__name__", "")):
+    while frames and not is_script(frames.tb_frame.f_code.co_filename):
         frames = frames.tb_next
     traceback.print_exception(type(error), error, frames or error.__traceback__)
 
@@ -37,8 +32,8 @@ def _print_from_the_script(error: BaseException) -> None:
 def _script_line(error: BaseException) -> str:
     """The innermost one, as the end of a message."""
     for frame, number in reversed([*traceback.walk_tb(error.__traceback__)]):
-        if is_script(file := frame.f_code.co_filename) and frame.f_globals.get("__name__") != "__main__":
-            return f" [{Path(file).name}:{number}]"
+        if is_script(file := frame.f_code.co_filename):
+            return f" [{place(file, number)}]"
     return ""
 
 

@@ -14,8 +14,8 @@ from pyengine.devtools.cli.options import FILE, output_option
 from pyengine.devtools.cli.outputs import check_distinct
 from pyengine.devtools.stamps import png_chunks, png_output
 from pyengine.devtools.track_underlay import underlay_output, with_underlay
-from pyengine.errors import AssetError, BadValueError
-from pyengine.racing.track import Track, TrackWarning
+from pyengine.errors import AssetError, BadValueError, TrackWarning
+from pyengine.racing.track import Track
 
 _LARGEST_EMBEDDED = 7_000_000  # bytes: as text, that is the most that libxml2 takes in an attribute
 

@@ -4,16 +4,17 @@ import contextlib
 import importlib
 import os
 import sys
-import sysconfig
 import time
 import traceback
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from textwrap import wrap
 from typing import Any, cast
 
 import click
 
+from pyengine.base.script_code import is_games
 from pyengine.device.backends import Listener, Window, open_window
 from pyengine.devtools.cli.options import Settings
 from pyengine.devtools.cli.playing import play_through
@@ -23,8 +24,6 @@ from pyengine.game import Game, Setup
 from pyengine.runtime.interrupts import stopping_gently
 
 _INTERVAL = 0.2  # seconds between looks at the files
-_ENGINE = Path(__file__).resolve().parents[2]
-_LIBRARIES = (*{sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")}, str(_ENGINE))
 _NOT_FILES = ("/proc/", "/sys/", "/dev/")
 
 Options = Callable[[], dict[str, Any]]
@@ -61,7 +60,9 @@ class ReadFiles:
         path, flags = str(Path(arguments[0]).absolute()), arguments[2]
         if isinstance(flags, int) and flags & (os.O_WRONLY | os.O_RDWR):
             self._stamps.pop(path, None)  # the game's own saves do not restart it
-        elif path not in self._stamps and not path.startswith(_LIBRARIES + _NOT_FILES) and not Path(path).is_dir():
+        elif (
+            path not in self._stamps and is_games(path) and not path.startswith(_NOT_FILES) and not Path(path).is_dir()
+        ):
             self._stamps[path] = _stamp(path)
 
     def changed(self) -> str | None:
@@ -118,7 +119,6 @@ def _show(game: Game, error: Exception) -> None:
     lines = [part for line in summary for part in wrap(line, int(game.hud.size.x) // 6 - 2)]
     game.background = "#401014"
     game.hud.text("\n".join([*lines[:12], "", "Fix it and save."]), anchor="center")
-    game.run()
 
 
 def play_watching(setup: Setup, options: Options, defaults: Options, settings: Settings) -> Status:
@@ -126,34 +126,33 @@ def play_watching(setup: Setup, options: Options, defaults: Options, settings: S
     if settings.record or settings.replay:
         raise click.UsageError("--watch restarts the game, so it cannot be used with --record or --replay")
     files, changed, window = ReadFiles(), list[str](), _KeptWindow()
-    in_kept_window = type("Game", (Game,), {"__slots__": (), "_open_window": staticmethod(window.open)})
 
     def look() -> bool:
         if not changed and (path := files.changed()):
             changed.append(path)
         return bool(changed)
 
-    def opened(settings: Settings) -> Game:
-        game = settings.open("pyengine", kind=in_kept_window)
-        game._loop.before_frame = lambda: game.quit() if look() else None
-        return game
+    def stop_at_a_change() -> None:
+        if look():
+            game.quit()
 
     good = settings.with_script(defaults())  # the last that opened, for showing an error
     with contextlib.ExitStack() as undo:
         undo.callback(window.really_close)
         while True:
             try:
-                with opened(trial := settings.with_script(options())) as game:
+                with (trial := settings.with_script(options())).open("pyengine", window=window.open) as game:
                     good = trial
                     setup(game)
-                    play_through(game, good)
+                    play_through(game, good, stop_at_a_change)
             except NoWindowError:
                 raise
             except Exception as error:
                 _report(error)
                 if not settings.headless and not changed:
-                    with opened(good) as game:
+                    with good.open("pyengine", window=window.open) as game:
                         _show(game, error)
+                        play_through(game, replace(good, frames=None, screenshot=None, script={}), stop_at_a_change)
             with stopping_gently(lambda: changed.append("")):  # it raises as the wait ends
                 while settings.headless and not look():
                     time.sleep(_INTERVAL / 4)

@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Iterable
 from time import perf_counter
 
-from pyengine.device.timing import SCRIPTS, Overheads, Stopwatch
+from pyengine.base.timing import SCRIPTS, Overheads, Stopwatch
 
 # `_reference_loop` on the fast desktop that a profile's `python_slowdown` refers to: see docs/cost-model.md.
 REFERENCE_SECONDS = 14.7e-6

@@ -1,11 +1,12 @@
 """The cost model: from a frame's work to the time that a device would take. docs/cost-model.md explains it."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from math import fsum
 from typing import NamedTuple
 
+from pyengine.base.pacing import MOST_CATCH_UP
 from pyengine.device.profile import Costs
-from pyengine.device.timing import MOST_CATCH_UP
 
 
 class Work(NamedTuple):
@@ -25,8 +26,15 @@ class Work(NamedTuple):
     spilled_pixels: float = 0  # those textured from a slower pool
     packets: float = 0
 
+    def with_python(self, tick: float, frame: float) -> "Work":
+        return self._replace(tick_python=tick, frame_python=frame)
 
-class Estimate(NamedTuple):
+    def less(self, amounts: dict[str, float]) -> "Work":
+        return self._replace(**{field: max(getattr(self, field) - amount, 0) for field, amount in amounts.items()})
+
+
+@dataclass(frozen=True)
+class Estimate:
     fps: float  # what the work allows, even beyond the screen's refresh rate
     low: float
     high: float
@@ -40,7 +48,7 @@ def mean_work(frames: Sequence[Work]) -> Work:
     return Work(*(fsum(column) / len(frames) for column in zip(*frames, strict=True)))
 
 
-class Model:
+class CostModel:
     __slots__ = ("costs", "dt")
 
     def __init__(self, costs: Costs, dt: float) -> None:
@@ -49,7 +57,7 @@ class Model:
     def estimate(self, work: Work, *, python: bool = True, usual: Work | None = None) -> Estimate:
         """Of a game that goes on like this. Given its `usual` work, of one frame, whose other ticks are usual ones."""
         if not python:
-            work = work._replace(tick_python=0, frame_python=0)
+            work = work.with_python(0, 0)
         tick, frame = self._tick_seconds(work), self._frame_seconds(work)
         others = tick if usual is None else self._tick_seconds(usual)
         ticks = self._ticks(sum(others.values()), sum(frame.values()))

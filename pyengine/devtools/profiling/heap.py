@@ -1,19 +1,14 @@
 """Measures memory on this host: the whole process's, and the Python that a game's own script holds."""
 
 import gc
-import site
 import sys
-import sysconfig
 import tracemalloc
 from collections import Counter
 from pathlib import Path
 from types import TracebackType
 from typing import NamedTuple, Self
 
-_ENGINE = Path(__file__).parents[2]
-_EXAMPLES = str(_ENGINE / "examples")
-_ENGINE_FOLDERS = (f"{_ENGINE}/", f"{_ENGINE}\\", str(_ENGINE.parent / "platforms"))  # the last, in a checkout
-_LIBRARIES = ("<", sysconfig.get_path("stdlib"), site.getusersitepackages(), *site.getsitepackages())
+from pyengine.base.script_code import is_engines, is_script, place
 
 _DEPTH = 6  # calls followed back through libraries, to find who asked for a block
 _GRAIN = 2**14  # the total is rounded up to this, so that runs agree
@@ -36,11 +31,6 @@ def peak_rss_bytes() -> int:
     import resource
 
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-
-
-def is_script(file: str) -> bool:
-    """Whether a source file is a game's own, and neither the engine's nor a library's."""
-    return file.startswith(_EXAMPLES) or not file.startswith(_ENGINE_FOLDERS + _LIBRARIES)
 
 
 class HeapWatch:
@@ -83,7 +73,7 @@ def _owner(calls: tracemalloc.Traceback) -> str | None:
     """The script's line that asked for a block, itself or through libraries; None if the engine did."""
     for call in reversed(calls):
         if is_script(call.filename):
-            return f"{Path(call.filename).name}:{call.lineno}"
-        if call.filename.startswith(_ENGINE_FOLDERS):
+            return place(call.filename, call.lineno)
+        if is_engines(call.filename):
             return None
     return "libraries"

@@ -1,29 +1,25 @@
 """Steps a game and records each frame's work, for the cost model."""
 
-from typing import TYPE_CHECKING
-
-from pyengine.devtools.profiling.cost_model import Estimate, Model, Work, mean_work
+from pyengine.devtools.profiling.cost_model import CostModel, Estimate, Work, mean_work
 from pyengine.devtools.profiling.python_clock import PythonClock
-
-if TYPE_CHECKING:
-    from pyengine.game import Game
+from pyengine.runtime.runtime import Runtime
 
 _ASSUMED_OVERDRAW = 2  # where the renderer does not count pixels
 _DRAWN_EVERY = 17  # a prime, so as not to keep step with a game's timers
 
 
-def model_of(game: "Game") -> Model | None:
-    costs = game._profile.costs
-    return None if costs is None else Model(costs, game.dt)
+def model_of(runtime: Runtime) -> CostModel | None:
+    costs = runtime.profile.costs
+    return None if costs is None else CostModel(costs, runtime.dt)
 
 
-def counted_work(game: "Game") -> Work:
+def counted_work(runtime: Runtime) -> Work:
     """Of the frame last drawn, with no Python."""
-    stats, loop = game.stats, game._loop
+    stats, layout = runtime.stats, runtime.display.layout
     if (pixels := stats.pixels) is None:
-        pixels = _ASSUMED_OVERDRAW * game.size[0] * game.size[1] * (2 if game.stereo else 1)
+        pixels = _ASSUMED_OVERDRAW * layout.main[0] * layout.main[1] * (2 if layout.stereo else 1)
     return Work(
-        bodies=loop.physics.bodies + sum(system.bodies for system in loop.scene.systems),
+        bodies=runtime.collisions.bodies + sum(system.bodies for system in runtime.scene.systems),
         particles=stats.particles,
         objects=stats.visible + stats.culled,
         moved=stats.moved,
@@ -32,52 +28,52 @@ def counted_work(game: "Game") -> Work:
         triangles=stats.triangles,
         pixels=pixels,
         blended_pixels=stats.blended_pixels or 0,
-        spilled_pixels=pixels * game._ledger.spilled_share("texture"),
+        spilled_pixels=pixels * runtime.ledger.spilled_share("texture"),
         packets=stats.packets,
     )
 
 
-def estimate_running(game: "Game", ticks: int) -> Estimate | None:
+def estimate_running(runtime: Runtime, ticks: int) -> Estimate | None:
     """Steps a game that cannot be opened again. A few frames are drawn, to count them, and the last is one."""
-    clock, counted, python = PythonClock(game), list[Work](), list[Work]()
+    clock, counted, python = PythonClock(runtime), list[Work](), list[Work]()
     for left in reversed(range(ticks)):
         drawn = left % _DRAWN_EVERY == 0 or not counted
         reading = clock.step(draw=drawn)
-        if game.state == "close":
+        if runtime.state == "close":
             break
         if drawn:
-            counted.append(counted_work(game))
+            counted.append(counted_work(runtime))
         if ticks < _DRAWN_EVERY or (not drawn and (left + 1) % _DRAWN_EVERY):  # neither drawn nor just after
             python.append(Work(*reading))
-    if (model := model_of(game)) is None or not counted:
+    if (model := model_of(runtime)) is None or not counted:
         return None
     tick, frame = mean_work(python or [Work()])[:2]
-    return model.estimate(mean_work(counted)._replace(tick_python=tick, frame_python=frame))
+    return model.estimate(mean_work(counted).with_python(tick, frame))
 
 
 class Meter:
     """Call `step` for each frame. If the game can be opened again, `rehearse` it too: that times Python better."""
 
-    def __init__(self, game: "Game") -> None:
-        self.model = model_of(game)
-        self._game, self._clock = game, PythonClock(game)
+    def __init__(self, runtime: Runtime) -> None:
+        self.model = model_of(runtime)
+        self._runtime, self._clock = runtime, PythonClock(runtime)
         self._drawn: list[Work] = []
         self._rehearsals: list[list[tuple[float, float]]] = []
 
     def step(self) -> None:
         """One tick, drawn."""
         tick, frame = self._clock.step(draw=True)
-        if self._game.state != "close":
-            self._drawn.append(counted_work(self._game)._replace(tick_python=tick, frame_python=frame))
+        if self._runtime.state != "close":
+            self._drawn.append(counted_work(self._runtime).with_python(tick, frame))
 
-    def rehearse(self, twin: "Game") -> None:
+    def rehearse(self, twin: Runtime) -> None:
         """Times the Python of the same ticks in `twin`: the same game, seed and input, just set up.
 
         Nothing is rasterised. A device draws on its GPU, while here drawing drives the interpreter out of the
         CPU's caches, so that Python would be timed cold and the calibration loop warm.
         """
         clock, readings = PythonClock(twin), list[tuple[float, float]]()
-        while len(readings) < len(self._drawn) and not twin._loop.quitting:
+        while len(readings) < len(self._drawn) and not twin.quitting:
             readings.append(clock.step(draw=False))
         self._rehearsals.append(readings)
 
@@ -88,7 +84,7 @@ class Meter:
         for index, work in enumerate(self._drawn):
             if readings := [each[index] for each in self._rehearsals if index < len(each)]:
                 tick, frame = map(min, zip(*readings, strict=True))
-                work = work._replace(tick_python=tick, frame_python=frame)
+                work = work.with_python(tick, frame)
             frames.append(work)
         return frames
 

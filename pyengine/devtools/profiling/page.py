@@ -9,9 +9,9 @@ from importlib.resources import files
 from PIL import Image
 
 from pyengine.assets.textures.texture import Texture
+from pyengine.base.timing import STAGES
 from pyengine.device.footprint import store_texture
 from pyengine.device.ledger import format_bytes
-from pyengine.device.timing import STAGES
 from pyengine.devtools.profiling.baseline import describe_change
 from pyengine.devtools.profiling.charts import legend, pool_map, timeline
 from pyengine.devtools.profiling.report import Report

@@ -2,13 +2,10 @@
 
 import sys
 from time import perf_counter, thread_time
-from typing import TYPE_CHECKING
 
-from pyengine.device.timing import CULL
+from pyengine.base.timing import CULL
 from pyengine.devtools.profiling.calibration import Calibration
-
-if TYPE_CHECKING:
-    from pyengine.game import Game
+from pyengine.runtime.runtime import Runtime
 
 _SHORTEST_INTERRUPTION = 30e-6  # seconds; less is the two clocks' own disagreement
 
@@ -32,22 +29,20 @@ def without_interruption(stretches: list[float], lost: float) -> list[float]:
 
 
 class PythonClock:
-    def __init__(self, game: "Game") -> None:
-        self._game, self._calibration = game, Calibration()
+    def __init__(self, runtime: Runtime) -> None:
+        self._runtime, self._calibration = runtime, Calibration()
         self._cpu_clock_is_fine = len({thread_time() for _ in range(50)}) > 10  # some tick every 10 ms or more
 
     def step(self, *, draw: bool) -> tuple[float, float]:
         """Runs a tick and a frame. Returns the Python of each, in seconds on the reference desktop."""
-        game, stopwatch, calibration = self._game, self._game._loop.stopwatch, self._calibration
+        runtime, stopwatch, calibration = self._runtime, self._runtime.stopwatch, self._calibration
+        runtime.scene.check_open()
         waits, cpu, started = _waits(), thread_time(), perf_counter()
         calibration.read()
         stopwatch.allow_for(calibration.overheads)
-        if draw:
-            game.step()
-        else:
-            game._start(1).rehearse()
+        runtime.frame(None, "pixels" if draw else "passes")
         elapsed, cpu = perf_counter() - started, thread_time() - cpu
-        if game.state == "close":
+        if runtime.state == "close":
             return 0.0, 0.0
         stages = stopwatch.last_python()
         tick, frame = sum(stages[:CULL]), sum(stages[CULL:])

@@ -1,11 +1,12 @@
 """Says how a run went, as the data of the JSON report. docs/fitting.md lists the fields."""
 
+from dataclasses import asdict
 from typing import Any
 
 import numpy as np
 
+from pyengine.base.timing import STAGES
 from pyengine.device.ledger import Asset, format_bytes
-from pyengine.device.timing import STAGES
 from pyengine.devtools.profiling.memory_advice import memory_advice
 from pyengine.devtools.profiling.run import COUNTERS, Run, timed
 from pyengine.devtools.profiling.time_advice import time_advice
@@ -40,8 +41,8 @@ def build_report(run: Run) -> Report:
         "worst_frame": _worst_frame(run),
         "memory": memory,
         "objects": _objects(run),
-        "callbacks": [each._asdict() for each in timed([sample.callbacks for sample in run.samples])],
-        "zones": [each._asdict() for each in timed([sample.zones for sample in run.samples])],
+        "callbacks": [asdict(each) for each in timed([sample.callbacks for sample in run.samples])],
+        "zones": [asdict(each) for each in timed([sample.zones for sample in run.samples])],
         "advice": [
             {key: getattr(each, key) for key in ("subject", "text", "kind", "origin", "saves")}
             for each in (on_time + on_memory if fits and slow else on_memory + on_time)
@@ -84,8 +85,8 @@ def _estimate(run: Run) -> Report | None:
     if run.model is None:
         return None
     ported = run.model.estimate(run.typical, python=False)
-    return run.model.estimate(run.typical)._asdict() | {
-        "without_python": ported._asdict(),
+    return asdict(run.model.estimate(run.typical)) | {
+        "without_python": asdict(ported),
         "refresh_rate": run.model.costs.refresh_rate,
     }
 

@@ -3,23 +3,21 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from itertools import chain
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from PIL.Image import Image
 
 from pyengine.assets.material import Material
+from pyengine.base.timing import PRESENT, Span
 from pyengine.device.ledger import Asset
-from pyengine.device.timing import PRESENT, Span
 from pyengine.devtools.profiling.cost_model import Estimate, Work, mean_work
 from pyengine.devtools.profiling.heap import Heap, peak_rss_bytes
 from pyengine.devtools.profiling.meter import Meter
-from pyengine.hud.hud import Hud
+from pyengine.runtime.runtime import Runtime
 from pyengine.scene.emitter import Emitter
 from pyengine.scene.objects import GameObject
-
-if TYPE_CHECKING:
-    from pyengine.game import Game
+from pyengine.scene.scene import entry_of
 
 COUNTERS = ("triangles", "draw_calls", "vertices", "visible", "culled", "particles", "packets", "packet_bytes")
 
@@ -63,7 +61,8 @@ class Pooled:
     most_alive: int = 0
 
 
-class Timed(NamedTuple):
+@dataclass(frozen=True)
+class Timed:
     """A callback or a zone on this host, as the mean of a frame."""
 
     name: str
@@ -75,9 +74,10 @@ class Timed(NamedTuple):
 class Run:
     """First `play`, then `rehearse` if there is a cost model. The game may be closed after `play`."""
 
-    def __init__(self, game: "Game") -> None:
-        self.profile, self.ledger, self.renderer, self.size = game._profile, game._ledger, game.renderer, game.size
-        self.eyes = 2 if game.stereo else 1
+    def __init__(self, runtime: Runtime) -> None:
+        self.profile, self.ledger = runtime.profile, runtime.ledger
+        self.renderer, self.size = runtime.display.renderer.name, runtime.display.layout.main
+        self.eyes = 2 if runtime.display.layout.stereo else 1
         self.samples: list[Sample] = []
         self.drawn: dict[Key, Drawn] = {}
         self.emitters: dict[Key, Pooled] = {}
@@ -88,43 +88,44 @@ class Run:
         self.picture: Image | None = None  # of the worst frame
         self.has_python = self.profile.console is None
         self.notes = [] if self.has_python else ["No interpreter would fit: Python's time and memory are left out."]
-        self._game, self._meter = game, Meter(game)
+        self._runtime, self._meter = runtime, Meter(runtime)
         self.model = self._meter.model
         self.work: list[Work] = []
 
     def play(self, frames: int, advance: Callable[[int], object]) -> None:
         """Stops early if the game quits."""
-        game, stopwatch = self._game, self._game._loop.stopwatch
+        runtime, stopwatch = self._runtime, self._runtime.stopwatch
         stopwatch.times_callbacks = True
         first_poses = WeakKeyDictionary({each: _pose(each) for each in self._objects()})
         for _ in range(frames):
             if not self._step():
                 break
-            counts = {name: getattr(game.stats, name) for name in COUNTERS}
+            counts = {name: getattr(runtime.stats, name) for name in COUNTERS}
             pools = {name: pool.used for name, pool in self.ledger.pools.items()}
             seconds, python = stopwatch.last_frames(1)[0][:PRESENT], sum(stopwatch.last_python())
             self.samples.append(
                 Sample(seconds, python, counts, pools, stopwatch.last_callbacks(), stopwatch.last_zones())
             )
-            self.saturated.update(game.retro.saturated)
+            self.saturated.update(runtime.screens.retro.saturated)
             self._count_drawn()
             self._count_particles()
             first_poses.update({each: _pose(each) for each in self._objects() if each not in first_poses})
             advance(1)
-            if game._loop.quitting:
+            if runtime.quitting:
                 break
         stopwatch.times_callbacks = False
         self.peak_rss_bytes = peak_rss_bytes()  # before the other passes add to it
         for each in self._objects():
-            if (drawn := self.drawn.get((each.name, each._origin))) and each._appearance:
-                drawn.materials.update(material for level in each._appearance.levels for _, material in level.parts)
+            entry = entry_of(each)
+            if (drawn := self.drawn.get((each.name, entry.origin))) and entry.appearance:
+                drawn.materials.update(material for level in entry.appearance.levels for _, material in level.parts)
                 drawn.still &= first_poses.get(each) == _pose(each)
-        if _waits_for_a_player(game):
+        if _waits_for_a_player(runtime):
             self.notes.append(_UNPLAYED)
         self.assets = sorted(self.ledger.assets_at_peak, key=lambda asset: -asset.bytes)
         self.work = self._meter.frames
 
-    def rehearse(self, twin: "Game") -> None:
+    def rehearse(self, twin: Runtime) -> None:
         self._meter.rehearse(twin)
         self.work = self._meter.frames
 
@@ -150,15 +151,15 @@ class Run:
             if stop.code:
                 raise
             return False
-        return self._game.state != "close"
+        return self._runtime.state != "close"
 
     def _objects(self) -> list[GameObject]:
-        return [each for each in self._game._scene.entities if isinstance(each, GameObject)]
+        return [each for each in self._runtime.scene.entities if isinstance(each, GameObject)]
 
     def _count_drawn(self) -> None:
         seen = set()
-        for owner, triangles, draw_calls, pixels in self._game.stats.by_object():
-            key = owner.name, owner._origin
+        for owner, triangles, draw_calls, pixels in self._runtime.stats.by_object():
+            key = owner.name, entry_of(owner).origin
             if (drawn := self.drawn.get(key)) is None:
                 drawn = self.drawn[key] = Drawn(isinstance(owner, Emitter))
             drawn.triangles += triangles
@@ -169,9 +170,9 @@ class Run:
             self.drawn[key].frames += 1
 
     def _count_particles(self) -> None:
-        for each in self._game._scene.entities:
+        for each in self._runtime.scene.entities:
             if isinstance(each, Emitter):
-                pooled = self.emitters.setdefault((each.name, each._origin), Pooled())
+                pooled = self.emitters.setdefault((each.name, entry_of(each).origin), Pooled())
                 pooled.capacity = max(pooled.capacity, each.capacity)
                 pooled.most_alive = max(pooled.most_alive, each.alive)
 
@@ -188,9 +189,9 @@ def timed(frames: list[list[Span]]) -> list[Timed]:
     return sorted(means, key=lambda each: -each.ms)
 
 
-def _waits_for_a_player(game: "Game") -> bool:
-    schedule, huds = game._scene.schedule, filter(None, (game.hud, game.lower))
-    return game.autopilot and schedule.autopilot is None and (schedule.hears_presses or any(map(Hud._buttons, huds)))
+def _waits_for_a_player(runtime: Runtime) -> bool:
+    schedule, has_buttons = runtime.scene.schedule, any(hud.buttons() for hud in runtime.screens.huds)
+    return runtime.autopilot and schedule.autopilot is None and (schedule.hears_presses or has_buttons)
 
 
 def _pose(thing: GameObject) -> object:

@@ -4,42 +4,39 @@ from collections import deque
 from itertools import pairwise
 from math import inf
 from time import perf_counter, sleep
-from typing import TYPE_CHECKING
 
-from pyengine.device.timing import CULL
+from pyengine.base.timing import CULL
 from pyengine.devtools.profiling.calibration import Calibration
-from pyengine.devtools.profiling.cost_model import Model
+from pyengine.devtools.profiling.cost_model import CostModel
 from pyengine.devtools.profiling.meter import counted_work
-
-if TYPE_CHECKING:
-    from pyengine.game import Game
+from pyengine.runtime.runtime import Runtime
 
 _SAMPLES = 40
 _WARMING = 0.002  # seconds at the end of each wait, spent on the calibration loop
 
 
 class Throttle:
-    """A loop's `pace`. Ticks catch up as they would on the device, so the game keeps its speed and loses frames.
+    """Paces the real-time loop. Ticks catch up as on the device, so the game keeps its speed and loses frames.
 
     Code runs slower after a sleep or a drawing. So the CPU is woken early, and Python is sampled in the ticks
     that follow another at once: a game that is too slow for its screen has those.
     """
 
-    def __init__(self, game: "Game", model: Model) -> None:
-        self._game, self._model, self._calibration = game, model, Calibration()
-        self._stopwatch = game._loop.stopwatch
+    def __init__(self, runtime: Runtime, model: CostModel) -> None:
+        self._runtime, self._model, self._calibration = runtime, model, Calibration()
+        self._stopwatch, runtime.after_live_tick = runtime.stopwatch, self._after_tick
         self._due = inf  # the end of the last frame's wait
         self._marks: list[float] = []  # the frame's Python seconds so far, after each of its ticks
         self._lone_ticks = _SAMPLES  # since a frame had two; lone ones are sampled only for want of better
         self._ticks: deque[float] = deque(maxlen=_SAMPLES)
         self._frames: deque[float] = deque(maxlen=_SAMPLES)
 
-    def after_tick(self) -> None:
+    def _after_tick(self) -> None:
         self._marks.append(self._stopwatch.python_so_far)
 
     def wait(self, frame_started: float) -> None:
         self._sample()
-        work = counted_work(self._game)._replace(tick_python=_usual(self._ticks), frame_python=_usual(self._frames))
+        work = counted_work(self._runtime).with_python(_usual(self._ticks), _usual(self._frames))
         period = max(self._model.estimate(work).frame_ms / 1000, 1 / self._model.costs.refresh_rate)
         self._due = end = max(min(self._due, frame_started), frame_started - period) + period  # lateness is made up
         sleep(max(end - _WARMING - perf_counter(), 0))

@@ -80,7 +80,7 @@ class _Pricer:
             share = saved / whole.get(unit, self._python_ms)
             advice = Advice(kind, name, origin, f"{text} would save {words}.", {unit: saved}, share)
             return advice if share >= _LEAST_SHARE else None
-        after = work._replace(**{field: max(getattr(work, field) - amount, 0) for field, amount in less.items()})
+        after = work.less(less)
         before = model.estimate(work).frame_ms
         milliseconds = before - model.estimate(after).frame_ms
         if milliseconds < _LEAST_MS:

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from pyengine.device.timing import INPUT, STAGES
+from pyengine.base.timing import INPUT, STAGES
 from pyengine.devtools.profiling.run import Run
 
 Event = dict[str, Any]

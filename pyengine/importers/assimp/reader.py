@@ -31,7 +31,7 @@ _FROM_BLENDER = re.compile(rb"Blender \(stable FBX IO\)|<authoring_tool>Blender"
 _FRONTS = {".fbx": (0, 0, 1)}  # Assimp turns the axes that the file declares to these
 
 
-def read_with_assimp(path: FilePath, images: ImageFiles = BESIDE) -> Model:
+def read(path: FilePath, images: ImageFiles = BESIDE) -> Model:
     start = read_bytes(path)[:_HEADER_BYTES]
     if find_spec("assimp_py") is None:
         raise AssetError(

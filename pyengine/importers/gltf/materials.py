@@ -10,12 +10,13 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from pyengine.assets.material import DEFAULT_MATERIAL, SOLID_ALPHA, Material
+from pyengine.assets.textures.orientation import exif_turn
 from pyengine.assets.textures.sharing import embedded_texture
 from pyengine.assets.textures.texture import Texture, derived, with_pixels
 from pyengine.base.files import warn
 from pyengine.errors import AssetError
 from pyengine.importers.gltf.container import Entry, GltfFile
-from pyengine.importers.images import check_texels, exif_turn, opened_image
+from pyengine.importers.images import check_texels, opened_image
 from pyengine.math import cos, sin
 
 MATERIAL_EXTENSIONS = frozenset(

@@ -28,7 +28,7 @@ from pyengine.importers.gltf.meshes import Primitive, has_faces, per_vertex, rea
 _FRONT = (0, 0, 1)
 
 
-def read_gltf(path: FilePath, images: ImageFiles = BESIDE) -> Model:
+def read(path: FilePath, images: ImageFiles = BESIDE) -> Model:
     try:
         file = GltfFile(path, images)
         check_extensions(file)

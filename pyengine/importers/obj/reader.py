@@ -130,7 +130,7 @@ def _mapped(mesh: Mesh, definition: Definition) -> Mesh:
     return Mesh(mesh.positions, mesh.triangles, uvs, mesh.normals, mesh.colors, name=mesh.name)
 
 
-def read_obj(path: FilePath, images: ImageFiles = BESIDE) -> Model:
+def read(path: FilePath, images: ImageFiles = BESIDE) -> Model:
     file_name = Path(path).name
     parsed = prebaked("obj 1", lambda: (file_name, read_bytes(path)), lambda: _parse(path), _unpacked, _packed)
     definitions, libraries_missing = _read_libraries(path, parsed)

@@ -10,6 +10,7 @@ import numpy as np
 from _miniaudio import ffi, lib  # type: ignore[import-not-found]
 from numpy.typing import NDArray
 
+from pyengine.assets.sound import RATES
 from pyengine.base import limits
 from pyengine.base.files import check_limit, size_of, warn
 from pyengine.base.storage import FilePath, read_bytes
@@ -20,7 +21,21 @@ from pyengine.importers.sounds.ogg import checked_samples
 
 _MOST_CHANNELS = 8
 _RUN_UP = 64  # frames at the lower rate, in which the resampler's filter settles
+_LARGEST_STEP = 8  # times the rate; the resampler filters in 14 bits, which round a much lower cut-off to nothing
 _LARGEST_TERM = 1 << 19  # of a ratio of rates; the resampler's 32-bit arithmetic overflows at twice this
+
+
+def read_at_rate(path: FilePath, rate: int | None) -> tuple[NDArray[np.int16], int]:
+    samples, own_rate = read_sound(path)
+    if not RATES[0] <= own_rate <= RATES[1]:
+        raise AssetError(path, f"has {own_rate:,} samples a second; it needs {RATES[0]:,} to {RATES[1]:,}")
+    if rate is None or rate == own_rate:
+        return samples, own_rate
+    check_limit(path, f"samples at {rate:,} a second", samples.size * rate // own_rate, limits.SOUND_SAMPLES)
+    while own_rate != rate:
+        step = min(max(rate, own_rate // _LARGEST_STEP), own_rate * _LARGEST_STEP)
+        samples, own_rate = resampled(samples, own_rate, step), step
+    return samples, rate
 
 
 def read_sound(path: FilePath) -> tuple[NDArray[np.int16], int]:

@@ -3,8 +3,8 @@ import dataclasses
 import pytest
 from helpers import ROOT
 
+from pyengine.base.timing import Pacer
 from pyengine.device.profile import Cost, load_profile
-from pyengine.device.timing import Pacer
 from pyengine.devtools.profiling import fit
 from pyengine.devtools.profiling.cost_model import Model, Work
 

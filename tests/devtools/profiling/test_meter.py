@@ -5,7 +5,7 @@ import pytest
 from helpers import command
 
 import pyengine as pe
-from pyengine.device import timing
+from pyengine.base import timing
 from pyengine.devtools.profiling import calibration, python_clock, throttle
 from pyengine.devtools.profiling.meter import Meter, estimate_running, model_of
 from pyengine.runtime import loop
@@ -56,7 +56,7 @@ def handheld(new_game):
 
 
 def python_a_tick(game, frames=5):
-    meter = Meter(game)
+    meter = Meter(game._runtime)
     for _ in range(frames):
         meter.step()
     return meter.typical.tick_python * 1e6
@@ -65,7 +65,7 @@ def python_a_tick(game, frames=5):
 @pytest.mark.parametrize("slowness", [0.5, 1, 7])
 def test_fast_and_slow_hosts_agree_and_the_timers_cost_nothing(host, handheld, slowness):
     host.slowness, game = slowness, handheld()
-    game._loop.stopwatch.times_callbacks = True
+    game._runtime.stopwatch.times_callbacks = True
 
     def think(dt):
         with game.zone("thinking"):
@@ -88,10 +88,10 @@ def test_compiled_work_and_the_autopilot_are_not_python(host, handheld):
             host.work(10)
 
     game = handheld()
-    game._scene.systems[Cars()], game.autopilot = None, True
+    game._runtime.scene.systems[Cars()], game.autopilot = None, True
     game.on_autopilot(lambda: host.work(700))
     assert python_a_tick(game) == pytest.approx(10, abs=0.5)
-    assert game._loop.stopwatch.last_frames()[-1][timing.PHYSICS] == pytest.approx(5010e-6, abs=1e-6)
+    assert game._runtime.stopwatch.last_frames()[-1][timing.PHYSICS] == pytest.approx(5010e-6, abs=1e-6)
 
 
 def test_time_that_the_host_gave_to_others_is_left_out(host, handheld):
@@ -117,7 +117,7 @@ def test_rehearsals_keep_the_games_spikes_and_drop_the_hosts(host, handheld):
 def test_a_running_game_can_be_estimated(host, handheld, new_game):
     game = handheld()
     game.on_update(lambda dt: host.work(30))
-    assert estimate_running(game, 40).stage_ms["python"] == pytest.approx(30 * 0.18, rel=0.02)
+    assert estimate_running(game._runtime, 40).stage_ms["python"] == pytest.approx(30 * 0.18, rel=0.02)
     assert game.tick == 40
     assert estimate_running(new_game(), 2) is None
 
@@ -126,7 +126,7 @@ def test_the_work_is_that_of_the_scene(handheld):
     game = handheld()
     game.spawn(pe.Mesh.cube(), position=(0, 0, -4), body=pe.Body.sphere(1))
     game.spawn_many(pe.Mesh.cube(), np.tile((0, 0, 50), (9, 1)))
-    meter = Meter(game)
+    meter = Meter(game._runtime)
     meter.step()
     work = meter.typical
     assert (work.bodies, work.objects, work.draws, work.triangles) == (1, 10, 1, 12)
@@ -137,7 +137,7 @@ def test_stereo_doubles_the_drawing(new_game, renderer):
     def stages(stereo):
         game = new_game("handheld", stereo=stereo, renderer=renderer)
         game.spawn(pe.Mesh.sphere(), position=(0, 0, -3))
-        return estimate_running(game, 1).stage_ms
+        return estimate_running(game._runtime, 1).stage_ms
 
     mono, stereo = stages(None), stages("anaglyph")
     for name in ("draws", "vertices", "pixels"):
@@ -145,7 +145,7 @@ def test_stereo_doubles_the_drawing(new_game, renderer):
 
 
 def test_zones_nest_and_add_up(host, game):
-    stopwatch = game._loop.stopwatch
+    stopwatch = game._runtime.stopwatch
 
     @game.on_update
     def think(dt):
@@ -179,10 +179,11 @@ def test_callbacks_are_named_with_their_lines(host, game):
     game.on_press(pe.Key.A)(jump)
     game.after(0, ring)
     game.input.press(pe.Key.A)
-    game._loop.stopwatch.times_callbacks = True
+    game._runtime.stopwatch.times_callbacks = True
     game.step()
     spans = {
-        span.name: (span.origin, span.calls, round(span.seconds, 4)) for span in game._loop.stopwatch.last_callbacks()
+        span.name: (span.origin, span.calls, round(span.seconds, 4))
+        for span in game._runtime.stopwatch.last_callbacks()
     }
     assert spans == {
         name: (f"test_meter.py:{function.__code__.co_firstlineno}", calls, seconds)
@@ -204,8 +205,8 @@ def test_callbacks_are_named_with_their_lines(host, game):
 def test_throttle_plays_at_the_estimated_pace(host, handheld, microseconds, fps):
     game, starts = handheld(), []
     game.on_update(lambda dt: host.work(microseconds))
-    game._loop.pace = throttle.Throttle(game, model_of(game))
-    game._loop.before_frame = lambda: starts.append(host.now)
+    game._runtime.pace = throttle.Throttle(game._runtime, model_of(game._runtime))
+    game._runtime.before_frame = lambda: starts.append(host.now)
     game.run(60)
     assert 4 / (starts[-1] - starts[-5]) == pytest.approx(fps, rel=0.02)
 

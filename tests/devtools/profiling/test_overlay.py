@@ -3,7 +3,7 @@ import pytest
 
 import pyengine as pe
 from pyengine.assets.color import rgba
-from pyengine.device.timing import DRAW, SCRIPTS
+from pyengine.base.timing import DRAW, SCRIPTS
 from pyengine.render.overlay import _rates
 from pyengine.render.stage_colors import STAGE_COLORS
 
@@ -18,7 +18,7 @@ def test_f3_turns_the_pages_and_the_compact_one_leaves_the_screen_free(new_game)
     game.step()
     covered = {}
     for _ in range(3):
-        game._loop.display.shortcuts["f3"]()
+        game._runtime.events.shortcuts["f3"]()
         covered[game.overlay.page] = (lower(game) != 255).any(axis=2).mean()
     assert list(covered) == ["compact", "full", "off"]
     assert covered["off"] == 0 < covered["compact"] < 0.12 < covered["full"] < 0.6
@@ -29,7 +29,7 @@ def test_f3_turns_the_pages_and_the_compact_one_leaves_the_screen_free(new_game)
 
 def test_the_graph_stacks_stages_up_to_the_line_of_their_rate(new_game, monkeypatch):
     now = [0.0]
-    monkeypatch.setattr("pyengine.device.timing.perf_counter", lambda: now[0])
+    monkeypatch.setattr("pyengine.base.timing.perf_counter", lambda: now[0])
     game = new_game("handheld")
     game.overlay.page = "full"
 
@@ -37,8 +37,8 @@ def test_the_graph_stacks_stages_up_to_the_line_of_their_rate(new_game, monkeypa
         for _ in range(240):
             for stage, seconds in ((SCRIPTS, scripts), (DRAW, draw)):
                 now[0] += seconds
-                game._loop.stopwatch.lap(stage)
-            game._loop.stopwatch.end_frame()
+                game._runtime.stopwatch.lap(stage)
+            game._runtime.stopwatch.end_frame()
         return lower(game)[14:62, 100]
 
     def rows(column, stage):

@@ -1,10 +1,10 @@
-"""How long each stage of a frame took, and how many ticks a live frame is due."""
+"""How long each stage of a frame took, and each zone and callback in it."""
 
 from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
-from time import perf_counter, sleep
-from typing import Any, NamedTuple, Protocol
+from time import perf_counter
+from typing import Any, NamedTuple
 
 from pyengine.base import checks
 from pyengine.base.script_code import describe, script_line
@@ -13,9 +13,7 @@ from pyengine.core.base.stopwatch import Laps
 STAGES = ("input", "scripts", "physics", "particles", "cull", "draw", "present")
 INPUT, SCRIPTS, PHYSICS, PARTICLES, CULL, DRAW, PRESENT = range(len(STAGES))
 
-MOST_CATCH_UP = 0.1  # seconds of game time in one frame; a slower machine plays slowly instead of stalling
 SPAN_FRAMES = 60  # for which zones are kept
-_SHORTEST_FRAME = 1 / 240
 
 
 @dataclass(slots=True)
@@ -116,41 +114,3 @@ class Zone:
         span.seconds += max(now - self._started - stopwatch.lap_overhead, 0.0)
         span.calls += 1
         stopwatch.leave_out(stopwatch._overheads.zone)
-
-
-class Pacer:
-    """Turns passing time into whole ticks."""
-
-    __slots__ = ("_dt", "_last", "_owed")
-
-    def __init__(self, dt: float, now: float) -> None:
-        self._dt, self._last, self._owed = dt, now, dt
-
-    def ticks_due(self, now: float) -> int:
-        self._owed = min(self._owed + now - self._last, max(MOST_CATCH_UP, 2 * self._dt))
-        self._last = now
-        ticks = int(self._owed / self._dt + 1e-9)
-        self._owed -= ticks * self._dt
-        return ticks
-
-    @property
-    def between(self) -> float:
-        """How far the present is from the last tick to the next."""
-        return max(self._owed / self._dt, 0.0)
-
-
-class Pace(Protocol):
-    """Decides when the next live frame may start."""
-
-    def after_tick(self) -> None: ...
-    def wait(self, frame_started: float) -> None: ...
-
-
-class FullSpeed:
-    """Where nothing waits for the monitor, it still keeps a core from spinning."""
-
-    def after_tick(self) -> None:
-        pass
-
-    def wait(self, frame_started: float) -> None:
-        sleep(max(frame_started + _SHORTEST_FRAME - perf_counter(), 0))

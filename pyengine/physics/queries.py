@@ -3,32 +3,26 @@
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
-
-import numpy as np
-from numpy.typing import NDArray
+from typing import TYPE_CHECKING
 
 from pyengine.base import checks
-from pyengine.base.cleanup import Holdings
 from pyengine.base.handles import Handle
 from pyengine.core.base.quaternions import Quat
 from pyengine.core.base.vectors import Vec3, as_vec3
 from pyengine.core.collision.bodies import Solid
 from pyengine.core.scene.nodes import Node
-from pyengine.errors import BadValueError, StateError
+from pyengine.errors import BadValueError
 from pyengine.math.points import Point
 from pyengine.physics.body import Body, layer_bits
-from pyengine.physics.dynamics import Dynamics, Motion
-from pyengine.physics.engine import open_engine
-from pyengine.physics.rigid_body import RigidBody, triple
+from pyengine.physics.dynamics import Dynamics
+from pyengine.physics.rigid_body import triple
 from pyengine.physics.scenery import terrain_bodies, track_bodies
-from pyengine.scene.objects import GameObject
+from pyengine.scene.objects import GameObject, spawn
 
 if TYPE_CHECKING:
     from pyengine.racing.track import Track
     from pyengine.world.terrain import Terrain
 
-_GRAVITY = Vec3(0, -9.81, 0)
 _FAR = 1e6  # metres
 
 
@@ -45,37 +39,32 @@ class RayHit:
 class Physics(Handle):
     """`game.physics`. Rays see the solid bodies that are in the simulation; overlaps see every body."""
 
-    __slots__ = ("_choice", "_dynamics", "_game", "_gravity", "_motion")
+    __slots__ = ("_anchor", "_dynamics", "_scene")
 
-    def __init__(self, game: Any, choice: tuple[str, str], holdings: Holdings) -> None:
-        """Private: use `Game(physics=)`."""
-        engine, residency = open_engine(*choice, game.dt), game._scene.residency
-        holdings.add(type(engine).close, engine)
-        residency.charge(holdings, f"physics engine ({choice[0]})", "data", engine.fixed_bytes, "assumed")
-        self._game, self._choice, self._dynamics = game, choice, Dynamics(engine, residency, game.dt)
-        self._motion = Motion(self._dynamics)
-        self.gravity = _GRAVITY
+    def __init__(self, dynamics: Dynamics, anchor: Node) -> None:
+        """`anchor` is any node that outlives the scene: the shape of a query needs an owner."""
+        self._dynamics, self._scene, self._anchor = dynamics, dynamics.scene, anchor
 
     @property
     def engine(self) -> str:
-        return self._choice[0]
+        """Its name: "bullet" or "box2d"."""
+        return self._dynamics.choice[0]
 
     @property
     def gravity(self) -> Vec3:
-        return self._gravity
+        """In metres a second squared. Each scene starts with (0, -9.81, 0)."""
+        return self._dynamics.gravity
 
     @gravity.setter
     def gravity(self, value: Point) -> None:
-        gravity = Vec3(*triple("gravity", value, 1e4))
-        self._open().space.set_gravity(gravity)
-        self._gravity = gravity
+        self._open().set_gravity(Vec3(*triple("gravity", value, 1e4)))
 
     def keep_near(self, *players: Node, distance: float = 150) -> None:
         """Bodies further than this from every player leave the simulation, and return as they were.
 
         Triangle meshes, cars and what is beside a car always stay. With no player, all do.
         """
-        followed = [self._own("each player", player) for player in players]
+        followed = [self._scene.own("each player", player) for player in players]
         self._open().space.keep_near(followed, checks.number("distance", distance, 0))
 
     def add_scenery(self, track: "Track | None" = None, terrain: "Terrain | None" = None) -> GameObject:
@@ -95,10 +84,10 @@ class Physics(Handle):
             bodies |= track_bodies(track._ribbon, [mesh for _, mesh in track._solids], walls_only=flat)
         if terrain is not None:
             bodies |= terrain_bodies(terrain._levels, None if track is None else track._ribbon)
-        root: GameObject = self._game.spawn(name="solid scenery")
+        root = spawn(self._scene, GameObject, name="solid scenery")
         try:
             for name, body in bodies.items():
-                self._game.spawn(name=name, parent=root, body=body)
+                spawn(self._scene, GameObject, name=name, parent=root, body=body)
         except BaseException:
             root.destroy()
             raise
@@ -125,7 +114,7 @@ class Physics(Handle):
         dynamics.space.hollow_around(start)
         skipped = None if ignore is None else dynamics.solids.get(checks.instance("ignore", ignore, GameObject))
         if ignore is not None and ignore.exists:
-            self._own("ignore", ignore)
+            self._scene.own("ignore", ignore)
         ends = triple("origin", start, _FAR), triple("the ray's end", start + way * reach, 2 * _FAR)
         found = dynamics.engine.cast(*ends, bits, skipped.handle if skipped else None) if reach > 1e-6 else None
         if found is None:
@@ -142,7 +131,7 @@ class Physics(Handle):
         turn = Quat() if rotation is None else checks.instance("rotation", rotation, Quat)
         space = self._open().space
         space.catch_up()
-        probe = Solid(self._game.camera, shape, 0, False, None)
+        probe = Solid(self._anchor, shape, 0, False, None)
         return space.overlapping(probe, triple("position", position, _FAR), tuple(turn), layer_bits("layers", layers))
 
     def can_see(
@@ -160,8 +149,10 @@ class Physics(Handle):
 
         `eye` and `facing` are in the viewer's own space. Only bodies on `layers` block the view.
         """
-        origin = self._own("viewer", viewer).to_world(eye)
-        goal = self._own("target", target).world_position if isinstance(target, Node) else as_vec3(target, "target")
+        origin = self._scene.own("viewer", viewer).to_world(eye)
+        goal = (
+            self._scene.own("target", target).world_position if isinstance(target, Node) else as_vec3(target, "target")
+        )
         ahead = viewer.to_world(as_vec3(facing, "facing") + eye) - origin
         x, y, z = self._open().engine.axes
         way, ahead = (Vec3(each.x * x, each.y * y, each.z * z) for each in (goal - origin, ahead))
@@ -174,25 +165,6 @@ class Physics(Handle):
         hit = self.raycast(origin, way, way.length, layers=layers, ignore=ignore)
         return hit is None or hit.other is target
 
-    def _own(self, name: str, node: Node) -> Node:
-        own: Node = self._game._open_scene().own(name, node)
-        return own
-
     def _open(self) -> Dynamics:
-        self._game._open_scene()
+        self._scene.check_open()
         return self._dynamics
-
-    def _body_of(self, owner: GameObject) -> RigidBody:
-        dynamics = self._open()
-        if owner not in dynamics.solids:
-            raise StateError(f"{owner!r} has no body; spawn it with body=")
-        return RigidBody(dynamics.solids[owner], dynamics.space, dynamics.engine, owner._scene.residency.check_thread)
-
-    def _outlines(self, eye: Vec3) -> NDArray[np.float64]:
-        return np.array(self._dynamics.space.outlines(eye)).reshape(-1, 7)
-
-    def _clear(self) -> None:
-        """When its scene has been emptied."""
-        self._dynamics.space.forget()
-        self._dynamics.engine.reset()
-        self.gravity = _GRAVITY

@@ -1,0 +1,23 @@
+"""Where the runtime asks for another program's file format. An importer is loaded by name, when first needed."""
+
+from importlib import import_module
+from typing import Any
+
+from pyengine.base.storage import FilePath
+
+_READERS = {  # in pyengine.importers
+    "model": "models.read_model",
+    "image": "images.read_pixels",
+    "heightmap": "heightmaps.read_heights",
+    "sound": "sounds.reader.read_at_rate",
+    "outline font": "fonts.OutlineFace",
+    "bitmap font": "fonts.read_bmfont",
+    "drawing": "svg.reader.parse_drawing",
+    "grid map": "grid_maps.read_map",
+    "grid rows": "grid_maps.parse_rows",
+}
+
+
+def import_file(kind: str, path: FilePath, *options: Any) -> Any:
+    module, _, reader = _READERS[kind].rpartition(".")
+    return getattr(import_module(f"pyengine.importers.{module}"), reader)(path, *options)

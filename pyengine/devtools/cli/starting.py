@@ -1,0 +1,37 @@
+"""Starts a game for `run`, `demo` and a shipped game: once, or again at each change."""
+
+from collections.abc import Callable
+from typing import Any
+
+from pyengine.base import home
+from pyengine.devtools.cli.options import Settings
+from pyengine.devtools.cli.playing import check_outputs, play_through, replay_status
+from pyengine.devtools.cli.script import Script
+from pyengine.devtools.cli.status import Status
+from pyengine.game import Setup
+
+Keywords = Callable[[], dict[str, Any]]
+
+
+def play_script(script: Script, settings: Settings) -> Status:
+    with script.at_home():
+        return _play(script.setup, script.options, script.defaults, settings)
+
+
+def play_setup(title: str, setup: Setup, settings: Settings) -> Status:
+    """For a game that has no script. Its saves go by its title."""
+    with home.entered(home.Home(None, None, title)):
+        return _play(setup, lambda: {"title": title}, lambda: {"title": title}, settings)
+
+
+def _play(setup: Setup, options: Keywords, defaults: Keywords, settings: Settings) -> Status:
+    check_outputs(settings)
+    if settings.watch:
+        from pyengine.devtools.cli.watch import play_watching
+
+        return play_watching(setup, options, defaults, settings)
+    settings = settings.with_script(options(), plays=True)
+    with settings.open("pyengine") as game:
+        setup(game)
+        play_through(game, settings)
+    return replay_status(game)

@@ -1,0 +1,43 @@
+"""A view of one model, drawn into memory, with no game around it."""
+
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pyengine.assets.model import Model
+from pyengine.device.backends import Renderer, open_renderer
+from pyengine.device.profile import load_profile
+from pyengine.render.view import View
+from pyengine.scene.appearance import appearance_of
+from pyengine.scene.resource_cache import ResourceCache
+from pyengine.scene.scene import Entity, Scene
+
+
+class OffscreenView(View):
+    """Place its `subject` and its `camera`, and `draw`."""
+
+    def __init__(self, model: Model, size: tuple[int, int], renderer: Renderer) -> None:
+        self.scene, self._renderer = Scene(ResourceCache(renderer, load_profile("desktop"), None), 1.0), renderer
+        super().__init__(self.scene, size)
+        with self.scene.entering(Entity, model.name or "model") as self.subject:
+            self.scene.show(self.subject, appearance_of(model, None)[0])
+
+    def draw(self) -> NDArray[np.uint8]:
+        """(height, width, 3)."""
+        self.fill(self.main_pass)
+        self._renderer.draw([self.main_pass])
+        return self._renderer.read()[..., :3].copy()
+
+    def close(self) -> None:
+        self.scene.clear()
+        super().close()
+
+
+@contextmanager
+def offscreen_view(model: Model, size: tuple[int, int]) -> Iterator[OffscreenView]:
+    """It is drawn in software, and so is the same on every machine."""
+    renderer = open_renderer("software", [size], None, or_software=False)
+    with closing(renderer), closing(OffscreenView(model, size, renderer)) as view:
+        yield view
