@@ -4,7 +4,7 @@ from libc.stdint cimport int32_t
 from pyengine.core.render.canvas cimport Canvas, Strip
 from pyengine.core.render.drawing cimport Boxes, Draw, PassData, Planes
 
-ctypedef struct Motion:
+ctypedef struct SwarmStep:
     # Each tick: velocity = (velocity + pull) x keep. A particle's own pull and keep are the first
     # value plus the second times a byte of its seed.
     float dt
@@ -24,7 +24,7 @@ ctypedef struct Kernels:
     int (*cull_boxes)(const Planes* planes, const Boxes* boxes, int count, int32_t* out) noexcept nogil
     int (*cull_points)(const Planes* planes, const float* xyz, int count, int32_t* out) noexcept nogil
     bint (*all_finite)(const float* values, Py_ssize_t count) noexcept nogil
-    void (*move_particles)(Swarm* swarm, const Motion* motion, bint backwards) noexcept nogil
+    void (*move_particles)(Swarm* swarm, const SwarmStep* motion, bint backwards) noexcept nogil
     void (*remove_dead)(Swarm* swarm, int32_t tick) noexcept nogil
     # A pass is prepared once, with a strip as wide as the canvas. Then its strips may be painted at the same time.
     void (*prepare_pass)(Canvas* canvas, PassData* scene, const Strip* whole) noexcept nogil

@@ -15,7 +15,7 @@ ctypedef struct Times:
 
 @cython.binding(False)
 @cython.always_allow_keywords(False)
-cdef class Laps:
+cdef class StageTimer:
     cdef object clock
     cdef double last
     cdef Times now

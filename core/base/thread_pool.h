@@ -1,4 +1,4 @@
-/* What crew.pyx needs and Python's thread interface lacks: an atomic integer, and a way to give way. */
+/* What thread_pool.pyx needs and Python's thread interface lacks: an atomic integer, and a way to give way. */
 #if defined(_WIN32)
 __declspec(dllimport) int __stdcall SwitchToThread(void);
 #define give_way SwitchToThread

@@ -16,7 +16,7 @@ ctypedef struct Worker:
 
 
 @cython.final
-cdef class Crew:
+cdef class ThreadPool:
     cdef Worker workers[MOST_THREADS - 1]
     cdef int hired
     cdef object process

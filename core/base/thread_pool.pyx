@@ -49,7 +49,7 @@ cdef void _tell(Worker* worker, long state) noexcept nogil:
 
 @cython.final
 @cython.no_gc
-cdef class Crew:
+cdef class ThreadPool:
     def __cinit__(self):
         self.process = getpid()
 

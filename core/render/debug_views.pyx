@@ -7,7 +7,7 @@ from libc.stdlib cimport free
 from pyengine.core.base.linear cimport Affine, V3, add, apply, cross, dot, lerp, scaled, v3
 from pyengine.core.base.memory cimport reserve
 from pyengine.core.render.drawing cimport (BACKDROP, BLEND_ADD, Billboard, CORNER_BITS, CORNER_MASK, Cluster, Draw,
-                                           LookData, MeshData, NO_TEXTURE, Quad, Run, TWO_SIDED)
+                                           DrawStateData, MeshData, NO_TEXTURE, Quad, Run, TWO_SIDED)
 from pyengine.core.render.passes cimport Pass
 from pyengine.core.render.placement cimport grid_to_view
 from pyengine.core.scene.frustum cimport Frustum
@@ -21,7 +21,7 @@ cdef enum:  # red is the lowest byte
     BLACK = -0x1000000
 
 ctypedef struct StandIn:
-    LookData look
+    DrawStateData state
     MeshData mesh
 
 
@@ -63,7 +63,7 @@ cdef int _box(Pass scene, const V3* corners, int32_t color) except -1 nogil:
 
 
 cdef int _cluster_edges(Pass scene, const Draw* draw, const Affine* m, int number) except -1 nogil:
-    cdef const MeshData* mesh = draw.look.mesh
+    cdef const MeshData* mesh = draw.state.mesh
     cdef Cluster cluster = mesh.clusters[number]
     cdef V3 p[3]
     cdef int i, k, slot
@@ -71,14 +71,14 @@ cdef int _cluster_edges(Pass scene, const Draw* draw, const Affine* m, int numbe
         for k in range(3):
             slot = cluster.first_vertex + (mesh.corners[i] >> k * CORNER_BITS & CORNER_MASK)
             p[k] = apply(m, v3(mesh.position[0][slot], mesh.position[1][slot], mesh.position[2][slot]))
-        if draw.look.flags & TWO_SIDED or (dot(cross(p[0], p[1]), p[2]) > 0.0) != draw.mirrored:
+        if draw.state.flags & TWO_SIDED or (dot(cross(p[0], p[1]), p[2]) > 0.0) != draw.mirrored:
             for k in range(3):
                 _line(scene, p[k], p[(k + 1) % 3], GREEN)
     return 0
 
 
 cdef int _cluster_box(Pass scene, const Draw* draw, const Affine* m, int number) except -1 nogil:
-    cdef const MeshData* mesh = draw.look.mesh
+    cdef const MeshData* mesh = draw.state.mesh
     cdef V3 corners[8]
     cdef V3 corner
     cdef int i, k
@@ -107,13 +107,13 @@ def outline(Pass scene not None, bint boxes):
     cdef int i, k, cluster
     for i in range(scene.data.draw_count if scene.data.has_world else 0):
         draw = &scene.data.draws[i]
-        if not draw.look.mesh:
+        if not draw.state.mesh:
             for k in range(0 if boxes else draw.parts.count):
                 _billboard_edges(scene, &scene.data.billboards[draw.parts.first + k])
-        elif not draw.look.flags & BACKDROP:
+        elif not draw.state.flags & BACKDROP:
             m = grid_to_view(&draw.placement, draw.fixed)
             for k in range(max(draw.parts.count, 1)):
-                run = Run(0, draw.look.mesh.cluster_count)
+                run = Run(0, draw.state.mesh.cluster_count)
                 if draw.parts.count:
                     run = scene.data.runs[draw.parts.first + k]
                 for cluster in range(run.first, run.first + run.count):
@@ -166,18 +166,18 @@ cdef class Overdraw:
         cdef Run batch
         cdef int i, k
         scene.data.air.background = BLACK
-        if not (scene.data.has_world and scene.data.batch_count) or scene.data.ordered[0].look.owner == NULL:
+        if not (scene.data.has_world and scene.data.batch_count) or scene.data.ordered[0].state.owner == NULL:
             return
         reserve(&self.stand_ins, &self.room, scene.data.batch_count, sizeof(StandIn))
         for i in range(scene.data.batch_count):
             plain, batch = &self.stand_ins[i], scene.data.batches[i]
-            plain.look = scene.data.ordered[batch.first].look[0]
-            plain.look.flags = plain.look.flags & (TWO_SIDED | BACKDROP) | BLEND_ADD
-            plain.look.owner, plain.look.texture, plain.look.color = NULL, NO_TEXTURE, HEAT
-            if plain.look.mesh:
-                plain.mesh = plain.look.mesh[0]
-                plain.mesh.colored, plain.look.mesh = False, &plain.mesh
+            plain.state = scene.data.ordered[batch.first].state[0]
+            plain.state.flags = plain.state.flags & (TWO_SIDED | BACKDROP) | BLEND_ADD
+            plain.state.owner, plain.state.texture, plain.state.color = NULL, NO_TEXTURE, HEAT
+            if plain.state.mesh:
+                plain.mesh = plain.state.mesh[0]
+                plain.mesh.colored, plain.state.mesh = False, &plain.mesh
             for k in range(batch.first, batch.first + batch.count):
-                scene.data.ordered[k].look = &plain.look
+                scene.data.ordered[k].state = &plain.state
         for i in range(scene.data.billboard_count):
             scene.data.billboards[i].color = HEAT

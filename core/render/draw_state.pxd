@@ -1,16 +1,16 @@
 cimport cython
 
 from pyengine.core.base.linear cimport Box
-from pyengine.core.render.drawing cimport LookData
+from pyengine.core.render.drawing cimport DrawStateData
 from pyengine.core.render.geometry cimport Geometry
 
 ctypedef struct Detail:
-    const LookData** looks
+    const DrawStateData** states
     int count
-    bint sides  # only the look for the camera's side is drawn
+    bint sides  # only the state for the camera's side is drawn
     double limit  # the greatest distance at which this level is
 
-ctypedef struct ShapeData:
+ctypedef struct DrawableData:
     Detail* levels
     int count
     Box bounds  # of every level, however it is turned to the camera
@@ -18,14 +18,14 @@ ctypedef struct ShapeData:
 
 
 @cython.final
-cdef class Look:
-    cdef LookData data
+cdef class DrawState:
+    cdef DrawStateData data
     cdef readonly Geometry geometry
-    cdef Look then
+    cdef DrawState then
 
 
 @cython.final
-cdef class Shape:
-    cdef ShapeData data
-    cdef const LookData** looks
+cdef class Drawable:
+    cdef DrawableData data
+    cdef const DrawStateData** states
     cdef list kept

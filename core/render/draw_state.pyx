@@ -6,8 +6,8 @@ from libc.stdlib cimport free
 from pyengine.core.base.linear cimport Box, V3, absolute, add, box_between, lower, norm, sub, upper, v3
 from pyengine.core.base.memory cimport reserve
 from pyengine.core.render.drawing cimport (BACKDROP, BLEND_ADD, BLEND_ALPHA, BLEND_SUBTRACT, CUT_OUT, FACE_SCREEN,
-                                           FACE_UPRIGHT, FLIPS_NORMALS, FOGGED, GLOW, INSIDE, LIT, LookData, PREPASS,
-                                           TWO_SIDED)
+                                           FACE_UPRIGHT, FLIPS_NORMALS, FOGGED, GLOW, INSIDE, LIT, DrawStateData,
+                                           PREPASS, TWO_SIDED)
 from pyengine.core.render.geometry cimport Geometry
 
 from pyengine.errors import BadValueError
@@ -15,10 +15,10 @@ from pyengine.errors import BadValueError
 
 @cython.final
 @cython.no_gc_clear
-cdef class Look:
+cdef class DrawState:
     def __cinit__(self, Geometry geometry, *, int serial, int mesh, int texture, uint32_t color, str blend,
                   bint lit, bint fog, bint two_sided, bint cutout, str billboard, parallax, int cutoff=128,
-                  bint flip_normals=True, str layer=None, Look then=None):
+                  bint flip_normals=True, str layer=None, DrawState then=None):
         cdef int flags = {"opaque": 0, "alpha": BLEND_ALPHA, "add": BLEND_ADD, "subtract": BLEND_SUBTRACT}[blend]
         flags |= lit * LIT | fog * FOGGED | two_sided * TWO_SIDED | cutout * CUT_OUT
         flags |= FLIPS_NORMALS if lit and flip_normals else 0
@@ -27,54 +27,54 @@ cdef class Look:
         if parallax is not None:
             flags = flags & ~FOGGED | BACKDROP
         if then is not None and then.geometry is not geometry:
-            raise BadValueError("the layers of a look need the same geometry")
+            raise BadValueError("the layers of a draw state need the same geometry")
         self.geometry, self.then = geometry, then
-        self.data = LookData(<void*>self, NULL, mesh, texture, flags, <int32_t>color, serial, parallax or 0.0,
-                             cutoff, NULL)
+        self.data = DrawStateData(<void*>self, NULL, mesh, texture, flags, <int32_t>color, serial, parallax or 0.0,
+                                  cutoff, NULL)
         if then is not None:
             self.data.then = &then.data
         if geometry is not None:
             self.data.mesh = &geometry.data
 
 
-cdef Box _room_needed(const LookData* look) noexcept nogil:
-    cdef Box box = look.mesh.bounds
+cdef Box _room_needed(const DrawStateData* state) noexcept nogil:
+    cdef Box box = state.mesh.bounds
     cdef V3 reach = add(absolute(box.centre), box.half)
-    cdef double radius = norm(reach) if look.flags & FACE_SCREEN else norm(v3(reach.x, 0.0, reach.z))
-    if look.flags & FACE_SCREEN:
+    cdef double radius = norm(reach) if state.flags & FACE_SCREEN else norm(v3(reach.x, 0.0, reach.z))
+    if state.flags & FACE_SCREEN:
         return Box(v3(0.0, 0.0, 0.0), v3(radius, radius, radius))
-    return Box(v3(0.0, box.centre.y, 0.0), v3(radius, box.half.y, radius)) if look.flags & FACE_UPRIGHT else box
+    return Box(v3(0.0, box.centre.y, 0.0), v3(radius, box.half.y, radius)) if state.flags & FACE_UPRIGHT else box
 
 
 @cython.final
 @cython.no_gc_clear
-cdef class Shape:
+cdef class Drawable:
     def __cinit__(self, list levels not None):
         cdef int room = 0, used = 0
         cdef V3 low, high
         cdef Box box
-        cdef Look look
-        cdef tuple looks
+        cdef DrawState state
+        cdef tuple states
         self.kept = [(tuple(given), float(limit), bool(sides)) for given, limit, sides in levels]
         if not self.kept:
-            raise BadValueError("a shape needs a level")
+            raise BadValueError("a drawable needs a level")
         reserve(&self.data.levels, &room, len(self.kept), sizeof(Detail))
         room = 0
-        reserve(&self.looks, &room, sum([len(level[0]) for level in self.kept]), sizeof(LookData*))
-        for looks, limit, sides in self.kept:
-            if not looks or any([each is None or each.geometry is None for each in looks]):
-                raise BadValueError("each level of a shape needs looks, each with a geometry")
-            self.data.levels[self.data.count] = Detail(self.looks + used, len(looks), sides, limit)
+        reserve(&self.states, &room, sum([len(level[0]) for level in self.kept]), sizeof(DrawStateData*))
+        for states, limit, sides in self.kept:
+            if not states or any([each is None or each.geometry is None for each in states]):
+                raise BadValueError("each level of a drawable needs draw states, each with a geometry")
+            self.data.levels[self.data.count] = Detail(self.states + used, len(states), sides, limit)
             self.data.count += 1
-            for look in looks:
-                box = _room_needed(&look.data)
+            for state in states:
+                box = _room_needed(&state.data)
                 if used == 0:
                     low = high = box.centre
                 low, high = lower(low, sub(box.centre, box.half)), upper(high, add(box.centre, box.half))
-                self.data.bounds, self.looks[used] = box_between(low, high), &look.data
-                self.data.backdrop |= (look.data.flags & BACKDROP) != 0
+                self.data.bounds, self.states[used] = box_between(low, high), &state.data
+                self.data.backdrop |= (state.data.flags & BACKDROP) != 0
                 used += 1
 
     def __dealloc__(self):
         free(self.data.levels)
-        free(self.looks)
+        free(self.states)

@@ -15,7 +15,7 @@ cdef enum:
     WHITE = -1
     NO_TEXTURE = -1
 
-cdef enum:  # LookData.flags
+cdef enum:  # DrawStateData.flags
     LIT = 1
     FOGGED = 2
     TWO_SIDED = 4
@@ -58,15 +58,15 @@ ctypedef struct MeshData:
     int cluster_count, triangles, vertices
     bint colored
 
-ctypedef struct LookData:
-    void* owner  # the Look
+ctypedef struct DrawStateData:
+    void* owner  # the DrawState
     const MeshData* mesh  # NULL for billboards
     int mesh_handle, texture, flags
     int32_t color
     int serial
     float parallax  # of a backdrop
     int cutoff  # the least alpha that a cut-out keeps
-    const void* then  # the LookData of the next layer, or NULL
+    const void* then  # the DrawStateData of the next layer, or NULL
 
 ctypedef union Rows:
     float real[12]
@@ -82,7 +82,7 @@ ctypedef struct Run:
     int32_t first, count
 
 ctypedef struct Draw:
-    const LookData* look
+    const DrawStateData* state
     Run parts  # runs of clusters (none: the whole mesh), or billboards
     bint mirrored, fixed
     bint saturated  # the console's geometry unit ran out of range

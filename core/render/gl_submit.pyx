@@ -9,7 +9,7 @@ from libc.stdlib cimport free
 
 from pyengine.core.base.memory cimport reserve
 from pyengine.core.render.drawing cimport (AFTER_OPAQUE, BACKDROP, BLEND_ADD, BLEND_SUBTRACT, BLENDED, Billboard,
-                                           CUT_OUT, Cluster, Draw, FLIPS_NORMALS, FOGGED, GLOW, LIT, LookData,
+                                           CUT_OUT, Cluster, Draw, FLIPS_NORMALS, FOGGED, GLOW, LIT, DrawStateData,
                                            NO_TEXTURE, PassData, Placement, Quad, Run, TWO_SIDED, WHITE)
 from pyengine.core.render.passes cimport Pass
 
@@ -140,27 +140,27 @@ cdef class Submitter:
 
     cdef int _use_look(self, const Draw* draw, const PassData* scene) except -1:
         cdef double near = scene.lens.near, far = scene.lens.far
-        cdef const LookData* look = draw.look
+        cdef const DrawStateData* state = draw.state
         cdef int features = BILLBOARDS
-        if look.mesh:
-            features = (COLORS if look.mesh.colored and not look.flags & GLOW else 0) | (FIXED if draw.fixed else 0)
-            features |= LIGHTING if look.flags & LIT else 0
-            features |= BACK_LIGHTING if look.flags & TWO_SIDED and look.flags & FLIPS_NORMALS else 0
-        features |= (FOG if scene.air.foggy and look.flags & FOGGED else 0) | (CUTOUT if look.flags & CUT_OUT else 0)
-        features |= ADDITIVE if look.flags & (BLEND_ADD | BLEND_SUBTRACT) else 0
-        self._switch(GL_BLEND, look.flags & BLENDED)
-        self._switch(GL_CULL_FACE, look.mesh and not look.flags & TWO_SIDED)
-        self.gl.depth_mask(not look.flags & AFTER_OPAQUE)
+        if state.mesh:
+            features = (COLORS if state.mesh.colored and not state.flags & GLOW else 0) | (FIXED if draw.fixed else 0)
+            features |= LIGHTING if state.flags & LIT else 0
+            features |= BACK_LIGHTING if state.flags & TWO_SIDED and state.flags & FLIPS_NORMALS else 0
+        features |= (FOG if scene.air.foggy and state.flags & FOGGED else 0) | (CUTOUT if state.flags & CUT_OUT else 0)
+        features |= ADDITIVE if state.flags & (BLEND_ADD | BLEND_SUBTRACT) else 0
+        self._switch(GL_BLEND, state.flags & BLENDED)
+        self._switch(GL_CULL_FACE, state.mesh and not state.flags & TWO_SIDED)
+        self.gl.depth_mask(not state.flags & AFTER_OPAQUE)
         self.gl.blend_func(GL_SRC_ALPHA, GL_ONE if features & ADDITIVE else GL_ONE_MINUS_SRC_ALPHA)
-        self.gl.blend_equation(GL_FUNC_REVERSE_SUBTRACT if look.flags & BLEND_SUBTRACT else GL_FUNC_ADD)
+        self.gl.blend_equation(GL_FUNC_REVERSE_SUBTRACT if state.flags & BLEND_SUBTRACT else GL_FUNC_ADD)
         self.gl.front_face(GL_CCW if draw.mirrored else GL_CW)  # the picture is drawn top row first
-        if look.flags & BACKDROP:  # all at one depth, just inside the far plane
+        if state.flags & BACKDROP:  # all at one depth, just inside the far plane
             self.uniforms.depth_scale, self.uniforms.depth_offset = 1.0 - 1e-6, 0.0
         else:
-            self.uniforms.depth_scale = (far + near) / (far - near) - (1e-6 if look.flags & GLOW else 0.0)
+            self.uniforms.depth_scale = (far + near) / (far - near) - (1e-6 if state.flags & GLOW else 0.0)
             self.uniforms.depth_offset = -2.0 * far * near / (far - near)
-        self.uniforms.cutoff = (look.cutoff - 0.5) / 255.0
-        return self._use(features, look.texture, look.color)
+        self.uniforms.cutoff = (state.cutoff - 0.5) / 255.0
+        return self._use(features, state.texture, state.color)
 
     cdef void _load_sprites(self, const void* items, int count, int size, int place, int shape) noexcept nogil:
         """Each item starts with `place` floats, `shape` floats and a colour."""
@@ -178,16 +178,16 @@ cdef class Submitter:
         reserve(&self.placements, &self.placement_room, batch.count, sizeof(Placement))
         for i in range(batch.count):
             self.placements[i] = scene.ordered[batch.first + i].placement
-        self.gl.bind_vertex_array(draw.look.mesh_handle)
+        self.gl.bind_vertex_array(draw.state.mesh_handle)
         self.gl.buffer_data(GL_ARRAY_BUFFER, batch.count * sizeof(Placement), self.placements, GL_STREAM_DRAW)
         for i in range(4):  # three rows, then the anchor and the shifts
             self.gl.integer_attribute(FIRST_INSTANCE_ATTRIBUTE + i, 4, GL_INT, sizeof(Placement), 16 * i)
         for i in range(3):
             self.gl.attribute(FIRST_INSTANCE_ATTRIBUTE + 4 + i, 3, GL_FLOAT, False, sizeof(Placement), 64 + 12 * i)
         if draw.parts.count == 0:
-            self.gl.draw_elements(GL_TRIANGLES, 3 * draw.look.mesh.triangles, GL_UNSIGNED_INT, 0, batch.count)
+            self.gl.draw_elements(GL_TRIANGLES, 3 * draw.state.mesh.triangles, GL_UNSIGNED_INT, 0, batch.count)
         for i in range(draw.parts.first, draw.parts.first + draw.parts.count):
-            first = draw.look.mesh.clusters + scene.runs[i].first
+            first = draw.state.mesh.clusters + scene.runs[i].first
             last = first + scene.runs[i].count - 1
             self.gl.draw_elements(GL_TRIANGLES, 3 * (last.first_triangle + last.triangles - first.first_triangle),
                                   GL_UNSIGNED_INT, 12 * <size_t>first.first_triangle, 1)
@@ -210,7 +210,7 @@ cdef class Submitter:
         for i in range(scene.batch_count):
             draw = scene.ordered[scene.batches[i].first]
             self._use_look(draw, scene)
-            if draw.look.mesh:
+            if draw.state.mesh:
                 self._draw_meshes(scene, scene.batches[i])
             else:
                 self._load_sprites(scene.billboards + draw.parts.first, draw.parts.count, sizeof(Billboard), 3, 2)

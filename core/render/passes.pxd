@@ -3,8 +3,8 @@ from libc.stdint cimport int32_t
 
 from pyengine.core.base.linear cimport Affine, V3
 from pyengine.core.base.sorting cimport Keyed
-from pyengine.core.render.draw_state cimport ShapeData
-from pyengine.core.render.drawing cimport Billboard, Draw, LookData, PassData, Planes
+from pyengine.core.render.draw_state cimport DrawableData
+from pyengine.core.render.drawing cimport Billboard, Draw, DrawStateData, PassData, Planes
 from pyengine.core.render.grid_rays cimport GridData
 from pyengine.core.scene.frustum cimport Frustum
 
@@ -41,12 +41,14 @@ cdef class Pass:
     cdef int32_t* room_to_cull(self, Py_ssize_t count) except NULL nogil
     cdef void planes(self, const Affine* to_view, double reach, double far, Planes* out) noexcept nogil
     cdef Affine to_view(self, const Affine* world) noexcept nogil
-    cdef int add_shape(self, const ShapeData* shape, const Affine* to_view, double distance,
-                       int owner) except -1 nogil
-    cdef Billboard* add_billboards(self, const LookData* look, int count, double depth, int owner) except NULL nogil
+    cdef int add_drawable(self, const DrawableData* drawable, const Affine* to_view, double distance,
+                          int owner) except -1 nogil
+    cdef Billboard* add_billboards(self, const DrawStateData* state, int count, double depth,
+                                   int owner) except NULL nogil
     cdef int add_grid(self, const GridData* grid, const Affine* world) except -1 nogil
     cdef int finish(self) except -1
 
-    cdef Draw* _new_draw(self, const LookData* look, double depth, int owner) except NULL nogil
-    cdef int _add_layers(self, const LookData* look, const Affine* to_view, int owner) except -1 nogil
-    cdef int _add_mesh(self, const LookData* look, Affine to_view, int owner) except -1 nogil
+    cdef Draw* _new_draw(self, const DrawStateData* state, double depth,
+                                   int owner) except NULL nogil
+    cdef int _add_layers(self, const DrawStateData* state, const Affine* to_view, int owner) except -1 nogil
+    cdef int _add_mesh(self, const DrawStateData* state, Affine to_view, int owner) except -1 nogil

@@ -13,10 +13,10 @@ from pyengine.core.base.simd cimport active_kernels
 from pyengine.core.base.sorting cimport Keyed, depth_key, sort_keyed
 from pyengine.core.base.vectors cimport vec3_of
 from pyengine.core.render.canvas cimport LONGEST_SIDE, LONGEST_TABLE
-from pyengine.core.render.draw_state cimport Detail, ShapeData
+from pyengine.core.render.draw_state cimport Detail, DrawableData
 from pyengine.core.render.drawing cimport (BACKDROP, BLENDED, Billboard, Draw, FACE_SCREEN, FACE_UPRIGHT, FLIPS_NORMALS,
-                                           GLOW, INSIDE, LIT, Lens, LookData, MeshData, PREPASS, Planes, Quad, Retro,
-                                           Run, uses_packets)
+                                           GLOW, INSIDE, LIT, Lens, DrawStateData, MeshData, PREPASS, Planes, Quad,
+                                           Retro, Run, uses_packets)
 from pyengine.core.render.grid_rays cimport GridData, is_open_floor
 from pyengine.core.render.placement cimport place, place_normals
 from pyengine.core.render.plan_view cimport add_plan_view
@@ -28,28 +28,28 @@ from pyengine.errors import BadValueError
 
 
 cdef inline uint32_t _sort_key(const Draw* draw, double depth) noexcept nogil:
-    """Opaque draws by look and then roughly near to far; backdrops by parallax; blended ones far to near."""
-    if draw.look.flags & BACKDROP:
-        return 1 << 30 | <uint32_t>(draw.look.parallax * (1 << 24))
-    if draw.look.flags & BLENDED:
+    """Opaque draws by state and then roughly near to far; backdrops by parallax; blended ones far to near."""
+    if draw.state.flags & BACKDROP:
+        return 1 << 30 | <uint32_t>(draw.state.parallax * (1 << 24))
+    if draw.state.flags & BLENDED:
         return ~depth_key(depth + draw.bias)
-    return ((draw.look.serial & 0x7FFFF) << 11 | (draw.parts.count > 0) << 10 | draw.mirrored << 9
+    return ((draw.state.serial & 0x7FFFF) << 11 | (draw.parts.count > 0) << 10 | draw.mirrored << 9
             | depth_key(depth) >> 22)
 
 
 cdef inline bint _can_share_call(const Draw* a, const Draw* b) noexcept nogil:
-    return (a.look == b.look and a.parts.count == 0 and b.parts.count == 0 and a.mirrored == b.mirrored
+    return (a.state == b.state and a.parts.count == 0 and b.parts.count == 0 and a.mirrored == b.mirrored
             and a.fixed == b.fixed)
 
 
 cdef inline int _calls(const Draw* draw) noexcept nogil:
-    return max(draw.parts.count, 1) if draw.look.mesh else 1
+    return max(draw.parts.count, 1) if draw.state.mesh else 1
 
 
 cdef void _turn_inside_out(Draw* draw) noexcept nogil:
     cdef int k
     draw.mirrored = not draw.mirrored
-    for k in range(9 if draw.look.flags & FLIPS_NORMALS else 0):
+    for k in range(9 if draw.state.flags & FLIPS_NORMALS else 0):
         draw.placement.normal_to_view[k] = -draw.placement.normal_to_view[k]
 
 
@@ -97,7 +97,7 @@ cdef class Pass:
         cdef long long blended = self.data.quad_pixels
         cdef int i
         for i in range(self.data.draw_count if self.data.has_world else 0):
-            if self.data.draws[i].look.flags & BLENDED:
+            if self.data.draws[i].state.flags & BLENDED:
                 blended += self.data.draws[i].pixels
             else:
                 opaque += self.data.draws[i].pixels
@@ -235,30 +235,31 @@ cdef class Pass:
         return Affine(turn(view, world.x), turn(view, world.y), turn(view, world.z),
                       turn(view, sub(world.origin, self.eye)))
 
-    cdef Draw* _new_draw(self, const LookData* look, double depth, int owner) except NULL nogil:
+    cdef Draw* _new_draw(self, const DrawStateData* state, double depth,
+                                   int owner) except NULL nogil:
         reserve(&self.data.draws, &self.draw_room, self.data.draw_count + 1, sizeof(Draw))
         reserve(&self.keys, &self.key_room, 2 * (self.data.draw_count + 1), sizeof(Keyed))
         cdef Draw* draw = &self.data.draws[self.data.draw_count]
-        draw.look, draw.parts, draw.mirrored, draw.fixed = look, Run(0, 0), False, False
+        draw.state, draw.parts, draw.mirrored, draw.fixed = state, Run(0, 0), False, False
         draw.owner, draw.pixels, draw.bias, draw.saturated = owner, 0, self.bias, False
         self.keys[self.data.draw_count] = Keyed(_sort_key(draw, depth), self.data.draw_count)
         self.data.draw_count += 1
         return draw
 
-    cdef int _add_mesh(self, const LookData* look, Affine to_view, int owner) except -1 nogil:
-        cdef const MeshData* mesh = look.mesh
+    cdef int _add_mesh(self, const DrawStateData* state, Affine to_view, int owner) except -1 nogil:
+        cdef const MeshData* mesh = state.mesh
         cdef int i, cluster, kept = mesh.cluster_count, first_run = self.data.run_count
         cdef int triangles = mesh.triangles, vertices = mesh.vertices
         cdef Frustum endless
         cdef Planes planes
-        if look.flags & BACKDROP:
-            to_view.origin = add(to_view.origin, turn(&self.world_to_view, scaled(self.eye, 1.0 - look.parallax)))
-        if look.flags & (FACE_UPRIGHT | FACE_SCREEN):
-            face_camera(&to_view, look.flags & FACE_UPRIGHT)
+        if state.flags & BACKDROP:
+            to_view.origin = add(to_view.origin, turn(&self.world_to_view, scaled(self.eye, 1.0 - state.parallax)))
+        if state.flags & (FACE_UPRIGHT | FACE_SCREEN):
+            face_camera(&to_view, state.flags & FACE_UPRIGHT)
         to_view.origin = apply(&to_view, mesh.bounds.centre)
         if mesh.cluster_count > 1:
             reserve(&self.cluster_survivors, &self.cluster_room, padded(kept) + 1, sizeof(int32_t))
-            if look.flags & BACKDROP:
+            if state.flags & BACKDROP:
                 endless = Frustum(self.frustum.slope_x, self.frustum.slope_y, 0.0, 1e30)
                 frustum_planes(&endless, &to_view, 0.0, &planes)
             else:
@@ -278,7 +279,7 @@ cdef class Pass:
                     self.data.run_count += 1
                 self.data.runs[self.data.run_count - 1].count += 1
 
-        cdef Draw* draw = self._new_draw(look, to_view.origin.z, owner)
+        cdef Draw* draw = self._new_draw(state, to_view.origin.z, owner)
         self.triangles += triangles
         self.vertices += vertices
         draw.triangles = triangles
@@ -287,43 +288,44 @@ cdef class Pass:
         draw.to_x[:] = [to_view.x.x, to_view.y.x, to_view.z.x, to_view.origin.x]
         draw.to_depth[:] = [to_view.x.z, to_view.y.z, to_view.z.z, to_view.origin.z]
         draw.fixed = place(mesh, &to_view, self.fixed, &draw.placement)
-        if look.flags & LIT:
+        if state.flags & LIT:
             place_normals(&to_view, &draw.placement)
-        if look.flags & INSIDE:
+        if state.flags & INSIDE:
             _turn_inside_out(draw)
-        if look.flags & GLOW and self.data.retro.ordering_table:  # in one slot, the last added is drawn first
+        if state.flags & GLOW and self.data.retro.ordering_table:  # in one slot, the last added is drawn first
             draw.bias -= self.data.lens.far / self.data.retro.table_length
         self.keys[self.data.draw_count - 1].key = _sort_key(draw, to_view.origin.z)
         return 1
 
-    cdef int _add_layers(self, const LookData* look, const Affine* to_view, int owner) except -1 nogil:
+    cdef int _add_layers(self, const DrawStateData* state, const Affine* to_view, int owner) except -1 nogil:
         cdef int seen = 0
-        while look:
-            if not (look.flags & PREPASS and self.data.retro.ordering_table):  # which sorts each triangle
-                seen |= self._add_mesh(look, to_view[0], owner)
-            look = <const LookData*>look.then
+        while state:
+            if not (state.flags & PREPASS and self.data.retro.ordering_table):  # which sorts each triangle
+                seen |= self._add_mesh(state, to_view[0], owner)
+            state = <const DrawStateData*>state.then
         return seen
 
-    cdef int add_shape(self, const ShapeData* shape, const Affine* to_view, double distance,
-                       int owner) except -1 nogil:
+    cdef int add_drawable(self, const DrawableData* drawable, const Affine* to_view, double distance,
+                          int owner) except -1 nogil:
         """Returns whether any of it may be visible."""
-        cdef const Detail* level = shape.levels
+        cdef const Detail* level = drawable.levels
         cdef int i, seen = 0
-        while level < shape.levels + shape.count and distance > level.limit:
+        while level < drawable.levels + drawable.count and distance > level.limit:
             level += 1
-        if level == shape.levels + shape.count:
+        if level == drawable.levels + drawable.count:
             return 0
         if level.sides:
-            return self._add_layers(level.looks[side_seen(to_view, level.count)], to_view, owner)
+            return self._add_layers(level.states[side_seen(to_view, level.count)], to_view, owner)
         for i in range(level.count):
-            seen |= self._add_layers(level.looks[i], to_view, owner)
+            seen |= self._add_layers(level.states[i], to_view, owner)
         return seen
 
-    cdef Billboard* add_billboards(self, const LookData* look, int count, double depth, int owner) except NULL nogil:
+    cdef Billboard* add_billboards(self, const DrawStateData* state, int count, double depth,
+                                   int owner) except NULL nogil:
         """Returns `count` billboards, which must be at least one, for the caller to fill."""
         cdef int first = self.data.billboard_count
         reserve(&self.data.billboards, &self.billboard_room, <Py_ssize_t>first + count, sizeof(Billboard))
-        cdef Draw* draw = self._new_draw(look, depth, owner)
+        cdef Draw* draw = self._new_draw(state, depth, owner)
         draw.parts, draw.triangles = Run(first, count), 2 * count
         self.vertices += 4 * count
         self.data.billboard_count += count
@@ -353,10 +355,10 @@ cdef class Pass:
         for i in range(count):
             draw = self.data.ordered[i] = &self.data.draws[self.keys[i].item]
             if i == 0 or not _can_share_call(draw, self.data.ordered[i - 1]):
-                # Holding the look keeps its data alive for the renderer, whatever is destroyed meanwhile.
+                # Holding the state keeps its data alive for the renderer, whatever is destroyed meanwhile.
                 if self.data.batch_count == len(self.looks_in_use):
                     self.looks_in_use.append(None)
-                self.looks_in_use[self.data.batch_count] = <object>draw.look.owner
+                self.looks_in_use[self.data.batch_count] = <object>draw.state.owner
                 self.data.batches[self.data.batch_count] = Run(i, 0)
                 self.data.batch_count += 1
                 self.world_draw_calls += _calls(draw)

@@ -7,7 +7,7 @@ from libc.string cimport memcpy, memmove
 from pyengine.core.base.dispatch cimport Kernels
 from pyengine.core.base.memory cimport reserve
 from pyengine.core.base.simd cimport active_kernels
-from pyengine.core.base.thread_pool cimport Crew, MOST_THREADS
+from pyengine.core.base.thread_pool cimport ThreadPool, MOST_THREADS
 from pyengine.core.render.canvas cimport (CLAMP, Canvas, LONGEST_SIDE, LONGEST_TABLE, MIRROR, REPEAT, Strip, TILE_H,
                                           TILE_W, TextureData, column_words, level_row)
 from pyengine.core.render.drawing cimport Draw, NO_TEXTURE, PassData, WHITE
@@ -97,7 +97,7 @@ cdef class Rasteriser:
     cdef readonly int strips_used  # by the last pass
     cdef int threads
     cdef bint always_splits
-    cdef Crew crew
+    cdef ThreadPool workers
     cdef Painting painting
     cdef list scratch_blocks
     cdef int64_t* counts  # each strip's pixels
@@ -110,7 +110,7 @@ cdef class Rasteriser:
         if not 1 <= threads <= MOST_THREADS:
             raise BadValueError(f"the software renderer takes 1 to {<int>MOST_THREADS} threads, got {threads}")
         self.kernels, self.screens = active_kernels(), tuple([Screen(*size) for size in sizes])
-        self.threads, self.always_splits, self.crew = threads, always_splits, Crew()
+        self.threads, self.always_splits, self.workers = threads, always_splits, ThreadPool()
         self.scratch_blocks = [_aligned(self.kernels.scratch_bytes, &self.painting.strips[i].scratch)
                                for i in range(threads)]
         reserve(&self.texels, &self.texel_room, 1, 4)
@@ -201,7 +201,7 @@ cdef class Rasteriser:
         self.kernels.prepare_pass(canvas, data, self.painting.strips)
         self._cut_strips(canvas, count, data.draw_count)
         self.painting.kernels, self.painting.canvas, self.painting.scene = self.kernels, canvas, data
-        self.crew.run(_paint_strip, &self.painting, count)
+        self.workers.run(_paint_strip, &self.painting, count)
         for i in range(-1, data.draw_count):
             pixels = 0
             for k in range(count):
@@ -216,7 +216,7 @@ cdef class Rasteriser:
     def draw(self, Pass scene not None):
         cdef int i
         for i in range(scene.data.batch_count if scene.data.has_world else 0):
-            self._check_texture(scene.data.ordered[scene.data.batches[i].first].look.texture)
+            self._check_texture(scene.data.ordered[scene.data.batches[i].first].state.texture)
         if scene.data.has_world and scene.data.grid:
             self._check_texture(scene.data.grid.floor.texture)
             self._check_texture(scene.data.grid.ceiling.texture)
@@ -234,10 +234,10 @@ cdef class Rasteriser:
 
     def project(self, Pass scene not None, int number):
         if not (scene.data.has_world and 0 <= number < scene.data.draw_count
-                and scene.data.ordered[number].look.mesh and scene.data.ordered[number].look.owner):
+                and scene.data.ordered[number].state.mesh and scene.data.ordered[number].state.owner):
             raise BadValueError(f"draw {number} is not a mesh of this pass")
         cdef const Draw* draw = scene.data.ordered[number]
-        geometry = (<object>draw.look.owner).geometry
+        geometry = (<object>draw.state.owner).geometry
         result = np.full((len(geometry.sources), 3), np.nan, np.float32)
         cdef float[:, ::1] out = result
         self.kernels.project_draw(self._canvas_for(scene), &scene.data, self.painting.strips, draw, &out[0, 0])

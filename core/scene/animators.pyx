@@ -5,8 +5,8 @@ from libc.string cimport memcmp
 
 from pyengine.core.base.linear cimport (Affine, Box, Pose, V3, absolute, add, box_between, compose, lower, norm, posed,
                                         q_angles, scaled, sub, upper, v3)
-from pyengine.core.render.draw_state cimport ShapeData
-from pyengine.core.render.drawing cimport FACE_SCREEN, FACE_UPRIGHT, LookData, Planes
+from pyengine.core.render.draw_state cimport DrawableData
+from pyengine.core.render.drawing cimport FACE_SCREEN, FACE_UPRIGHT, DrawStateData, Planes
 from pyengine.core.render.passes cimport Pass
 from pyengine.core.scene.box_index cimport ABSENT, Entry
 from pyengine.core.scene.nodes cimport MOVED, Node, Record
@@ -175,8 +175,8 @@ cdef class Animator:
         for deformer in self.deformers:
             moved |= deformer.pose(matrices)
         record = self.owner.record()
-        if moved and record.shape:
-            _refit(<ShapeData*>record.shape)  # which is its own, as it holds a deformer's geometry
+        if moved and record.drawable:
+            _refit(<DrawableData*>record.drawable)  # which is its own, as it holds a deformer's geometry
             self.owner.nodes.mark_dirty(self.owner.slot)
         return 0
 
@@ -198,18 +198,18 @@ cdef class Animator:
         return True
 
 
-cdef void _refit(ShapeData* shape) noexcept nogil:
+cdef void _refit(DrawableData* drawable) noexcept nogil:
     cdef V3 low = v3(INFINITY, INFINITY, INFINITY), high = scaled(low, -1.0)
-    cdef const LookData* look
+    cdef const DrawStateData* state
     cdef double radius
     cdef Box box
-    for look in shape.levels.looks[:shape.levels.count]:
-        box = look.mesh.bounds
-        if look.flags & (FACE_SCREEN | FACE_UPRIGHT):
+    for state in drawable.levels.states[:drawable.levels.count]:
+        box = state.mesh.bounds
+        if state.flags & (FACE_SCREEN | FACE_UPRIGHT):
             radius = norm(add(absolute(box.centre), box.half))
             box = Box(v3(0.0, 0.0, 0.0), v3(radius, radius, radius))
         low, high = lower(low, sub(box.centre, box.half)), upper(high, add(box.centre, box.half))
-    shape.bounds = box_between(low, high)
+    drawable.bounds = box_between(low, high)
 
 
 @cython.final

@@ -45,7 +45,7 @@ cdef class _Blob:
 
 
 @cython.final
-cdef class Blobs:
+cdef class BlobShadows:
     cdef dict blobs
 
     def __cinit__(self):

@@ -1,19 +1,19 @@
 cimport cython
 from libc.stdint cimport int32_t
 
-from pyengine.core.render.draw_state cimport Shape
+from pyengine.core.render.draw_state cimport Drawable
 from pyengine.core.render.drawing cimport Planes
 from pyengine.core.render.passes cimport Pass
 from pyengine.core.scene.box_index cimport BoxIndex
 
 
 @cython.final
-cdef class Members:
+cdef class Instances:
     cdef public bint visible
     cdef public double draw_distance, order_bias
     cdef readonly bint static
     cdef readonly int owner  # negative, so that it is no object's slot
-    cdef Shape shape
+    cdef Drawable drawable
     cdef str name
     cdef list arrays  # as they were given
     cdef const float[:, ::1] positions

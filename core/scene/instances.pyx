@@ -1,4 +1,4 @@
-"""The members of a crowd: one shape in many places, with no object for each."""
+"""The members of a crowd: one drawable in many places, with no object for each."""
 cimport cython
 from libc.math cimport INFINITY, fabs
 from libc.stdint cimport int32_t
@@ -10,7 +10,7 @@ from pyengine.core.base.linear cimport (Affine, Box, V3, absolute, add, box_betw
 from pyengine.core.base.memory cimport MOST_ITEMS, padded
 from pyengine.core.base.simd cimport active_kernels
 from pyengine.core.base.sorting cimport Keyed, morton_key, sort_keyed
-from pyengine.core.render.draw_state cimport Shape
+from pyengine.core.render.draw_state cimport Drawable
 from pyengine.core.render.drawing cimport Planes
 from pyengine.core.render.passes cimport Pass
 from pyengine.core.scene.box_index cimport BoxIndex
@@ -36,14 +36,14 @@ cdef Box _bounds(const float* xyz, int first, int end) noexcept nogil:
 
 
 @cython.final
-cdef class Members:
-    def __cinit__(self, Shape shape not None, const float[:, ::1] positions not None, const float[::1] yaws,
+cdef class Instances:
+    def __cinit__(self, Drawable drawable not None, const float[:, ::1] positions not None, const float[::1] yaws,
                   const float[::1] scales, bint static, str name):
         if (positions.shape[1] != 3 or positions.shape[0] > MOST_ITEMS
                 or yaws is not None and yaws.shape[0] != positions.shape[0]
                 or scales is not None and scales.shape[0] != positions.shape[0]):
             raise BadValueError("a crowd needs positions of shape (n, 3), and n yaws or scales")
-        self.shape, self.positions, self.yaws, self.scales = shape, positions, yaws, scales
+        self.drawable, self.positions, self.yaws, self.scales = drawable, positions, yaws, scales
         self.arrays = [positions] + [yaws] * (yaws is not None) + [scales] * (scales is not None)
         self.count, self.static, self.name = positions.shape[0], static, name
         self.visible, self.draw_distance, self.before = True, INFINITY, None
@@ -90,7 +90,7 @@ cdef class Members:
             scale = 0.0
             for i in range(self.count):
                 scale = max(scale, <float>fabs(self.scales[i]))
-        self.reach = scale * norm(add(absolute(self.shape.data.bounds.centre), self.shape.data.bounds.half))
+        self.reach = scale * norm(add(absolute(self.drawable.data.bounds.centre), self.drawable.data.bounds.half))
         return 0
 
     cdef int remember(self) except -1:
@@ -111,7 +111,7 @@ cdef class Members:
         cdef const Affine* view = &scene.world_to_view
         cdef Affine to_view = view[0]
         cdef double sine = 0.0, cosine = 1.0, scale = 1.0, distance = 0.0
-        cdef bint by_distance = min(self.draw_distance, self.shape.data.levels[0].limit) < INFINITY
+        cdef bint by_distance = min(self.draw_distance, self.drawable.data.levels[0].limit) < INFINITY
         for i in survivors[:kept]:
             i += first
             if by_distance:
@@ -127,7 +127,7 @@ cdef class Members:
                 to_view.x = sub(scaled(view.x, cosine * scale), scaled(view.z, sine * scale))
                 to_view.y = scaled(view.y, scale)
                 to_view.z = add(scaled(view.x, sine * scale), scaled(view.z, cosine * scale))
-            seen += scene.add_shape(&self.shape.data, &to_view, distance, self.owner)
+            seen += scene.add_drawable(&self.drawable.data, &to_view, distance, self.owner)
         return seen
 
     cdef int collect(self, Pass scene, double between) except -1 nogil:
@@ -140,7 +140,7 @@ cdef class Members:
         cdef const float* xyz = &self.positions[0, 0]
         scene.bias = self.order_bias
         scene.planes(&scene.world_to_view, self.reach,
-                     min(self.draw_distance, self.shape.data.levels[self.shape.data.count - 1].limit), &planes)
+                     min(self.draw_distance, self.drawable.data.levels[self.drawable.data.count - 1].limit), &planes)
         if self.static:
             for i in range(self.groups.cull(&planes, &self.group_survivors[0])):
                 group = self.group_survivors[i] * GROUP

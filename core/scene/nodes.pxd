@@ -1,7 +1,7 @@
 cimport cython
 
 from pyengine.core.base.linear cimport Affine, Pose, V3
-from pyengine.core.render.draw_state cimport ShapeData
+from pyengine.core.render.draw_state cimport DrawableData
 from pyengine.core.render.grid_rays cimport GridData
 from pyengine.core.render.passes cimport Pass
 from pyengine.core.scene.box_index cimport BoxIndex
@@ -19,7 +19,7 @@ ctypedef struct Record:
     bint cosmetic  # left out of the state hash
     bint visible, shown  # shown: so are all its ancestors
     int parent, first_child, next_sibling, previous_sibling
-    const ShapeData* shape
+    const DrawableData* drawable
     const GridData* grid  # which may be raycast instead
     Affine world
     Pose before  # at the start of the tick, if it has moved
@@ -46,9 +46,9 @@ cdef class Nodes:
     cdef BoxIndex index  # of what is shown
     cdef int* dirty
     cdef int* moved
-    cdef int count, room, dirty_count, moved_count, drawable, recomputed
+    cdef int count, room, dirty_count, moved_count, drawable_count, recomputed
     cdef Py_ssize_t made
-    cdef list handles, shapes, free_slots
+    cdef list handles, drawables, free_slots
 
     cdef int _grow(self) except -1
     cdef void _link(self, int slot, int parent) noexcept nogil

@@ -16,7 +16,7 @@ from pyengine.core.base.matrices cimport new_mat4
 from pyengine.core.base.memory cimport reserve
 from pyengine.core.base.quaternions cimport Quat, new_quat
 from pyengine.core.base.vectors cimport finite, new_vec3, read_scale, vec3_of
-from pyengine.core.render.draw_state cimport Shape
+from pyengine.core.render.draw_state cimport Drawable
 from pyengine.core.render.drawing cimport Planes
 from pyengine.core.render.passes cimport Pass
 from pyengine.core.scene.box_index cimport BoxIndex
@@ -29,7 +29,7 @@ cdef Box EVERYWHERE = Box(v3(0.0, 0.0, 0.0), v3(1e30, 1e30, 1e30))
 @cython.final
 cdef class Nodes:
     def __cinit__(self):
-        self.handles, self.shapes, self.free_slots, self.index = [], [], [], BoxIndex()
+        self.handles, self.drawables, self.free_slots, self.index = [], [], [], BoxIndex()
 
     def __dealloc__(self):
         free(self.records)
@@ -45,7 +45,7 @@ cdef class Nodes:
         reserve(&self.records, &self.room, needed, sizeof(Record))
         memset(&self.records[self.count], 0, sizeof(Record))
         self.handles.append(None)
-        self.shapes.append(None)
+        self.drawables.append(None)
         self.free_slots.append(self.count)
         self.count += 1
         return 0
@@ -66,7 +66,7 @@ cdef class Nodes:
         node.changing().movement = JUMPED
 
     def detach(self, Node node not None):
-        self.set_shape(node, None)
+        self.set_drawable(node, None)
         cdef Record* record = node.changing()
         while record.first_child != NOBODY:
             self._link(record.first_child, NOBODY)
@@ -80,13 +80,13 @@ cdef class Nodes:
         if node.nodes is not self:
             raise BadValueError(f"{node!r} belongs to another game")
 
-    def set_shape(self, Node node not None, Shape shape):
+    def set_drawable(self, Node node not None, Drawable drawable):
         self.check_holds(node)
         cdef Record* record = node.record()
-        self.drawable += (shape is not None) - (record.shape != NULL)
-        record.shape = NULL if shape is None else &shape.data
+        self.drawable_count += (drawable is not None) - (record.drawable != NULL)
+        record.drawable = NULL if drawable is None else &drawable.data
         self.mark_dirty(node.slot)
-        self.shapes[node.slot] = shape
+        self.drawables[node.slot] = drawable
 
     def handle(self, int slot):
         return self.handles[slot] if 0 <= slot < self.count else None
@@ -153,8 +153,8 @@ cdef class Nodes:
             record.world = compose(&self.records[record.parent].world, &record.world)
             record.total_bias += self.records[record.parent].total_bias
             record.shown &= self.records[record.parent].shown
-        if record.shown and record.shape:
-            box = EVERYWHERE if record.shape.backdrop else moved_box(&record.world, &record.shape.bounds)
+        if record.shown and record.drawable:
+            box = EVERYWHERE if record.drawable.backdrop else moved_box(&record.world, &record.drawable.bounds)
             self.index.put(slot, &box)
         else:
             self.index.drop(slot)
@@ -192,23 +192,23 @@ cdef class Nodes:
         cdef int kept = self.index.cull(&planes, survivors)
         for slot in survivors[:kept]:
             record = &self.records[slot]
-            if not (record.shown and record.shape):
+            if not (record.shown and record.drawable):
                 continue
             if (record.grid != NULL and record.parent != NOBODY
                     and scene.add_grid(record.grid, &self.records[record.parent].world)):
                 seen += 1
                 continue
             distance = 0.0
-            if min(record.draw_distance, record.shape.levels[0].limit) < INFINITY:
-                box = moved_box(&record.world, &record.shape.bounds)
+            if min(record.draw_distance, record.drawable.levels[0].limit) < INFINITY:
+                box = moved_box(&record.world, &record.drawable.bounds)
                 box.centre = absolute(sub(scene.culling_to_world.origin, box.centre))
                 distance = norm(upper(sub(box.centre, box.half), v3(0.0, 0.0, 0.0)))
             if distance <= record.draw_distance:
                 to_view, scene.bias = scene.to_view(&record.world), record.total_bias
-                seen += scene.add_shape(record.shape, &to_view, distance, slot)
+                seen += scene.add_drawable(record.drawable, &to_view, distance, slot)
         scene.moved, self.recomputed = self.recomputed, 0
         scene.visible += seen
-        scene.culled += self.drawable - seen
+        scene.culled += self.drawable_count - seen
         return 0
 
 

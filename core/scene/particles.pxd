@@ -1,10 +1,10 @@
 cimport cython
 from libc.stdint cimport int32_t, uint64_t
 
-from pyengine.core.base.dispatch cimport Motion, Swarm
+from pyengine.core.base.dispatch cimport SwarmStep, Swarm
 from pyengine.core.base.linear cimport Affine, V3
 from pyengine.core.base.sorting cimport Keyed
-from pyengine.core.render.draw_state cimport Look
+from pyengine.core.render.draw_state cimport DrawState
 from pyengine.core.render.drawing cimport Billboard
 from pyengine.core.render.passes cimport Pass
 from pyengine.core.scene.nodes cimport Node
@@ -19,15 +19,15 @@ ctypedef struct Style:
 
 
 @cython.final
-cdef class Pool:
+cdef class ParticlePool:
     cdef public double rate
     cdef readonly int capacity
     cdef readonly object columns
     cdef Swarm swarm
     cdef Style style
-    cdef Motion motion
+    cdef SwarmStep motion
     cdef Node node
-    cdef Look look
+    cdef DrawState state
     cdef Affine cone_axes
     cdef V3 last_origin, drift  # where the emitter was, and its velocity
     cdef double dt, owed

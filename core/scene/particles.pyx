@@ -13,7 +13,7 @@ from pyengine.core.base.linear cimport Affine, V3, add, largest, q_looking, scal
 from pyengine.core.base.memory cimport MOST_ITEMS, padded, reserve
 from pyengine.core.base.simd cimport active_kernels
 from pyengine.core.base.sorting cimport Keyed, depth_key, sort_keyed
-from pyengine.core.render.draw_state cimport Look
+from pyengine.core.render.draw_state cimport DrawState
 from pyengine.core.render.drawing cimport BLEND_ALPHA, Billboard, Boxes, Planes
 from pyengine.core.render.passes cimport Pass
 from pyengine.core.scene.nodes cimport Node
@@ -37,12 +37,12 @@ cdef inline double _trait(int32_t seed, Trait trait) noexcept nogil:
 
 
 @cython.final
-cdef class Pool:
-    def __cinit__(self, Node node not None, Look look not None, int capacity, double dt, uint64_t seed,
+cdef class ParticlePool:
+    def __cinit__(self, Node node not None, DrawState state not None, int capacity, double dt, uint64_t seed,
                   Style style):
-        if not 0 < capacity <= MOST_ITEMS or look.geometry is not None:
-            raise BadValueError("a pool needs a positive capacity and a look with no geometry")
-        self.node, self.look, self.capacity, self.dt, self.style = node, look, capacity, dt, style
+        if not 0 < capacity <= MOST_ITEMS or state.geometry is not None:
+            raise BadValueError("a pool needs a positive capacity and a state with no geometry")
+        self.node, self.state, self.capacity, self.dt, self.style = node, state, capacity, dt, style
         self.random_state, self.last_origin = seed, node.world().origin
         self.cone_axes = turning(q_looking(v3(style.direction[0], style.direction[1], style.direction[2]),
                                            v3(0.0, 1.0, 0.0)))
@@ -200,10 +200,10 @@ cdef class Pool:
                 depth += (&ahead.x)[k] * self.swarm.position[k][survivors[i]]
             self.keys[i] = Keyed(~depth_key(depth), survivors[i])
             total_depth += depth
-        if self.look.data.flags & BLEND_ALPHA:  # adding needs no order
+        if self.state.data.flags & BLEND_ALPHA:  # adding needs no order
             sort_keyed(self.keys, self.keys + kept, kept)
         scene.bias = self.node.record().total_bias
-        billboards = scene.add_billboards(&self.look.data, kept, total_depth / kept, self.node.slot)
+        billboards = scene.add_billboards(&self.state.data, kept, total_depth / kept, self.node.slot)
         for i in range(kept):
             self._billboard(self.keys[i].item, scene, between, &billboards[i])
         return 0

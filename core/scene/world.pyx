@@ -4,9 +4,9 @@ from cpython.object cimport PyObject
 
 from pyengine.core.render.passes cimport Pass
 from pyengine.core.scene.animators cimport Animators
-from pyengine.core.scene.instances cimport Members
+from pyengine.core.scene.instances cimport Instances
 from pyengine.core.scene.nodes cimport NOBODY, Node, Nodes
-from pyengine.core.scene.particles cimport Pool
+from pyengine.core.scene.particles cimport ParticlePool
 
 from pyengine.errors import BadValueError
 
@@ -30,56 +30,56 @@ cdef class World:
         self.nodes, self.animators, self.crowds, self.pools = Nodes(), Animators(), [], []
         self.used_pools = set()
 
-    def add_crowd(self, Members members not None):
+    def add_crowd(self, Instances instances not None):
         self.crowds_made += 1
-        members.owner = -self.crowds_made
-        self.crowds.append(members)
+        instances.owner = -self.crowds_made
+        self.crowds.append(instances)
 
-    def remove_crowd(self, Members members):
-        self.crowds.remove(members)
+    def remove_crowd(self, Instances instances):
+        self.crowds.remove(instances)
 
-    def add_pool(self, Pool pool not None):
+    def add_pool(self, ParticlePool pool not None):
         self.pools.append(pool)
 
-    def remove_pool(self, Pool pool):
+    def remove_pool(self, ParticlePool pool):
         self.pools.remove(pool)
         self.used_pools.discard(pool)
 
-    def mark_used(self, Pool pool not None):
+    def mark_used(self, ParticlePool pool not None):
         if not self.hashes_by_slot:
             self.used_pools.add(pool)
 
-    cdef bint is_spent(self, Pool pool) except -1:
+    cdef bint is_spent(self, ParticlePool pool) except -1:
         return (not pool.swarm.count and not pool.rate and pool in self.used_pools
                 and pool.node.record().first_child == NOBODY)
 
     def node_state(self):
         """When a spent emitter goes depends on the garbage collector, so it must make no difference here."""
-        cdef Pool pool
+        cdef ParticlePool pool
         return self.nodes.state(self.hashes_by_slot, {pool.node for pool in self.pools if self.is_spent(pool)})
 
     def bulk_state(self):
-        cdef Members members
-        cdef Pool pool
-        return ([bytes(values) for members in self.crowds for values in members.arrays]
+        cdef Instances instances
+        cdef ParticlePool pool
+        return ([bytes(values) for instances in self.crowds for values in instances.arrays]
                 + [pool.columns[:, :pool.swarm.count].tobytes() for pool in self.pools])
 
     def begin_tick(self, bint interpolated):
-        cdef Members members
+        cdef Instances instances
         self.nodes.begin_tick()
         if interpolated:
-            for members in self.crowds:
-                if not members.static:
-                    members.remember()
+            for instances in self.crowds:
+                if not instances.static:
+                    instances.remember()
 
     def check_crowds(self):
-        cdef Members members
-        for members in self.crowds:
-            if not members.static:
-                members.check()
+        cdef Instances instances
+        for instances in self.crowds:
+            if not instances.static:
+                instances.check()
 
     def step_particles(self):
-        cdef Pool pool
+        cdef ParticlePool pool
         cdef list abandoned = []
         for pool in self.pools:
             pool.step()
@@ -89,8 +89,8 @@ cdef class World:
 
     def fill(self, Pass scene not None, Node camera not None, double fov, double near, double far,
              double between, double particles_between):
-        cdef Members members
-        cdef Pool pool
+        cdef Instances instances
+        cdef ParticlePool pool
         if not 0.0 < near < far:
             raise BadValueError(f"the camera's near ({near}) must be less than its far ({far})")
         self.animators.pose(between, particles_between)
@@ -98,8 +98,8 @@ cdef class World:
         scene.begin(&camera.record().world, fov, near, far)
         self.animators.deform_seen(scene)
         self.nodes.collect(scene)
-        for members in self.crowds:
-            members.collect(scene, between)
+        for instances in self.crowds:
+            instances.collect(scene, between)
         for pool in self.pools:
             pool.collect(scene, particles_between)
         scene.finish()

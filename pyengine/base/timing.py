@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from pyengine.base import checks
 from pyengine.base.script_code import describe, script_line
-from pyengine.core.base.stopwatch import Laps
+from pyengine.core.base.stopwatch import StageTimer
 
 STAGES = ("input", "scripts", "physics", "particles", "cull", "draw", "present")
 INPUT, SCRIPTS, PHYSICS, PARTICLES, CULL, DRAW, PRESENT = range(len(STAGES))
@@ -52,7 +52,7 @@ class _Spans:
         return [span for frame, spans in self._frames if first <= frame < end for span in spans.values()]
 
 
-class Stopwatch(Laps):
+class Stopwatch(StageTimer):
     """Splits time between the stages, and within each between Python and compiled code. It times zones too."""
 
     __slots__ = ("_callbacks", "_overheads", "_zones", "times_callbacks")

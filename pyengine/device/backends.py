@@ -18,7 +18,7 @@ RENDERERS = ("gl", "software")
 
 
 class Renderer(Protocol):
-    """Draws frames on screens of its own. Handles are the renderer's, and go into the looks it is given."""
+    """Draws frames on screens of its own. Handles are the renderer's, and go into the draw states it is given."""
 
     name: str
 

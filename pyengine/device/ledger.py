@@ -45,7 +45,7 @@ class Pool:
 
     __slots__ = ("_alignment", "_bank", "_holes", "limit", "name", "peak", "used")
 
-    def __init__(self, name: str, shape: profiles.Pool) -> None:
+    def __init__(self, name: str, shape: profiles.PoolSpec) -> None:
         self.name, self.limit, self.used, self.peak = name, shape.size, 0, 0
         self._alignment, self._bank = shape.alignment, shape.size // shape.banks
         self._holes = [(bank * self._bank, self._bank) for bank in range(shape.banks)]  # (address, size), in order

@@ -43,7 +43,7 @@ class Drawing:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Pool:
+class PoolSpec:
     size: Bytes
     banks: Annotated[int, 1, 64] = 1  # equal parts; no block spans two
     alignment: Annotated[int, 1, 65536] = 1
@@ -66,7 +66,7 @@ class Placement:
 class Memory:
     runtime_reserve: Bytes
     command_buffer: Bytes
-    pools: dict[str, Pool]
+    pools: dict[str, PoolSpec]
     placement: Placement
 
 

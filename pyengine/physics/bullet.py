@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 from pyengine.core.base.quaternions import Quat
 from pyengine.core.base.vectors import Vec3
 from pyengine.physics.body import EVERY_LAYER, Body
-from pyengine.physics.bullet_shapes import Shape, Shapes
+from pyengine.physics.bullet_shapes import CollisionShape, CollisionShapes
 from pyengine.physics.engine import (
     LONGEST_STEP,
     NOTHING,
@@ -51,7 +51,7 @@ _REHEARSALS = (2, 2, 1)  # steps
 class _Member(NamedTuple):
     body: Body
     scale: Triple
-    shape: Shape
+    shape: CollisionShape
 
 
 class Bullet:
@@ -64,7 +64,7 @@ class Bullet:
         self._client = client = p.connect(p.DIRECT)
         self._disconnect = weakref.finalize(self, p.disconnect, client)  # a client holds 29 MB
         self._gravity = NOTHING
-        self._shapes = Shapes(p, client)
+        self._shapes = CollisionShapes(p, client)
         self._members: dict[int, _Member] = {}
         self._carried: set[int] = set()
         self._dozing: set[int] = set()

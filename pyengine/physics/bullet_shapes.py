@@ -21,7 +21,7 @@ _Z_TO_Y = Quat.from_angles(pitch=-90)  # a capsule lies along Z
 _SHAPE_BYTES, _CORNER_BYTES, _TRIANGLE_BYTES = 3000, 100, 250  # roughly, in this process
 
 
-class Shape(NamedTuple):
+class CollisionShape(NamedTuple):
     handle: int
     size: int  # in bytes
     offset: Triple = NOTHING
@@ -30,10 +30,10 @@ class Shape(NamedTuple):
     rocks: bool = False  # Bullet finds only one of its contacts a step
 
 
-class Shapes:
+class CollisionShapes:
     def __init__(self, pybullet: Any, client: int) -> None:
         self._library, self._create = pybullet, partial(pybullet.createCollisionShape, physicsClientId=client)
-        self._known: dict[Hashable, Shape] = {}
+        self._known: dict[Hashable, CollisionShape] = {}
         self._rows: list[list[float]] = []  # pybullet never lets go of a list of vertices, so lend it the same ones
         self._vertices: list[list[float]] = []
         self.size = 0
@@ -42,7 +42,7 @@ class Shapes:
         self._known.clear()
         self.size = 0
 
-    def of(self, body: Body, scale: Triple) -> Shape:
+    def of(self, body: Body, scale: Triple) -> CollisionShape:
         points, radius = body.points * scale, max(body.radius * max(map(abs, scale)), _SMALLEST)
         digest = blake2b(points.tobytes() + (b"" if body.triangles is None else body.triangles.tobytes())).digest()
         key = (body.shape, radius, digest)
@@ -56,21 +56,23 @@ class Shapes:
             self.size += self._known[key].size
         return self._known[key]
 
-    def _convex(self, kind: str, points: NDArray[np.float64], radius: float) -> Shape:
+    def _convex(self, kind: str, points: NDArray[np.float64], radius: float) -> CollisionShape:
         p, create = self._library, self._create
         centre, half = points.mean(axis=0), np.maximum(np.ptp(points, axis=0) / 2, _SMALLEST)
         if kind == "sphere":
-            return Shape(create(p.GEOM_SPHERE, radius=radius), _SHAPE_BYTES, core=0.8 * radius)
+            return CollisionShape(create(p.GEOM_SPHERE, radius=radius), _SHAPE_BYTES, core=0.8 * radius)
         if kind == "capsule":
             handle = create(p.GEOM_CAPSULE, radius=radius, height=2 * half[1])
-            return Shape(handle, _SHAPE_BYTES, turn=_Z_TO_Y, core=0.8 * radius)
+            return CollisionShape(handle, _SHAPE_BYTES, turn=_Z_TO_Y, core=0.8 * radius)
         x, y, z = centre.tolist()
         if kind == "box" or is_box(points):  # two boxes meet at four points at once; a hull gains one a step
             x, y, z = ((points.min(axis=0) + points.max(axis=0)) / 2).tolist()
-            return Shape(create(p.GEOM_BOX, halfExtents=half.tolist()), _SHAPE_BYTES, (x, y, z), core=0.8 * half.min())
+            return CollisionShape(
+                create(p.GEOM_BOX, halfExtents=half.tolist()), _SHAPE_BYTES, (x, y, z), core=0.8 * half.min()
+            )
         inside = np.minimum(points.max(axis=0) - centre, centre - points.min(axis=0)).min()
         size = _SHAPE_BYTES + _CORNER_BYTES * len(points)
-        return Shape(self._hull(points - centre), size, (x, y, z), core=0.4 * inside, rocks=True)
+        return CollisionShape(self._hull(points - centre), size, (x, y, z), core=0.4 * inside, rocks=True)
 
     def _hull(self, points: NDArray[np.float64]) -> int:
         self._rows += [[] for _ in range(len(points) - len(self._rows))]
@@ -83,7 +85,7 @@ class Shapes:
         self._vertices.clear()
         return handle
 
-    def _mesh(self, points: NDArray[np.float64], triangles: NDArray[np.int32]) -> Shape:
+    def _mesh(self, points: NDArray[np.float64], triangles: NDArray[np.int32]) -> CollisionShape:
         """Through a file, because lists of vertices leak, and have a limit."""
         p = self._library
         text = "v %.5f %.5f %.5f\n" * len(points) % tuple(points.ravel().tolist())
@@ -93,4 +95,4 @@ class Shapes:
             path.write_text(text)
             flags = p.GEOM_FORCE_CONCAVE_TRIMESH | p.GEOM_CONCAVE_INTERNAL_EDGE
             handle = self._create(p.GEOM_MESH, fileName=str(path), flags=flags)
-        return Shape(handle, _SHAPE_BYTES + _TRIANGLE_BYTES * len(triangles))
+        return CollisionShape(handle, _SHAPE_BYTES + _TRIANGLE_BYTES * len(triangles))

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from pyengine.base import checks
-from pyengine.core.scene.instances import Members
+from pyengine.core.scene.instances import Instances
 from pyengine.errors import BadValueError, StateError
 from pyengine.scene.appearance import Appearance
 from pyengine.scene.scene import Entry, Member, Scene
@@ -27,7 +27,7 @@ def _for_each(name: str, values: ArrayLike | None, count: int) -> NDArray[np.flo
 class Crowd(Member):
     """Made by `game.spawn_many`. Move its members by writing to its arrays, which are read-only if it is static."""
 
-    __slots__ = ("_entry", "_members", "_positions", "_scales", "_serial", "_yaws", "name")
+    __slots__ = ("_entry", "_instances", "_positions", "_scales", "_serial", "_yaws", "name")
 
     def __init__(
         self,
@@ -49,13 +49,13 @@ class Crowd(Member):
             values.flags.writeable = not static
         with self._entry.cleanup as cleanup:
             scene.charge(self, f"{name} places", sum(values.nbytes for values in arrays), f"{len(self):,} members")
-            shape = scene.cache.shape(cleanup, appearance, name)
-            members = Members(shape, self._positions, self._yaws, self._scales, static, name)
-        self._members: Members | None = members
-        scene.world.add_crowd(members)
-        self._serial, scene.crowds[members.owner] = -members.owner, self
-        cleanup.add(scene.world.remove_crowd, members)
-        cleanup.add(scene.crowds.pop, members.owner)
+            drawable = scene.cache.drawable(cleanup, appearance, name)
+            instances = Instances(drawable, self._positions, self._yaws, self._scales, static, name)
+        self._instances: Instances | None = instances
+        scene.world.add_crowd(instances)
+        self._serial, scene.crowds[instances.owner] = -instances.owner, self
+        cleanup.add(scene.world.remove_crowd, instances)
+        cleanup.add(scene.crowds.pop, instances.owner)
 
     def __hash__(self) -> int:
         return self._serial  # not its address, so that a set of crowds has the same order in a replay
@@ -90,7 +90,7 @@ class Crowd(Member):
 
     @property
     def exists(self) -> bool:
-        return self._members is not None
+        return self._instances is not None
 
     @property
     def visible(self) -> bool:
@@ -126,13 +126,13 @@ class Crowd(Member):
     def destroy(self) -> None:
         """Arrays taken from it stay valid, and no longer move anything."""
         self._entry.scene.cache.check_thread()
-        self._members = None
+        self._instances = None
         self._entry.cleanup.release()
 
-    def _live(self) -> Members:
-        if self._members is None:
+    def _live(self) -> Instances:
+        if self._instances is None:
             raise StateError(f"{self!r} has been destroyed")
-        return self._members
+        return self._instances
 
     def _write(self, name: str, target: NDArray[np.float32] | None, values: ArrayLike) -> None:
         if self._live().static:

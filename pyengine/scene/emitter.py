@@ -9,7 +9,7 @@ from pyengine.assets.textures.texture import Texture
 from pyengine.base import checks, limits
 from pyengine.core.base.vectors import as_vec3
 from pyengine.core.scene.nodes import Node
-from pyengine.core.scene.particles import Pool
+from pyengine.core.scene.particles import ParticlePool
 from pyengine.device.footprint import BILLBOARD_BYTES, PARTICLE_BYTES
 from pyengine.errors import BadValueError
 from pyengine.math.points import Point
@@ -87,7 +87,7 @@ class Emitter(Entity):
 
     __slots__ = ("_pool",)
 
-    _pool: Pool | None
+    _pool: ParticlePool | None
 
     @property
     def alive(self) -> int:
@@ -118,7 +118,7 @@ class Emitter(Entity):
     def _drop_pool(self) -> None:
         self._pool = None
 
-    def _live(self) -> Pool:
+    def _live(self) -> ParticlePool:
         living(self)
         assert self._pool is not None
         return self._pool
@@ -143,8 +143,8 @@ def emit(
         cleanup, detail = emitter._entry.cleanup, f"{capacity:,} particles"
         scene.charge(emitter, name, capacity * PARTICLE_BYTES, detail)
         scene.charge(emitter, f"{name} billboards", capacity * BILLBOARD_BYTES, detail, "mesh")
-        look = scene.cache.look(cleanup, None, material, name)
-        emitter._pool = Pool(emitter, look, capacity, scene.dt, new_seed(), style)
+        state = scene.cache.draw_state(cleanup, None, material, name)
+        emitter._pool = ParticlePool(emitter, state, capacity, scene.dt, new_seed(), style)
         scene.world.add_pool(emitter._pool)
         cleanup.add(scene.world.remove_pool, emitter._pool)
         cleanup.add(Emitter._drop_pool, emitter)

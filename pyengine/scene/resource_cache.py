@@ -12,7 +12,7 @@ from pyengine.assets.mesh import Mesh, geometry_of
 from pyengine.assets.rig import PosedMesh, Rig
 from pyengine.assets.textures.texture import Texture
 from pyengine.base.cleanup import Cleanup
-from pyengine.core.render.draw_state import Look, Shape
+from pyengine.core.render.draw_state import Drawable, DrawState
 from pyengine.device.backends import Renderer
 from pyengine.device.footprint import mesh_bytes, mesh_detail, store_texture
 from pyengine.device.ledger import Ledger
@@ -67,17 +67,17 @@ class ResourceCache:
 
         return self.share(cleanup, texture, load)
 
-    def look(
+    def draw_state(
         self, cleanup: Cleanup, mesh: Mesh | None, material: Material, label: str, parallax: float | None = None
-    ) -> Look:
+    ) -> DrawState:
         """With no mesh, for billboards."""
 
-        def load(own: Cleanup) -> Look:
+        def load(own: Cleanup) -> DrawState:
             handle = 0 if mesh is None else self._mesh(own, mesh, label)
             layers = [plain_layer(material)] if mesh is None else self._layers(own, mesh, material, parallax)
-            look = None
+            state = None
             for layer in reversed(layers):
-                look = Look(
+                state = DrawState(
                     None if mesh is None else geometry_of(mesh),
                     serial=next(self._serials),
                     mesh=handle,
@@ -93,23 +93,23 @@ class ResourceCache:
                     cutoff=layer.cutoff,
                     flip_normals=material.flip_normals,
                     layer=layer.role,
-                    then=look,
+                    then=state,
                 )
-            assert look is not None
-            return look
+            assert state is not None
+            return state
 
         return self.share(cleanup, (mesh, material, parallax), load)
 
-    def shape(self, cleanup: Cleanup, appearance: Appearance, name: str) -> Shape:
+    def drawable(self, cleanup: Cleanup, appearance: Appearance, name: str) -> Drawable:
         """A lone mesh is charged under its object's name; a model's parts under their own."""
 
-        def load(own: Cleanup) -> Shape:
-            def look(mesh: Mesh, material: Material, *, alone: bool) -> Look:
-                return self.look(own, mesh, material, name if alone else mesh.name or name, appearance.parallax)
+        def load(own: Cleanup) -> Drawable:
+            def state(mesh: Mesh, material: Material, *, alone: bool) -> DrawState:
+                return self.draw_state(own, mesh, material, name if alone else mesh.name or name, appearance.parallax)
 
-            return Shape(
+            return Drawable(
                 [
-                    (tuple(look(*part, alone=len(parts) == 1) for part in parts), limit, sides)
+                    (tuple(state(*part, alone=len(parts) == 1) for part in parts), limit, sides)
                     for parts, limit, sides in appearance.levels
                 ]
             )

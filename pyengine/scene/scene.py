@@ -131,7 +131,7 @@ class Scene:
         self.cache.check_thread()
         entry = entity._entry
         with Cleanup() as loaded:
-            self.world.nodes.set_shape(entity, appearance and self.cache.shape(loaded, appearance, entity.name))
+            self.world.nodes.set_drawable(entity, appearance and self.cache.drawable(loaded, appearance, entity.name))
         if entry.loaded is not None:
             entry.loaded.release()
         entry.appearance, entry.loaded = appearance, loaded

@@ -8,7 +8,7 @@ import numpy as np
 from pyengine.assets.material import Material
 from pyengine.assets.mesh import Mesh
 from pyengine.base import checks
-from pyengine.core.scene.blob_shadows import Blobs
+from pyengine.core.scene.blob_shadows import BlobShadows
 from pyengine.scene.objects import GameObject
 from pyengine.scene.scene import Scene, entry_of
 from pyengine.world.road import Road, ribbon_of, roadbed_of
@@ -20,7 +20,7 @@ class _Shadows:
     """The system that steps all of a scene's."""
 
     def __init__(self, scene: Scene) -> None:
-        self._scene, self.blobs = scene, Blobs()
+        self._scene, self.blobs = scene, BlobShadows()
         self.advance = self.blobs.advance
         scene.systems[self] = None
 

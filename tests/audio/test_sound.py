@@ -149,11 +149,11 @@ def test_a_headless_game_opens_no_device_and_says_nothing():
 def test_with_no_device_it_runs_silent_and_says_so_once():
     result = run_python(
         "import miniaudio, pyengine as pe\n"
-        "from pyengine.audio.player import Audio\n"
+        "from pyengine.audio.player import Player\n"
         "from pyengine.platforms.speaker import Speaker\n"
         "Speaker.__init__.__defaults__ = ([miniaudio.Backend.WEBAUDIO.value],)  # which no desktop has\n"
         "game = pe.Game(headless=True, renderer='software', size=(8, 8))\n"
-        "for _ in range(2): Audio(game._runtime.ledger, audible=True).play(pe.Sound([0.5])).pitch = 2"
+        "for _ in range(2): Player(game._runtime.ledger, audible=True).audio.play(pe.Sound([0.5])).pitch = 2"
     )
     (line,) = result.stderr.splitlines()
     assert "runs silent" in line

@@ -6,7 +6,7 @@ from pytest import approx
 
 import pyengine as pe
 from pyengine import Key
-from pyengine.base.timing import Pacer
+from pyengine.base.pacing import Pacer
 
 
 def test_keys_have_the_bits_of_the_3ds():
@@ -124,7 +124,7 @@ def test_a_bad_recording_is_named(tmp_path, damage, cause):
 
 @pytest.mark.parametrize("fps", [24, 60, 144])
 def test_a_second_has_sixty_ticks_at_any_frame_rate(fps):
-    pacer = Pacer(1 / 60, 0)
+    pacer = Pacer(1 / 60)
     assert pacer.ticks_due(0) == 1
     assert sum(pacer.ticks_due(frame / fps) for frame in range(1, fps + 1)) == 60
     assert (pacer.ticks_due(1 + 0.25 / 60), pacer.between) == (0, approx(0.25))

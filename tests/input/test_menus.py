@@ -120,19 +120,13 @@ def test_a_shared_press_clicks_and_is_seen(game):
     assert (clicks, game.input.pressed, game.input.hold) == (["a"], Key.A, Key.A)
 
 
-def test_a_rebind_or_a_reset_while_a_key_is_held_leaves_nothing_down(game):
+def test_a_rebind_while_a_key_is_held_leaves_nothing_down(game):
     window = game._runtime.events
     window.control("space", True)
     game.input.bind("space", Key.X)
     window.control("space", True)  # a port's window may repeat itself
     window.control("space", False)
     assert game.input.hold == 0
-    window.control("w", True)
-    game.input.stick, game.input.touch = (1, 0), (1, 2)
-    game.input._reset()
-    seen = watch(game)
-    game.step()
-    assert (seen, game.input.bindings["space"]) == ([IDLE], Key.A)
 
 
 def monkey_at_a_menu(seed, **options):

@@ -67,7 +67,7 @@ def one_game(request, server):
 @pytest.fixture
 def keyboard(one_game):
     one_game.layout("us")
-    one_game.run("game.input._reset()")
+    one_game.run("game._runtime.controls.__init__()")
     return one_game
 
 

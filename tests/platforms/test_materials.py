@@ -11,6 +11,7 @@ from PIL import Image
 from pytest import approx
 
 import pyengine as pe
+from pyengine.core.base import simd
 from pyengine.device.footprint import store_texture
 from pyengine.device.profile import load_profile
 
@@ -85,12 +86,12 @@ def test_each_axis_wraps_as_its_sampler_says(game, tmp_path, sampler):
 
 @pytest.mark.parametrize("sampling", ["nearest", "bilinear"])
 @pytest.mark.parametrize(("wrap", "padding"), [("repeat", "wrap"), ("clamp", "edge"), ("mirror", "symmetric")])
-@pytest.mark.parametrize("body", ["gl", *pe.core.simd.available()])
+@pytest.mark.parametrize("body", ["gl", *simd.available()])
 def test_wrapping_matches_a_padded_image(new_game, request, body, wrap, padding, sampling):
-    usual = pe.core.simd.active()
-    request.getfixturevalue("gl") if body == "gl" else pe.core.simd.select(body)
+    usual = simd.active()
+    request.getfixturevalue("gl") if body == "gl" else simd.select(body)
     game = new_game(renderer="gl" if body == "gl" else "software")
-    pe.core.simd.select(usual)
+    simd.select(usual)
     pixels = np.random.default_rng(0).integers(0, 256, (4, 3, 3))
     mesh = pe.Mesh(pixel_plane(game, QUAD.uvs * 60), QUAD.triangles, QUAD.uvs * 5 - 2)
     game.spawn(mesh, material=flat(texture=pe.Texture(pixels, filter=sampling, wrap=wrap)))
@@ -100,9 +101,9 @@ def test_wrapping_matches_a_padded_image(new_game, request, body, wrap, padding,
 
 
 def test_every_instruction_set_draws_the_same_bits(new_game):
-    usual, pictures = pe.core.simd.active(), []
-    for body in pe.core.simd.available():
-        pe.core.simd.select(body)
+    usual, pictures = simd.active(), []
+    for body in simd.available():
+        simd.select(body)
         game, rng = new_game(), np.random.default_rng(0)
         for _ in range(30):
             options = {"filter": rng.choice(["nearest", "bilinear"]).item(), "mipmaps": rng.random() < 0.5}
@@ -114,7 +115,7 @@ def test_every_instruction_set_draws_the_same_bits(new_game):
             mesh = pe.Mesh(ball.positions, ball.triangles, ball.uvs * 5 - 2)
             game.spawn(mesh, position=rng.uniform(-3, 3, 3) - (0, 0, 4), scale=2, material=material)
         pictures.append(picture(game))
-    pe.core.simd.select(usual)
+    simd.select(usual)
     assert pictures[0].std() > 20
     assert all(np.array_equal(pictures[0], other) for other in pictures)
 

@@ -11,7 +11,7 @@ from pyengine.platforms import window
 
 import pyengine as pe
 from pyengine import platforms
-from pyengine.runtime import life_cycle
+from pyengine.runtime import options
 
 
 def example(language, start=""):
@@ -59,7 +59,7 @@ def test_a_window(new_game, add_module, tmp_path, monkeypatch):
 
 def test_a_renderer(new_game, add_module, monkeypatch):
     add_module(platforms, "platforms/scanlines.py")
-    monkeypatch.setattr(life_cycle, "RENDERERS", (*life_cycle.RENDERERS, "scanlines"))
+    monkeypatch.setattr(options, "RENDERERS", (*options.RENDERERS, "scanlines"))
     game = new_game(renderer="scanlines")
     game.background = (200, 100, 50)
     assert picture(game)[:2, 0].tolist() == [[200, 100, 50], [100, 50, 25]]

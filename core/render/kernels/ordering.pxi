@@ -5,8 +5,8 @@ from libc.stdlib cimport realloc
 from libc.string cimport memcpy
 
 from pyengine.core.render.canvas cimport Canvas, Packet, PacketCorner
-from pyengine.core.render.drawing cimport (AFTER_OPAQUE, BACKDROP, CORNER_BITS, FOGGED, LookData, NO_TEXTURE, PassData,
-                                           Retro)
+from pyengine.core.render.drawing cimport (AFTER_OPAQUE, BACKDROP, CORNER_BITS, FOGGED, DrawStateData, NO_TEXTURE,
+                                           PassData, Retro)
 
 cdef enum:
     END_OF_LIST = -1
@@ -24,7 +24,7 @@ cdef int link_packets(Painter* p, bint by_table) noexcept nogil:
     if by_table:
         fill_words(heads, p.scene.retro.table_length, END_OF_LIST)
     for i in range(count):
-        if by_table and not p.scene.draws[packets[i].draw].look.flags & BACKDROP:
+        if by_table and not p.scene.draws[packets[i].draw].state.flags & BACKDROP:
             packets[i].next, heads[packets[i].slot] = heads[packets[i].slot], i
         else:
             link[0], link = i, &packets[i].next
@@ -67,7 +67,7 @@ cdef void paint_numbers(Painter* p, bint by_table) noexcept nogil:
     start_picture(p, NO_PACKET)
     p.mode, p.farthest = FLAT | DIRECT | (UNTESTED if by_table else 0), 0.0
     while i != END_OF_LIST:
-        if not p.scene.draws[p.canvas.packets[i].draw].look.flags & AFTER_OPAQUE:
+        if not p.scene.draws[p.canvas.packets[i].draw].state.flags & AFTER_OPAQUE:
             queue_packet(p, &p.canvas.packets[i], i)
         i = p.canvas.packets[i].next
     paint_queue(p)
@@ -106,7 +106,7 @@ cdef void measure_errors(Painter* p) noexcept nogil:
                 continue
             packet, q = &canvas.packets[shown], weigh_corners(&canvas.packets[nearest], x, y, weights)
             retro.misordered += weigh_corners(packet, x, y, weights) < q * 0.9999
-            q, texture = weigh_corners(packet, x, y, weights), p.scene.draws[packet.draw].look.texture
+            q, texture = weigh_corners(packet, x, y, weights), p.scene.draws[packet.draw].state.texture
             if retro.affine and texture != NO_TEXTURE:
                 du = dv = 0.0
                 for k in range(3):
@@ -123,7 +123,7 @@ cdef inline int retro_mode(const Retro* retro) noexcept nogil:
 
 cdef void paint_packets(Painter* p) noexcept nogil:
     cdef const Retro* retro = &p.scene.retro
-    cdef const LookData* look = NULL
+    cdef const DrawStateData* state = NULL
     cdef const Packet* packet
     cdef int mode = 0, wanted, i = p.canvas.first_packet
     cdef int32_t background = p.air.background
@@ -132,13 +132,13 @@ cdef void paint_packets(Painter* p) noexcept nogil:
     start_picture(p, background)
     while i != END_OF_LIST:
         packet = &p.canvas.packets[i]
-        if p.scene.draws[packet.draw].look != look:
-            look = p.scene.draws[packet.draw].look
-            use_surface(p, look.texture, look.flags, look.cutoff, True)
+        if p.scene.draws[packet.draw].state != state:
+            state = p.scene.draws[packet.draw].state
+            use_surface(p, state.texture, state.flags, state.cutoff, True)
             mode, p.farthest = p.mode | retro_mode(retro) | (UNTESTED if retro.ordering_table else 0), 0.0
             if retro.console:
                 mode = mode & ~(HAZED | BILINEAR | MIPMAPPED)
-            elif p.air.foggy and look.flags & FOGGED:
+            elif p.air.foggy and state.flags & FOGGED:
                 mode |= HAZED
         # The console does not dither a flat colour, or a texture that is left as it is.
         wanted = mode | (DITHERED if retro.dither and (

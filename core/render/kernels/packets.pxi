@@ -38,10 +38,10 @@ cdef void aim_geometry_unit(Painter* p, const Draw* draw) noexcept nogil:
     cdef double units = p.scene.retro.units
     cdef V3 eye
     cdef int row, k
-    if draw.look.mesh:
+    if draw.state.mesh:
         own = grid_to_view(&draw.placement, draw.fixed)
         own = Affine(unit(own.x), unit(own.y), unit(own.z),
-                     apply(&own, scaled(draw.look.mesh.bounds.centre, -1.0 / draw.look.mesh.grid)))
+                     apply(&own, scaled(draw.state.mesh.bounds.centre, -1.0 / draw.state.mesh.grid)))
         if largest(inverse(&own).x) + largest(inverse(&own).y) + largest(inverse(&own).z) < 4.0:
             m, eye = own, scaled(inverse(&own).origin, units / LATTICE)
             m.origin = apply(&own, scaled(v3(floor(eye.x + 0.5), floor(eye.y + 0.5), floor(eye.z + 0.5)),
@@ -127,11 +127,11 @@ cdef void add_packet(Painter* p, const Point* corners, int faces) noexcept nogil
             return
         c[i] = PacketCorner(<int32_t>floor(x[i] / grain + 0.5) * grain, <int32_t>floor(y[i] / grain + 0.5) * grain,
                             1.0 / corners[i].depth, corners[i].u, corners[i].v,
-                            corner_color(p, &corners[i], draw.look.flags))
+                            corner_color(p, &corners[i], draw.state.flags))
         if retro.console and p.mode & TEXTURED:
             c[i].u = whole_texel(corners[i].u, (corners[0].u + corners[1].u + corners[2].u) / 3.0, p.texture.width)
             c[i].v = whole_texel(corners[i].v, (corners[0].v + corners[1].v + corners[2].v) / 3.0, p.texture.height)
-    if retro.snap and retro.console and not draw.look.flags & BACKDROP:
+    if retro.snap and retro.console and not draw.state.flags & BACKDROP:
         draw.saturated |= through_geometry_unit(p, corners, packet)
 
     cdef double area = <double>(c[1].x - c[0].x) * (c[2].y - c[0].y) - <double>(c[2].x - c[0].x) * (c[1].y - c[0].y)

@@ -1,14 +1,14 @@
 # The particle update.
 from libc.stdint cimport int32_t
 
-from pyengine.core.base.dispatch cimport Motion, Swarm
+from pyengine.core.base.dispatch cimport SwarmStep, Swarm
 from pyengine.core.base.wide cimport *
 
 cdef enum:
     STRETCH = 1024  # particles whose seeds stay in the first-level cache while three axes use them
 
 
-cdef inline void move_axis(Swarm* swarm, Motion motion, int axis, int i, int end) noexcept nogil:
+cdef inline void move_axis(Swarm* swarm, SwarmStep motion, int axis, int i, int end) noexcept nogil:
     """Reads and writes only what the forces need: a large pool is limited by memory, not arithmetic."""
     cdef float* position = swarm.position[axis]
     cdef float* velocity = swarm.velocity[axis]
@@ -29,7 +29,7 @@ cdef inline void move_axis(Swarm* swarm, Motion motion, int axis, int i, int end
         i += LANES
 
 
-cdef void move_particles(Swarm* swarm, const Motion* motion, bint backwards) noexcept nogil:
+cdef void move_particles(Swarm* swarm, const SwarmStep* motion, bint backwards) noexcept nogil:
     """Going forwards and backwards by turns starts each tick on what the cache still holds."""
     cdef int stretches = (swarm.count + STRETCH - 1) // STRETCH, n, axis, first
     for n in range(stretches):

@@ -6,7 +6,7 @@ from libc.string cimport memset
 from pyengine.core.render.canvas cimport Canvas, REPEAT, Strip, tile_at
 from pyengine.core.render.drawing cimport (AFTER_OPAQUE, BACKDROP, BLEND_ADD, BLEND_ALPHA, BLEND_SUBTRACT, BLENDED,
                                            Billboard, Boxes, CORNER_BITS, CUT_OUT, Cluster, Draw, FLIPS_NORMALS, FOGGED,
-                                           GLOW, LIT, LookData, NO_TEXTURE, PassData, Quad, Retro, Run, TWO_SIDED,
+                                           GLOW, LIT, DrawStateData, NO_TEXTURE, PassData, Quad, Retro, Run, TWO_SIDED,
                                            WHITE, uses_packets)
 from pyengine.core.base.wide cimport *
 
@@ -48,7 +48,7 @@ cdef void use_surface(Painter* p, int texture, int flags, int cutoff, bint tinte
 
 cdef inline bint lies_beyond(const Painter* p, const Draw* draw, int cluster, int column, float side) noexcept nogil:
     """Whether a cluster's box is wholly on one side of a column: 1 is right. It allows for rounding."""
-    cdef const Boxes* boxes = &draw.look.mesh.cluster_boxes
+    cdef const Boxes* boxes = &draw.state.mesh.cluster_boxes
     cdef float slope = (column - <float>0.5 * p.canvas.width + side) / p.lens.focal + side * <float>1e-4
     cdef float distance = draw.to_x[3] - slope * draw.to_depth[3], normal
     cdef float size = fabsf(draw.to_x[3]) + fabsf(draw.to_depth[3])
@@ -68,9 +68,9 @@ cdef void queue_faces(Painter* p, const Draw* draw, Run run, int faces) noexcept
         if (p.left > 0 and lies_beyond(p, draw, i, p.left, -1.0)
                 or p.right < p.canvas.stride and lies_beyond(p, draw, i, p.right, 1.0)):
             continue
-        cluster = &draw.look.mesh.clusters[i]
+        cluster = &draw.state.mesh.clusters[i]
         view_cluster(p, draw, cluster)
-        queue_view(p, cluster.vertices, draw.look.mesh.corners + cluster.first_triangle, cluster.triangles, faces)
+        queue_view(p, cluster.vertices, draw.state.mesh.corners + cluster.first_triangle, cluster.triangles, faces)
 
 
 cdef inline void reverse_sun(Painter* p) noexcept nogil:
@@ -81,9 +81,9 @@ cdef inline void reverse_sun(Painter* p) noexcept nogil:
 
 cdef inline void queue_clusters(Painter* p, const Draw* draw, Run run) noexcept nogil:
     cdef int outside = BACK if draw.mirrored else FRONT
-    if not draw.look.flags & TWO_SIDED:
+    if not draw.state.flags & TWO_SIDED:
         queue_faces(p, draw, run, outside)
-    elif not draw.look.flags & FLIPS_NORMALS:
+    elif not draw.state.flags & FLIPS_NORMALS:
         queue_faces(p, draw, run, FRONT | BACK)
     else:  # the inside is lit by the reversed normal, which is the same as by the reversed sun
         queue_faces(p, draw, run, outside)
@@ -111,24 +111,24 @@ cdef void queue_billboards(Painter* p, const Billboard* billboards, int count) n
 
 
 cdef void queue_draws(Painter* p, const PassData* scene, int first, int end) noexcept nogil:
-    cdef const LookData* look = NULL
+    cdef const DrawStateData* state = NULL
     cdef const Draw* draw
     cdef int i, k
     for i in range(first, end):
         draw = scene.ordered[i]
         for k in range(3):  # another core wrote them
             prefetch(<const char*>scene.ordered[min(i + 6, end - 1)] + 64 * k)
-        if draw.look != look:
-            look = draw.look
-            use_surface(p, look.texture, look.flags, look.cutoff,
-                        look.mesh == NULL or look.mesh.colored or look.flags & LIT or look.color != WHITE)
+        if draw.state != state:
+            state = draw.state
+            use_surface(p, state.texture, state.flags, state.cutoff,
+                        state.mesh == NULL or state.mesh.colored or state.flags & LIT or state.color != WHITE)
         p.draw_number = draw - scene.draws
         if p.making_packets and scene.retro.console:
             aim_geometry_unit(p, draw)
-        if look.mesh == NULL:
+        if state.mesh == NULL:
             queue_billboards(p, scene.billboards + draw.parts.first, draw.parts.count)
         elif draw.parts.count == 0:
-            queue_clusters(p, draw, Run(0, look.mesh.cluster_count))
+            queue_clusters(p, draw, Run(0, state.mesh.cluster_count))
         else:
             for k in range(draw.parts.count):
                 queue_clusters(p, draw, scene.runs[draw.parts.first + k])
@@ -156,7 +156,7 @@ cdef void paint_line(const Painter* p, const Quad* line) noexcept nogil:
 cdef void paint_world(Painter* p) noexcept nogil:
     cdef const PassData* scene = p.scene
     cdef int opaque = 0
-    while opaque < scene.draw_count and not scene.ordered[opaque].look.flags & AFTER_OPAQUE:
+    while opaque < scene.draw_count and not scene.ordered[opaque].state.flags & AFTER_OPAQUE:
         opaque += 1
     if scene.grid:
         paint_grid(p)
@@ -209,8 +209,8 @@ cdef void project_draw(Canvas* canvas, PassData* scene, const Strip* whole, cons
     cdef const Cluster* cluster
     cdef float* vertex
     cdef int i, k
-    for i in range(draw.look.mesh.cluster_count):
-        cluster = &draw.look.mesh.clusters[i]
+    for i in range(draw.state.mesh.cluster_count):
+        cluster = &draw.state.mesh.clusters[i]
         view_cluster(p, draw, cluster)
         project(p, &p.view, cluster.vertices, 0)
         for k in range(cluster.vertices):

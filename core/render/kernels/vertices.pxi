@@ -58,21 +58,21 @@ cdef inline vi light(const MeshData* mesh, int vertex, const float* m, const Atm
 
 
 cdef inline void view_cluster(Painter* p, const Draw* draw, const Cluster* cluster) noexcept nogil:
-    cdef const MeshData* mesh = draw.look.mesh
+    cdef const MeshData* mesh = draw.state.mesh
     cdef int i = 0, first = cluster.first_vertex
-    cdef bint colored = mesh.colored and not draw.look.flags & GLOW
+    cdef bint colored = mesh.colored and not draw.state.flags & GLOW
     cdef vi color
     if draw.fixed:
         place_fixed(mesh, first, cluster.vertices, &draw.placement, &p.view)
     else:
         place_real(mesh, first, cluster.vertices, &draw.placement, &p.view)
     while i < cluster.vertices:
-        color = splati(draw.look.color)
+        color = splati(draw.state.color)
         if colored:
             color = loadi(mesh.color + first + i)
-            if draw.look.color != WHITE:
-                color = modulate(color, splati(draw.look.color))
-        if draw.look.flags & LIT:
+            if draw.state.color != WHITE:
+                color = modulate(color, splati(draw.state.color))
+        if draw.state.flags & LIT:
             color = light(mesh, first + i, draw.placement.normal_to_view, &p.air, color)
         storei(p.view.color + i, color)
         storef(p.view.u + i, loadf(mesh.uv[0] + first + i))

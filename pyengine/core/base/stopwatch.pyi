@@ -3,7 +3,7 @@ from collections.abc import Callable
 from typing_extensions import disjoint_base
 
 @disjoint_base
-class Laps:
+class StageTimer:
     """Seconds for each of seven stages. What passes between a lap and the next `start` is not counted."""
 
     lap_overhead: float  # taken off every lap

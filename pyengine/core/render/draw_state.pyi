@@ -3,7 +3,7 @@ from typing import Self, final
 from pyengine.core.render.geometry import Geometry
 
 @final
-class Look:
+class DrawState:
     """A geometry, or None for billboards, with a material. Draws are sorted by `serial`."""
 
     geometry: Geometry | None
@@ -26,7 +26,7 @@ class Look:
         cutoff: int = 128,
         flip_normals: bool = True,
         layer: str | None = None,
-        then: Look | None = None,
+        then: DrawState | None = None,
     ) -> Self:
         """`cutoff` is the least alpha that a cut-out keeps. `then` is drawn with it, as its next layer.
 
@@ -35,8 +35,8 @@ class Look:
         """
 
 @final
-class Shape:
+class Drawable:
     """Looks that are placed and culled together."""
 
-    def __new__(cls, levels: list[tuple[tuple[Look, ...], float, bool]]) -> Self:
-        """Each level of detail has its looks, its greatest distance, and whether the looks are sides."""
+    def __new__(cls, levels: list[tuple[tuple[DrawState, ...], float, bool]]) -> Self:
+        """Each level of detail has its states, its greatest distance, and whether the states are sides."""

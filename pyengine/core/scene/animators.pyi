@@ -18,7 +18,7 @@ class Animator:
 
     def __new__(cls, skeleton: Skeleton, owner: Node, dt: float) -> Self: ...
     def add_deformer(self, deformer: Deformer) -> None:
-        """Its geometry must be in the owner's shape."""
+        """Its geometry must be in the owner's drawable."""
 
     def add_joint(self, index: int, socket: Node, handle: Node) -> None:
         """`socket` is kept at the node's pose, and the pose of `handle` is added to the node's."""

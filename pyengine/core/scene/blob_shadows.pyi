@@ -5,7 +5,7 @@ from pyengine.core.road.roadbed import Roadbed
 from pyengine.core.scene.nodes import Node
 
 @final
-class Blobs:
+class BlobShadows:
     def __len__(self) -> int: ...
     def add(
         self, shadow: Node, owner: Node, width: float, length: float, road: Roadbed | None, field: Heightfield | None

@@ -3,10 +3,10 @@ from typing import Self, final
 import numpy as np
 from numpy.typing import NDArray
 
-from pyengine.core.render.draw_state import Shape
+from pyengine.core.render.draw_state import Drawable
 
 @final
-class Members:
+class Instances:
     """Unless static, it reads the given arrays each frame."""
 
     visible: bool
@@ -17,7 +17,7 @@ class Members:
 
     def __new__(
         cls,
-        shape: Shape,
+        drawable: Drawable,
         positions: NDArray[np.float32],
         yaws: NDArray[np.float32] | None,
         scales: NDArray[np.float32] | None,

@@ -6,7 +6,7 @@ from typing_extensions import disjoint_base
 from pyengine.core.base.matrices import Mat4
 from pyengine.core.base.quaternions import Quat
 from pyengine.core.base.vectors import Vec3, _Numbers
-from pyengine.core.render.draw_state import Shape
+from pyengine.core.render.draw_state import Drawable
 
 @disjoint_base
 class Node:
@@ -72,7 +72,7 @@ class Nodes:
     def check_holds(self, node: Node) -> None:
         """Raises unless it exists, and is one of these."""
 
-    def set_shape(self, node: Node, shape: Shape | None) -> None: ...
+    def set_drawable(self, node: Node, drawable: Drawable | None) -> None: ...
     def handle(self, slot: int) -> Node | None: ...
     def state(self, by_slot: bool = ..., left_out: Container[Node] = ...) -> bytes:
         """The nodes' transforms, parents and visibility: oldest first, or in the order of their slots."""

@@ -3,17 +3,17 @@ from typing import Any, Self, final
 import numpy as np
 from numpy.typing import NDArray
 
-from pyengine.core.render.draw_state import Look
+from pyengine.core.render.draw_state import DrawState
 from pyengine.core.scene.nodes import Node
 
 @final
-class Pool:
+class ParticlePool:
     rate: float
     capacity: int
     columns: NDArray[np.int32]
     """(8, capacity or more): position and velocity, as float bits; seed; tick of death."""
 
-    def __new__(cls, node: Node, look: Look, capacity: int, dt: float, seed: int, style: dict[str, Any]) -> Self:
+    def __new__(cls, node: Node, state: DrawState, capacity: int, dt: float, seed: int, style: dict[str, Any]) -> Self:
         """`style` has the fields of Style in particles.pxd."""
 
     @property

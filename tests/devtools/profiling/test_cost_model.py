@@ -3,13 +3,13 @@ import dataclasses
 import pytest
 from helpers import ROOT
 
-from pyengine.base.timing import Pacer
+from pyengine.base.pacing import Pacer
 from pyengine.device.profile import Cost, load_profile
 from pyengine.devtools.profiling import fit
-from pyengine.devtools.profiling.cost_model import Model, Work
+from pyengine.devtools.profiling.cost_model import CostModel, Work
 
 COSTS = load_profile("handheld").costs
-MODEL = Model(COSTS, 1 / 60)
+MODEL = CostModel(COSTS, 1 / 60)
 
 
 def squared_errors(costs):
@@ -42,7 +42,7 @@ def test_the_new_model_has_a_faster_cpu_and_the_same_gpu():
 def test_the_estimate_is_the_rate_that_the_real_pacer_settles_at(microseconds):
     tick = microseconds * 180e-6 + COSTS.tick.value / 1e9
     frame = (COSTS.frame.value + 200 * (COSTS.draw.value + COSTS.gpu_draw.value)) / 1e9
-    pacer, now = Pacer(1 / 60, 0), 0
+    pacer, now = Pacer(1 / 60), 0
     for _ in range(3000):
         now += pacer.ticks_due(now) * tick + frame
     estimate = MODEL.estimate(Work(tick_python=microseconds / 1e6, draws=200))
@@ -65,7 +65,7 @@ def test_each_kind_of_work_can_be_the_bottleneck(field, amount, stage):
 
 
 def test_the_ps1_pays_for_packets_and_not_for_python():
-    model = Model(load_profile("ps1").costs, 1 / 60)
+    model = CostModel(load_profile("ps1").costs, 1 / 60)
     stages = model.estimate(Work(tick_python=1, frame_python=1, packets=6000)).stage_ms
     assert (stages["python"], stages["vertices"]) == (0, pytest.approx(1000 / 30, rel=0.01))  # the vendor's figure
 

@@ -8,7 +8,7 @@ import pyengine as pe
 from pyengine.base import timing
 from pyengine.devtools.profiling import calibration, python_clock, throttle
 from pyengine.devtools.profiling.meter import Meter, estimate_running, model_of
-from pyengine.runtime import loop
+from pyengine.runtime import real_time
 
 
 class Host:
@@ -41,10 +41,9 @@ class Host:
 @pytest.fixture
 def host(monkeypatch):
     host = Host()
-    for module in (timing, calibration, python_clock, throttle):
+    for module in (timing, calibration, python_clock, throttle, real_time):
         for name in {"perf_counter", "thread_time", "sleep"} & vars(module).keys():
             monkeypatch.setattr(module, name, getattr(host, name))
-    monkeypatch.setattr(loop, "time", host)
     monkeypatch.setattr(calibration, "_reference_loop", host.reference_loop)
     monkeypatch.setattr(python_clock, "_waits", lambda: 0)
     return host
@@ -205,9 +204,8 @@ def test_callbacks_are_named_with_their_lines(host, game):
 def test_throttle_plays_at_the_estimated_pace(host, handheld, microseconds, fps):
     game, starts = handheld(), []
     game.on_update(lambda dt: host.work(microseconds))
-    game._runtime.pace = throttle.Throttle(game._runtime, model_of(game._runtime))
-    game._runtime.before_frame = lambda: starts.append(host.now)
-    game.run(60)
+    pace = throttle.Throttle(game._runtime, model_of(game._runtime))
+    real_time.play(game._runtime, 60, lambda started: (starts.append(started), pace.wait(started)))
     assert 4 / (starts[-1] - starts[-5]) == pytest.approx(fps, rel=0.02)
 
 
