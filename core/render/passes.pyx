@@ -235,8 +235,7 @@ cdef class Pass:
         return Affine(turn(view, world.x), turn(view, world.y), turn(view, world.z),
                       turn(view, sub(world.origin, self.eye)))
 
-    cdef Draw* _new_draw(self, const DrawStateData* state, double depth,
-                                   int owner) except NULL nogil:
+    cdef Draw* _new_draw(self, const DrawStateData* state, double depth, int owner) except NULL nogil:
         reserve(&self.data.draws, &self.draw_room, self.data.draw_count + 1, sizeof(Draw))
         reserve(&self.keys, &self.key_room, 2 * (self.data.draw_count + 1), sizeof(Keyed))
         cdef Draw* draw = &self.data.draws[self.data.draw_count]

@@ -67,8 +67,8 @@ SUBJECTS = {
 NEED_PHYSICS = ("Physics", "RigidBody")
 
 # Classes that scripts do not call, and methods that only the engine does.
-_MADE_BY_THE_ENGINE = """Animation Camera Contact Crowd Emitter GameObject RayHit Hud Input Key TrackMarker Physics RaceEvent
-    RigidBody Sky Sprite Text Timer Track Vehicle Widget""".split()  # noqa: SIM905
+_MADE_BY_THE_ENGINE = """Animation Camera Contact Crowd Emitter GameObject RayHit Hud Input Key TrackMarker Physics
+    RaceEvent RigidBody Sky Sprite Text Timer Track Vehicle Widget""".split()  # noqa: SIM905
 _HOOKS = ("assemble", "on_collision", "on_collision_end", "update")
 _OPERATORS = ("__add__", "__sub__", "__rsub__", "__mul__", "__truediv__", "__matmul__", "__getitem__", "__lt__")
 _OPEN_KEYWORDS = {"Game.emit": ParticleOptions, "Body.sphere": BodyOptions}
