@@ -57,8 +57,8 @@ def profile(
     """Run a script or an example with no window: does it fit, how fast would it run, and what to cut?"""
     from pyengine.devtools.cli.measuring import measure
     from pyengine.devtools.profiling.baseline import compare, load_baseline
+    from pyengine.devtools.profiling.html_page import render_page
     from pyengine.devtools.profiling.outputs import PAGE, REPORT, TRACE, report_bytes
-    from pyengine.devtools.profiling.page import render_page
     from pyengine.devtools.profiling.report import build_report
     from pyengine.devtools.profiling.terminal import print_report
     from pyengine.devtools.profiling.trace import trace_events

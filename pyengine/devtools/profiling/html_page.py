@@ -22,7 +22,7 @@ _ROWS_SHOWN, _TEXTURES_SHOWN, _THUMBNAIL = 40, 96, 128
 
 
 def render_page(name: str, report: Report, run: Run) -> str:
-    style = (files("pyengine.devtools.profiling") / "page.css").read_text("utf-8")
+    style = (files("pyengine.devtools.profiling") / "html_page.css").read_text("utf-8")
     platform, (width, height) = escape(report["platform"]), report["size"]
     verdict = '<em class="good">fits</em>' if report["fits"] else '<em class="bad">is over budget</em> on'
     faults = [each["text"] for each in report["memory"]["over"]] + report["notes"]
