@@ -1,18 +1,15 @@
 """Reads text, and finds the files that it names, as other people's tools wrote them."""
 
-import codecs
-import re
+import json
 import unicodedata
 import warnings
-from contextlib import suppress
 from pathlib import Path
 
 from pyengine.base import limits
 from pyengine.base.storage import FilePath, read_bytes
 from pyengine.errors import AssetError, AssetWarning
 
-_DECLARED = re.compile(rb"""\s*<\?xml[^>]{,80}encoding\s*=\s*["']([\w.-]+)""")
-_CODE_PAGES = ("cp", "iso8859", "mac", "koi", "shift_jis", "euc", "gb", "big5")
+_WESTERN = ("cp1252", "latin_1")  # the second has the five bytes that the first leaves out
 _STRAY_BYTES = {0xDC00 + byte: bytes([byte]).decode("cp1252", "replace") for byte in range(128, 256)}
 # Between TOML's double quotes, the "\\t" of "road\\tar.png" has become a tab.
 _SLASHES = str.maketrans({"\\": "/", "\b": "/b", "\f": "/f", "\n": "/n", "\r": "/r", "\t": "/t"})
@@ -32,42 +29,20 @@ def size_of(path: FilePath) -> int:
         return 0
 
 
-def text_of(path: FilePath, data: bytes) -> str:
-    """UTF-8 or UTF-16, marked or not, what XML declares, or else Windows-1252. Lines end in "\\n"."""
-    wide = _wide_encoding(data)
-    try:
-        text = data.decode(wide or "utf-8")
-    except UnicodeDecodeError:
-        if wide:
-            raise AssetError(path, f"is cut short or damaged {wide.upper()} text, or is not a text file") from None
-        text = "\0" if b"\0" in data else _legacy_text(data)
+def text_of(path: FilePath, data: bytes, code_page: str | None = None) -> str:
+    """Unicode, or else `code_page` or Windows-1252. Lines end in "\\n"."""
+    from charset_normalizer import from_bytes
+
+    # With no sample it takes the first that fits. Judging samples, it read "*.log" as Chinese in UTF-16.
+    encodings = [json.detect_encoding(data).removesuffix("-sig"), *([code_page] if code_page else _WESTERN)]
+    found = from_bytes(data, steps=1, chunk_size=0, cp_isolation=encodings, preemptive_behaviour=False).best()
+    if found is None or "\0" in (text := str(found)):
+        raise AssetError(path, "is not a text file, or is cut short or damaged")
     # Files that were joined have a mark where each began, and DOS ended one with Ctrl-Z.
     text = text.replace("\ufeff", "").removesuffix("\x1a")
-    if "\0" in text:
-        raise AssetError(path, "is not a text file")
     for ending in ("\r\n", "\r\n", "\r"):  # twice, for a file that was converted twice
         text = text.replace(ending, "\n") if "\r" in text else text
     return text
-
-
-def _wide_encoding(data: bytes) -> str | None:
-    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        return "utf-32"
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
-    zeros = [place for place, byte in enumerate(data[:4]) if not byte]
-    return "utf-16-le" if zeros == [1, 3] else "utf-16-be" if zeros == [0, 2] else None
-
-
-def _legacy_text(data: bytes) -> str:
-    """What is valid UTF-8 stays so: two editors may each have written a part."""
-    if declared := _DECLARED.match(data):
-        with suppress(LookupError, ValueError):
-            if (name := codecs.lookup(declared[1].decode()).name).startswith(_CODE_PAGES):
-                return data.decode(name)
-    if data.decode("utf-8", "ignore").isascii():
-        return data.decode("cp1252", "replace")
-    return data.decode("utf-8", "surrogateescape").translate(_STRAY_BYTES)
 
 
 def find_beside(file: FilePath, reference: str) -> Path | None:

@@ -1,4 +1,4 @@
-"""Reads TOML into dataclasses, and names the key that is wrong."""
+"""Reads TOML into dataclasses, and names the key that is wrong. cattrs would add 2 MiB to every game's memory."""
 
 import dataclasses
 import re

@@ -5,6 +5,7 @@ Every game defines them as it starts, so they go without the methods that nothin
 
 import dataclasses
 import os
+import tomllib
 from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
@@ -166,7 +167,8 @@ def _locate(platform: FilePath, folder: Path) -> Path:
 
 
 def _read_table(path: Path, extending: tuple[Path, ...]) -> dict[str, Any]:
-    table = read_toml(path)
+    # The engine's own are valid UTF-8, so a game that reads no other text loads no library for encodings.
+    table = tomllib.loads(path.read_text("utf-8")) if path in built_in_profiles().values() else read_toml(path)
     if path.resolve() in extending or len(extending) > limits.NESTING:
         raise AssetError(path, "extends itself, or too long a line of others")
     version = table.pop("format", FORMAT)

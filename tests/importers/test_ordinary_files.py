@@ -15,6 +15,7 @@ from PIL import Image
 from samples import CUB, MAP, MTL, OBJ, SETTINGS, SVG, samples
 
 import pyengine as pe
+from pyengine.base.files import text_of
 from pyengine.examples.racer.settings import World
 
 pytestmark = quiet
@@ -39,9 +40,9 @@ SAVED = {
     "utf-16": lambda text: text.replace("\n", "\r\n").encode("utf-16"),
     "utf-16 big-endian": lambda text: ("\ufeff" + text).encode("utf-16-be"),
     "utf-16 unmarked": lambda text: text.encode("utf-16-le"),
+    "utf-16 big-endian unmarked": lambda text: text.encode("utf-16-be"),
     "utf-32": lambda text: text.encode("utf-32"),
     "latin-1": lambda text: text.encode("latin-1"),
-    "two encodings": lambda text: text.encode().replace("é".encode(), b"\xe9", 1),
     "tabs": tabs,
     "trailing spaces": lambda text: text.replace("\n", " \t \n"),
     "no last newline": str.rstrip,
@@ -65,6 +66,21 @@ def test_text_however_it_is_saved(tmp_path, kind, way):
     files = samples()[kind].files
     changes = {name: SAVED[way](files[name]) for name in files if name.endswith(("mtl", next(iter(files))))}
     assert facts(kind, tmp_path / "saved", changes) == facts(kind, tmp_path / "clean")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"])
+def test_a_short_or_odd_text_is_not_taken_for_another_encoding(encoding):
+    words = ["", "é", "ÉÈÀÇ", "€5 — ½°", "ÅÄÖ åäö", "charset=koi8-r"]
+    words += [] if encoding == "cp1252" else ["Гонки", "日本の道", "🏁"]
+    for word in words:
+        for form in ("*.log{}", "#N#{}", 'title = "{}"', "newmtl {}\nKd 1 0 0", "v 0 0 0\n" * 999 + "# {}"):
+            for text in (form.format(word), form.format(word) + "\n"):
+                assert text_of("a", text.encode(encoding)) == text
+
+
+def test_a_comment_in_another_code_page_does_no_harm(tmp_path):
+    changes = {"car.obj": "# 車、道\n".encode("shift_jis") + OBJ.encode("cp1252")}
+    assert facts("obj", tmp_path / "saved", changes) == facts("obj", tmp_path / "clean")
 
 
 @pytest.mark.parametrize("kind", samples())
@@ -123,10 +139,11 @@ def test_toml_with_an_exponent_for_a_whole_number_and_a_backslash_that_became_a_
     [
         gzip.compress(SVG.encode()),
         SVG.replace("UTF-8", "macintosh").encode("mac-roman"),
+        SVG.replace("UTF-8", "iso-8859-1").encode(),
         SVG.replace("H 150.5 A 50 50 0 0 1", "H150.5A50. 50. 0 01"),
         re.sub(r"<(/?)(?=\w)", r"<\1svg:", SVG).replace("xmlns=", "xmlns:svg="),
     ],
-    ids=["compressed", "a declared encoding", "bare points and joined flags", "a prefix"],
+    ids=["compressed", "a declared encoding", "an untrue one", "bare points and joined flags", "a prefix"],
 )
 def test_svg_in_other_forms(tmp_path, saved):
     assert facts("svg", tmp_path / "saved", {"a.svg": saved}) == facts("svg", tmp_path / "clean")

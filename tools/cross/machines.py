@@ -94,7 +94,7 @@ def install(wheel: Path, target: Target, machine: Machine, site: Path) -> None:
     purpose = f"Installing {wheel.name}"
     if target.name == "linux-armv7l":
         run(purpose, *pip, "--no-deps", wheel, "miniaudio")
-        run(purpose, *pip, "click", "rich", "svgelements", *TEST_PACKAGES)
+        run(purpose, *pip, "charset-normalizer", "click", "rich", "svgelements", *TEST_PACKAGES)
     else:
         # pip reads markers as this machine would, and so misses what pytest and click need on Windows.
         run(purpose, *pip, wheel, *TEST_PACKAGES, *(["colorama"] if target.name == "windows-amd64" else []))

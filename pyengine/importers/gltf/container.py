@@ -126,7 +126,7 @@ class GltfFile:
             data, self._binary = self._chunks(memoryview(data))
         elif Path(path).suffix.lower() == ".glb" and b"{" not in data[:64]:
             raise AssetError(path, "is not a GLB file, or is truncated: it does not start with 'glTF'")
-        text = text_of(path, data)
+        text = text_of(path, data)  # given the bytes, `json` refuses Windows-1252
         try:
             self.root = Entry(self, "", json.loads(text, strict=False, object_hook=self._note_extensions))
         except json.JSONDecodeError as error:

@@ -6,6 +6,8 @@ import zlib
 from dataclasses import dataclass, field
 from xml.parsers import expat
 
+from charset_normalizer.utils import any_specified_encoding
+
 from pyengine.base import limits
 from pyengine.base.files import check_limit, text_of
 from pyengine.base.storage import FilePath, read_bytes
@@ -49,7 +51,9 @@ def read_xml(path: FilePath) -> str:
                 data = packed.read()
         except (OSError, EOFError, zlib.error) as error:
             raise AssetError(path, f"is a damaged compressed SVG: {error}") from None
-    text = text_of(path, data)
+    # Given the bytes, expat refuses UTF-32 and Shift JIS, and believes a declaration that an editor has made untrue.
+    declared = any_specified_encoding(data[: data.find(b"?>", 0, 200) + 1]) or "utf_8"
+    text = text_of(path, data, None if declared.startswith(("utf", "ascii")) else declared)
     return "\n" * found[0].count("\n") + text[found.end() :] if (found := _DECLARATION.match(text)) else text
 
 
