@@ -10,7 +10,7 @@ import tempfile
 import zipfile
 from pathlib import Path
 
-from pyengine.devtools.building.engine import build_engine
+from pyengine.devtools.building.engine.compiling import build_engine
 from pyengine.devtools.building.targets import Target, host_target
 from pyengine.devtools.building.tools import run
 from pyengine.errors import EngineError

@@ -7,7 +7,7 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-from pyengine.devtools.building.engine import build_engine
+from pyengine.devtools.building.engine.compiling import build_engine
 from pyengine.devtools.building.targets import TARGETS, Target
 from pyengine.devtools.building.tools import run
 from pyengine.errors import EngineError, PlatformError

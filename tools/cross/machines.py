@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from pyengine.devtools.building.pythons import OLDEST_PYTHON, drafted, install_from_conda, unpack_from_debian
+from pyengine.devtools.building.engine.pythons import OLDEST_PYTHON, drafted, install_from_conda, unpack_from_debian
 from pyengine.devtools.building.targets import Target
 from pyengine.devtools.building.tools import cache_folder, require, run
 from pyengine.errors import PlatformError

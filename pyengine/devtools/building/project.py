@@ -12,7 +12,7 @@ from packaging.version import Version
 
 from pyengine.base.storage import read_bytes
 from pyengine.base.toml_files import read_toml
-from pyengine.devtools.building.contents import Contents
+from pyengine.devtools.building.contents.files import Contents
 from pyengine.devtools.building.wheel_file import Wheel
 from pyengine.errors import AssetError
 

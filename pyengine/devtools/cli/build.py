@@ -45,7 +45,7 @@ def build(
     replay: tuple[Path, ...],
 ) -> None:
     """Make a folder of wheels that installs the game in FOLDER offline. In the engine's checkout, make its wheel."""
-    from pyengine.devtools.building.engine_source import is_checkout
+    from pyengine.devtools.building.engine.source import is_checkout
 
     targets, into = list(TARGETS.values()) if target == "all" else [TARGETS[target]], output or folder / "dist"
     if is_checkout(folder):
@@ -60,7 +60,7 @@ def build(
 
 
 def _build_engine(checkout: Path, targets: list[Target], output: Path) -> None:
-    from pyengine.devtools.building.engine import build_engine, check_replaces_no_work, check_tools
+    from pyengine.devtools.building.engine.compiling import build_engine, check_replaces_no_work, check_tools
 
     for target in targets:
         check_tools(target)
@@ -82,11 +82,11 @@ def _build_game(
     from tempfile import TemporaryDirectory
 
     from pyengine.devtools.building.delivery import check_destination
-    from pyengine.devtools.building.engine_source import engine_outline, engine_wheel
-    from pyengine.devtools.building.libraries import Libraries
-    from pyengine.devtools.building.needs import Needs
+    from pyengine.devtools.building.engine.source import engine_outline, engine_wheel
+    from pyengine.devtools.building.needs.files import Needs
+    from pyengine.devtools.building.needs.libraries import Libraries
+    from pyengine.devtools.building.needs.trial import watching
     from pyengine.devtools.building.project import SCRIPT, Project
-    from pyengine.devtools.building.reads import watching
     from pyengine.devtools.building.shipment import HOST_PYTHON, Shipment
     from pyengine.devtools.cli.packing import bake_project, extras_in_use
 

@@ -15,12 +15,12 @@ from packaging.requirements import Requirement
 from PIL import Image
 
 import pyengine as pe
-from pyengine.devtools.building.contents import Contents
+from pyengine.devtools.building.contents.files import Contents
 from pyengine.devtools.building.delivery import MARK, deliver
-from pyengine.devtools.building.engine_source import ENGINE
-from pyengine.devtools.building.libraries import Libraries
-from pyengine.devtools.building.needs import Needs
-from pyengine.devtools.building.reads import Trial
+from pyengine.devtools.building.engine.source import ENGINE
+from pyengine.devtools.building.needs.files import Needs
+from pyengine.devtools.building.needs.libraries import Libraries
+from pyengine.devtools.building.needs.trial import Trial
 from pyengine.devtools.building.wheel_file import Wheel
 
 KEY = "-----BEGIN {}PRIVATE KEY-----\nmade-up\n"

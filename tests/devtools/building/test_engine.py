@@ -9,8 +9,9 @@ import pytest
 from helpers import ROOT
 
 import pyengine as pe
-from pyengine.devtools.building import engine, tools
-from pyengine.devtools.building.pythons import drafted, python_headers
+from pyengine.devtools.building import tools
+from pyengine.devtools.building.engine import compiling
+from pyengine.devtools.building.engine.pythons import drafted, python_headers
 from pyengine.devtools.building.targets import TARGETS
 
 
@@ -32,7 +33,7 @@ def test_a_missing_package_manager_is_named_and_nothing_is_cached(name, advice, 
 def test_a_missing_build_tool_names_the_extra(monkeypatch):
     monkeypatch.setitem(sys.modules, "ziglang", None)
     with pytest.raises(pe.PlatformError, match=r"needs .*ziglang.*`build` extra"):
-        engine.check_tools(TARGETS["linux-aarch64"])
+        compiling.check_tools(TARGETS["linux-aarch64"])
 
 
 def test_a_failing_program_is_quoted():
@@ -53,13 +54,13 @@ def test_what_is_not_the_engines_sdist_is_refused(tmp_path):
         archive.add(ROOT / "LICENSE", "other-1.0/LICENSE")
     for name, cause in [("text", "damaged"), ("other", "no CMakeLists.txt"), ("absent", "No such file")]:
         with pytest.raises(pe.AssetError, match=cause):
-            engine._read_sdist(tmp_path / f"{name}.tar.gz")
+            compiling._read_sdist(tmp_path / f"{name}.tar.gz")
 
 
 def test_the_cached_source_follows_the_sdist_and_keeps_what_was_compiled(tmp_path):
-    engine._mirror({"same": b"1", "core/edited": b"2", "core/deleted": b"3", "build/object": b"4"}, tmp_path)
+    compiling._mirror({"same": b"1", "core/edited": b"2", "core/deleted": b"3", "build/object": b"4"}, tmp_path)
     date = (tmp_path / "same").stat().st_mtime_ns
-    engine._mirror({"same": b"1", "core/edited": b"5"}, tmp_path)
+    compiling._mirror({"same": b"1", "core/edited": b"5"}, tmp_path)
     files = {path.name: path.read_bytes() for path in tmp_path.rglob("*") if path.is_file()}
     assert files == {"same": b"1", "edited": b"5", "object": b"4"}
     assert (tmp_path / "same").stat().st_mtime_ns == date

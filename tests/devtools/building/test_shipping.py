@@ -14,7 +14,7 @@ from PIL import Image
 
 import pyengine as pe
 from pyengine.assets.pack_file import Bake
-from pyengine.devtools.building.engine_source import ENGINE, engine_wheel, origin
+from pyengine.devtools.building.engine.source import ENGINE, engine_wheel, origin
 from pyengine.devtools.building.project import Project
 from pyengine.devtools.building.targets import TARGETS, host_target
 from pyengine.devtools.building.wheel_file import Wheel

@@ -11,7 +11,7 @@ from urllib.request import url2pathname
 
 from packaging.utils import InvalidWheelFilename, parse_wheel_filename
 
-from pyengine.devtools.building.engine import build_engine
+from pyengine.devtools.building.engine.compiling import build_engine
 from pyengine.devtools.building.targets import Target, host_target
 from pyengine.devtools.building.tools import require, run
 from pyengine.devtools.building.wheel_file import Wheel

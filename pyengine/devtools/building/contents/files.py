@@ -8,8 +8,8 @@ from functools import cached_property
 from itertools import islice
 from pathlib import Path
 
-from pyengine.devtools.building.ignores import Ignores
-from pyengine.devtools.building.private import is_environment, is_private
+from pyengine.devtools.building.contents.ignores import Ignores
+from pyengine.devtools.building.contents.private import is_environment, is_private
 
 _LEFTOVERS = ("__pycache__", "*.pyc", "*.whl", "*.egg-info")
 _NOT_AT_THE_TOP = ("build", "dist", "tests", "test_*.py", "conftest.py")

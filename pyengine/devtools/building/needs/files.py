@@ -13,11 +13,11 @@ from itertools import islice
 from pathlib import Path, PureWindowsPath
 
 from pyengine.base.files import composed, find_beside, find_within, read_text
-from pyengine.devtools.building.contents import OUTSIDE, Contents, Reason
-from pyengine.devtools.building.expressions import UNKNOWN, is_exact, unescaped
-from pyengine.devtools.building.reads import Trial, provided_folders
-from pyengine.devtools.building.references import ASSIMP_FORMATS, LINKING, references
-from pyengine.devtools.building.scripts import Mention, Scripts
+from pyengine.devtools.building.contents.files import OUTSIDE, Contents, Reason
+from pyengine.devtools.building.needs.expressions import UNKNOWN, is_exact, unescaped
+from pyengine.devtools.building.needs.references import ASSIMP_FORMATS, LINKING, references
+from pyengine.devtools.building.needs.scripts import Mention, Scripts
+from pyengine.devtools.building.needs.trial import Trial, provided_folders
 from pyengine.errors import AssetError
 from pyengine.physics.engine import ENGINES
 

@@ -13,7 +13,7 @@ from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
 
 from pyengine.base.storage import read_bytes, write_atomically
-from pyengine.devtools.building.pythons import python_headers
+from pyengine.devtools.building.engine.pythons import python_headers
 from pyengine.devtools.building.targets import Target
 from pyengine.devtools.building.tools import cache_folder, require, run
 from pyengine.devtools.building.wheel_file import is_as_packed

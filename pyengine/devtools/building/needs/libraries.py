@@ -11,7 +11,7 @@ from pathlib import Path
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
-from pyengine.devtools.building.engine_source import ENGINE
+from pyengine.devtools.building.engine.source import ENGINE
 from pyengine.errors import PlatformError
 
 _EXTRAS = {"assimp_py": "assimp", "pyb2d3": "box2d", "pybullet": "bullet", "pybullet_data": "bullet", "pygame": "sdl"}

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from pyengine.base.storage import read_bytes
-from pyengine.devtools.building.expressions import UNKNOWN, Expressions, is_exact, name_of
+from pyengine.devtools.building.needs.expressions import UNKNOWN, Expressions, is_exact, name_of
 from pyengine.errors import AssetError
 from pyengine.physics.engine import ENGINES
 

@@ -1,0 +1,1 @@
+"""The engine's own wheel for a target: found, or compiled."""

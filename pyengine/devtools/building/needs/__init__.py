@@ -1,0 +1,1 @@
+"""What a game needs: its files, its libraries and the engine's extras."""
