@@ -7,14 +7,14 @@ from time import monotonic
 
 from pyengine.base.storage import FilePath, append_to_journal, check_replaceable
 from pyengine.input.controls import Snapshot
-from pyengine.runtime.recording import Recording, this_release
+from pyengine.runtime.recording import Recording, check_unedited, this_release
 
 _INTERVAL = 1.0  # seconds, of the game or of the clock, that a kill may lose
 
 
 class Recorder:
     def __init__(self, recording: Recording, path: FilePath) -> None:
-        check_replaceable(path, Recording.load)
+        check_replaceable(path, check_unedited)
         self.recording, self._path = recording, Path(path).absolute()  # the script may change folder
         self._ticks = self._changes = self._saves = 0  # that are in the file
         self._written_at = monotonic()

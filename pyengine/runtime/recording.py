@@ -1,5 +1,7 @@
 """All that a game started from, and the input of every tick, to play it again."""
 
+import json
+import zlib
 from array import array
 from dataclasses import dataclass, field
 from math import isnan, nan
@@ -8,7 +10,7 @@ from typing import Any, Literal
 from pyengine.base import checks
 from pyengine.base.storage import FilePath, as_damage, load_journal, save_document
 from pyengine.core.base.vectors import as_vec2
-from pyengine.errors import BadValueError
+from pyengine.errors import AssetError, BadValueError
 from pyengine.input.controls import Snapshot
 from pyengine.input.keys import ALL_KEYS, ALL_PRESSES, SHARED, key_bits
 from pyengine.runtime.saves import check_stored
@@ -65,7 +67,8 @@ class Recording:
 
     def save(self, path: FilePath) -> None:
         header = {name: value for name, value in vars(self).items() if name[0] != "_"} | {"engine": this_release()}
-        save_document(path, KIND, FORMAT, header | {"format": FORMAT, "changes": self.changes()})
+        content = header | {"format": FORMAT, "changes": self.changes()}
+        save_document(path, KIND, FORMAT, content | {"stamp": _stamp(content)})
 
     @classmethod
     def load(cls, path: FilePath) -> "Recording":
@@ -97,6 +100,19 @@ class Recording:
                 raise BadValueError(f"change {number} is not a list of 6 values")
             tick = checks.integer(f"the tick of change {number}", row[0], tick + 1, self.ticks - 1)
             self._add_row(tick, _snapshot(self.format, *row[1:]))
+
+
+def check_unedited(path: FilePath) -> None:
+    """A recording that someone has edited still plays, and is not recorded over. Format 1 has no stamp."""
+    recording, (content, _) = Recording.load(path), load_journal(path, KIND, FORMAT)
+    del content["kind"]
+    added_keys = content.keys() - vars(recording).keys() - {"changes"}
+    if added_keys if recording.format == 1 else content.pop("stamp", None) != _stamp(content):
+        raise AssetError(path, "has been edited since it was recorded")
+
+
+def _stamp(content: dict[str, Any]) -> str:
+    return f"{zlib.crc32(json.dumps(content, sort_keys=True).encode()):08x}"
 
 
 def this_release() -> str | None:

@@ -74,8 +74,10 @@ class Script:
         arguments, sys.argv = sys.argv, [str(self.path)]  # the command's are not the script's
         try:
             exec(compile(ast.Module(body, []), self.path, "exec"), vars(module))
-        except SystemExit:
-            click.echo(f"Warning: {self.path.name} exits before it calls pe.run, so no options come from it.", err=True)
+        except (Exception, SystemExit) as stop:  # it may need arguments, which the commands do not have
+            if not hasattr(module, "setup"):
+                raise
+            click.echo(f"Warning: {self.path.name} stops before pe.run ({stop!r}), so it gives no options.", err=True)
         finally:
             sys.argv = arguments
 

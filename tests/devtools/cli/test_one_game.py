@@ -5,6 +5,7 @@ import os
 import signal
 import subprocess
 import sys
+from contextlib import nullcontext
 from types import SimpleNamespace
 
 import pytest
@@ -95,6 +96,7 @@ def test_the_command_line_goes_first_and_names_files_from_its_own_folder(project
     [
         ("print('a tool')", "desktop"),
         ("import starting; starting.go(setup)", "ps1"),
+        ("import pyengine, sys; pyengine.run(setup, platform=sys.argv[1])", "desktop"),
         ("import pyengine, sys; sys.exit('give a level'); pyengine.run(setup)", "desktop"),
     ],
 )
@@ -160,6 +162,18 @@ with pe.Game("ps1", headless=True, record="a.rec") as game:
     game.on_update(lambda dt: seen.append(game.input.stick.x))
     game.step(180, draw=False)
     assert seen == [tick / 300 for tick in range(180)]
+
+
+@pytest.mark.parametrize("edit", [{}, {"seed": 3}, {"note": "the bug is at tick 2"}])
+def test_only_an_unedited_recording_is_recorded_over(tmp_path, new_game, edit):
+    with new_game(record=(path := tmp_path / "a.rec")) as game:
+        game.save_file("laps").read()
+        game.input.stick = (0.1, 1)
+        game.step(3)
+    path.write_text(json.dumps(json.loads(path.read_text()) | edit, indent=1))
+    assert Recording.load(path).ticks == 3
+    with pytest.raises(pe.AssetError, match=r"has been edited.*left as it is") if edit else nullcontext():
+        new_game(record=path)
 
 
 def test_a_watch_restart_closes_the_game_and_starts_a_fresh_one(tmp_path):
