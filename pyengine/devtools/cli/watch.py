@@ -105,7 +105,9 @@ class _KeptWindow:
             window.close()
 
     def __getattr__(self, name: str) -> Any:
-        return getattr(self._listener if name in vars(Listener) else self._window, name)
+        if name in vars(Listener):  # the window may keep this, and call it in a later game
+            return lambda *arguments: getattr(self._listener, name)(*arguments)
+        return getattr(self._window, name)
 
 
 def _report(error: Exception) -> None:
@@ -141,7 +143,8 @@ def play_watching(setup: Setup, options: Options, defaults: Options, settings: S
         undo.callback(window.really_close)
         while True:
             try:
-                with (trial := settings.with_script(options())).open("pyengine", window=window.open) as game:
+                trial = settings.with_script(options() | {"record": None}, plays=True)
+                with trial.open("pyengine", window=window.open) as game:
                     good = trial
                     setup(game)
                     play_through(game, good, stop_at_a_change)
