@@ -2,11 +2,12 @@
 
 import numpy as np
 
-from pyengine.racing.road.ribbon import Ribbon
+from pyengine.assets.ground import TrackBase
+from pyengine.core.road.road import Road
 from pyengine.world import Heightmap, Terrain
 
 
-class FigureOfEight:
+class FigureOfEight(TrackBase):
     """It climbs, banks both ways, and passes 16 m over itself at the origin."""
 
     def __init__(self, sections=801):
@@ -20,14 +21,15 @@ class FigureOfEight:
         rights = level * np.cos(bank) + np.cross(level, forwards) * np.sin(bank)
         walls = np.tile([8.0, 10.0], (sections, 1))
         length = np.linalg.norm(np.diff(centres[:, ::2], axis=0), axis=1).sum()
-        self._ribbon = Ribbon(length, True, centres, forwards, rights, walls[:, 0] - 3, walls, np.cos(angle) > 0.97)
+        bridged = np.cos(angle) > 0.97
+        super().__init__(Road(length, True, centres, forwards, rights, walls[:, 0] - 3, walls, bridged, centres))
 
     def surface(self, count=4000):
         """Random points between the barriers, and the section before each."""
-        ribbon, chance = self._ribbon, np.random.default_rng(1)
-        step, along = chance.integers(0, len(ribbon.centres) - 1, count), chance.random((count, 1))
+        road, chance = self._road, np.random.default_rng(1)
+        step, along = chance.integers(0, len(road.centres) - 1, count), chance.random((count, 1))
         across = np.clip(chance.uniform(-10, 12, (count, 1)), -8, 10)
-        before, after = (ribbon.centres[at] + ribbon.rights[at] * across for at in (step, step + 1))
+        before, after = (road.centres[at] + road.rights[at] * across for at in (step, step + 1))
         return before + (after - before) * along, step
 
 

@@ -1,11 +1,17 @@
 """Roads built from formulas, for tests of racing."""
 
-from types import SimpleNamespace
-
 import numpy as np
 
 import pyengine as pe
-from pyengine.racing.road.ribbon import Obstacle, Ribbon
+from pyengine.assets.ground import TrackBase
+from pyengine.core.road.road import Road
+from pyengine.racing.road.prisms import Obstacle
+
+
+class PlainTrack(TrackBase):
+    def __init__(self, road, obstacles):
+        super().__init__(road)
+        self.obstacles, self.length = obstacles, road.length
 
 
 def road(centres, *, closed, half=6.0, walls=8.0, bank=0.0, obstacles=()):
@@ -19,8 +25,8 @@ def road(centres, *, closed, half=6.0, walls=8.0, bank=0.0, obstacles=()):
     level /= np.linalg.norm(level, axis=1, keepdims=True)
     rights = level * np.cos(np.radians(bank)) - np.cross(level, forwards) * np.sin(np.radians(bank))
     length, ones = np.linalg.norm(np.diff(centres[:, ::2], axis=0), axis=1).sum(), np.ones(len(centres))
-    ribbon = Ribbon(length, closed, centres, forwards, rights, half * ones, np.c_[walls * ones, walls * ones], ones < 0)
-    return SimpleNamespace(_ribbon=ribbon, obstacles=obstacles, length=length)
+    halves, walls = half * ones, np.c_[walls * ones, walls * ones]
+    return PlainTrack(Road(length, closed, centres, forwards, rights, halves, walls, ones < 0, centres), obstacles)
 
 
 def straight(length=2000, height=np.zeros_like, **options):

@@ -3,7 +3,7 @@ from libc.math cimport INFINITY, ceil, floor, sqrt
 
 from pyengine.core.base.linear cimport V3, lerp, lower, sub, upper, v3
 from pyengine.core.meshing.heightfield cimport Facet, Heightfield, smoothstep
-from pyengine.core.road.roadbed cimport Roadbed
+from pyengine.core.road.road cimport Road
 
 import numpy as np
 
@@ -28,7 +28,7 @@ cdef inline double _pull(double squared_distance, double reach, double blend) no
     return smoothstep((reach - sqrt(squared_distance)) / max(blend, 1e-9))
 
 
-def level_with_road(Heightfield field not None, Roadbed road not None, double blend, double gap):
+def level_with_road(Heightfield field not None, Road road not None, double blend, double gap):
     # A mean of all sections in reach, by nearness: the nearest alone would leave a cliff between two stretches.
     cdef double[:, ::1] sums = np.zeros((field.rows * field.columns, 2))
     cdef double[:, ::1] nearest = np.full((field.rows * field.columns, 2), INFINITY)  # on land, and on a bridge
@@ -40,10 +40,10 @@ def level_with_road(Heightfield field not None, Roadbed road not None, double bl
     cdef int stride = max(_index(cell / 2.0 / road.longest_step, road.steps), 1)
     cdef double apart_by = stride * road.longest_step
     for section in range(road.steps + 1):
-        footing = min(footing, road.centres[section].y - gap)
+        footing = min(footing, road.sections.centres[section].y - gap)
         if section % stride and section < road.steps:
             continue
-        bridged = road.bridged[section] != 0
+        bridged = road.sections.bridged[section] != 0
         left, right = road.edge(section, 0, cell / 2.0), road.edge(section, 1, cell / 2.0)
         across, window = sub(right, left), _window(field, lower(left, right), upper(left, right), reach)
         span = 1.0 / max(across.x * across.x + across.z * across.z, 1e-30)
@@ -120,7 +120,7 @@ cdef void _press_triangle(Heightfield field, V3 a, V3 b, V3 c) noexcept nogil:
     _press_edge(field, c, a)
 
 
-def press_under_road(Heightfield field not None, Roadbed road not None, double gap):
+def press_under_road(Heightfield field not None, Road road not None, double gap):
     cdef V3 down = v3(0.0, gap, 0.0)
     cdef V3 corners[4]
     cdef int step, k

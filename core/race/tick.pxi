@@ -8,7 +8,8 @@ cdef class Simulation:
     cdef Field field
     cdef Rules rules
     cdef Rig rig
-    cdef Road road
+    cdef Course course
+    cdef readonly Py_ssize_t course_bytes
     cdef Racer watched
     cdef Node camera
     cdef object controls, lens
@@ -17,11 +18,13 @@ cdef class Simulation:
     cdef long long steps  # since the start; negative in the countdown
     cdef int steps_a_tick, serial, count_shown
 
-    def __cinit__(self, Road road not None, Rules rules, double countdown, double dt, controls, Node camera not None,
-                  lens):
+    def __cinit__(self, Road road not None, const double[:, ::1] prisms not None, const double[:, ::1] corners not None,
+                  Rules rules, double countdown, double dt, controls, Node camera not None, lens):
         if not (0.0 < dt <= 1.0 and rules.spacing > 0.0 and rules.gates_a_lap > 0 and 0.0 <= countdown / dt < 1e12):
             raise BadValueError("a race needs a tick of at most a second, a gate, and a countdown that ends")
-        self.road, self.field.road, self.rules, self.controls, self.camera = road, &road.course, rules, controls, camera
+        self.course_bytes = fill_course(&self.course, road)
+        self.course_bytes += add_obstacles(&self.course, prisms, corners)
+        self.field.road, self.rules, self.controls, self.camera = &self.course, rules, controls, camera
         self.racers, self.props, self.count_shown, self.lens = [], [], -1, lens
         self.steps_a_tick = <int>max(ceil(dt / LONGEST_STEP - 1e-9), 1.0)
         self.dt = dt / self.steps_a_tick
@@ -29,6 +32,7 @@ cdef class Simulation:
         self.field.clock = self.steps * self.dt
 
     def __dealloc__(self):
+        free_course(&self.course)
         free(self.field.events)
         free(self.field.hazards)
 

@@ -5,7 +5,7 @@ from libc.math cimport INFINITY
 from pyengine.core.base.linear cimport (Affine, Pose, V3, cross, dot, norm, q_from_axes, scaled, sub, turn_back,
                                         unapply, unit, v3)
 from pyengine.core.meshing.heightfield cimport Heightfield
-from pyengine.core.road.roadbed cimport Roadbed
+from pyengine.core.road.road cimport Road
 from pyengine.core.scene.nodes cimport Node
 
 cdef double LIFT = 0.06  # off the ground, so that the two never fight for a pixel
@@ -15,7 +15,7 @@ cdef double HALVED_AT = 8.0  # the height of an owner whose shadow is half the s
 @cython.final
 cdef class _Blob:
     cdef Node shadow, owner
-    cdef Roadbed road
+    cdef Road road
     cdef Heightfield field
     cdef double width, length
 
@@ -54,7 +54,7 @@ cdef class BlobShadows:
     def __len__(self):
         return len(self.blobs)
 
-    def add(self, Node shadow not None, Node owner not None, double width, double length, Roadbed road,
+    def add(self, Node shadow not None, Node owner not None, double width, double length, Road road,
             Heightfield field):
         cdef _Blob blob = _Blob()
         blob.shadow, blob.owner, blob.road, blob.field = shadow, owner, road, field

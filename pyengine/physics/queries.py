@@ -3,8 +3,8 @@
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
+from pyengine.assets.ground import TerrainBase, TrackBase, land_of, obstacle_meshes_of, road_of
 from pyengine.base import checks
 from pyengine.base.handles import Handle
 from pyengine.core.base.quaternions import Quat
@@ -18,10 +18,6 @@ from pyengine.physics.dynamics import Dynamics
 from pyengine.physics.rigid_body import triple
 from pyengine.physics.scenery import terrain_bodies, track_bodies
 from pyengine.scene.objects import GameObject, spawn
-
-if TYPE_CHECKING:
-    from pyengine.racing.track import Track
-    from pyengine.world.terrain import Terrain
 
 _FAR = 1e6  # metres
 
@@ -67,23 +63,20 @@ class Physics(Handle):
         followed = [self._scene.own("each player", player) for player in players]
         self._open().space.keep_near(followed, checks.number("distance", distance, 0))
 
-    def add_scenery(self, track: "Track | None" = None, terrain: "Terrain | None" = None) -> GameObject:
+    def add_scenery(self, track: TrackBase | None = None, terrain: TerrainBase | None = None) -> GameObject:
         """Static bodies for a road, its verges, barriers and obstacles, and for the land. It draws nothing.
 
         Each is one simplified mesh, on a child of the object that is returned.
         """
         flat = 0 in self._open().engine.axes
-        if track is not None and not hasattr(track, "_ribbon"):
-            raise TypeError(f"track must be a Track, got {type(track).__name__}")
-        if terrain is not None and not hasattr(terrain, "height_at"):
-            raise TypeError(f"terrain must be a Terrain, got {type(terrain).__name__}")
+        road, land = None if track is None else road_of(track), None if terrain is None else land_of(terrain)
         if flat and (terrain is not None or self._dynamics.engine.axes[1]):
             raise BadValueError('on Box2D, scenery is a track seen from above: use plane="xz", and no terrain')
         bodies: dict[str, Body] = {}
         if track is not None:
-            bodies |= track_bodies(track._ribbon, [mesh for _, mesh in track._solids], walls_only=flat)
-        if terrain is not None:
-            bodies |= terrain_bodies(terrain._levels, None if track is None else track._ribbon)
+            bodies |= track_bodies(road_of(track), obstacle_meshes_of(track), walls_only=flat)
+        if land is not None:
+            bodies |= terrain_bodies(land.levels, road)
         root = spawn(self._scene, GameObject, name="solid scenery")
         try:
             for name, body in bodies.items():
@@ -131,7 +124,7 @@ class Physics(Handle):
         turn = Quat() if rotation is None else checks.instance("rotation", rotation, Quat)
         space = self._open().space
         space.catch_up()
-        probe = Solid(self._anchor, shape, 0, False, None)
+        probe = Solid(self._anchor, shape, False, None)
         return space.overlapping(probe, triple("position", position, _FAR), tuple(turn), layer_bits("layers", layers))
 
     def can_see(

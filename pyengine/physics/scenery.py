@@ -1,7 +1,6 @@
 """Few, simple meshes that stand for a track and its land."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,10 +8,8 @@ from numpy.typing import NDArray
 from pyengine.assets.mesh import Mesh
 from pyengine.core.meshing.heightfield import Heightfield
 from pyengine.core.meshing.triangles import grid_triangles
+from pyengine.core.road.road import Road
 from pyengine.physics.body import Body
-
-if TYPE_CHECKING:
-    from pyengine.racing.road.ribbon import Ribbon
 
 _TOLERANCE = np.array([0.08, 0.01, 0.08])  # metres that a dropped section may lie off; wheels feel height most
 _LONGEST_SPAN = 16  # sections
@@ -22,25 +19,25 @@ _VERGE_GRIP, _LAND_GRIP = 0.7, 0.55
 _MOST_LAND_CELLS = 2**13
 
 
-def track_bodies(ribbon: "Ribbon", obstacles: Sequence[Mesh], *, walls_only: bool) -> dict[str, Body]:
-    across = np.column_stack([-ribbon.walls[:, 0], -ribbon.half_widths, ribbon.half_widths, ribbon.walls[:, 1]])
-    rails = ribbon.centres[:, None] + ribbon.rights[:, None] * across[..., None]
+def track_bodies(road: Road, obstacles: Sequence[Mesh], *, walls_only: bool) -> dict[str, Body]:
+    across = np.column_stack([-road.walls[:, 0], -road.half_widths, road.half_widths, road.walls[:, 1]])
+    rails = road.centres[:, None] + road.rights[:, None] * across[..., None]
     left_wall, left, right, right_wall = rails[_needed_sections(rails)].transpose(1, 0, 2)
     fences = [_wall(left_wall[::-1]), _wall(right_wall)]
-    if not ribbon.closed:
+    if not road.closed:
         fences += [_wall(np.array([left_wall[0], right_wall[0]])), _wall(np.array([right_wall[-1], left_wall[-1]]))]
     bodies = {"barriers": Body.mesh(Mesh.merge(fences), friction=0.1)}
     if obstacles:
         bodies["obstacles"] = Body.mesh(Mesh.merge(obstacles))
     if not walls_only:
         bodies["road"] = Body.mesh(_strip(left, right), friction=0.8)
-        if (ribbon.walls > ribbon.half_widths[:, None] + 0.01).any():
+        if (road.walls > road.half_widths[:, None] + 0.01).any():
             verges = Mesh.merge([_strip(left_wall, left), _strip(right, right_wall)])
             bodies["verges"] = Body.mesh(verges, friction=0.8, grip=_VERGE_GRIP)
     return bodies
 
 
-def terrain_bodies(levels: Sequence[Heightfield], road: "Ribbon | None") -> dict[str, Body]:
+def terrain_bodies(levels: Sequence[Heightfield], road: Road | None) -> dict[str, Body]:
     """Beyond a road's barriers little lands, so there one of its coarser levels will do."""
     small = [level for level in levels if road is None or level.heights.size <= _MOST_LAND_CELLS]
     land = small[0] if small else levels[-1]

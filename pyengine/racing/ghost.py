@@ -17,7 +17,7 @@ _POSE_BYTES = 32
 
 
 class Ghost:
-    """Poses, not inputs, so it plays the same whatever becomes of the vehicle's handling."""
+    """A recorded lap to race against. It holds poses, not inputs, so it plays the same if the handling changes."""
 
     __slots__ = ("_poses", "_time")
 
@@ -56,7 +56,7 @@ class Ghost:
         return cls(data["time"], poses)
 
     def save(self, path: FilePath) -> None:
-        """It replaces only a ghost that can be read."""
+        """Writes it to a file. It refuses to replace any file but a readable ghost."""
         check_replaceable(path, Ghost.load)
         save_document(path, KIND, FORMAT, self.to_data())
 

@@ -23,23 +23,23 @@ def numbers_of(settings: "Handling | Driver") -> dict[str, float]:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Handling:
-    """In metres, seconds and degrees."""
+    """How an arcade vehicle drives, for `race.add`. In metres, seconds and degrees."""
 
     top_speed: float = 65.0
     acceleration: float = 26.0  # from rest
     braking: float = 40.0
     cornering: float = 42.0  # sideways acceleration at full lock
-    turn_rate: float = 130.0  # the most, which it has at low speed
+    turn_rate: float = 130.0  # the most degrees a second that it turns, which it reaches at low speed
     grip: float = 9.0  # how fast a slide dies away, a second
     drift_grip: float = 3.0
-    drift_turn: float = 1.6  # times as tight, in a drift
-    boost: float = 1.35  # times the top speed
-    boost_time: float = 2.5  # that a full tank lasts
-    recharge_time: float = 14.0  # a drift fills it three times as fast
+    drift_turn: float = 1.6  # how many times as tightly it turns in a drift
+    boost: float = 1.35  # what a boost multiplies the top speed by
+    boost_time: float = 2.5  # how long a full tank of boost lasts
+    recharge_time: float = 14.0  # how long the tank takes to fill; a drift fills it three times as fast
     off_road: float = 0.65  # the share of the top speed that is left beside the paving
-    bounce: float = 0.2  # off barriers and obstacles
+    bounce: float = 0.2  # how much it rebounds from barriers and obstacles, from 0 to 1
     gravity: float = 25.0
-    lean: float = 9.0  # into a bend; a car on wheels would be negative
+    lean: float = 9.0  # the degrees that it leans into a bend; negative leans out, as a car on wheels does
     width: float = 2.0
     length: float = 4.2
     mass: float = 1.0  # only its ratio to another's matters
@@ -58,13 +58,13 @@ def handling_of(chassis: Chassis, boost: Handling) -> Handling:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Driver:
-    """Follows the road, brakes for bends, and steers round obstacles and slower vehicles."""
+    """A computer driver. It follows the road, brakes for bends, and steers round obstacles and slower vehicles."""
 
-    skill: float = 0.9
+    skill: float = 0.9  # from 0 to 1
     pace: float = 1.0  # the share of its speed that it uses while it sees no prey; at 0 it lies in wait
     lane: float = 0.0  # where it likes to be: -1 is the left edge and 1 the right
-    hunts: GameObject | None = None  # a vehicle in the same race
-    sight: float = 80.0  # metres along the road
+    hunts: GameObject | None = None  # its prey: a vehicle in the same race, which it chases and attacks
+    sight: float = 80.0  # how far along the road it sees its prey
     reach: float = 12.0  # it attacks from this near
     reload: float = 2.0  # seconds between attacks
 

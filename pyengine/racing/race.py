@@ -6,6 +6,7 @@ from functools import partial
 from math import inf
 from typing import TYPE_CHECKING, Literal, TypeVar
 
+from pyengine.assets.ground import road_of
 from pyengine.assets.material import Material
 from pyengine.base import checks
 from pyengine.base.handles import Handle
@@ -26,7 +27,7 @@ from pyengine.physics.body import Body
 from pyengine.physics.rigid_body import wheels_of
 from pyengine.racing.ghost import Ghost
 from pyengine.racing.handling import Driver, Handling, Pad, handling_of, numbers_of
-from pyengine.racing.race_system import Listener, RaceEvent, RaceSystem, road_of
+from pyengine.racing.race_system import Listener, RaceEvent, RaceSystem, prisms_of
 from pyengine.racing.vehicle import Entrant, Vehicle, enter, entrant_in, entrant_of
 from pyengine.scene.callbacks import tied
 from pyengine.scene.heading import nose_first, turn_of
@@ -58,38 +59,39 @@ class _GhostCar(GameObject):
 
 
 class Race(Handle):
-    """Steps in the core each tick, after the scripts, and calls Python only for the events that are listened for.
+    """Vehicles, laps and standings on a track. It steps after the scripts, and calls Python only for events
+    that have a listener.
 
     It lasts until the scene changes. An open course is one lap, whatever `laps` says.
     """
 
     __slots__ = (
-        "_gates", "_grid_depth", "_laps", "_length", "_ribbon", "_root", "_runtime", "_scene", "_simulation", "_system",
+        "_gates", "_grid_depth", "_laps", "_length", "_road", "_root", "_runtime", "_scene", "_simulation", "_system",
     )  # fmt: skip
 
     def __init__(
         self, game: Game, track: "Track", *, laps: int = 3, checkpoints: int = 3, countdown: float = 3
     ) -> None:
         runtime = self._runtime = runtime_of(game)
-        if not hasattr(track, "_ribbon"):
-            raise TypeError(f"track must be a Track, got {type(track).__name__}")
+        road, obstacles = road_of(track), tuple(track.obstacles)
         laps, gates = checks.integer("laps", laps, 1, 100_000), checks.integer("checkpoints", checkpoints, 0, 1000) + 1
-        ribbon, obstacles = track._ribbon, tuple(track.obstacles)
-        self._ribbon, self._length, self._laps = ribbon, ribbon.length, laps if ribbon.closed else 1
-        start, end = 0.0, ribbon.length
-        if not ribbon.closed:
+        self._road, self._length, self._laps = road, road.length, laps if road.closed else 1
+        start, end = 0.0, road.length
+        if not road.closed:
             start, end = min(_RUN_UP, end / 4), end - min(_RUN_OUT, end / 4)
         spacing = (end - start) / gates
-        self._gates = tuple((start + gate * spacing) / ribbon.length for gate in range(gates + 1))
+        self._gates = tuple((start + gate * spacing) / road.length for gate in range(gates + 1))
         self._grid_depth = 0.0
         rules = {"start": start, "spacing": spacing, "gates_a_lap": gates, "laps": self._laps}
-        road, countdown = road_of(ribbon, obstacles), checks.number("countdown", countdown, 0, _FAR)
+        prisms, countdown = prisms_of(obstacles), checks.number("countdown", countdown, 0, _FAR)
         view = runtime.view
-        self._simulation = Simulation(road, rules, countdown, runtime.dt, runtime.controls, view.camera, view.lens)
+        self._simulation = Simulation(
+            road, *prisms, rules, countdown, runtime.dt, runtime.controls, view.camera, view.lens
+        )
         self._system = RaceSystem(self._simulation, obstacles)
         scene = self._scene = runtime.scene
         with scene.entering(Entity, "race") as self._root:
-            self._scene.charge(self._root, "race collision data", road.nbytes)
+            self._scene.charge(self._root, "race collision data", self._simulation.course_bytes)
             scene.systems[self._system] = None
             entry_of(self._root).cleanup.add(self._system.stop, scene.systems)
 
@@ -153,8 +155,7 @@ class Race(Handle):
     def _grid_place(self, handling: Handling) -> tuple[float, float]:
         """Two staggered columns."""
         distance = self._gates[0] * self._length - self._grid_depth - handling.length
-        half_widths = self._ribbon.half_widths
-        half_width = float(half_widths[int(distance / self._length % 1 * (len(half_widths) - 1))])
+        half_width = float(self._road.half_widths[int(distance / self._length % 1 * self._road.steps)])
         return distance, min(0.45 * half_width, 2 * handling.width) * (1 if len(self.vehicles) % 2 else -1)
 
     def record(self, vehicle: Vehicle) -> None:
@@ -219,7 +220,7 @@ class Race(Handle):
         sizes = {"speed": speed, "offset": offset, "sway": sway, "height": height, "radius": radius}
         route = {name: checks.number(name, value, -_FAR, _FAR) for name, value in sizes.items()}
         start, end = self._distance("t", t), None if to is None else self._distance("to", to)
-        if end is None and not self._ribbon.closed:
+        if end is None and not self._road.closed:
             end = self._length if speed > 0 else 0.0
         route |= {"start": start, "span": 0.0, "period": checks.number("period", period, 1e-3)}
         if end is not None:

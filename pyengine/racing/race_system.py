@@ -5,15 +5,15 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from pyengine.base import checks
 from pyengine.core.base.vectors import Vec3
-from pyengine.core.race.simulation import EVENTS, Prop, Road, Simulation
-from pyengine.racing.road.ribbon import Obstacle, Ribbon
+from pyengine.core.race.simulation import EVENTS, Prop, Simulation
+from pyengine.racing.road.prisms import Obstacle
 from pyengine.racing.vehicle import Vehicle, entrant_of
 from pyengine.scene.scene import Entity
 
-_LONGEST_STEP = 3.0  # metres between sections; drivers see no finer
 _PROPS_A_BODY = 8  # a rough ratio of their work
 _LAP = EVENTS.index("lap")
 _FRACTIONAL = frozenset(("lap", "impact", "jump", "land", "attack"))
@@ -21,7 +21,7 @@ _FRACTIONAL = frozenset(("lap", "impact", "jump", "land", "attack"))
 
 @dataclass(frozen=True, slots=True)
 class RaceEvent:
-    """What `value` and `other` mean depends on the kind; the manual lists them."""
+    """What a `race.on` callback gets. The racing page lists the kinds, and what `value` and `other` mean for each."""
 
     kind: str
     vehicle: Vehicle | None
@@ -33,19 +33,11 @@ class RaceEvent:
 Listener = Callable[[RaceEvent], object]
 
 
-def road_of(ribbon: Ribbon, obstacles: Sequence[Obstacle]) -> Road:
-    rows = np.column_stack([ribbon.centres, ribbon.rights, ribbon.half_widths, ribbon.walls])
-    rows = checks.array("the track's sections", rows, np.float64, None, 9)
-    cuts = int(ribbon.length / max(len(rows) - 1, 1) / _LONGEST_STEP) + 1
-    if cuts > 1:
-        shares = (np.arange(cuts) / cuts)[:, None]
-        rows = np.vstack([(rows[:-1, None] + np.diff(rows, axis=0)[:, None] * shares).reshape(-1, 9), rows[-1:]])
+def prisms_of(obstacles: Sequence[Obstacle]) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+    """As a `Simulation` takes them."""
     prisms = [(len(each.outline), each.base, each.base + each.height) for each in obstacles]
     corners = np.concatenate([np.empty((0, 2)), *(each.outline for each in obstacles)])
-    return Road(
-        rows,
-        ribbon.length,
-        ribbon.closed,
+    return (
         checks.array("the obstacles", prisms, np.float64, None, 3),
         checks.array("the obstacles' outlines", corners, np.float64, None, 2),
     )

@@ -8,19 +8,19 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from pyengine.assets.ground import TrackBase
 from pyengine.assets.material import Material
 from pyengine.assets.mesh import Mesh
 from pyengine.assets.model import Model
 from pyengine.base import checks, home
 from pyengine.base.storage import FilePath
 from pyengine.core.base.quaternions import Quat
-from pyengine.core.base.vectors import Vec3, as_vec3
+from pyengine.core.base.vectors import Vec3
 from pyengine.core.scene.nodes import Node
 from pyengine.errors import BadValueError, TrackWarning
 from pyengine.math.points import Point
-from pyengine.math.steering import angle_to
 from pyengine.racing.marker import Kind, TrackMarker, spawn_markers
-from pyengine.racing.road.ribbon import Obstacle, Ribbon
+from pyengine.racing.road.prisms import Obstacle
 from pyengine.racing.road.style import RoadStyle
 from pyengine.racing.road.textures import trim_texture
 
@@ -30,28 +30,30 @@ if TYPE_CHECKING:
     from pyengine.racing.road.layout import Design, Layout
 
 _NOTES_IN_A_WARNING = 3
-_LOOK_AHEAD = 4  # sections: a third of a width
 
 
-class Track:
+class Track(TrackBase):
     """A road. A place on it is `t`: 0 at the start and 1 at the end, by distance.
 
     On a closed track t wraps round; on an open one it stops at the ends. An offset is in metres to the right of
     the drawn line. `game.spawn(track)` shows the road with its barriers, bridges and obstacles.
     """
 
-    __slots__ = ("_design", "_layout", "_markers", "_mesher", "_model", "_sections", "_solids", "_style")
+    __slots__ = ("_design", "_markers", "_mesher", "_model", "_notes", "_obstacles", "_style", "_survey")
 
-    def __init__(self, drawing: "Drawing", design: "Design", layout: "Layout", style: RoadStyle) -> None:
+    def __init__(self, drawing: "Drawing", layout: "Layout", style: RoadStyle) -> None:
         """Private: use `Track.from_svg`."""
         from pyengine.racing.circuit.objects_layer import read_markers
         from pyengine.racing.circuit.obstacles import read_obstacles
         from pyengine.racing.road.meshes import RoadMesher
+        from pyengine.racing.road.survey import Survey
 
-        self._design, self._style, self._layout = design, style, layout
-        self._sections, self._mesher = self._layout.sections, RoadMesher(self._layout, design.width)
-        self._solids = read_obstacles(drawing, design.scale, self)
-        self._markers = read_markers(drawing, design.scale, self)
+        self._design, self._style, self._notes = layout.design, style, (*layout.flaw_notes, *layout.bridge_notes)
+        self._survey, self._mesher = Survey(layout), RoadMesher(layout)
+        solids = read_obstacles(drawing, self._design.scale, self._survey)
+        super().__init__(layout.road, [mesh for _, mesh in solids])
+        self._obstacles = tuple(obstacle for obstacle, _ in solids)
+        self._markers = read_markers(drawing, self._design.scale, self._survey)
         self._model: Model | None = None
 
     @classmethod
@@ -79,8 +81,9 @@ class Track:
         style = RoadStyle() if style is None else checks.instance("style", style, RoadStyle)
         path_id = None if path_id is None else checks.instance("path_id", path_id, str)
         drawing = read_drawing(home.locate(path))
-        track = cls(drawing, *design_road(drawing, path_id, length, width, lanes, banking, run_off), style)
-        if flaws := track._layout.flaw_notes:
+        layout = design_road(drawing, path_id, length, width, lanes, banking, run_off)
+        track = cls(drawing, layout, style)
+        if flaws := layout.flaw_notes:
             more = len(flaws) - _NOTES_IN_A_WARNING
             told = flaws[:_NOTES_IN_A_WARNING] + [f"and {more} more, which `pyengine track` lists"] * (more > 0)
             warnings.warn(f"{path}: {'; '.join(told)}", TrackWarning, stacklevel=2)
@@ -92,12 +95,12 @@ class Track:
 
     @property
     def length(self) -> float:
-        """Of the centre line, seen from above."""
-        return self._design.line.length
+        """The metres along the centre line, seen from above."""
+        return self._road.length
 
     @property
     def closed(self) -> bool:
-        return self._design.line.closed
+        return self._road.closed
 
     @property
     def lanes(self) -> int:
@@ -111,38 +114,37 @@ class Track:
     @property
     def notes(self) -> tuple[str, ...]:
         """Where a kink was cut out, where the road narrows, and where it crosses itself."""
-        return (*self._layout.flaw_notes, *self._layout.bridge_notes)
+        return self._notes
 
     # Places
 
     def point(self, t: float, offset: float = 0.0, *, lane: int | None = None) -> Vec3:
-        """On the road's surface, `offset` metres to the right of the drawn line, or of the middle of a lane.
+        """A point on the road, `offset` metres to the right of the drawn line, or of the middle of a lane.
 
         Lane 0 is the leftmost. Lanes follow the paving as its width changes.
         """
-        centre, _, right, normal, half = self._sections.at(t)
+        centre, _, right, _, half = self._road.at(t)
         if lane is None:
-            x, _, z = self._design.line.point(t * self.length)
-            centre = _on_plane(x, z, centre, normal)
+            centre = self._survey.point(t)
         else:
             centre += right * (half * ((2 * checks.integer("lane", lane, 0, self.lanes - 1) + 1) / self.lanes - 1))
         return centre + right * checks.number("offset", offset) if offset else centre
 
     def direction(self, t: float) -> Vec3:
-        return self._sections.at(t)[1]
+        return self._road.at(t)[1]
 
     def normal(self, t: float) -> Vec3:
-        return self._sections.at(t)[3]
+        return self._road.at(t)[3]
 
     def yaw(self, t: float) -> float:
-        return angle_to((0, 0, 0), self.direction(t))
+        return self._survey.yaw(t)
 
     def rotation(self, t: float) -> Quat:
-        """Of something that stands on the road and faces along it."""
+        """The rotation of something that stands on the road at `t` and faces along it."""
         return Quat.look_at(self.direction(t), self.normal(t))
 
     def width_at(self, t: float) -> float:
-        return 2 * self._sections.at(t)[4]
+        return 2 * self._road.at(t)[4]
 
     def place(self, node: Node, t: float, offset: float = 0.0, *, lane: int | None = None, height: float = 0.0) -> None:
         """Stands an object or the camera on the road, facing along it."""
@@ -156,28 +158,11 @@ class Track:
         Pass the last answer as `near` to follow the road from there. That is faster, and keeps a car on its own
         stretch wherever the road passes itself.
         """
-        (x, _, z), rough = as_vec3(point, "point"), self._sections.nearest(point, near, _LOOK_AHEAD)
-        return self._design.line.nearest((x, 0, z), rough * self.length, self._layout.step) / self.length
+        return self._survey.locate(point, near)
 
     def offset_of(self, point: Point, t: float) -> float:
         """How far a point is to the right of the drawn line at t."""
-        return (as_vec3(point, "point") - self.point(t)).dot(self._sections.at(t)[2])
-
-    def _nearest_in_plan(self, x: float, z: float) -> float:
-        """Of the stretches whose paving a point is on, the lowest; else the nearest."""
-        ribbon = self._layout.ribbon
-        dx, dz = ribbon.centres[:, 0] - x, ribbon.centres[:, 2] - z
-        squares = dx * dx + dz * dz
-        paved = squares <= ribbon.half_widths * ribbon.half_widths
-        index = np.where(paved, ribbon.centres[:, 1], np.inf).argmin() if paved.any() else squares.argmin()
-        return int(index) / (len(squares) - 1)
-
-    def _ground(self, x: float, z: float, t: float) -> Vec3:
-        """On the road at t; beyond its barriers, level with their foot."""
-        centre, _, right, _, half = self._sections.at(t)
-        across = ((x - centre.x) * right.x + (z - centre.z) * right.z) / (right.x * right.x + right.z * right.z)
-        reach = half + self._design.run_off
-        return Vec3(x, centre.y + right.y * min(max(across, -reach), reach), z)
+        return self._survey.offset_of(point, t)
 
     # What is on it
 
@@ -196,11 +181,7 @@ class Track:
 
     @property
     def obstacles(self) -> tuple[Obstacle, ...]:
-        return tuple(obstacle for obstacle, _ in self._solids)
-
-    @property
-    def _ribbon(self) -> Ribbon:
-        return self._layout.ribbon
+        return self._obstacles
 
     # Meshes
 
@@ -219,8 +200,8 @@ class Track:
         """A part for each material: the paving first, and the obstacles last if there are any."""
         if self._model is None:
             parts = self._mesher.parts(self._style, self.lanes, self.name)
-            if self._solids:
-                solids = Mesh.merge((mesh for _, mesh in self._solids), name=f"{self.name} obstacles")
+            if self._obstacles:
+                solids = Mesh.merge(self._obstacle_meshes, name=f"{self.name} obstacles")
                 parts.append((solids, Material(texture=trim_texture("obstacle", self._style.obstacle))))
             self._model = Model(parts, name=self.name)
         return self._model
@@ -229,5 +210,5 @@ class Track:
         return f"<Track {self.name}, {self.length:,.0f} m, {'closed' if self.closed else 'open'}>"
 
 
-def _on_plane(x: float, z: float, origin: Vec3, normal: Vec3) -> Vec3:
-    return Vec3(x, origin.y - ((x - origin.x) * normal.x + (z - origin.z) * normal.z) / normal.y, z)
+def design_of(track: Track) -> "Design":
+    return track._design

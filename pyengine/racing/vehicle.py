@@ -94,7 +94,7 @@ class Vehicle(GameObject):
     def control(
         self, *, steer: float = 0, thrust: float = 0, brake: float = 0, drift: bool = False, boost: bool = False
     ) -> None:
-        """Holds until the next call. Positive `steer` is to the right; at rest, `brake` reverses."""
+        """Drives it until the next call. Positive `steer` is to the right; at rest, `brake` reverses."""
         if self._driver is not None:
             raise StateError(f"{self!r} has a {type(self._driver).__name__}; set its driver to None first")
         pedals = checks.number("thrust", thrust, 0, 1), checks.number("brake", brake, 0, 1)
@@ -113,10 +113,11 @@ class Vehicle(GameObject):
             controls.press(keys)
 
     def boost(self, seconds: float) -> None:
-        """Without using its energy, as from a pad on the road."""
+        """Boosts it without using its energy, as a pad on the road would."""
         self._racer.boost(checks.number("seconds", seconds, 0))
 
     def jump(self, speed: float) -> None:
+        """Throws it into the air, at `speed` metres a second."""
         self._racer.push((0, checks.number("speed", speed, 0), 0))
 
     def push(self, velocity: Point) -> None:
@@ -124,14 +125,14 @@ class Vehicle(GameObject):
         self._racer.push(velocity)
 
     def put(self, t: float, offset: float = 0) -> None:
-        """At rest, in the nearest free place. For its laps, it has gone there the short way round."""
+        """Stands it at rest in the free place nearest to `t`. For counting laps, it went the short way round."""
         living(self)
         self._entrant.simulation.put(
             self._racer, checks.number("t", t, -1, 2) * self._entrant.lap_length, checks.number("offset", offset)
         )
 
     def respawn(self) -> None:
-        """Back to the middle of the road, at rest and facing the right way."""
+        """Puts it back in the middle of the road, at rest and facing the right way."""
         living(self)
         self._entrant.simulation.respawn(self._racer)
 
@@ -139,7 +140,7 @@ class Vehicle(GameObject):
 
     @property
     def speed(self) -> float:
-        """Along its nose, seen from above; negative in reverse."""
+        """Metres a second along its nose, seen from above; negative in reverse."""
         return self._racer.speed
 
     @property

@@ -5,13 +5,13 @@ from typing import Any
 
 import numpy as np
 
+from pyengine.assets.ground import TrackBase, land_of, road_of
 from pyengine.assets.material import Material
 from pyengine.assets.mesh import Mesh
 from pyengine.base import checks
 from pyengine.core.scene.blob_shadows import BlobShadows
 from pyengine.scene.objects import GameObject
 from pyengine.scene.scene import Scene, entry_of
-from pyengine.world.road import Road, ribbon_of, roadbed_of
 from pyengine.world.sprites import blob
 from pyengine.world.terrain import Terrain
 
@@ -41,7 +41,7 @@ class _Shadows:
 
 
 def blob_shadow(
-    owner: GameObject, size: tuple[float, float], *, ground: Terrain | Road | None = None, opacity: float = 0.6
+    owner: GameObject, size: tuple[float, float], *, ground: Terrain | TrackBase | None = None, opacity: float = 0.6
 ) -> GameObject:
     """A shadow of (width, length) that lies under its owner, and shrinks as that rises. It goes when the owner does.
 
@@ -52,12 +52,12 @@ def blob_shadow(
     color = (0, 0, 0, round(255 * checks.number("opacity", opacity, 0, 1)))
     material = Material(color=color, texture=blob(), lit=False, blend="alpha")
     if isinstance(ground, Terrain):
-        roadbed, field = ground._roadbed, ground._levels[0]
+        road, field = land_of(ground).road, land_of(ground).levels[0]
     else:
-        roadbed, field = None if ground is None else roadbed_of(ribbon_of(ground)), None
+        road, field = None if ground is None else road_of(ground, "the road"), None
     shadow = owner.game.spawn(Mesh.plane(), material=material, name="blob shadow", parent=owner)
     scene = entry_of(shadow).scene
     shadows = next((system for system in scene.systems if isinstance(system, _Shadows)), None) or _Shadows(scene)
-    shadows.blobs.add(shadow, owner, width, length, roadbed, field)
+    shadows.blobs.add(shadow, owner, width, length, road, field)
     entry_of(shadow).cleanup.add(shadows.remove, shadow)
     return shadow

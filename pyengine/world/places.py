@@ -7,10 +7,10 @@ from typing import Literal
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from pyengine.assets.ground import TrackBase, land_of, road_of
 from pyengine.base import checks
-from pyengine.core.road.roadbed import clear_of
+from pyengine.core.road.road import clear_of
 from pyengine.errors import BadValueError
-from pyengine.world.road import Road, ribbon_of, roadbed_of
 from pyengine.world.terrain import Terrain
 
 _ROUNDS = 12  # of drawing again for the places that were not clear
@@ -48,8 +48,13 @@ class Places:
         return f"<Places, {len(self):,}>"
 
 
+def rows_of(places: Places) -> NDArray[np.float64]:
+    """Of x, y, z, yaw and scale."""
+    return places._rows
+
+
 def scatter(
-    road: Road,
+    road: TrackBase,
     count: int,
     *,
     terrain: Terrain | None = None,
@@ -62,16 +67,16 @@ def scatter(
     avoid: Sequence[tuple[Places, float]] = (),
     seed: int = 0,
 ) -> Places:
-    """Up to `count` places, `distance` metres outside the barrier and at least its least from every stretch.
+    """Up to `count` places `distance` metres outside the barrier, and no nearer than its minimum to any of the road.
 
     They stand on `terrain`, or level with the road, from one t to the other of `between`. `facing` is where their
     +Z looks. `even` takes equal steps and leaves out those that are not clear. `avoid` pairs other places
     with the metres to keep from them.
     """
-    ribbon, count = ribbon_of(road), checks.integer("count", count, 0, 2**22)
+    sections, count = road_of(road, "the road"), checks.integer("count", count, 0, 2**22)
     near, far = _span("distance", distance, 0)
     smallest, largest = _span("scale", scale, 1e-9)
-    first, last = _span("between", between, *((-1, 2) if ribbon.closed else (0, 1)))
+    first, last = _span("between", between, *((-1, 2) if sections.closed else (0, 1)))
     sides = {"left": [-1.0], "right": [1.0], "both": [-1.0, 1.0]}[
         checks.choice("side", side, ("left", "right", "both"))
     ]
@@ -79,7 +84,7 @@ def scatter(
     if terrain is not None:
         checks.instance("terrain", terrain, Terrain)
     taken = _avoided(avoid)
-    roadbed, chance = roadbed_of(ribbon), random.Random(checks.integer("seed", seed))
+    chance = random.Random(checks.integer("seed", seed))
 
     rows = np.empty((0, 5))
     for _ in range(1 if even else _ROUNDS):
@@ -90,12 +95,12 @@ def scatter(
         signs = np.take(sides, np.arange(wanted) % len(sides) if even else (pick * len(sides)).astype(int))
         places = first + (last - first) * along
         offsets = signs * (near + (far - near) * out * out)  # thickest by the road, where they are seen
-        points, headings = roadbed.beside(places % 1, offsets)
-        clear = roadbed.clearances(points, near) >= near - _SLACK
+        points, headings = sections.beside(places % 1, offsets)
+        clear = sections.clearances(points, near) >= near - _SLACK
         for other, gap in taken:
             clear &= clear_of(points, other._rows, gap)
         if terrain is not None:
-            points[:, 1] = terrain._levels[0].heights_under(points)
+            points[:, 1] = land_of(terrain).levels[0].heights_under(points)
             clear &= (2 * np.abs(points - tuple(terrain.center))[:, ::2] <= terrain.size).all(axis=1)
         yaws = {"random": 360 * turn, "road": headings - 90 * signs, "traffic": headings}[facing]
         rows = np.concatenate([rows, np.column_stack([points, yaws, smallest + (largest - smallest) * size])[clear]])

@@ -5,7 +5,8 @@ from typing import TypeAlias
 
 import numpy as np
 
-from pyengine.assets.color import rgba
+from pyengine.assets.color import WHITE, rgba
+from pyengine.assets.ground import TrackBase
 from pyengine.assets.lod import Lod, Sides
 from pyengine.assets.material import Material
 from pyengine.assets.mesh import Mesh
@@ -19,9 +20,8 @@ from pyengine.math.points import Point
 from pyengine.scene.appearance import Visual, appearance_of
 from pyengine.scene.objects import GameObject
 from pyengine.world.light_baking import Caster, Light, baked, blend_of, stays_lit
-from pyengine.world.places import Places
-from pyengine.world.road import Road
-from pyengine.world.terrain import Terrain
+from pyengine.world.places import Places, rows_of
+from pyengine.world.terrain import Terrain, mesher_of
 
 Part: TypeAlias = tuple[Mesh, Material]
 
@@ -40,7 +40,7 @@ class Scenery:
     __slots__ = ("_casting", "_crowds", "_fixed", "_has_road", "_terrain", "name")
 
     def __init__(self, terrain: Terrain | None = None, *, name: str = "scenery") -> None:
-        self._terrain = None if terrain is None else checks.instance("terrain", terrain, Terrain)
+        self._terrain = None if terrain is None else mesher_of(terrain)
         self.name = checks.instance("name", name, str)
         self._has_road = False
         self._fixed: list[tuple[Part, Places]] = []
@@ -64,14 +64,14 @@ class Scenery:
         )
         if places is None:
             places = single
-        elif single._rows.tolist() != [[0, 0, 0, 0, 1]]:
+        elif rows_of(single).tolist() != [[0, 0, 0, 0, 1]]:
             raise BadValueError("give either places, or a position, yaw and scale")
         appearance, name = appearance_of(visual, material)
         if appearance.parallax is not None:
             raise BadValueError("a backdrop moves with the camera, so it is not scenery: spawn it by itself")
         if not len(checks.instance("places", places, Places)):
             return
-        self._has_road |= isinstance(visual, Road)
+        self._has_road |= isinstance(visual, TrackBase)
         nearest = appearance.levels[0]
         if casts:
             solid = [part for part in nearest.parts if blend_of(part[1]) == "opaque"]
@@ -86,14 +86,14 @@ class Scenery:
     def assemble(self, root: GameObject) -> None:
         game = root.game
         casters = [_caster(part, places, game.sun.direction) for part, places in self._casting]
-        light = Light(game.sun, casters + ([] if self._terrain is None else [self._terrain._caster()]))
-        ground = None if self._terrain is None else self._terrain._colors(light)
+        light = Light(game.sun, casters + ([] if self._terrain is None else [self._terrain.caster()]))
+        ground = None if self._terrain is None else self._terrain.colors(light)
         by_material = defaultdict(list)
         for (mesh, material), places in self._fixed:
             by_material[baked(material)].append(_baked_copies(mesh, material, places, light))
         del light  # its shadow map is the largest thing in loading a world
         if self._terrain is not None and ground is not None:
-            self._terrain._show(root, ground)
+            self._terrain.show(root, ground)
         bias = _BEHIND_TRAFFIC if game.retro.ordering_table and self._has_road and self._terrain is not None else 0.0
         for material, meshes in by_material.items():
             names = {mesh.name for mesh in meshes}
@@ -114,17 +114,17 @@ class Scenery:
 
 def _caster(part: Part, places: Places, direction: Point) -> Caster:
     """A billboard faces the sun, or its shadow could be a line."""
-    (mesh, material), rows = part, places._rows.copy()
+    (mesh, material), rows = part, rows_of(places).copy()
     if material.billboard is not None:
         rows[:, 3] = np.degrees(atan2(direction[0], direction[2]))
     return Caster(mesh.positions, mesh.triangles, rows)
 
 
 def _baked_copies(mesh: Mesh, material: Material, places: Places, light: Light) -> Mesh:
-    positions, normals = place_copies(mesh.positions, mesh.normals, places._rows)
-    colors = np.tile(mesh._colors_or_white(), (len(places), 1))
+    positions, normals = place_copies(mesh.positions, mesh.normals, rows_of(places))
+    colors = np.full((len(places), len(mesh.positions), 4), WHITE if mesh.colors is None else mesh.colors, np.uint8)
     sunlit = material.lit and not stays_lit(material)
-    colors = light.shade(positions, normals, colors, rgba(material.color), 0.0, sunlit)
+    colors = light.shade(positions, normals, colors.reshape(-1, 4), rgba(material.color), 0.0, sunlit)
     triangles = mesh.triangles + len(mesh.positions) * np.arange(len(places), dtype=np.int32)[:, None, None]
     textured = material.texture or material.emissive_texture
     uvs = None if mesh.uvs is None or not textured else np.tile(mesh.uvs, (len(places), 1))

@@ -2,12 +2,14 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import cast
 
 import numpy as np
 from numpy.typing import NDArray
 
 from pyengine.assets.color import WHITE, Color, rgba
+from pyengine.assets.ground import Land, TerrainBase, TrackBase, road_of
 from pyengine.assets.heightmap import Heightmap
 from pyengine.assets.material import Material
 from pyengine.assets.textures.texture import Texture
@@ -16,14 +18,13 @@ from pyengine.core.base.vectors import Vec3, as_vec3
 from pyengine.core.meshing.heightfield import Heightfield, paint_ground, resample
 from pyengine.core.meshing.terrain_carving import level_with_road, press_under_road
 from pyengine.core.meshing.triangles import grid_triangles
-from pyengine.core.road.roadbed import Roadbed
+from pyengine.core.road.road import Road
 from pyengine.errors import BadValueError
 from pyengine.math.points import Point
 from pyengine.scene.objects import GameObject
 from pyengine.scene.scene import entry_of
 from pyengine.world.chunks import LEVELS, chunks
 from pyengine.world.light_baking import IN_PLACE, Caster, Light
-from pyengine.world.road import Road, ribbon_of, roadbed_of
 
 _GAP = 0.25  # metres under the road, at the finest level; each coarser one is further off and gets more
 _ROADSIDE_CELL = 8.0
@@ -34,8 +35,8 @@ _GRASS = (104, 156, 72)
 _BEHIND = 30.0  # metres; where there is no depth buffer, this keeps the land under what stands on it
 
 
-class Terrain:
-    """`game.spawn(terrain)` shows it, with the game's sun baked in. In a `Scenery`, other things shade it too.
+class Terrain(TerrainBase):
+    """Land. `game.spawn(terrain)` shows it, with the game's sun baked in. In a `Scenery`, other things shade it too.
 
     The map is stretched over `size` metres of X and Z around `center`, with its 0 at the height `base`. By
     default that is the `road` and `margin` more each way, or else a metre for each pixel around the origin.
@@ -46,7 +47,7 @@ class Terrain:
     `texture`, which repeats every `repeat` metres, or covers the land once.
     """
 
-    __slots__ = ("_bands", "_center", "_cliff", "_detail", "_levels", "_repeat", "_roadbed", "_size", "_texture")
+    __slots__ = ("_center", "_mesher")
 
     name = "terrain"
 
@@ -54,7 +55,7 @@ class Terrain:
         self,
         heightmap: Heightmap,
         *,
-        road: Road | None = None,
+        road: TrackBase | None = None,
         size: tuple[float, float] | None = None,
         center: Point | None = None,
         margin: float = 400.0,
@@ -70,36 +71,35 @@ class Terrain:
         heights = checks.instance("heightmap", heightmap, Heightmap).heights
         base, blend = checks.number("base", base, -_LARGE, _LARGE), checks.number("blend", blend, 0, _LARGE)
         margin = checks.number("margin", margin, 0, _LARGE)
-        self._texture = None if texture is None else checks.instance("texture", texture, Texture)
-        self._repeat = None if repeat is None else checks.number("repeat", repeat, 1e-3)
-        self._bands = _bands((_GRASS if texture is None else WHITE) if colors is None else colors)
-        self._cliff = None if cliff is None else np.array(rgba(cliff, "cliff"), np.float64)
+        texture = None if texture is None else checks.instance("texture", texture, Texture)
+        repeat = None if repeat is None else checks.number("repeat", repeat, 1e-3)
+        bands = _bands((_GRASS if texture is None else WHITE) if colors is None else colors)
+        cliff_color = None if cliff is None else np.array(rgba(cliff, "cliff"), np.float64)
 
         pixels = np.maximum(np.array(heights.shape[::-1]) - 1.0, 1)
-        middle, extent, self._roadbed = np.zeros(2), pixels, None
-        if road is not None:
-            ribbon = ribbon_of(road)
-            low, high = ribbon.centres[:, ::2].min(axis=0), ribbon.centres[:, ::2].max(axis=0)
-            middle, extent = (low + high) / 2, high - low + 2 * (margin + ribbon.walls.max())
-            self._roadbed = roadbed_of(ribbon)
+        middle, extent, around = np.zeros(2), pixels, None if road is None else road_of(road, "the road")
+        if around is not None:
+            low, high = around.centres[:, ::2].min(axis=0), around.centres[:, ::2].max(axis=0)
+            middle, extent = (low + high) / 2, high - low + 2 * (margin + around.walls.max())
         if size is not None:
             extent = np.array(
                 [checks.number("size", side, 1e-3, _LARGE) for side in checks.array("size", size, np.float64, 2)]
             )
         if center is not None:
             middle = np.array(tuple(as_vec3(center, "center"))[::2])
-        self._center, self._size = Vec3(middle[0], base, middle[1]), (float(extent[0]), float(extent[1]))
+        self._center, size = Vec3(middle[0], base, middle[1]), (float(extent[0]), float(extent[1]))
 
         if cell is None:  # a road's land is seen at speed, and must load at once
             wanted, most = (
                 ((extent / pixels).min(), _USUAL_CELLS) if road is None else (_ROADSIDE_CELL, _USUAL_CELLS / 2)
             )
             cell = max(wanted, math.sqrt(extent.prod() / most))
-        columns, rows = _cells(self._size, checks.number("cell", cell, 1e-9))
+        columns, rows = _cells(size, checks.number("cell", cell, 1e-9))
         steps = extent / (columns, rows)
         finest = Heightfield(resample(heights, rows + 1, columns + 1) + base, *(middle - extent / 2), *steps)
-        self._levels = _levels(finest, self._roadbed, blend)
-        self._detail = 12 * float(steps.max()) if detail is None else checks.number("detail", detail, 1e-9, 1e12)
+        detail = 12 * float(steps.max()) if detail is None else checks.number("detail", detail, 1e-9, 1e12)
+        super().__init__(Land(_levels(finest, around, blend), around))
+        self._mesher = LandMesher(self._land.levels, size, bands, cliff_color, texture, repeat, detail)
 
     @property
     def center(self) -> Vec3:
@@ -108,39 +108,55 @@ class Terrain:
 
     @property
     def size(self) -> tuple[float, float]:
-        return self._size
+        return self._mesher.size
 
     def height_at(self, x: float, z: float) -> float:
-        """Of the surface that is drawn near the camera. Beyond the land's edge, that of the edge."""
-        return self._levels[0].height_at(checks.number("x", x), checks.number("z", z))
+        """The height of the surface as it is drawn near the camera. Beyond the land's edge, that of the edge."""
+        return self._land.levels[0].height_at(checks.number("x", x), checks.number("z", z))
 
     def assemble(self, root: GameObject) -> None:
-        self._show(root, self._colors(Light(root.game.sun, [self._caster()])))
-
-    def _caster(self) -> Caster:
-        finest = self._levels[0]
-        return Caster(finest.vertices()[0], grid_triangles(*finest.heights.shape), IN_PLACE)
-
-    def _colors(self, light: Light) -> NDArray[np.uint8]:
-        positions, normals = self._levels[0].vertices()
-        colors = paint_ground(positions, normals, self._bands, self._cliff)
-        return light.shade(
-            positions, normals, colors, WHITE, self._size[0] / self._levels[0].heights.shape[1] / 4, True
-        )
-
-    def _show(self, root: GameObject, colors: NDArray[np.uint8]) -> None:
-        shape = self._levels[0].heights.shape
-        entry_of(root).scene.charge(root, "terrain heights", 4 * math.prod(shape))
-        positions, normals = self._levels[0].vertices()
-        uvs = None
-        if self._texture is not None:
-            uvs = ((positions - positions[0])[:, ::2] / (self._repeat or self._size)).reshape(*shape, 2)
-        material = Material(texture=self._texture, lit=False)
-        for chunk in chunks(self._levels, normals.reshape(*shape, 3), colors.reshape(*shape, 4), uvs, self._detail):
-            root.game.spawn(chunk, material=material, name=self.name, parent=root).order_bias = _BEHIND
+        mesher = self._mesher
+        mesher.show(root, mesher.colors(Light(root.game.sun, [mesher.caster()])))
 
     def __repr__(self) -> str:
-        return f"<Terrain {self._size[0]:,.0f} x {self._size[1]:,.0f} m>"
+        return f"<Terrain {self.size[0]:,.0f} x {self.size[1]:,.0f} m>"
+
+
+@dataclass(frozen=True, eq=False)
+class LandMesher:
+    """Shows a terrain, in steps between which a `Scenery` adds its own shadows."""
+
+    levels: Sequence[Heightfield]
+    size: tuple[float, float]
+    bands: NDArray[np.float64]
+    cliff: NDArray[np.float64] | None
+    texture: Texture | None
+    repeat: float | None
+    detail: float
+
+    def caster(self) -> Caster:
+        finest = self.levels[0]
+        return Caster(finest.vertices()[0], grid_triangles(*finest.heights.shape), IN_PLACE)
+
+    def colors(self, light: Light) -> NDArray[np.uint8]:
+        positions, normals = self.levels[0].vertices()
+        colors = paint_ground(positions, normals, self.bands, self.cliff)
+        return light.shade(positions, normals, colors, WHITE, self.size[0] / self.levels[0].heights.shape[1] / 4, True)
+
+    def show(self, root: GameObject, colors: NDArray[np.uint8]) -> None:
+        shape = self.levels[0].heights.shape
+        entry_of(root).scene.charge(root, "terrain heights", 4 * math.prod(shape))
+        positions, normals = self.levels[0].vertices()
+        uvs = None
+        if self.texture is not None:
+            uvs = ((positions - positions[0])[:, ::2] / (self.repeat or self.size)).reshape(*shape, 2)
+        material = Material(texture=self.texture, lit=False)
+        for chunk in chunks(self.levels, normals.reshape(*shape, 3), colors.reshape(*shape, 4), uvs, self.detail):
+            root.game.spawn(chunk, material=material, name=Terrain.name, parent=root).order_bias = _BEHIND
+
+
+def mesher_of(terrain: Terrain) -> LandMesher:
+    return checks.instance("terrain", terrain, Terrain)._mesher
 
 
 def _cells(size: tuple[float, float], cell: float) -> tuple[int, int]:
@@ -152,15 +168,15 @@ def _cells(size: tuple[float, float], cell: float) -> tuple[int, int]:
     return columns, rows
 
 
-def _levels(finest: Heightfield, roadbed: Roadbed | None, blend: float) -> list[Heightfield]:
+def _levels(finest: Heightfield, road: Road | None, blend: float) -> list[Heightfield]:
     levels = [finest]
-    if roadbed is not None:
-        level_with_road(finest, roadbed, blend, _GAP)
+    if road is not None:
+        level_with_road(finest, road, blend, _GAP)
     for level in range(LEVELS):
         if level:
             levels.append(levels[-1].coarser())
-        if roadbed is not None:
-            press_under_road(levels[-1], roadbed, _GAP * (1 + level))
+        if road is not None:
+            press_under_road(levels[-1], road, _GAP * (1 + level))
     return levels
 
 

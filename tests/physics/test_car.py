@@ -170,7 +170,7 @@ def test_scenery_has_the_road_its_obstacles_and_the_land_in_few_triangles(game):
     x, z = terrain.center.x - terrain.size[0] / 2 + 20, terrain.center.z
     assert game.physics.raycast((x, 200, z), (0, -1, 0)).point.y == pytest.approx(terrain.height_at(x, z), abs=1.5)
     [road] = (asset for asset in game.memory.assets if asset.name == "road physics shape")
-    assert int(road.detail.split()[0].replace(",", "")) < 1.5 * len(track._ribbon.centres)
+    assert int(road.detail.split()[0].replace(",", "")) < 1.5 * len(track._road.centres)
 
 
 def test_on_box2d_a_track_is_its_barriers(open_game):
@@ -179,6 +179,6 @@ def test_on_box2d_a_track_is_its_barriers(open_game):
     across = track.direction(0).cross((0, 1, 0))
     hit = game.physics.raycast(track.point(0), across)
     assert hit.other.name == "barriers"
-    assert math.isclose(hit.distance, track._ribbon.walls[0, 1], abs_tol=0.2)
+    assert math.isclose(hit.distance, track._road.walls[0, 1], abs_tol=0.2)
     with pytest.raises(pe.BadValueError, match="bullet"):
         game.spawn(body=pe.Body.car())

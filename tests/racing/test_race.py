@@ -225,14 +225,14 @@ def test_a_scene_change_frees_the_road_at_once(game):
         race.watch(car := race.add())
         race.on("lap")(lambda event: car.speed)
         race.spin(game.spawn())
-        return weakref.ref(track._ribbon)
+        return weakref.ref(track._road.centres)
 
     gc.disable()
     try:
-        ribbon = setup(game)
+        centres = setup(game)
         game.step()
         game.change_scene(lambda game: None)
-        assert ribbon() is None
+        assert centres() is None
     finally:
         gc.enable()
 

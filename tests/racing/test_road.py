@@ -34,16 +34,16 @@ def surfaces_under(meshes, point):
 
 
 def check_sound(track):
-    """Nothing is folded, and between the barriers there is one surface, where the ribbon says."""
-    ribbon = track._ribbon
+    """Nothing is folded, and between the barriers there is one surface, where the road says."""
+    road = track._road
     ground = [mesh for mesh in track.to_model().meshes if mesh.name.endswith((".svg", "kerb", "verge"))]
     for mesh in ground:
         assert (references.face_normals(mesh.positions, mesh.triangles)[:, 1] > 0).all()
-    assert (ribbon.walls >= ribbon.half_widths[:, None]).all()
-    tightest = np.argsort(ribbon.walls.sum(axis=1))[:40:4]
-    for index in {*tightest, *range(1, len(ribbon.centres) - 1, len(ribbon.centres) // 12)} - {0}:
-        for offset in (0.3 - ribbon.walls[index, 0], 0.1, ribbon.walls[index, 1] - 0.3):
-            point = ribbon.centres[index] + ribbon.rights[index] * offset + ribbon.forwards[index] * 0.01
+    assert (road.walls >= road.half_widths[:, None]).all()
+    tightest = np.argsort(road.walls.sum(axis=1))[:40:4]
+    for index in {*tightest, *range(1, len(road.centres) - 1, len(road.centres) // 12)} - {0}:
+        for offset in (0.3 - road.walls[index, 0], 0.1, road.walls[index, 1] - 0.3):
+            point = road.centres[index] + road.rights[index] * offset + road.forwards[index] * 0.01
             gaps = np.abs(surfaces_under(ground, point) - point[1])
             assert gaps[gaps < 4].tolist() == [approx(0, abs=0.09)]
 
@@ -53,7 +53,7 @@ def check_sound(track):
 def test_real_circuits_are_sound(shared, name, options):
     track = pe.Track.from_svg(shared / name, **options)
     check_sound(track)
-    assert track._ribbon.half_widths.min() > 3
+    assert track._road.half_widths.min() > 3
     crossings = [note[:8] for note in track.notes if "crosses" in note]
     assert crossings == ["a bridge"] * CIRCUITS[name]["self_crossing"]
     t = 0
@@ -83,9 +83,9 @@ def test_a_crossing_becomes_a_bridge(tmp_path):
     assert (*track.point(under), *track.point(over)) == approx((0, 0, 0, 0, 7, 0), abs=1e-3)
     assert (track.locate((1, 0.5, 1)), track.locate((1, 7.5, 1))) == approx((under, over), abs=2e-3)
     assert track.locate((1, 0, 1), near=over - 0.1) == approx(over, abs=2e-3)
-    ribbon = track._ribbon
-    assert ribbon.bridged[[round(t * (len(ribbon.bridged) - 1)) for t in (under, over)]].tolist() == [False, True]
-    assert (ribbon.half_widths.min(), np.abs(ribbon.forwards[:, 1]).max()) == approx((6, 0.09), abs=0.01)
+    road = track._road
+    assert road.bridged[[round(t * (len(road.bridged) - 1)) for t in (under, over)]].tolist() == [False, True]
+    assert (road.half_widths.min(), np.abs(road.forwards[:, 1]).max()) == approx((6, 0.09), abs=0.01)
     feet = [point for point in part(track, "concrete").positions if point[1] < -0.5]
     assert feet and all(abs(x - 2 * z) / math.sqrt(5) > 9 for x, _, z in feet)  # no pier on the road below
 
@@ -100,7 +100,7 @@ def test_every_crossing_of_a_star_has_headroom(tmp_path):
 def test_a_drawn_height_is_kept_at_a_crossing(tmp_path):
     with pytest.warns(TrackWarning, match=r"crosses itself with 0\.0 m.*needs 4\.5 m"):
         track = load(tmp_path, EIGHT + graph("height", "M 0,550 H 100", 0, 10))
-    assert track._ribbon.centres[:, 1] == approx(5)
+    assert track._road.centres[:, 1] == approx(5)
     assert np.hypot(*part(track, "barrier").positions[:, ::2].T).min() > 12
 
 
@@ -121,8 +121,8 @@ def test_graphs_are_read_against_their_boxes(tmp_path):
 def test_a_graph_with_no_box_and_its_seam(tmp_path):
     track = load(tmp_path, CIRCLE + '<path id="HEIGHT" d="M 30,90 L 70,70"/>')
     assert [track.point(t).y for t in (0.25, 0.5, 0.85)] == approx([5, 10, 17], abs=1e-3)
-    assert np.abs(np.diff(track._ribbon.centres[:, 1])).max() < 0.5
-    assert track._ribbon.centres[-1] == approx(track._ribbon.centres[0])
+    assert np.abs(np.diff(track._road.centres[:, 1])).max() < 0.5
+    assert track._road.centres[-1] == approx(track._road.centres[0])
 
 
 def test_banking_leans_into_a_bend(tmp_path):

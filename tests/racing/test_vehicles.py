@@ -10,7 +10,7 @@ from roads import block, heard, play, play_until, ring, start, straight, values
 
 import pyengine as pe
 from pyengine.racing.handling import _RANGES
-from pyengine.racing.road.ribbon import Obstacle
+from pyengine.racing.road.prisms import Obstacle
 
 FAST = pe.Handling(top_speed=1000, acceleration=10_000)
 

@@ -68,14 +68,14 @@ def test_a_blob_darkens_the_ground(new_game, renderer):
 
 
 def test_a_blob_lies_on_hills_banks_and_both_levels_of_a_bridge(game):
-    terrain, ribbon, car = rough_land(ROAD), ROAD._ribbon, game.spawn(scale=2)
+    terrain, road, car = rough_land(ROAD), ROAD._road, game.spawn(scale=2)
     shadow = blob_shadow(car, (2, 4), ground=terrain)
     for section in range(0, 800, 25):
-        ground = ribbon.centres[section] + 4 * ribbon.rights[section]
+        ground = road.centres[section] + 4 * road.rights[section]
         car.position, car.yaw, car.roll = ground + (0, 8, 0), section, 30
         game.step(draw=False)
         assert tuple(shadow.world_position) == pytest.approx(ground + (0, 0.06, 0), abs=0.03)
-        assert tuple(shadow.up) == pytest.approx(np.cross(ribbon.rights[section], ribbon.forwards[section]), abs=0.02)
+        assert tuple(shadow.up) == pytest.approx(np.cross(road.rights[section], road.forwards[section]), abs=0.02)
         assert shadow.to_world((0.5, 0, 0)).distance(shadow.to_world((-0.5, 0, 0))) == pytest.approx(1, abs=0.01)
     car.position = (0, 90, 200)
     game.step(draw=False)

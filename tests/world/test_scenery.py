@@ -86,10 +86,10 @@ def test_what_is_not_scenery():
 
 
 def nearest_sections(places):
-    ribbon = ROAD._ribbon
-    apart = (places.positions[:, None] - ribbon.centres)[..., ::2]
+    road = ROAD._road
+    apart = (places.positions[:, None] - road.centres)[..., ::2]
     distances = np.linalg.norm(apart, axis=2)
-    to_right = (apart * ribbon.rights[:, ::2]).sum(axis=2) > 0
+    to_right = (apart * road.rights[:, ::2]).sum(axis=2) > 0
     beyond = distances - np.where(to_right, 10, 8)
     sections = beyond.argmin(axis=1)
     return sections, beyond.min(axis=1), to_right[np.arange(len(places)), sections]
@@ -116,8 +116,8 @@ def test_even_rows_face_the_right_way(side, facing):
     sections, beyond, to_right = nearest_sections(places)
     assert sections.tolist() == [88, 104, 120, 136, 152] and beyond == pytest.approx(2, abs=0.01)
     assert (to_right == (side == "right")).all()
-    ribbon = ROAD._ribbon
-    wanted = (ribbon.centres[sections] - places.positions if facing == "road" else -ribbon.forwards[sections])[:, ::2]
+    road = ROAD._road
+    wanted = (road.centres[sections] - places.positions if facing == "road" else -road.forwards[sections])[:, ::2]
     assert np.cos(np.arctan2(*wanted.T) - np.radians(places.yaws)) == pytest.approx(1, abs=0.001)
 
 

@@ -48,7 +48,7 @@ def test_land_meets_the_road_but_not_its_bridge_and_is_its_own_far_off():
     terrain, (points, steps) = rough_land(ROAD), ROAD.surface()
     gaps, from_crossing = points[:, 1] - heights(terrain, points), np.hypot(points[:, 0], points[:, 2])
     assert gaps[from_crossing > 80].min() > 0.2 and np.percentile(gaps[from_crossing > 80], 99) < 1
-    assert gaps[ROAD._ribbon.bridged[steps] & (from_crossing < 6)].min() > 14
+    assert gaps[ROAD._road.bridged[steps] & (from_crossing < 6)].min() > 14
     untouched = rough_land(size=terrain.size, center=terrain.center, cell=8)
     far = [(x, 0, 220) for x in range(-300, 300, 7)]
     assert heights(terrain, far) == pytest.approx(heights(untouched, far))
@@ -61,8 +61,8 @@ def test_a_road_that_passes_by_leaves_the_land_alone():
 
 
 def test_low_land_rises_to_the_piers_of_a_bridge():
-    terrain, ribbon = Terrain(Heightmap([[-90]]), road=ROAD, blend=5), ROAD._ribbon
-    assert heights(terrain, ribbon.centres[ribbon.bridged]).min() > ribbon.centres[:, 1].min() - 1
+    terrain, road = Terrain(Heightmap([[-90]]), road=ROAD, blend=5), ROAD._road
+    assert heights(terrain, road.centres[road.bridged]).min() > road.centres[:, 1].min() - 1
 
 
 @pytest.mark.filterwarnings("ignore::pyengine.racing.track.TrackWarning", "ignore::pyengine.AssetWarning")
@@ -71,13 +71,13 @@ def test_real_circuits_lie_just_over_every_level(shared, name):
     track = pe.Track.from_svg(shared / name, length=5000, banking=12)
     paving, terrain = track.to_model().meshes[0], rough_land(track, margin=50)
     points = np.concatenate([paving.positions, paving.positions[paving.triangles].mean(axis=1)])
-    gaps = np.array([points[:, 1] - level.heights_under(points) for level in terrain._levels])
+    gaps = np.array([points[:, 1] - level.heights_under(points) for level in terrain._land.levels])
     assert gaps.min() > 0.1 and np.median(gaps[0]) < 0.5
 
 
 def test_the_road_is_never_hidden_from_above(new_game, renderer):
-    game, ribbon = new_game(renderer=renderer, size=(200, 120)), ROAD._ribbon
-    edges = ribbon.centres[:, None] + ribbon.rights[:, None] * np.array([[-8], [10]])
+    game, road = new_game(renderer=renderer, size=(200, 120)), ROAD._road
+    edges = road.centres[:, None] + road.rights[:, None] * np.array([[-8], [10]])
     game.spawn(pe.Mesh(edges.reshape(-1, 3), grid_triangles(len(edges), 2)), material=flat("red", two_sided=True))
     game.camera.position, game.camera.pitch, game.camera.fov = (0, 3000, 0), -90, 5
     game.camera.near, game.camera.far = 2000, 4000

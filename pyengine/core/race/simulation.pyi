@@ -6,6 +6,7 @@ from numpy.typing import NDArray
 
 from pyengine.core.base.vectors import Vec3
 from pyengine.core.race.car_dynamics import Wheels
+from pyengine.core.road.road import Road
 from pyengine.core.scene.nodes import Node
 from pyengine.math.points import Point
 
@@ -17,17 +18,6 @@ MOST_CARS: int
 CAR_BYTES: int
 PROP_BYTES: int
 TAPE_BYTES: int
-
-@final
-class Road:
-    def __new__(cls, sections: _Rows, length: float, closed: bool, prisms: _Rows, corners: _Rows) -> Self:
-        """From above, its sections are equal steps of `length` apart.
-
-        sections: rows of centre, right, half width, left wall and right wall, at equal steps.
-        prisms: rows of corner count, base and top. corners: rows of x and z, prism after prism.
-        """
-    @property
-    def nbytes(self) -> int: ...
 
 @final
 class Tape: ...
@@ -85,13 +75,18 @@ class Simulation:
     def __new__(
         cls,
         road: Road,
+        prisms: _Rows,
+        corners: _Rows,
         rules: Mapping[str, float],
         countdown: float,
         dt: float,
         controls: object,
         camera: Node,
         lens: object,
-    ) -> Self: ...
+    ) -> Self:
+        """The obstacles are `prisms`, rows of corner count, base and top, and their `corners`, rows of x and z."""
+    @property
+    def course_bytes(self) -> int: ...
     @property
     def clock(self) -> float: ...
     def add(self, racer: Racer, distance: float, offset: float, competes: bool) -> int:

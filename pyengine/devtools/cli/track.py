@@ -9,6 +9,7 @@ from urllib.parse import quote
 
 import click
 
+from pyengine.assets.ground import road_of
 from pyengine.base.storage import check_writable, write_atomically
 from pyengine.devtools.cli.options import FILE, output_option
 from pyengine.devtools.cli.outputs import check_distinct
@@ -77,7 +78,7 @@ def _create(drawing: Path) -> None:
 
 
 def _describe(road: Track) -> None:
-    heights, labels = road._ribbon.centres[:, 1], [marker.label for marker in road.markers]
+    heights, labels = road_of(road).centres[:, 1], [marker.label for marker in road.markers]
     click.echo(
         f"{road.name}: {'a closed' if road.closed else 'an open'} course of {road.length:,.0f} m, {road.width:.1f} m "
         f"wide in {road.lanes} lane{'s' * (road.lanes > 1)}, from {heights.min():z.1f} to {heights.max():z.1f} m high"

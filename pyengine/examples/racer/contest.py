@@ -7,7 +7,7 @@ import pyengine as pe
 
 from .cars import Racer, add_trails, fill_grid, painted_car
 from .dashboard import Dashboard, clock
-from .objects import spawn_objects
+from .minimap import draw_map
 from .records import Records
 from .session import Session
 from .settings import Kind, World
@@ -25,16 +25,19 @@ class Contest:
         self.game, self.assets = game, session.data.world(world)
         self.style = Style(self.assets)
         settings = self.assets.settings("world.toml", World)
-        self.title = settings.title if session.track is None else "Guest circuit"
+        title = settings.title if session.track is None else "Guest circuit"
         self.track = build_world(game, session, self.assets, settings)
         self.race = pe.Race(game, self.track, laps=LAPS if self.track.closed else 1)
         self.racers = fill_grid(game, self.race, self.track, session, human=True)
         self.player = self.racers[-1]
         self.records = game.spawn(cls=Records, name=session.circuit_name(world))
-        self.dashboard = Dashboard(self)
+        minimap = partial(draw_map, self.assets, self.track, self.racers)
+        self.dashboard = Dashboard(self.assets, self.style, self.racers, minimap, title, self.records)
         self._blast = game.emit(**pe.effects.explosion())
         self._drift_began = 0.0
-        spawn_objects(self)
+
+    def start(self, session: Session) -> None:
+        """Once all that lies on the road is there."""
         add_trails(self.race, self.player, self.assets)
         self._start_sound(session)
         ghost_car = painted_car(session, "white")

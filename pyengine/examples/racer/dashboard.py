@@ -1,14 +1,14 @@
 """The figures over the race, and the map."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Callable
 
 import pyengine as pe
 
-from .minimap import draw_map
-from .style import BLUE, GOLD, GREEN, INK, RED
+from .cars import Racer
+from .records import Records
+from .style import BLUE, GOLD, GREEN, INK, RED, Style
 
-if TYPE_CHECKING:
-    from .contest import Contest
+Minimap = Callable[[pe.Hud, tuple[float, float], int], pe.Sprite]  # draws it at a place and a size
 
 BAR = 76  # units long
 
@@ -25,15 +25,17 @@ def ordinal(place: int) -> str:
 
 
 class Dashboard:
-    def __init__(self, contest: "Contest") -> None:
-        self._contest, self._player = contest, contest.player
-        game, hud, style = contest.game, contest.game.hud, contest.style
+    def __init__(
+        self, assets: pe.Resources, style: Style, racers: list[Racer], minimap: Minimap, title: str, records: Records
+    ) -> None:
+        self._player = racers[-1]
+        game, hud = self._player.game, self._player.game.hud
         left = hud.size.x - BAR - 8
         self._widgets: list[pe.Widget] = [
             hud.sprite(None, (left - 1, -5), size=(BAR + 2, 14), anchor="bottom-left", color=INK),
             health := hud.sprite(None, (left, -13), size=(BAR, 5), anchor="bottom-left"),
             energy := hud.sprite(None, (left, -6), size=(BAR, 5), anchor="bottom-left", color=BLUE),
-            hud.sprite(contest.assets.texture("coin.png"), (6, -5), anchor="bottom-left"),
+            hud.sprite(assets.texture("coin.png"), (6, -5), anchor="bottom-left"),
             coins := style.small(hud, "", (25, -5), "bottom-left"),
             lap := style.small(hud, "", (-9, 31), "top-right"),
             time := style.small(hud, "", (hud.size.x / 2 - 30, 4), "top-left"),
@@ -46,16 +48,16 @@ class Dashboard:
         self._time, self._speed, self._place, self._banner = time, speed, place, banner
         self._hide_banner: pe.Timer | None = None
         if game.lower is None:
-            self._widgets.append(draw_map(contest, hud, (4, -22), 72))
+            self._widgets.append(minimap(hud, (4, -22), 72))
         else:
-            self._fill_lower_screen(game.lower)
+            _fill_lower_screen(game.lower, style, racers, minimap, title, records)
         self.show_standing()
         self._show_motion()
         game.every(0.13, self._show_motion)  # faster than this, figures cannot be read
 
     def show_standing(self) -> None:
         """What only an event can change."""
-        player, laps = self._player, self._contest.race.laps
+        player, laps = self._player, self._player.race.laps
         self._place.text, self._coins.text = ordinal(player.place), player.coins
         self._lap.text = f"LAP {min(player.laps + 1, laps)}/{laps}"
         self._health.size, self._health.color = (BAR * player.health, 5), GREEN if player.health > 0.35 else RED
@@ -64,7 +66,7 @@ class Dashboard:
         self._banner.text, self._banner.color = text, color
         if self._hide_banner is not None:
             self._hide_banner.cancel()
-        self._hide_banner = self._contest.game.after(seconds, lambda: setattr(self._banner, "text", ""))
+        self._hide_banner = self._player.game.after(seconds, lambda: setattr(self._banner, "text", ""))
 
     def hide(self) -> None:
         for widget in self._widgets:
@@ -76,22 +78,21 @@ class Dashboard:
         self._time.text = clock(player.lap_time)
         self._energy.size = BAR * player.energy, 5
 
-    def _fill_lower_screen(self, hud: pe.Hud) -> None:
-        contest = self._contest
-        hud.sprite(None, color=INK)
-        draw_map(contest, hud, (24, -2), 172)
-        contest.style.small(hud, contest.title, (-10, 14), "top-right", color=GOLD)
-        best = contest.style.small(hud, "", (-10, 34), "top-right")
-        names = {
-            racer: contest.style.small(hud, racer.name, (0, 0), "top-left", color=racer.color)
-            for racer in contest.racers
-        }
-        contest.style.small(hud, "\n".join(str(place + 1) for place in range(len(names))), (226, 92), "top-left")
 
-        def refresh() -> None:
-            best.text = f"BEST {clock(contest.records.best)}"
-            for racer, name in names.items():
-                name.position = 244, 76 + 16 * racer.place
+def _fill_lower_screen(
+    hud: pe.Hud, style: Style, racers: list[Racer], minimap: Minimap, title: str, records: Records
+) -> None:
+    hud.sprite(None, color=INK)
+    minimap(hud, (24, -2), 172)
+    style.small(hud, title, (-10, 14), "top-right", color=GOLD)
+    best = style.small(hud, "", (-10, 34), "top-right")
+    names = {racer: style.small(hud, racer.name, (0, 0), "top-left", color=racer.color) for racer in racers}
+    style.small(hud, "\n".join(str(place + 1) for place in range(len(names))), (226, 92), "top-left")
 
-        refresh()
-        contest.game.every(0.7, refresh)
+    def refresh() -> None:
+        best.text = f"BEST {clock(records.best)}"
+        for racer, name in names.items():
+            name.position = 244, 76 + 16 * racer.place
+
+    refresh()
+    records.game.every(0.7, refresh)

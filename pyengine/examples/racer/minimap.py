@@ -1,19 +1,18 @@
 """The circuit from above, with a dot for each racer. The core moves the dots."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 from PIL import Image, ImageDraw
 
 import pyengine as pe
 
-if TYPE_CHECKING:
-    from .contest import Contest
+from .cars import Racer
 
 
-def draw_map(contest: "Contest", hud: pe.Hud, position: tuple[float, float], side: int) -> pe.Sprite:
-    """`position` is from the bottom left."""
-    points = np.array([tuple(contest.track.point(step / 300)) for step in range(301)])[:, ::2]
+def draw_map(
+    assets: pe.Resources, track: pe.Track, racers: list[Racer], hud: pe.Hud, position: tuple[float, float], side: int
+) -> pe.Sprite:
+    """The player is the last of `racers`. `position` is from the bottom left."""
+    points = np.array([tuple(track.point(step / 300)) for step in range(301)])[:, ::2]
     middle, reach = (points.min(axis=0) + points.max(axis=0)) / 2, np.ptp(points, axis=0).max() * 0.55
     line = [tuple(point) for point in ((points - middle) / reach + 1) * 256]
     ink = Image.new("L", (512, 512))
@@ -22,8 +21,8 @@ def draw_map(contest: "Contest", hud: pe.Hud, position: tuple[float, float], sid
     picture.putalpha(ink.reduce(2))
     texture = pe.Texture(picture, name="map", format="a8", filter="bilinear")
     outline = hud.sprite(texture, position, size=(side, side), anchor="bottom-left")
-    area, dot = (tuple(middle - reach), tuple(middle + reach)), contest.assets.texture("dot.png", filter="bilinear")
-    for racer in contest.racers:
-        size = (side / 36 + 3) * (1.4 if racer is contest.player else 1)
+    area, dot = (tuple(middle - reach), tuple(middle + reach)), assets.texture("dot.png", filter="bilinear")
+    for racer in racers:
+        size = (side / 36 + 3) * (1.4 if racer is racers[-1] else 1)
         hud.marker(racer, outline, area=area, size=(size, size), color=racer.color, texture=dot)
     return outline

@@ -2,23 +2,20 @@
 
 import random
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 import pyengine as pe
 
 from . import simulation
 from .cars import Racer
+from .contest import Contest
 from .settings import Kind
 from .world import UNLIT
-
-if TYPE_CHECKING:
-    from .contest import Contest
 
 
 class Thing(pe.GameObject):
     """It waits for a racer to touch it, which costs no Python time."""
 
-    contest: "Contest"
+    contest: Contest
     kind: Kind
 
     def start(self, t: float) -> None:
@@ -75,7 +72,7 @@ THINGS = {
 }  # fmt: skip
 
 
-def spawn_objects(contest: "Contest") -> None:
+def spawn_objects(contest: Contest) -> None:
     """Where the circuit's markers say, or all round it if it has none."""
     kinds = contest.assets.settings("objects.toml", dict[str, Kind])
 
@@ -101,7 +98,7 @@ def _places(kinds: dict[str, Kind], length: float) -> Iterator[tuple[str, float,
                 yield label, (metres + 9 * index) / length, offset
 
 
-def _spawn_thing(contest: "Contest", label: str, kind: Kind, t: float, offset: float) -> None:
+def _spawn_thing(contest: Contest, label: str, kind: Kind, t: float, offset: float) -> None:
     model, body = contest.assets.model(f"{label}.obj"), pe.Body.sphere(kind.radius, static=True, trigger=True)
     thing = contest.game.spawn(model, material=UNLIT, name=label, body=body, cls=THINGS[label])
     thing.contest, thing.kind = contest, kind
@@ -110,7 +107,7 @@ def _spawn_thing(contest: "Contest", label: str, kind: Kind, t: float, offset: f
     thing.start(t)
 
 
-def _spawn_hunter(contest: "Contest", label: str, kind: Kind, t: float, offset: float) -> None:
+def _spawn_hunter(contest: Contest, label: str, kind: Kind, t: float, offset: float) -> None:
     """It is no racer: it lies in wait, rams the player, and turns up again elsewhere."""
     driver = pe.Driver(hunts=contest.player, sight=70, reach=kind.radius, reload=kind.returns, pace=0)
     handling = pe.Handling(top_speed=kind.strength, acceleration=40, lean=-3)

@@ -8,6 +8,7 @@ import pyengine as pe
 from .cars import fill_grid
 from .contest import Contest
 from .dashboard import clock, ordinal
+from .objects import spawn_objects
 from .records import saved_ghost
 from .session import Session
 from .settings import World
@@ -51,6 +52,8 @@ def title_screen(game: pe.Game, session: Session) -> None:
 
 def race_screen(game: pe.Game, session: Session, world: str) -> None:
     contest, hud = Contest(game, session, world), game.hud
+    spawn_objects(contest)
+    contest.start(session)
     again, title = _go(game, race_screen, session, world), _go(game, title_screen, session)
     pause_menu: list[pe.Widget] = []
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from pyengine.assets.drawing import Curves, Shape, flattened
 from pyengine.core.road.layout import crossings
-from pyengine.racing.circuit.lines import NEAR, Points, area, gap, length_of, level_spline, norms, sampled, through
+from pyengine.racing.road.lines import NEAR, Points, area, gap, length_of, level_spline, norms, sampled, through
 
 _THIN = 0.008  # of the length round it: a filled shape that is thinner is a band, and not an infield
 _THIN_RING = 0.04  # one with a hole is no infield, so it may be thicker

@@ -8,8 +8,8 @@ from pyengine.base.files import check_limit, warn
 from pyengine.errors import AssetError
 from pyengine.racing.circuit.attributes import check_attributes
 from pyengine.racing.circuit.bands import is_band, middle_of
-from pyengine.racing.circuit.lines import NEAR, join, length_of
 from pyengine.racing.circuit.pieces import Piece, chain_from, open_pieces
+from pyengine.racing.road.lines import NEAR, join, length_of
 
 _SETTINGS = ("length", "lanes", "width", "run-off", "banking")
 _NOT_ROADS = (

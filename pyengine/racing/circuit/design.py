@@ -6,10 +6,11 @@ from pyengine.assets.drawing import Curves, Drawing
 from pyengine.base import checks, limits
 from pyengine.errors import AssetError
 from pyengine.racing.circuit.centre_line import read_course
-from pyengine.racing.circuit.graphs import Graph, quantity, read_graph
-from pyengine.racing.circuit.kinks import without_kinks
-from pyengine.racing.circuit.lines import length_of, level_spline
+from pyengine.racing.circuit.graphs import quantity, read_graph
+from pyengine.racing.road.graph import Graph
+from pyengine.racing.road.kinks import without_kinks
 from pyengine.racing.road.layout import Design, Layout, lay_out
+from pyengine.racing.road.lines import length_of, level_spline
 
 _SHORTEST, _LONGEST = 1e-3, limits.ROAD_METRES
 _LANES, _MOST_LANES, _LANE_WIDTH, _RUN_OFF = 3, 16, 4.0, 3.0
@@ -20,7 +21,7 @@ _MOST_MENDINGS = 16
 def design_road(
     drawing: Drawing, path_id: str | None, length: float | None, width: float | None, lanes: int | None,
     banking: float | None, run_off: float | None,
-) -> tuple[Design, Layout]:  # fmt: skip
+) -> Layout:  # fmt: skip
     """Lays the road out again, with its kinks cut out, until nothing pinches it shut."""
     curves, closed, data = read_course(drawing, path_id)
     notes: list[str] = []
@@ -31,11 +32,11 @@ def design_road(
         if not layout.kinks or mendings == _MOST_MENDINGS:
             break
         notes = notes or [f"a kink that is too tight for the road is cut out at {at}" for at in layout.kinks.values()]
-        points = design.line.sample(len(layout.kerbed) - 1)[:, ::2] / design.scale
+        points = design.line.sample(layout.road.steps)[:, ::2] / design.scale
         curves = without_kinks(points, closed, layout.kinks, 3 + 2 * mendings)
         if length_of([curves]) < shortest:
             break
-    return design, replace(layout, flaw_notes=notes + layout.flaw_notes)
+    return replace(layout, flaw_notes=notes + layout.flaw_notes)
 
 
 def _design(

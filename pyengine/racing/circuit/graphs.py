@@ -1,38 +1,17 @@
 """Reads the curves that are graphs over one lap: height, width and banking."""
 
 import re
-from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
 from pyengine.assets.drawing import Drawing, Shape, flattened
 from pyengine.assets.drawing_names import folded
-from pyengine.core.road.layout import graph_values
 from pyengine.errors import AssetError
+from pyengine.racing.road.graph import Graph
 
 _QUANTITY = re.compile(
     r"([-+]?(?:\d+(?:\.\d*|,\d\d?)?|\.\d+)(?:e[-+]?\d+)?)\s*(?:m|metres?|meters?|°|º|deg|degrees?)?", re.IGNORECASE
 )
-_SEAM = 0.1  # the part of a lap over which a graph's end is bent to meet its start
-
-
-@dataclass(frozen=True)
-class Graph:
-    points: NDArray[np.float64]  # rows of (t, value), from left to right
-
-    def values(self, steps: int, closed: bool) -> NDArray[np.float64]:
-        values = graph_values(self.points, steps)
-        if closed:
-            values += (values[0] - values[-1]) * eased((np.arange(steps + 1) / steps - 1) / _SEAM + 1)
-            values[-1] = values[0]
-        return values
-
-
-def eased(shares: NDArray[np.float64]) -> NDArray[np.float64]:
-    """From 0 to 1, level at both ends."""
-    shares = np.clip(shares, 0, 1)
-    return shares * shares * (3 - 2 * shares)
 
 
 def quantity(drawing: Drawing, what: str, text: str, low: float, high: float) -> float:

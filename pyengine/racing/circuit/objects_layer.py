@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator, Mapping
 from itertools import groupby
 from types import MappingProxyType
-from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,31 +16,29 @@ from pyengine.racing.circuit.attributes import check_spelling
 from pyengine.racing.circuit.graphs import quantity
 from pyengine.racing.circuit.layers import shapes_on
 from pyengine.racing.marker import TrackMarker
-
-if TYPE_CHECKING:
-    from pyengine.racing.track import Track
+from pyengine.racing.road.survey import Survey
 
 _POINTER = "heading"  # the shape in a marker's group that shows which way it faces
 _SHAPE_NAMES = {"ellipse", "rectangle", "polygon", "star", "vector", "line"}  # Figma's, for the paints of one shape
 
 
 def place_on_road(
-    drawing: Drawing, name: str, data: Mapping[str, str], point: NDArray[np.float64], track: "Track"
+    drawing: Drawing, name: str, data: Mapping[str, str], point: NDArray[np.float64], survey: Survey
 ) -> tuple[Vec3, float]:
     """A point of the plan in space, and its t. Where the road crosses itself, `data-t` chooses the stretch."""
     x, z = point.tolist()
-    near = quantity(drawing, f"data-t of {name}", data["t"], 0, 1) if "t" in data else track._nearest_in_plan(x, z)
-    t = track.locate((x, 0, z), near)
-    return track._ground(x, z, t), t
+    near = quantity(drawing, f"data-t of {name}", data["t"], 0, 1) if "t" in data else survey.nearest_in_plan(x, z)
+    t = survey.locate((x, 0, z), near)
+    return survey.ground(x, z, t), t
 
 
-def read_markers(drawing: Drawing, scale: float, track: "Track") -> tuple[TrackMarker, ...]:
+def read_markers(drawing: Drawing, scale: float, survey: Survey) -> tuple[TrackMarker, ...]:
     found = shapes_on(drawing, "objects")
     check_spelling(drawing, "a marker", {tag: None for _, tags in found for tag in tags}, "heading")
     depths = {tags[0]: len(shape.tags) - len(tags) for shape, tags in found}
     layers = groupby(found, lambda pair: pair[1][0])
     markers = (each for layer, pairs in layers for each in _markers([s for s, _ in pairs], depths[layer] + 1, False))
-    return tuple(_marker(drawing, *each, scale, track) for each in markers)
+    return tuple(_marker(drawing, *each, scale, survey) for each in markers)
 
 
 def _markers(shapes: list[Shape], depth: int, is_turned: bool) -> Iterator[tuple[list[Shape], int, bool]]:
@@ -76,7 +73,7 @@ def _touch(shapes: list[Shape]) -> bool:
 
 
 def _marker(
-    drawing: Drawing, shapes: list[Shape], own: int, is_turned: bool, scale: float, track: "Track"
+    drawing: Drawing, shapes: list[Shape], own: int, is_turned: bool, scale: float, survey: Survey
 ) -> TrackMarker:
     pointer = next((shape for shape in shapes if shape.tag.is_called(_POINTER) and len(shapes) > 1), None)
     shapes = [shape for shape in shapes if shape is not pointer]
@@ -89,7 +86,7 @@ def _marker(
 
     line = _line(shapes[0], scale) if len(shapes) == 1 else None
     place = (bounds(*shapes) * scale).mean(axis=0) if line is None else line[0]
-    position, t = place_on_road(drawing, label, data, place, track)
+    position, t = place_on_road(drawing, label, data, place, survey)
     if pointer is not None and (line := _line(pointer, scale)) is None:
         line = np.array([place, pointer.box.mean(axis=0) * scale])
     if "heading" in data:
@@ -101,9 +98,9 @@ def _marker(
     elif not tags[own].is_clone and all(s.tag.is_turned and s.tag.up == tags[-1].up for s in shapes):
         yaw = _yaw(tags[-1].up)  # Figma and Illustrator turn a group by turning each shape in it
     else:
-        yaw = track.yaw(t)
+        yaw = survey.yaw(t)
     attributes = MappingProxyType({key: _value(text) for key, text in data.items()})
-    return TrackMarker(label.strip().casefold(), position, yaw, t, track.offset_of(position, t), attributes)
+    return TrackMarker(label.strip().casefold(), position, yaw, t, survey.offset_of(position, t), attributes)
 
 
 def _line(shape: Shape, scale: float) -> NDArray[np.float64] | None:

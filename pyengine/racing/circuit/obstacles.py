@@ -1,7 +1,6 @@
 """Makes solids of the shapes on a drawing's obstacles layer."""
 
 from itertools import pairwise
-from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,13 +13,10 @@ from pyengine.base.storage import FilePath
 from pyengine.racing.circuit.attributes import check_attributes
 from pyengine.racing.circuit.graphs import quantity
 from pyengine.racing.circuit.layers import shapes_on
-from pyengine.racing.circuit.lines import area
 from pyengine.racing.circuit.objects_layer import place_on_road
-from pyengine.racing.road.prisms import prism
-from pyengine.racing.road.ribbon import Obstacle
-
-if TYPE_CHECKING:
-    from pyengine.racing.track import Track
+from pyengine.racing.road.lines import area
+from pyengine.racing.road.prisms import Obstacle, prism
+from pyengine.racing.road.survey import Survey
 
 Outline = NDArray[np.float64]
 
@@ -30,7 +26,7 @@ _PROBES = 200  # corners of an outline by which it is told to be a hole
 _PLAIN = (226, 132, 48)  # for black, which is what an SVG paints where nothing was chosen
 
 
-def read_obstacles(drawing: Drawing, scale: float, track: "Track") -> list[tuple[Obstacle, Mesh]]:
+def read_obstacles(drawing: Drawing, scale: float, survey: Survey) -> list[tuple[Obstacle, Mesh]]:
     found, shapes = [], shapes_on(drawing, "obstacles")
     check_attributes(drawing, "an obstacle", {tag: None for _, tags in shapes for tag in tags}, ("height", "t"))
     for shape, tags in shapes:
@@ -38,8 +34,8 @@ def read_obstacles(drawing: Drawing, scale: float, track: "Track") -> list[tuple
         name, data = next(chosen, shape.tag.name) or "obstacle", shape.data
         height = quantity(drawing, f"data-height of {name}", data.get("height", str(_HEIGHT)), 0.01, 10_000)
         for outline in _outlines(drawing.path, shape, scale):
-            _, t = place_on_road(drawing, name, data, (outline.min(axis=0) + outline.max(axis=0)) / 2, track)
-            floor = [track._ground(x, z, track.locate((x, 0, z), t)).y for x, z in outline.tolist()]
+            _, t = place_on_road(drawing, name, data, (outline.min(axis=0) + outline.max(axis=0)) / 2, survey)
+            floor = [survey.ground(x, z, survey.locate((x, 0, z), t)).y for x, z in outline.tolist()]
             base, top = min(floor), max(floor) + height
             mesh = prism(outline, base, top, _BLOCK).tinted(shape.fill if shape.fill and any(shape.fill) else _PLAIN)
             found.append((Obstacle(name, t, checks.frozen(outline), base, top - base), mesh))

@@ -8,7 +8,7 @@ import numpy as np
 
 from pyengine.assets.drawing import Curves, Shape
 from pyengine.base import limits
-from pyengine.racing.circuit.lines import NEAR, gap, join, length_of, norms, sampled
+from pyengine.racing.road.lines import NEAR, gap, join, length_of, norms, sampled
 
 _WIDEST_GAP = 0.05  # of the longer of two pieces, so that dashes and hatching do not add up to a road
 

@@ -6,7 +6,7 @@ from itertools import count
 import numpy as np
 from numpy.typing import NDArray
 
-from pyengine.racing.circuit.graphs import eased
+from pyengine.racing.road.graph import eased
 
 CLEARANCE = 7.0  # metres from road to road, for each storey
 _RAMP, _SHORTEST_RAMP = 110.0, 28.0  # metres for each storey

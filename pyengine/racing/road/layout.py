@@ -2,22 +2,20 @@
 
 import math
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from pyengine.base import checks, limits
+from pyengine.base import limits
 from pyengine.base.storage import FilePath
 from pyengine.core.road import layout as roads
-from pyengine.core.road.sections import Sections
+from pyengine.core.road.road import Road
 from pyengine.core.road.splines import Spline
 from pyengine.errors import AssetError
-from pyengine.racing.circuit.graphs import Graph
-from pyengine.racing.circuit.kinks import REACH
-from pyengine.racing.circuit.lines import area
 from pyengine.racing.road.bridges import Crossing, crossing_at, lifts
-from pyengine.racing.road.ribbon import Ribbon
+from pyengine.racing.road.graph import Graph
+from pyengine.racing.road.kinks import REACH
+from pyengine.racing.road.lines import area
 
 Floats = NDArray[np.float64]
 Flags = NDArray[np.bool_]
@@ -53,8 +51,8 @@ class Design:
 
 @dataclass(frozen=True)
 class Layout:
-    ribbon: Ribbon
-    sections: Sections
+    design: Design
+    road: Road
     step: float
     kerbed: Flags
     overhead: Flags  # right over another stretch, where no pier may stand
@@ -107,16 +105,14 @@ def lay_out(design: Design) -> Layout:
     shift, half_widths = (paved[:, 1:] - paved[:, :1]) / 2, (paved[:, 0] + paved[:, 1]) / 2
     centres, walls = points + rights * shift, np.maximum(walls + shift * (1, -1), half_widths[:, None])
     bridged = _widened(overhead, closed, across) | (lifted & raised)
-    arrays: list[Any] = [centres, forwards, rights, half_widths, walls, bridged]
-    ribbon = Ribbon(line.length, closed, *map(checks.frozen, arrays))
+    road = Road(line.length, closed, centres, forwards, rights, half_widths, walls, bridged, drawn)
 
-    sections = Sections(np.column_stack([drawn, centres, forwards, rights, half_widths]), closed)
     kerbed = _widened(np.abs(bends) * _KERB_RADIUS * design.width > 1, closed, across // 2)
     bridge_notes, flaw_notes, junction = _crossing_notes(design, drawn, crossings)
     flaw_notes += _narrowing_notes(design, drawn, half_widths, wanted)
     kinked = _tiny_loops(design, points, crossings) or _cusps(headings) or _pinches(walls, wanted)
     kinks = {index: _place(design, drawn, index) for index in kinked[:_MOST_KINKS]}
-    return Layout(ribbon, sections, step, kerbed, overhead, junction, bridge_notes, flaw_notes, kinks)
+    return Layout(design, road, step, kerbed, overhead, junction, bridge_notes, flaw_notes, kinks)
 
 
 def _tiny_loops(design: Design, points: Floats, crossings: list[Crossing]) -> list[int]:

@@ -29,26 +29,32 @@ _PIER_SPACING = 22.0  # metres
 class RoadMesher:
     """Every strip has the same stations, so those that share an edge leave no crack."""
 
-    def __init__(self, layout: Layout, width: float) -> None:
-        self._layout, self._width, ribbon = layout, width, layout.ribbon
-        half = ribbon.half_widths[:, None]
-        changes = np.diff(np.column_stack([layout.kerbed, layout.junction, ribbon.bridged]), axis=0, prepend=False)
-        at = layout.sections.stations(
-            np.column_stack([half * (-1, 1), ribbon.walls * (-1, 1)]),
+    def __init__(self, layout: Layout) -> None:
+        self._layout, self._width, road = layout, layout.design.width, layout.road
+        half = road.half_widths[:, None]
+        changes = np.diff(np.column_stack([layout.kerbed, layout.junction, road.bridged]), axis=0, prepend=False)
+        at = road.stations(
+            np.column_stack([half * (-1, 1), road.walls * (-1, 1)]),
             np.asarray(changes.any(axis=1), np.uint8),
-            int(min(_LONGEST_QUAD * width / layout.step, len(half))),
-            _TOLERANCE * width,
+            int(min(_LONGEST_QUAD * self._width / layout.step, len(half))),
+            _TOLERANCE * self._width,
         )
-        self._at, self._half, self._walls = at, ribbon.half_widths[at], ribbon.walls[at]
-        self._centres, self._forwards, self._rights = ribbon.centres[at], ribbon.forwards[at], ribbon.rights[at]
+        self._at, self._half, self._walls = at, road.half_widths[at], road.walls[at]
+        self._centres, self._forwards, self._rights = road.centres[at], road.forwards[at], road.rights[at]
         self._normals = np.cross(self._rights, self._forwards)
 
     def parts(self, style: RoadStyle, lanes: int, name: str) -> list[tuple[Mesh, Material]]:
         """The paving comes first."""
-        layout, options = self._layout, (style.kerb is not None, float(style.barrier_height), name)
-        road = (*vars(layout.ribbon).values(), layout.step, layout.kerbed, layout.overhead, layout.junction, self._at)
+        layout, road = self._layout, self._layout.road
+        options = style.kerb is not None, float(style.barrier_height), name
+        sections = road.centres, road.forwards, road.rights, road.half_widths, road.walls, road.bridged
+        shape = road.length, road.closed, *sections, layout.step, layout.kerbed, layout.overhead, layout.junction
         paving, trims = prebaked(
-            "road 1", lambda: (road, self._width, options), lambda: self._meshes(*options), _unpacked, _packed
+            "road 1",
+            lambda: ((*shape, self._at), self._width, options),
+            lambda: self._meshes(*options),
+            _unpacked,
+            _packed,
         )
         parts = [(paving, Material(texture=surface_texture(style.surface, style.lines, lanes), lit=style.lit))]
         for part, mesh in trims.items():
@@ -72,7 +78,7 @@ class RoadMesher:
 
     def sweep(self, profile: Floats, repeat: float, name: str) -> Mesh:
         # Inside a bend that is tighter than the profile is wide, it is squeezed, or it would fold.
-        room = 0.95 * bend_room(self._centres, self._forwards, self._layout.ribbon.closed)
+        room = 0.95 * bend_room(self._centres, self._forwards, self._layout.road.closed)
         rails = [self._rail(np.clip(right, -room[:, 0], room[:, 1])) + self._normals * up for right, up, _ in profile]
         uvs = np.stack(np.broadcast_arrays(profile[:, 2], self._along(repeat)[:, None]), axis=2)
         triangles = grid_triangles(len(self._at), len(profile))[:, ::-1]
@@ -83,7 +89,7 @@ class RoadMesher:
 
     def _along(self, repeat: float) -> Floats:
         """The v of each station: a whole number of repeats, so that a lap has no seam."""
-        return np.asarray(-self._at / self._at[-1] * max(round(self._layout.ribbon.length / repeat), 1))
+        return np.asarray(-self._at / self._at[-1] * max(round(self._layout.road.length / repeat), 1))
 
     def _rows(self, flags: Flags) -> Flags:
         return flags[self._at[:-1]]
@@ -145,7 +151,7 @@ class RoadMesher:
         ]
 
     def _decks(self) -> list[Mesh]:
-        rows, left, right = self._rows(self._layout.ribbon.bridged), -self._walls[:, 0], self._walls[:, 1]
+        rows, left, right = self._rows(self._layout.road.bridged), -self._walls[:, 0], self._walls[:, 1]
         rails = self._rail(right), self._rail(0.8 * right, -_SKIRT), self._rail(0.8 * left, -_SKIRT), self._rail(left)
         return [
             mesh
@@ -154,14 +160,14 @@ class RoadMesher:
         ]
 
     def _piers(self) -> list[Mesh]:
-        layout, ribbon = self._layout, self._layout.ribbon
-        ground, piers, last = float(ribbon.centres[:, 1].min()) - _SKIRT, [], -np.inf
-        places: NDArray[np.intp] = np.flatnonzero(ribbon.bridged & ~layout.overhead)
+        layout, road = self._layout, self._layout.road
+        ground, piers, last = float(road.centres[:, 1].min()) - _SKIRT, [], -np.inf
+        places: NDArray[np.intp] = np.flatnonzero(road.bridged & ~layout.overhead)
         for index in places.tolist():
-            centre, across = ribbon.centres[index], ribbon.rights[index] * 0.5 * ribbon.half_widths[index]
+            centre, across = road.centres[index], road.rights[index] * 0.5 * road.half_widths[index]
             top = centre[1] - abs(across[1]) - _SKIRT / 2
             if (index - last) * layout.step >= _PIER_SPACING and top > ground + 2 * _SKIRT:
-                along = 0.7 * ribbon.forwards[index]
+                along = 0.7 * road.forwards[index]
                 corners = centre + np.array([-across - along, across - along, across + along, along - across])
                 piers.append(prism(corners[:, ::2], ground, top, 4.0, capped=False))
                 last = index

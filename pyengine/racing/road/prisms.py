@@ -1,10 +1,23 @@
 """Upright solids from outlines."""
 
+from dataclasses import dataclass
+
 import numpy as np
 from numpy.typing import NDArray
 
 from pyengine.assets.mesh import Mesh
 from pyengine.core.meshing.triangles import triangulate
+
+
+@dataclass(frozen=True, eq=False)
+class Obstacle:
+    """An upright prism that stands on the road."""
+
+    name: str
+    t: float
+    outline: NDArray[np.float64]  # (k, 2) of X and Z; it may be concave
+    base: float
+    height: float
 
 
 def prism(outline: NDArray[np.float64], base: float, top: float, repeat: float, *, capped: bool = True) -> Mesh:

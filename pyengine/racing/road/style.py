@@ -14,7 +14,7 @@ _OPTIONAL = ("kerb", "verge", "barrier")
 
 @dataclass(frozen=True, kw_only=True)
 class RoadStyle:
-    """Each part is a texture, a colour, or a pair of colours for stripes. None leaves it undrawn.
+    """How a road looks. Each part is a texture, a colour, or a pair of colours for stripes. None leaves it undrawn.
 
     The `surface` texture spans the paving, with its top ahead, and `lines` are painted on it. Those of the `kerb`
     and the `verge`, which lies between the paving and the barrier, have their left side to the paving. The others

@@ -1,4 +1,7 @@
-# The road as cross-sections. Seen from above, a place on it is s metres along and d metres to the right.
+# A race's working table of a Road: level, compact and finely cut, with the race's obstacles. Every recording's hash
+# depends on its rounding. Seen from above, a place on it is s metres along and d metres to the right.
+
+cdef double LONGEST_SPAN = 3.0  # metres between sections; drivers see no finer
 
 ctypedef struct Section:
     V3 centre
@@ -119,34 +122,38 @@ cdef void _measure_bends(Course* road) noexcept nogil:
             road.sections[index_after(road, index, k)].bend += <float>(angle / (2 * reach * road.step))
 
 
-@cython.final
-cdef class Road:
-    cdef Course course
-    cdef readonly Py_ssize_t nbytes
+cdef Section _section_of(Road road, int index, int cuts) noexcept:
+    """With each of the road's steps cut in `cuts`."""
+    cdef int step = index // cuts
+    cdef double share = <double>(index % cuts) / cuts
+    cdef const double* walls = road.sections.walls + 2 * step
+    cdef V3 centre = road.sections.centres[step], across = road.sections.rights[step]
+    cdef double paving = road.sections.half_widths[step], left = walls[0], right = walls[1]
+    if cuts > 1 and step < road.steps:
+        centre = lerp(centre, road.sections.centres[step + 1], share)
+        across = lerp(across, road.sections.rights[step + 1], share)
+        paving = mix(paving, road.sections.half_widths[step + 1], share)
+        left, right = mix(left, walls[2], share), mix(right, walls[3], share)
+    across = unit_or(across, v3(1.0, 0.0, 0.0))
+    cdef double flat = max(norm(level(across)), 0.05)
+    return Section(centre, across.z / flat, -across.x / flat, across.y / flat, paving * flat, left * flat, right * flat,
+                   0.0, False)
 
-    def __cinit__(self, const double[:, ::1] sections not None, double length, bint closed,
-                  const double[:, ::1] prisms not None, const double[:, ::1] corners not None):
-        cdef Course* road = &self.course
-        cdef const double* row
-        cdef V3 right
-        cdef double flat
-        cdef int i
-        if sections.shape[0] < 2 or sections.shape[1] != 9 or not 0.0 < length < INFINITY:
-            raise BadValueError("a road needs a length, and two or more sections of 9 numbers")
-        road.count, road.length, road.closed = sections.shape[0] - 1, length, closed
-        road.step = length / road.count
-        road.sections = <Section*>zeroed(road.count + 1, sizeof(Section))
-        for i in range(road.count + 1):
-            row = &sections[i, 0]
-            right = unit_or(v3(row[3], row[4], row[5]), v3(1.0, 0.0, 0.0))
-            flat = max(norm(level(right)), 0.05)
-            road.sections[i] = Section(v3(row[0], row[1], row[2]), right.z / flat, -right.x / flat, right.y / flat,
-                                       row[6] * flat, row[7] * flat, row[8] * flat, 0.0, False)
-        _measure_bends(road)
-        self.nbytes = (road.count + 1) * sizeof(Section) + add_obstacles(road, prisms, corners)
 
-    def __dealloc__(self):
-        free(self.course.sections)
-        free(self.course.prisms)
-        free(self.course.corners)
-        free(self.course.clearance)
+cdef Py_ssize_t fill_course(Course* course, Road road) except -1:
+    """Returns the bytes that it takes."""
+    cdef int index, cuts = <int>(road.length / road.steps / LONGEST_SPAN) + 1
+    course.count, course.length, course.closed = road.steps * cuts, road.length, road.closed
+    course.step = course.length / course.count
+    course.sections = <Section*>zeroed(course.count + 1, sizeof(Section))
+    for index in range(course.count + 1):
+        course.sections[index] = _section_of(road, index, cuts)
+    _measure_bends(course)
+    return (course.count + 1) * sizeof(Section)
+
+
+cdef void free_course(Course* course) noexcept:
+    free(course.sections)
+    free(course.prisms)
+    free(course.corners)
+    free(course.clearance)

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from pyengine.assets.drawing import Curves
-from pyengine.racing.circuit.lines import Points, norms, through
+from pyengine.racing.road.lines import Points, norms, through
 
 REACH = 0.04  # of the lap: how far a fold is followed on each side of a kink
 _PROBES = 200  # on each side

@@ -1,0 +1,32 @@
+cimport cython
+from libc.stdint cimport uint8_t
+
+from pyengine.core.base.linear cimport V3
+
+ctypedef struct Sections:  # each points into the Road's array of that name
+    const V3* drawn
+    const V3* centres
+    const V3* forwards
+    const V3* rights
+    const double* half_widths
+    const double* walls
+    const uint8_t* bridged
+
+ctypedef struct Foot:  # the nearest place on one step of the road, seen from above
+    double along  # from 0 to 1
+    double across  # metres to the right
+    double beyond  # metres outside the barrier; negative inside
+
+
+@cython.final
+cdef class Road:
+    cdef readonly object drawn, centres, forwards, rights, half_widths, walls, bridged
+    cdef readonly double length
+    cdef readonly bint closed
+    cdef readonly int steps
+    cdef Sections sections
+    cdef double longest_step, widest
+
+    cdef V3 edge(self, int section, int side, double extra) noexcept nogil
+    cdef Foot foot(self, int step, V3 point) noexcept nogil
+    cdef bint surface_under(self, V3 point, double* height, V3* normal) noexcept nogil

@@ -1,0 +1,240 @@
+"""The road, as cross-sections at equal steps of t. Tracks, meshes, land, shadows, physics and races all read this."""
+cimport cython
+from libc.math cimport INFINITY, copysign, fabs, floor
+from libc.stdint cimport uint8_t
+
+from pyengine.core.base.elementary cimport atan2_degrees
+from pyengine.core.base.linear cimport V3, add, cross, dot, largest, lerp, norm, scaled, sub, unit, v3
+from pyengine.core.base.vectors cimport finite, new_vec3, vec3_of
+
+import numpy as np
+
+from pyengine.errors import BadValueError
+
+cdef double HEADROOM = 1.5  # a road this far above a point still counts as under it
+
+
+cdef object _column(values, tuple shape, dtype=np.float64):
+    """A copy that can be neither resized nor written, since the road points into it."""
+    values = np.array(values, dtype, order="C")
+    if values.shape != shape or not np.isfinite(values).all():
+        raise BadValueError(f"a road's sections need finite numbers of the shape {shape}")
+    return np.asarray(values.data.toreadonly())
+
+
+cdef const void* _start(column) except NULL:
+    return <const void*><size_t>column.__array_interface__["data"][0]
+
+
+@cython.final
+cdef class Road:
+    def __cinit__(self, double length, bint closed, centres, forwards, rights, half_widths, walls, bridged, drawn):
+        count = len(centres)
+        if not (2 <= count <= 1 << 24 and 0.0 < length <= 1e7):
+            raise BadValueError("a road needs a length, and two or more sections")
+        self.length, self.closed, self.steps = length, closed, count - 1
+        self.drawn, self.centres = _column(drawn, (count, 3)), _column(centres, (count, 3))
+        self.forwards, self.rights = _column(forwards, (count, 3)), _column(rights, (count, 3))
+        self.half_widths, self.walls = _column(half_widths, (count,)), _column(walls, (count, 2))
+        self.bridged = _column(bridged, (count,), bool)
+        self.sections = Sections(
+            <const V3*>_start(self.drawn), <const V3*>_start(self.centres), <const V3*>_start(self.forwards),
+            <const V3*>_start(self.rights), <const double*>_start(self.half_widths), <const double*>_start(self.walls),
+            <const uint8_t*>_start(self.bridged))
+        self.widest = self.walls.max()
+        self.longest_step = max(np.linalg.norm(np.diff(self.centres, axis=0), axis=1).max(), 1e-9)
+
+    # Along it, by t
+
+    def at(self, double t):
+        cdef const Sections* sections = &self.sections
+        cdef double share = _place(self, t)
+        cdef int i = min(<int>share, self.steps - 1)
+        share -= i
+        cdef V3 forward = unit(lerp(sections.forwards[i], sections.forwards[i + 1], share))
+        if not largest(forward):
+            forward = sections.forwards[i]
+        cdef V3 normal = unit(cross(lerp(sections.rights[i], sections.rights[i + 1], share), forward))
+        if not normal.y > 0.0:  # the line doubles back
+            forward, normal = sections.forwards[i], cross(sections.rights[i], sections.forwards[i])
+        return (new_vec3(lerp(sections.centres[i], sections.centres[i + 1], share)), new_vec3(forward),
+                new_vec3(cross(forward, normal)), new_vec3(normal),
+                sections.half_widths[i] + share * (sections.half_widths[i + 1] - sections.half_widths[i]))
+
+    def nearest(self, point, near, int window):
+        cdef V3 target = vec3_of(point, "point")
+        cdef double gap, least = INFINITY
+        cdef int i, k, best = 0, last = -1
+        if near is None:
+            for i in range(self.steps + 1):
+                gap = _gap(self, i, target, 3.0)  # a road's edge may be nearer to the deck above than to its centre
+                if gap < least:
+                    least, best = gap, i
+        else:
+            best = <int>(_place(self, finite(near, "near")) + 0.5)
+        least, window = _gap(self, best, target, 0.0), min(max(window, 1), self.steps)
+        while best != last:  # downhill only, so never across to another stretch
+            last = best
+            for k in range(last - window, last + window + 1):
+                i = (k + self.steps) % self.steps if self.closed else min(max(k, 0), self.steps)
+                gap = _gap(self, i, target, 0.0)
+                if gap < least:
+                    least, best = gap, i
+        return <double>best / self.steps
+
+    def stations(self, const double[:, ::1] rails not None, const unsigned char[::1] breaks not None, int longest,
+                 double tolerance):
+        if rails.shape[0] != self.steps + 1 or breaks.shape[0] != self.steps + 1:
+            raise BadValueError("each section needs a row of rails and a break")
+        cdef int first = 0, last
+        found = [0]
+        while first < self.steps:
+            last = first + 1
+            while (last < self.steps and last - first < longest and not breaks[last]
+                   and _spans(self, rails, first, last + 1, tolerance)):
+                last += 1
+            found.append(last)
+            first = last
+        return np.array(found)
+
+    # From the land around it
+
+    cdef V3 edge(self, int section, int side, double extra) noexcept nogil:
+        """`extra` metres beyond the left (0) or the right (1) barrier."""
+        return _rail(self, section, (self.sections.walls[2 * section + side] + extra) * (2 * side - 1))
+
+    cdef Foot foot(self, int step, V3 point) noexcept nogil:
+        cdef V3 ahead = _flat(sub(self.sections.centres[step + 1], self.sections.centres[step]))
+        cdef V3 offset = _flat(sub(point, self.sections.centres[step]))
+        cdef double along = min(max(dot(offset, ahead) / max(dot(ahead, ahead), 1e-30), 0.0), 1.0)
+        offset = sub(offset, scaled(ahead, along))
+        cdef double distance = norm(offset), across = copysign(distance, dot(offset, self.sections.rights[step]))
+        cdef const double* wall = self.sections.walls + 2 * step + (across > 0.0)
+        return Foot(along, across, distance - wall[0] - (wall[2] - wall[0]) * along)
+
+    cdef bint surface_under(self, V3 point, double* height, V3* normal) noexcept nogil:
+        """The highest stretch that the point is on or over, if there is one."""
+        cdef int step = 0
+        cdef double level
+        cdef Foot foot
+        cdef V3 right
+        cdef const V3* centres = self.sections.centres
+        height[0] = -INFINITY
+        while step < self.steps:
+            foot = self.foot(step, point)
+            if foot.beyond <= 0.0 and _is_abreast(self, step, point, abs(foot.across)):
+                right = lerp(self.sections.rights[step], self.sections.rights[step + 1], foot.along)
+                level = lerp(centres[step], centres[step + 1], foot.along).y
+                level += foot.across * right.y / max(norm(_flat(right)), 1e-3)
+                if height[0] < level < point.y + HEADROOM:
+                    height[0], normal[0] = level, cross(right, sub(centres[step + 1], centres[step]))
+            step += 1 + _steps_within(self, abs(foot.across) - self.widest)
+        return height[0] > -INFINITY
+
+    def clearances(self, const double[:, ::1] points not None, double enough):
+        if points.shape[1] != 3:
+            raise BadValueError("points must have the shape (n, 3)")
+        result = np.full(points.shape[0], enough)
+        cdef double[::1] out = result
+        cdef Py_ssize_t i
+        cdef int step
+        cdef Foot foot
+        for i in range(points.shape[0]):
+            step = 0
+            while step < self.steps:
+                foot = self.foot(step, (<const V3*>&points[i, 0])[0])
+                out[i] = min(out[i], foot.beyond)
+                step += 1 + _steps_within(self, abs(foot.across) - self.widest - out[i])
+        return result
+
+    def beside(self, const double[::1] places not None, const double[::1] offsets not None):
+        if places.shape[0] != offsets.shape[0]:
+            raise BadValueError("each place needs an offset")
+        points, headings = np.empty((places.shape[0], 3)), np.empty(places.shape[0])
+        cdef double[:, ::1] out = points
+        cdef double[::1] heading = headings
+        cdef Py_ssize_t i
+        cdef int step, side
+        cdef double along
+        cdef V3 right, centre, point
+        cdef const double* walls = self.sections.walls
+        for i in range(places.shape[0]):
+            along = min(places[i], 1.0) * self.steps if places[i] > 0.0 else 0.0
+            step, side = min(<int>along, self.steps - 1), copysign(1.0, offsets[i]) > 0.0
+            along -= step
+            right = unit(_flat(lerp(self.sections.rights[step], self.sections.rights[step + 1], along)))
+            centre = lerp(self.sections.centres[step], self.sections.centres[step + 1], along)
+            point = add(centre, scaled(right, offsets[i] + (2 * side - 1) * (
+                walls[2 * step + side] * (1.0 - along) + walls[2 * step + 2 + side] * along)))
+            point.y = lerp(self.edge(step, side, 0.0), self.edge(step + 1, side, 0.0), along).y
+            (<V3*>&out[i, 0])[0], heading[i] = point, atan2_degrees(-right.z, right.x)
+        return points, headings
+
+
+cdef inline V3 _flat(V3 a) noexcept nogil:
+    return v3(a.x, 0.0, a.z)
+
+
+cdef double _place(Road road, double t) except -1.0:
+    finite(t, "t")
+    return road.steps * (t - floor(t) if road.closed else min(max(t, 0.0), 1.0))
+
+
+cdef inline double _gap(Road road, int i, V3 target, double height_weight) noexcept nogil:
+    cdef V3 to = sub(road.sections.drawn[i], target)
+    to.y *= height_weight
+    return dot(to, to)
+
+
+cdef inline V3 _rail(Road road, int i, double offset) noexcept nogil:
+    return add(road.sections.centres[i], scaled(road.sections.rights[i], offset))
+
+
+cdef bint _spans(Road road, const double[:, ::1] rails, int first, int last, double tolerance) noexcept nogil:
+    """Whether one row of quads may stand for all the sections between two."""
+    cdef const Sections* sections = &road.sections
+    cdef double a = sections.half_widths[first], b = sections.half_widths[last]
+    cdef V3 start, chord, off
+    cdef int i, k
+    # A twisted quad's diagonal leaves the surface, and a tapered one's kinks the lines on it.
+    if (fabs(sections.rights[first].y * a - sections.rights[last].y * b) > 2.0 * tolerance
+            or fabs(a - b) > 6.0 * tolerance):
+        return False
+    for k in range(rails.shape[1]):
+        start = _rail(road, first, rails[first, k])
+        chord = sub(_rail(road, last, rails[last, k]), start)
+        if dot(chord, sections.forwards[first]) <= 0.0 or dot(chord, sections.forwards[last]) <= 0.0:
+            return False
+        chord = unit(chord)
+        for i in range(first + 1, last):
+            off = sub(_rail(road, i, rails[i, k]), start)
+            off = sub(off, scaled(chord, dot(off, chord)))
+            off.y *= 3.0  # a wheel in the road shows sooner than an edge out of line
+            if norm(off) > 3.0 * tolerance:
+                return False
+    return True
+
+
+cdef inline int _steps_within(Road road, double distance) noexcept nogil:
+    """How many can be skipped by a search that is this far from anything of interest."""
+    return <int>min(distance / road.longest_step, <double>road.steps) if distance > 0.0 else 0
+
+
+cdef inline bint _is_abreast(Road road, int step, V3 point, double distance) noexcept nogil:
+    """Whether neither neighbouring step is nearer. An open road's ends are neighbours of nothing near."""
+    return (distance <= abs(road.foot((step + 1) % road.steps, point).across)
+            and distance <= abs(road.foot((step + road.steps - 1) % road.steps, point).across))
+
+
+def clear_of(const double[:, ::1] points not None, const double[:, ::1] others not None, double radius):
+    if points.shape[1] < 3 or others.shape[1] < 3:
+        raise BadValueError("each row must begin with x, y and z")
+    result = np.ones(points.shape[0], np.uint8)
+    cdef uint8_t[::1] out = result
+    cdef Py_ssize_t i, k
+    cdef V3 apart
+    for i in range(points.shape[0]):
+        for k in range(others.shape[0]):
+            apart = v3(points[i, 0] - others[k, 0], 0.0, points[i, 2] - others[k, 2])
+            out[i] &= dot(apart, apart) >= radius * radius
+    return result.view(bool)

@@ -1,0 +1,50 @@
+from typing import Self, final
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from pyengine.core.base.vectors import Vec3, _Numbers
+
+@final
+class Road:
+    """Cross-sections at equal steps of t, from 0 to 1 inclusive. Between them, everything is linear. It is frozen."""
+
+    length: float  # seen from above
+    closed: bool  # the last section then repeats the first
+    steps: int  # one fewer than the n sections
+    centres: NDArray[np.float64]  # (n, 3) of the paving
+    forwards: NDArray[np.float64]  # (n, 3) of length 1, with the slope
+    rights: NDArray[np.float64]  # (n, 3) of length 1, with the banking; the normal is right x forward
+    half_widths: NDArray[np.float64]  # (n,) from the centre to the edge of the paving
+    walls: NDArray[np.float64]  # (n, 2) from the centre to the left and the right barrier; both positive
+    bridged: NDArray[np.bool_]  # (n,) over another stretch, so the ground must not rise to it
+    drawn: NDArray[np.float64]  # (n, 3) on the line as drawn, which the centres leave where the road is crowded
+
+    def __new__(
+        cls, length: float, closed: bool, centres: ArrayLike, forwards: ArrayLike, rights: ArrayLike,
+        half_widths: ArrayLike, walls: ArrayLike, bridged: ArrayLike, drawn: ArrayLike,
+    ) -> Self: ...  # fmt: skip
+    def at(self, t: float) -> tuple[Vec3, Vec3, Vec3, Vec3, float]:
+        """The centre, forward, right, normal and half width."""
+
+    def nearest(self, point: _Numbers, near: float | None, window: int) -> float:
+        """The t of a section. From `near`, it goes on while one within `window` steps is closer in plan."""
+
+    def stations(
+        self, rails: NDArray[np.float64], breaks: NDArray[np.uint8], longest: int, tolerance: float
+    ) -> NDArray[np.intp]:
+        """The sections to draw: the ends, the `breaks`, and enough that the lines at the offsets `rails` are true.
+
+        They stay within `tolerance` in height, and three times that in plan.
+        """
+
+    def clearances(self, points: NDArray[np.float64], enough: float) -> NDArray[np.float64]:
+        """How far each is outside the nearest barrier, seen from above; at most `enough`."""
+
+    def beside(
+        self, places: NDArray[np.float64], offsets: NDArray[np.float64]
+    ) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+        """Points beyond the right barrier, or for a negative offset the left, at its foot's height; the road's yaws."""
+
+def clear_of(points: NDArray[np.float64], others: NDArray[np.float64], radius: float) -> NDArray[np.bool_]:
+    """Whether each is at least `radius` from all the others, seen from above."""
