@@ -12,11 +12,11 @@ class BadValueError(EngineError, ValueError):
 
 
 class StateError(EngineError, RuntimeError):
-    """The call is wrong at this moment: the object is destroyed, or the game closed."""
+    """The call is wrong at this moment: the object is destroyed, the game closed, or the thread not the game's."""
 
 
 class PlatformError(EngineError):
-    """This machine lacks what was asked for, such as a display or OpenGL."""
+    """This machine lacks what was asked for, such as a display, OpenGL or one of the package's extras."""
 
 
 class NoWindowError(PlatformError):
@@ -33,7 +33,7 @@ class BudgetError(EngineError):
 
 
 class AssetError(EngineError):
-    """A file is missing, broken or cannot be written."""
+    """A file is missing, broken or cannot be written: it has the `path`, the `cause`, and the `line` or None."""
 
     def __init__(self, path: str | os.PathLike[str], cause: str, line: int | None = None) -> None:
         super().__init__(path, cause, line)

@@ -59,9 +59,9 @@ Setup = Callable[["Game"], object]
 
 
 class Game(Handle):
-    """A scene, with the window, input, sound and memory ledger around it. Closing it frees them all.
+    """A scene, with its window, input, sound and memory budget. `close`, or the end of a `with` block, frees them all.
 
-    Each tick runs input, scripts, physics and particles. Each frame then culls and draws.
+    A tick is one fixed step of play: it runs input, scripts, physics and particles. A frame then culls and draws.
     """
 
     __slots__ = ("__weakref__", "_debug", "_huds", "_input", "_overlay", "_physics", "_runtime")
@@ -84,9 +84,10 @@ class Game(Handle):
         record: FilePath | None = None,
         replay: FilePath | None = None,
     ) -> None:
-        """What is None comes from the replay or the profile; else `platform` is "desktop", `seed` 0, `tick_rate` 60.
+        """An option left as None comes from the `replay` or the platform's profile. Failing that, `platform` is
+        "desktop", `seed` 0 and `tick_rate` 60 a second. `budget` says what to do when an asset does not fit.
 
-        With no `physics`, bodies are only triggers. `plane` is where Box2D plays: "xy" unless told.
+        With no `physics`, bodies only report touches. `plane` is the one that Box2D simulates, by default "xy".
         """
         if hasattr(self, "_runtime"):
             raise StateError("a game is opened only once; make a new Game")
@@ -109,7 +110,7 @@ class Game(Handle):
     # Playing
 
     def step(self, ticks: int = 1, *, draw: bool = True) -> None:
-        """Runs ticks at once, without waiting, and draws each to completion."""
+        """Runs `ticks` ticks as fast as it can, and draws a frame after each if `draw`. It is for tests and tools."""
         runtime = self._runtime
         if runtime.state != "loop" or type(ticks) is not int or ticks < 0 or get_ident() != runtime.scene.cache.thread:
             runtime.scene.check_open()
@@ -145,12 +146,12 @@ class Game(Handle):
 
     @property
     def state(self) -> Literal["initialise", "loop", "close"]:
-        """It is "initialise" until the first tick."""
+        """It is "initialise" until the first tick, then "loop", and "close" once the game is closed."""
         return self._runtime.state
 
     @property
     def paused(self) -> bool:
-        """While it is, only input, `on_press` and the HUD's buttons run."""
+        """While it is true, only input, `on_press` and the HUD's buttons run."""
         return self._runtime.paused
 
     @paused.setter
@@ -185,7 +186,7 @@ class Game(Handle):
 
     @property
     def random(self) -> random.Random:
-        """Seeded with the game's seed. A game that draws only on this replays exactly."""
+        """Seeded with the game's seed. Take every random number from it, and the game replays exactly."""
         return self._runtime.chance.script
 
     def state_hash(self) -> str:
@@ -232,7 +233,7 @@ class Game(Handle):
         scales: ArrayLike | None = None,
         parent: GameObject | None = None,
     ) -> Crowd:
-        """One mesh or model in many places, as one draw. A static crowd cannot move, and culls faster.
+        """Instances of one mesh or model, which share draw calls. A static crowd cannot move, and culls faster.
 
         It is destroyed with its `parent`, but does not move with it.
         """
@@ -255,7 +256,7 @@ class Game(Handle):
         name: str = "particles",
         **options: Unpack[ParticleOptions],
     ) -> Emitter:
-        """A pool of particles, drawn as billboards in one draw."""
+        """Makes a particle emitter: up to `capacity` particles, born at `rate` a second, in one draw call."""
         return emit(self._scene(), name, parent, position, capacity, rate, self._runtime.chance.particle_seed, options)
 
     # Callbacks
@@ -313,7 +314,7 @@ class Game(Handle):
         return self._runtime.sound_player().audio
 
     def use_physics(self, engine: Literal["bullet", "box2d"], plane: Literal["xy", "xz"] | None = None) -> "Physics":
-        """For a `setup` that needs an engine: as `Game(physics=)`, before any body is spawned. It is there for good."""
+        """Starts a physics engine from `setup`, before any body is spawned. It stays until the game closes."""
         self._runtime.use_physics(checked_physics(engine, plane))
         return self.physics
 
@@ -407,7 +408,7 @@ class Game(Handle):
 
     @property
     def platform(self) -> str:
-        """The name of its profile."""
+        """The name of its platform's profile, such as "handheld"."""
         return self._runtime.profile.name
 
     @property
@@ -432,7 +433,7 @@ class Game(Handle):
 
     @property
     def memory(self) -> Memory:
-        """What the device would hold."""
+        """How much of the device's memory the game would use, and for what."""
         return Memory(self._runtime.ledger)
 
     @property

@@ -12,10 +12,11 @@ SOLID_ALPHA = 248  # hides what is behind it: paint and compression leave solid 
 
 @dataclass(frozen=True, kw_only=True)
 class Material:
-    """Immutable, and equal materials are one material: what shares a mesh and a material is one draw.
+    """Immutable, and equal materials are one material: objects that share a mesh and a material are one draw call.
 
     A pixel is the texture times `color` times the mesh's own colours, lit by the sun if `lit`.
-    `blend` is one of BLENDS; by default "alpha" if `color` is translucent, else "opaque".
+    `blend` is "opaque", "alpha", "add", "subtract" or "add-quarter". By default it is "alpha" if `color` is
+    translucent, and else "opaque".
     `cutout` drops the pixels whose alpha is under `cutoff`. `billboard` turns the mesh's +Z to the camera:
     "upright" about its own Y, as for a tree, or "screen" wholly, as for a name tag.
     The back of a `two_sided` face is lit by its reversed normal or, without `flip_normals`, as its front is.

@@ -24,7 +24,9 @@ _SHARED = ("common", "gui", "font")
 
 
 class Resources:
-    """Looks in the world's folder, if this is a world, then in `common/`, `gui/`, `font/` and the folder itself.
+    """Loads a game's files by name from a data folder, each only once. A world is a level with a subfolder of its own.
+
+    It looks in the world's folder, if this is a world, then in `common/`, `gui/`, `font/` and the folder itself.
 
     What came from a world's folder is let go when that world is left. The rest stays for the next.
     """
@@ -43,7 +45,7 @@ class Resources:
 
     @property
     def worlds(self) -> tuple[str, ...]:
-        """The names of all the other folders, in order."""
+        """The names of the worlds, in order: every subfolder but `common`, `gui` and `font`."""
         names = (entry.name for entry in self._folder.iterdir() if entry.is_dir())
         return tuple(sorted(name for name in names if name.lower() not in _SHARED and name[0] not in "._"))
 

@@ -93,7 +93,7 @@ class Audio(Handle):
 
     @property
     def volume(self) -> float:
-        """Of everything, from 0 to 4. It outlasts the scene."""
+        """The master volume, from 0 to 4. It stays when the scene changes."""
         return self._volume
 
     @volume.setter
@@ -103,7 +103,7 @@ class Audio(Handle):
 
     @property
     def paused(self) -> bool:
-        """While it is, everything waits, the music too."""
+        """While it is true, every sound waits, the music too."""
         return self._paused
 
     @paused.setter

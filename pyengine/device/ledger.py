@@ -27,21 +27,24 @@ def format_bytes(count: int) -> str:
 
 @dataclass(frozen=True, eq=False)
 class Asset:
-    """One block. `address` is None for one that did not fit, under `budget="warn"`."""
+    """One allocation in the device's memory."""
 
     name: str
     pool: str
     bytes: int
     kind: str  # a field of the profile's Placement
     detail: str
-    address: int | None
+    address: int | None  # None for one that did not fit, under `budget="warn"`
     origin: str  # the script's line that caused it
     source: object  # the Texture or the Mesh, if it is one
     spilled: bool = False  # the first pool for its kind had no room, and a later one had
 
 
 class Pool:
-    """First fit within banks."""
+    """One kind of the device's memory. It has a `name` and, in bytes, a `limit`, what is `used`, and the `peak`.
+
+    An allocation takes the first hole that fits, and never spans two banks.
+    """
 
     __slots__ = ("_alignment", "_bank", "_holes", "limit", "name", "peak", "used")
 
@@ -163,7 +166,7 @@ class Ledger:
 
 
 class Memory:
-    """What a game sees of its ledger: only the engine charges and frees."""
+    """`game.memory`: the allocations that the game would make on the device, and the pools that they come from."""
 
     __slots__ = ("_ledger",)
 

@@ -28,7 +28,7 @@ Surface: TypeAlias = Texture | Color
 
 
 class GridHit(NamedTuple):
-    """For a miss, the distance is infinite and the rest is None."""
+    """What `GridMap.cast` returns. For a miss, the distance is infinite and the rest is None."""
 
     distance: float
     cell: tuple[int, int] | None
@@ -46,7 +46,7 @@ def _surface(surface: Surface, name: str) -> Surface:
 
 
 class GridMap:
-    """Cell (column, row) is the square at X = column, Z = row, and walls are 1 high. North is -Z.
+    """A raycaster's maze. Cell (column, row) is the square at X = column, Z = row; walls are 1 high. North is -Z.
 
     `cells` is a 2D array in which 0 is floor, 1 to 253 are kinds of wall and `GridMap.DOOR` is a door; or text.
     `walls` gives a kind, or DOOR, its texture or colour, or a dict of them for looking "N", "E", "S" and "W".

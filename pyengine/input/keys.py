@@ -8,7 +8,7 @@ from pyengine.errors import BadValueError
 
 
 class Key(IntFlag):
-    """The pad's buttons, with the 3DS's bits."""
+    """A gamepad's buttons, which `|` combines. Keyboard keys are bound to these: `Key.A` is not the letter A."""
 
     A = 1 << 0
     B = 1 << 1

@@ -53,7 +53,7 @@ class Input:
         self._controls.set_touch(None if value is None else as_vec2(value, "touch"))
 
     def tap(self, keys: int) -> None:
-        """The next tick sees them pressed and released, even if they were held."""
+        """Taps keys from a script: the next tick sees them pressed and released, even if they were held."""
         self.release(keys)
         self.press(keys)
         self.release(keys)

@@ -25,6 +25,8 @@ _CORNERS = np.array([(x, y, z) for z in (-0.5, 0.5) for y in (-0.5, 0.5) for x i
 
 
 class BodyOptions(TypedDict, total=False):
+    """Keywords of `Body.box` and the other shapes. Each sets the attribute of `Body` that has its name."""
+
     static: bool
     kinematic: bool
     trigger: bool
@@ -40,7 +42,7 @@ class BodyOptions(TypedDict, total=False):
 
 @dataclass(frozen=True, eq=False)
 class Body:
-    """Plain data, made by `Body.box` and its like, and scaled with its object. Objects may share one."""
+    """A collision shape and its properties, for `game.spawn(body=)`. It scales with its object, and may be shared."""
 
     shape: str
     size: Vec3  # of the box around it
@@ -48,16 +50,16 @@ class Body:
     radius: float = 0.0
     triangles: NDArray[np.int32] | None = None
     chassis: Chassis | None = None
-    static: bool = False
+    static: bool = False  # it never moves
     kinematic: bool = False  # a script moves it, and nothing stops it
     trigger: bool = False  # it tells of touches, but stops nothing and never falls
     upright: bool = False  # nothing turns it
     mass: float = 1.0
     friction: float = 0.5
-    restitution: float = 0.0
+    restitution: float = 0.0  # how much it bounces, from 0 to 1
     damping: float = 0.0  # how fast its motion dies away, a second
-    grip: float = 1.0  # what it leaves of a tyre's
-    layer: int = 0
+    grip: float = 1.0  # it multiplies the grip of a tyre that rolls on it
+    layer: int = 0  # its collision layer, from 0 to 14
     hits: tuple[int, ...] | None = None  # two bodies meet if each hits the other's layer; None is all
 
     def __post_init__(self) -> None:
@@ -98,7 +100,7 @@ class Body:
 
     @classmethod
     def mesh(cls, mesh: Mesh | Model, **options: Unpack[BodyOptions]) -> "Body":
-        """Its very triangles, so it may be concave. It is always static."""
+        """The triangles of a mesh or a model, so it may be concave. It is always static."""
         whole = _merged(mesh)
         return _made("mesh", whole.positions, {"static": True, **options}, triangles=whole.triangles)
 

@@ -19,7 +19,7 @@ _MOST_ROWS = 16
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Chassis:
-    """In metres, kilograms, seconds and degrees."""
+    """How a simulated car is built, for `Body.car`. In metres, kilograms, seconds and degrees."""
 
     mass: float = 1100.0
     width: float = 1.9
@@ -27,18 +27,18 @@ class Chassis:
     height: float = 0.7  # of its box
     clearance: float = 0.25  # under the box, at rest
     wheel_radius: float = 0.33
-    spring: float = 2.2  # bounces a second
-    damper: float = 0.55  # at 1 it would not overshoot
+    spring: float = 2.2  # the suspension's frequency, in bounces a second
+    damper: float = 0.55  # the suspension's damping ratio: at 1 it would not overshoot
     grip: float = 1.4  # the tyres' coefficient of friction
     stiffness: float = 45.0  # a tyre's side force for each radian of slip, over its load
-    lock: float = 38.0  # of the front wheels; at speed they turn only as far as they can grip
-    brakes: float = 30.0  # m/s², if the tyres allowed it
+    lock: float = 38.0  # the front wheels' greatest angle; at speed they turn only as far as they can grip
+    brakes: float = 30.0  # the deceleration in m/s², if the tyres allowed it
     front_drive: float = 0.35  # the front wheels' share of the torque
-    torque: tuple[tuple[float, float], ...] = ((1000, 280), (4500, 450), (6500, 410), (7500, 320))  # rpm, N m
+    torque: tuple[tuple[float, float], ...] = ((1000, 280), (4500, 450), (6500, 410), (7500, 320))  # at rpm, N m
     gears: tuple[float, ...] = (3.2, 2.2, 1.6, 1.25, 1.0)
     final_drive: float = 3.7
     drag: float = 0.42  # newtons at 1 m/s; it grows with the square of the speed
-    downforce: float = 0.9  # likewise
+    downforce: float = 0.9  # newtons at 1 m/s; it too grows with the square of the speed
 
     def __post_init__(self) -> None:
         numbers_of(self)

@@ -41,7 +41,7 @@ class RigidBody(Handle):
 
     @property
     def spin(self) -> Vec3:
-        """An axis, as long as the degrees a second that it turns."""
+        """Its angular velocity: a vector along the axis, whose length is the degrees a second that it turns."""
         return self._space.motion(self._alive())[1] * _DEGREES
 
     @spin.setter
@@ -63,23 +63,23 @@ class RigidBody(Handle):
         self._push("impulse", impulse, at, NOTHING, lasting=False)
 
     def apply_force(self, force: Point, at: Point | None = None) -> None:
-        """For this tick."""
+        """Pushes it during this tick, in newtons, at a point in the world or else at its centre of mass."""
         self._push("force", force, at, NOTHING, lasting=True)
 
     def apply_torque(self, torque: Point) -> None:
-        """For this tick, in newton metres."""
+        """Twists it during this tick, in newton metres."""
         self._push("force", NOTHING, None, torque, lasting=True)
 
     # Cars
 
     def control(self, *, steer: float = 0, thrust: float = 0, brake: float = 0, handbrake: bool = False) -> None:
-        """Holds until the next call. Positive `steer` is to the right, and negative `thrust` reverses."""
+        """Drives a `Body.car` until the next call. Positive `steer` is to the right, and negative `thrust` reverses."""
         pedals = checks.number("thrust", thrust, -1, 1), checks.number("brake", brake, 0, 1)
         self._wheels().control(checks.number("steer", steer, -1, 1), *pedals, bool(handbrake))
 
     @property
     def gear(self) -> int:
-        """From 1; -1 is reverse."""
+        """A car's gear, from 1; -1 is reverse."""
         return self._wheels().gear
 
     @property

@@ -60,7 +60,7 @@ def handling_of(chassis: Chassis, boost: Handling) -> Handling:
 class Driver:
     """A computer driver. It follows the road, brakes for bends, and steers round obstacles and slower vehicles."""
 
-    skill: float = 0.9  # from 0 to 1
+    skill: float = 0.9  # from 0 to 1: how fast it drives, how hard it corners, and how much it cuts bends
     pace: float = 1.0  # the share of its speed that it uses while it sees no prey; at 0 it lies in wait
     lane: float = 0.0  # where it likes to be: -1 is the left edge and 1 the right
     hunts: GameObject | None = None  # its prey: a vehicle in the same race, which it chases and attacks

@@ -11,7 +11,7 @@ SWITCHES = ("affine", "snap", "ordering_table", "dither", "subdivide")
 
 
 class Errors(NamedTuple):
-    """Of the last frame. Each is measured against the same triangles without that one artefact."""
+    """`game.retro.errors`, for the last frame. Each compares with the same triangles without that one artefact."""
 
     texels: float  # the furthest that affine mapping moved a visible pixel's texture
     pixels: float  # the furthest that a vertex was moved on the screen
@@ -35,15 +35,15 @@ class _Switch:
 
 
 class Retro:
-    """The first five switches start on for `ps1`, and off elsewhere. They need the software renderer."""
+    """`game.retro`. The first five switches start on for `ps1`, and off elsewhere. They need the software renderer."""
 
     __slots__ = ("_depth_ratio", "_eyes", "_scene", "_software", "_switches", "_table_length", "_units")
 
     affine = _Switch()  # textures and colours are interpolated without perspective
     snap = _Switch()  # vertices land on whole pixels
     ordering_table = _Switch()  # whole triangles are sorted by mean depth, and there is no depth buffer
-    dither = _Switch()
-    subdivide = _Switch()
+    dither = _Switch()  # a 4 x 4 pattern, in 15-bit colour
+    subdivide = _Switch()  # splits triangles that span much depth, so that their textures warp less
     measure = _Switch()  # fills `errors`, at the cost of drawing the frame three times
     compare = _Switch()  # shows the middle of the picture beside the same view drawn without the artefacts
 
@@ -56,6 +56,7 @@ class Retro:
 
     @property
     def table_length(self) -> int:
+        """The number of depth slots in the ordering table."""
         return self._table_length
 
     @table_length.setter

@@ -7,7 +7,7 @@ from pyengine.scene.scene import Scene
 
 
 class Share(NamedTuple):
-    """A draw that several objects share counts for the first of them."""
+    """A row of `game.stats.by_object()`. A draw call that several objects share counts for the first of them."""
 
     owner: Any  # an object, a crowd or an emitter
     triangles: int
@@ -16,7 +16,7 @@ class Share(NamedTuple):
 
 
 class Stats:
-    """Counted, not measured, over every screen and both eyes. The overlay is left out."""
+    """`game.stats`: exact counts for the last frame, over every screen and both eyes. The overlay is left out."""
 
     __slots__ = ("_counts_pixels", "_passes", "_scene")
 
@@ -30,7 +30,7 @@ class Stats:
 
     @property
     def vertices(self) -> int:
-        """With those that the retro pipeline's splitting and clipping add."""
+        """It includes those that the retro pipeline's splitting and clipping add."""
         return sum(each.vertices + each.packets[2] for each in self._passes)
 
     @property
@@ -53,7 +53,7 @@ class Stats:
 
     @property
     def culled(self) -> int:
-        """Those that were not."""
+        """Objects and members of crowds that were not drawn."""
         return sum(each.culled for each in self._passes)
 
     @property
@@ -68,7 +68,7 @@ class Stats:
 
     @property
     def pixels(self) -> int | None:
-        """That triangles covered, hidden or not. Only the software renderer counts them."""
+        """The pixels that triangles covered, hidden or not. Only the software renderer counts them."""
         return sum(each.pixels[0] for each in self._passes) if self._counts_pixels else None
 
     @property
@@ -77,7 +77,7 @@ class Stats:
         return sum(each.pixels[1] for each in self._passes) if self._counts_pixels else None
 
     def by_object(self) -> list[Share]:
-        """Ask before the game changes again."""
+        """What each object, crowd and emitter drew. Call it before the game changes again."""
         totals: dict[int, tuple[int, ...]] = {}
         for each in self._passes:
             for number, counts in each.by_owner().items():

@@ -57,7 +57,7 @@ class SaveFile:
         return self._path
 
     def read(self, default: Any = None) -> Any:
-        """`default` if nothing was saved. Data of an older version goes through `upgrade(data, its_version)`."""
+        """The saved data, or `default` if none. That of an older version goes through `upgrade(data, its_version)`."""
         if (stored := self._stored()) is None:
             return default
         if stored["version"] == self._version:
@@ -68,7 +68,7 @@ class SaveFile:
         return self._upgrade(stored["data"], stored["version"])
 
     def write(self, data: Any) -> None:
-        """Dicts with text for keys, lists, text, finite numbers, booleans and None. Tuples come back as lists."""
+        """Saves dicts with text for keys, lists, text, finite numbers, booleans and None. Tuples come back as lists."""
         try:
             text = json.dumps({"version": self._version, "data": data}, allow_nan=False)
         except (TypeError, ValueError, RecursionError) as error:

@@ -38,7 +38,7 @@ class Camera(Node, Handle):
 
     @property
     def fov(self) -> float:
-        """From the bottom of the screen to the top."""
+        """The vertical field of view, in degrees. Setting `horizontal_fov` changes it too."""
         return self._lens.fov
 
     @fov.setter
@@ -55,6 +55,7 @@ class Camera(Node, Handle):
 
     @property
     def near(self) -> float:
+        """The distance of the near clipping plane: nothing closer is drawn, nor anything beyond `far`."""
         return self._lens.near
 
     @near.setter
@@ -71,7 +72,7 @@ class Camera(Node, Handle):
 
     @property
     def eye_distance(self) -> float:
-        """Between the two eyes, in stereo."""
+        """The distance between the two eyes, in stereo."""
         return self._lens.eye_distance
 
     @eye_distance.setter

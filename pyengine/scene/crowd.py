@@ -25,7 +25,7 @@ def _for_each(name: str, values: ArrayLike | None, count: int) -> NDArray[np.flo
 
 
 class Crowd(Member):
-    """Made by `game.spawn_many`. Move its members by writing to its arrays, which are read-only if it is static."""
+    """Instances made by `game.spawn_many`. Move them by writing to its arrays, which are read-only if it is static."""
 
     __slots__ = ("_entry", "_instances", "_positions", "_scales", "_serial", "_yaws", "name")
 
@@ -65,7 +65,7 @@ class Crowd(Member):
 
     @property
     def positions(self) -> NDArray[np.float32]:
-        """(n, 3), in the world."""
+        """A row of x, y and z in the world for each instance."""
         return self._positions[:]  # a view, whose shape is the script's own to change
 
     @positions.setter
@@ -74,6 +74,7 @@ class Crowd(Member):
 
     @property
     def yaws(self) -> NDArray[np.float32] | None:
+        """One for each instance; None if it was spawned without any. So it is with `scales`."""
         return None if self._yaws is None else self._yaws[:]
 
     @yaws.setter
@@ -120,11 +121,11 @@ class Crowd(Member):
         self._live().order_bias = checks.number("order_bias", metres)
 
     def teleport(self) -> None:
-        """Shows this tick's moves at once, where a live window would glide."""
+        """Draws this tick's moves as jumps, instead of interpolating them."""
         self._live().teleport()
 
     def destroy(self) -> None:
-        """Arrays taken from it stay valid, and no longer move anything."""
+        """Removes it. Arrays taken from it stay valid, and no longer move anything."""
         self._entry.scene.cache.check_thread()
         self._instances = None
         self._entry.cleanup.release()

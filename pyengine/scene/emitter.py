@@ -19,18 +19,18 @@ _LARGE = 1e9
 
 
 class ParticleOptions(TypedDict, total=False):
-    """A `_spread` of 0.2 gives each particle from 0.8 to 1.2 times the value. An `end_` is reached at death."""
+    """Keywords of `game.emit`. A spread of 0.2 gives each particle from 0.8 to 1.2 times the value."""
 
-    life: float
-    speed: float
-    direction: Point
-    cone: float
-    radius: float
-    inherit: float
-    gravity: Point
-    drag: float
-    size: float
-    end_size: float
+    life: float  # in seconds; by default 1
+    speed: float  # at birth; by default 1
+    direction: Point  # it turns with the emitter; by default up
+    cone: float  # particles leave within this many degrees of `direction`; by default 180
+    radius: float  # of the ball in which they start; by default 0
+    inherit: float  # the fraction of the emitter's velocity that they get; by default 0
+    gravity: Point  # by default none
+    drag: float  # speed falls by exp(-drag t); by default 0
+    size: float  # at birth; by default 0.2
+    end_size: float  # at death, as are `end_color` and `end_spin`; by default as at birth
     color: Color
     end_color: Color
     spin: float
@@ -43,7 +43,7 @@ class ParticleOptions(TypedDict, total=False):
     color_spread: float
     spin_spread: float
     texture: Texture | None
-    blend: str
+    blend: str  # "alpha", the default, or "add"
 
 
 _NUMBERS = {  # the default, the lowest and the highest

@@ -27,7 +27,7 @@ class Contact:
     other: "GameObject"
     point: Vec3
     normal: Vec3
-    impulse: float = 0.0  # newton seconds; 0 for a trigger, and when a touch ends
+    impulse: float = 0.0  # in newton seconds; 0 for a trigger, and when a touch ends
 
 
 class GameObject(Entity):
@@ -57,7 +57,7 @@ class GameObject(Entity):
         """Runs when its body begins to touch another."""
 
     def on_collision_end(self, contact: Contact) -> None:
-        """Runs when a touch ends, in a game with a physics engine. The other may have been destroyed."""
+        """Runs when a touch ends; with no engine, only one with `trigger=True`. The other may have been destroyed."""
 
     def on_destroy(self) -> None:
         """Runs just before it goes, while it can still be read."""
@@ -79,7 +79,7 @@ class GameObject(Entity):
 
     @property
     def material(self) -> Material | None:
-        """That of its first part. Setting it changes every part."""
+        """The material of its first part. Setting it changes every part."""
         appearance = living(self).appearance
         return appearance.levels[0].parts[0][1] if appearance else None
 

@@ -28,7 +28,7 @@ _TALLEST_SHARP = 96  # texels; beyond it an outline font is magnified, to bound 
 
 
 class Font:
-    """A letter that it lacks shows in the other case, or else as "?". The widget's colour multiplies its own."""
+    """A font for HUD text, tinted by the widget's colour. A letter that it lacks shows as a like one, or as "?"."""
 
     __slots__ = ("_atlas",)
 
@@ -41,12 +41,9 @@ class Font:
         letters: str | None = None,
         proportional: bool = False,
     ) -> None:
-        """`source` is one of three things.
-
-        - A .ttf or .otf file, drawn `size` units to the em (16 unless given).
-        - A BMFont .fnt file in the text format.
-        - An image with a letter in each `cell` (width, height). `letters` name them row by row; unless given they
-          are ASCII from the space. With `proportional` each is as wide as its ink.
+        """`source` is a .ttf or .otf file, drawn `size` units to the em (16 unless given); a BMFont .fnt file in the
+        text format; or an image with a letter in each `cell` (width, height). For an image, `letters` names the cells
+        row by row (by default ASCII, from the space), and with `proportional` each letter is as wide as its ink.
 
         Every letter of a font file is drawn. `letters` are those kept ready in one texture: Latin-1 unless given,
         or all of a small BMFont. A text with others gets a texture of its own.

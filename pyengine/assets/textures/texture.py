@@ -32,7 +32,8 @@ class Texture:
 
     `source` is an image file, a Pillow image, or an array of shape (height, width) or (height, width, 3 or 4)
     that holds integers from 0 to 255 or floats from 0 to 1. One with a side over `max_size` is shrunk, in proportion.
-    `wrap` says what lies outside UVs 0 to 1: one of WRAPS, or a pair of them for U and V.
+    `filter` is "nearest" or "bilinear". `wrap` says what lies outside UVs 0 to 1: "repeat", "clamp" or "mirror", or a
+    pair of those for U and V. `format` is how the device stores it; the platforms page lists the formats.
     """
 
     __slots__ = ("_derived", "_filter", "_format", "_mipmaps", "_name", "_pixels", "_wrap")

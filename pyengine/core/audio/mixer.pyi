@@ -9,8 +9,10 @@ def ends_meet(samples: NDArray[np.int16]) -> bool: ...
 
 @final
 class Voice:
-    volume: float  # 0 to 4; 1 is as recorded
-    pitch: float  # 0.01 to 16; 2 is an octave up, and twice as fast
+    """A sound that is playing, as `game.audio.play` returns it."""
+
+    volume: float  # from 0 to 4; 1 is as recorded
+    pitch: float  # from 0.01 to 16; 2 is an octave up, and twice as fast
     pan: float  # -1 is left and 1 right
 
     def stop(self) -> None: ...

@@ -23,7 +23,7 @@ class Matrix:
 
 @final
 class Mat3(Matrix):
-    """A transform of 2D points, or a linear map of 3D vectors."""
+    """An immutable transform of 2D points, or a linear map of 3D vectors. In `a @ b`, b happens first."""
 
     @staticmethod
     def translate(offset: _Numbers) -> Mat3: ...
@@ -42,7 +42,7 @@ class Mat3(Matrix):
 
 @final
 class Mat4(Matrix):
-    """A transform of 3D points."""
+    """An immutable transform of 3D points. In `a @ b`, b happens first."""
 
     @staticmethod
     def translate(offset: _Numbers) -> Mat4: ...

@@ -10,12 +10,12 @@ from pyengine.core.render.draw_state import Drawable
 
 @disjoint_base
 class Node:
-    """A place in the hierarchy. Position, angles and scale are relative to the parent."""
+    """What game objects, emitters and the camera share. Position, angles and scale are relative to the parent."""
 
     x: float
     y: float
     z: float
-    yaw: float
+    yaw: float  # 0 faces -Z, and a positive yaw turns left
     pitch: float
     roll: float
     rotation: Quat
@@ -26,7 +26,7 @@ class Node:
     order_bias: float
     """Metres added to its depth, and its descendants', where that decides the order: in blending and on `ps1`."""
     parent: Node | None
-    """Changing it keeps the local transform."""
+    """Changing it keeps `position`, `rotation` and `scale`, which are then relative to the new parent."""
     @property
     def position(self) -> Vec3: ...
     @position.setter
@@ -49,19 +49,21 @@ class Node:
     def world_matrix(self) -> Mat4: ...
     @property
     def forward(self) -> Vec3:
-        """Its -Z in the world, of length 1."""
+        """The way that it faces: its -Z axis in the world, of length 1."""
 
     @property
     def right(self) -> Vec3: ...
     @property
     def up(self) -> Vec3: ...
-    def to_world(self, point: _Numbers) -> Vec3: ...
+    def to_world(self, point: _Numbers) -> Vec3:
+        """Converts a point from its own space to the world's; `to_local` converts back."""
+
     def to_local(self, point: _Numbers) -> Vec3: ...
     def look_at(self, target: Node | _Numbers, up: _Numbers = ...) -> None:
         """Turns its -Z towards a point in the world, or another object."""
 
     def teleport(self, position: _Numbers | None = None) -> None:
-        """Shows this tick's move at once, where a live window would glide."""
+        """Moves it to `position`, if given, and draws this tick's move as a jump instead of interpolating it."""
 
 @final
 class Nodes:

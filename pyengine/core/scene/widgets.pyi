@@ -32,7 +32,9 @@ class Board:
 
 @disjoint_base
 class Widget:
-    anchor: str
+    """Something on a HUD. `position` is the offset of its `anchor` from the same point of the screen."""
+
+    anchor: str  # "center", a side such as "top", or a corner such as "bottom-right"
     visible: bool
 
     def __init__(self, board: Board) -> None: ...
@@ -60,7 +62,7 @@ class Marker(Sprite):
 
 @disjoint_base
 class Lettered(Widget):
-    align: str
+    align: str  # of its lines: "left", "center" or "right"
 
     def __init__(self, board: Board, lettering: Lettering) -> None: ...
     @property
