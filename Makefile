@@ -14,7 +14,7 @@ SANITIZERS := LD_PRELOAD="$$($(CC) -print-file-name=libasan.so) $$($(CC) -print-
 REQUIREMENTS := import sys, tomllib; \
     print(*tomllib.load(open('pyproject.toml', 'rb'))['project']['optional-dependencies'][sys.argv[1]])
 
-.PHONY: demo test sanitized sanitize cross-test install-test lint bench build clean
+.PHONY: demo test sanitized sanitize cross-test install-test lint reference bench build clean
 
 demo: $(VENV)/.extras build
 	$(BIN)/pyengine demo racer --platform handheld
@@ -47,6 +47,9 @@ lint: $(VENV)/.lint build
 	$(BIN)/python -m mypy.stubtest --mypy-config-file pyproject.toml --allowlist .ci/stubtest.txt --ignore-unused-allowlist pyengine.core
 	$(BIN)/lint-imports
 	for system in linux macos windows; do $(BIN)/cibuildwheel --platform $$system --print-build-identifiers || exit; done
+
+reference: $(VENV)/.test build
+	$(BIN)/python -m tools.reference
 
 bench: $(VENV)/.test $(VENV)/.bench $(VENV)/.extras build
 	$(BIN)/pytest tests/benchmarks --benchmark-enable --benchmark-columns=median,iqr --benchmark-sort=name
