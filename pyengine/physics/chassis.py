@@ -34,7 +34,8 @@ class Chassis:
     lock: float = 38.0  # the front wheels' greatest angle; at speed they turn only as far as they can grip
     brakes: float = 30.0  # the deceleration in m/s², if the tyres allowed it
     front_drive: float = 0.35  # the front wheels' share of the torque
-    torque: tuple[tuple[float, float], ...] = ((1000, 280), (4500, 450), (6500, 410), (7500, 320))  # at rpm, N m
+    torque: tuple[tuple[float, float], ...] = ((1000, 280), (4500, 450), (6500, 410), (7500, 320))
+    """The engine's curve: pairs of rpm and newton metres."""
     gears: tuple[float, ...] = (3.2, 2.2, 1.6, 1.25, 1.0)
     final_drive: float = 3.7
     drag: float = 0.42  # newtons at 1 m/s; it grows with the square of the speed
