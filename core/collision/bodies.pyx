@@ -13,6 +13,7 @@ from pyengine.core.base.linear cimport (Affine, Pose, Q, V3, absolute, add, appl
                                         sub, turn, turn_back, turning, unapply, unit, upper, v3)
 from pyengine.core.base.memory cimport reserve
 from pyengine.core.base.vectors cimport Vec3, new_vec3, vec3_of
+from pyengine.core.collision.triggers cimport Collider, Detector, Overlap, Proxy, Touches, can_meet
 from pyengine.core.race.car_dynamics cimport WHEELS, Footing, Wheels
 from pyengine.core.scene.nodes cimport NOBODY, Node, Record
 
@@ -24,7 +25,6 @@ include "convex.pxi"
 include "solid.pxi"
 include "impacts.pxi"
 include "driving.pxi"
-include "touches.pxi"
 include "seams.pxi"
 include "outlines.pxi"
 include "space.pxi"

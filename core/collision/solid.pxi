@@ -3,6 +3,7 @@
 cdef double EDGE = 1e5  # metres; beyond it an engine's floats are too coarse, and a body waits
 cdef double FASTEST = 1e3  # m/s, and radians a second
 cdef double DOZE_AFTER = 0.4  # seconds under STILL, after which the engine may put it to sleep
+cdef double TOUCHING = 0.005  # metres
 cdef double STILL = 0.03  # m/s, at its rim
 
 
@@ -41,17 +42,14 @@ cdef Pose pose_in_world(const Record* records, int slot) noexcept:
 
 
 @cython.final
-cdef class Solid:
-    cdef readonly Node owner
+cdef class Solid(Collider):
     cdef readonly object body, handle  # the engine's handle is None while it is out of the simulation
     cdef public object filling  # a solid body that the engine has in place of a mesh, until something is inside
     cdef readonly Wheels wheels
     cdef readonly bint near, resting
     cdef const double[:, ::1] points
     cdef const int[:, ::1] triangles
-    cdef bint dynamic, static, trigger, meshed, sloped, bouncy, listens, dozing, carried, stirred, gone
-    cdef int layer, hits
-    cdef long long serial
+    cdef bint dynamic, meshed, sloped, bouncy, dozing, carried
     cdef double radius, grip, still_for
     cdef V3 middle, half  # of the box around its points
     cdef V3 box[8]  # its corners
@@ -62,17 +60,17 @@ cdef class Solid:
     cdef V3 offset  # from its object to the engine's origin, in the object's axes
     cdef Q twist  # the object's rotation is the engine's times this
     cdef V3 velocity, spin  # while it is away
-    cdef V3 sensed_at
+    cdef V3 axes  # its space's
+    cdef V3 sensed_at, back  # where triggers last saw it, and the way there, so that nothing is too fast for one
     cdef tuple raw  # the engine's last pose
     cdef dict parted  # the bodies that it passes through for now, at a seam
 
-    def __cinit__(self, Node owner not None, body, int hits, bint listens, Wheels wheels):
+    def __cinit__(self, Node owner not None, body, bint listens, Wheels wheels):
         cdef V3 low, high, point
         cdef int i
-        self.owner, self.body, self.wheels, self.listens = owner, body, wheels, listens
+        self.body, self.wheels, self.listens, self.reports_end = body, wheels, listens, True
         self.points, self.radius, self.grip = body.points, body.radius, body.grip
-        self.dynamic, self.static, self.trigger = body.dynamic, body.static, body.trigger
-        self.layer, self.hits, self.meshed = 1 << body.layer, hits, body.triangles is not None
+        self.dynamic, self.trigger, self.meshed = body.dynamic, body.trigger, body.triangles is not None
         self.sloped = body.shape != "box"
         self.bouncy = self.dynamic and wheels is None and body.restitution > 0.0
         if self.points.shape[0] == 0 or self.points.shape[1] != 3:
@@ -162,9 +160,22 @@ cdef class Solid:
                 return True
         return False
 
+    cdef int settle(self, Proxy* proxy, bint sweep) except -1:
+        cdef bint moved = self.stirred and not self.owner.nodes.jumped(self.owner.slot)
+        self.back = sub(self.sensed_at, self.pose.position) if moved else v3(0.0, 0.0, 0.0)
+        proxy.bounds.centre, proxy.seeks = times(add(self.centre, scaled(self.back, 0.5)), self.axes), self.stirred
+        proxy.bounds.half = add(scaled(absolute(self.back), 0.5), scaled(self.axes, self.bound + TOUCHING))
+        return 0
 
-cdef inline bint can_meet(Solid a, Solid b) noexcept:
-    return a.layer & b.hits and b.layer & a.hits
+    cdef int touches(self, Collider other, Overlap* found) except -1:
+        cdef Solid a = self, b = <Solid?>other
+        if a.meshed:
+            a, b = b, a
+        cdef Convex shape = a.convex()
+        shape.sweep = sub(a.back, b.back)
+        found.point, found.over = (a if a.bound < b.bound else b).centre, False
+        found.normal = scaled(unit(times(sub(a.centre, b.centre), self.axes)), 1.0 if a is self else -1.0)
+        return b.meets(&shape, self.axes)
 
 
 cdef inline bint within(V3 a, V3 b, double reach, V3 axes) noexcept:

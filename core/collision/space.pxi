@@ -19,9 +19,10 @@ cdef Vec3 _anchor(V3 place):
 @cython.final
 cdef class Space:
     cdef object engine
-    cdef list solids, near, cars, triggers, listeners  # all but the first hold only those that are near
+    cdef list solids, near, cars, listeners  # all but the first hold only those that are near
     cdef dict by_handle
-    cdef Touches contacts, overlaps
+    cdef Touches contacts
+    cdef Detector detector
     cdef Seams seams
     cdef list players, surveyed_from
     cdef double range, dt
@@ -33,12 +34,13 @@ cdef class Space:
     cdef int sleeper_room
     cdef readonly int awake
 
-    def __cinit__(self, engine, double dt):
+    def __cinit__(self, engine, double dt, Detector detector not None):
         self.engine, self.steps, self.dt, self.axes = engine, engine.steps, dt, vec3_of(engine.axes, "axes")
-        self.solids, self.near, self.cars, self.triggers, self.listeners = [], [], [], [], []
-        self.by_handle, self.contacts, self.overlaps = {}, Touches(), Touches()
+        self.solids, self.near, self.cars, self.listeners = [], [], [], []
+        self.by_handle, self.detector = {}, detector
         self.players, self.surveyed_from, self.seams = [], [], Seams()
         self.seams.engine, self.seams.axes, self.seams.sweeps = engine, self.axes, engine.sweeps_whole_bodies
+        self.forget()
 
     def __dealloc__(self):
         free(self.sleepers)
@@ -47,7 +49,7 @@ cdef class Space:
 
     def add(self, Solid solid not None):
         self.serial += 1
-        solid.serial = self.serial
+        solid.serial, solid.axes = self.serial, self.axes
         if self._is_wanted(solid, self._anchors()):
             self._enter(solid)
         self.solids.append(solid)
@@ -61,7 +63,7 @@ cdef class Space:
 
     def forget(self):
         """Drops the touches of bodies that have all gone."""
-        self.contacts, self.overlaps = Touches(), Touches()
+        self.contacts, self.detector.touches = Touches(), Touches()
         self._group()
 
     def keep_near(self, list players not None, double distance):
@@ -140,7 +142,7 @@ cdef class Space:
                 self.engine.set_motion(solid.handle, triple(solid.velocity), triple(solid.spin))
         solid.near = solid.stirred = self.regroup = True
         solid.sensed_at = solid.pose.position
-        return 0
+        return self.detector.count(solid, True)
 
     cdef int _leave(self, Solid solid) except -1:
         if solid.handle is not None:
@@ -151,7 +153,7 @@ cdef class Space:
             self.engine.remove(solid.handle)
             del self.by_handle[solid.handle]
         solid.handle, solid.near, self.regroup = None, False, True
-        return 0
+        return self.detector.count(solid, False)
 
     cdef int _change_handles(self, dict handles) except -1:
         cdef Solid solid
@@ -167,7 +169,6 @@ cdef class Space:
         if self.regroup:
             self.near, self.regroup = [solid for solid in self.solids if solid.near], False
             self.cars = [solid for solid in self.near if solid.wheels is not None]
-            self.triggers = [solid for solid in self.near if solid.trigger]
             self.listeners = [solid.handle for solid in self.near
                               if solid.handle is not None and (solid.listens or solid.wheels is not None)]
         return 0
@@ -175,12 +176,7 @@ cdef class Space:
     @property
     def counts(self):
         self._group()
-        return len(self.near) - len(self.triggers), len(self.cars), len(self.triggers)
-
-    @property
-    def sensing(self):
-        self._group()
-        return len(self.triggers) or len(self.overlaps.pairs)
+        return len(self.by_handle), len(self.cars)
 
     # What scripts do
 
@@ -411,7 +407,6 @@ cdef class Space:
             self._change_handles(handles)
         if not (self.solids or self.contacts.pairs):
             return ()
-        self.contacts.tick += 1
         self._group()
         carried = self._gather()
         self._survey()
@@ -436,17 +431,12 @@ cdef class Space:
 
     def sense(self):
         """The triggers' part of the tick. It comes last, to see where everything else has put things."""
-        cdef Solid solid, other
-        self.overlaps.tick += 1
+        cdef Solid solid
         self._group()
         for solid in self.near:
             if (solid.trigger or solid.owner.nodes.jumped(solid.owner.slot)) and solid.was_moved():
                 self._obey(solid)
-        for solid in self.near:
-            if solid.stirred:
-                for other in self.near if solid.trigger else self.triggers:
-                    sense_pair(self.overlaps, solid, other, self.axes)
-        events = self.overlaps.changes(True)
+        events = self.detector.step()
         for solid in self.near:
             solid.stirred, solid.sensed_at = False, solid.pose.position
         return events

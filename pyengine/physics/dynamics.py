@@ -1,8 +1,5 @@
 """Joins a physics engine to a game's loop: its bodies' lives, their ledger entries and their callbacks."""
 
-from collections.abc import Sequence
-from typing import Any
-
 import numpy as np
 from numpy.typing import NDArray
 
@@ -12,12 +9,13 @@ from pyengine.core.base.vectors import Vec3
 from pyengine.core.collision.bodies import Solid, Space
 from pyengine.core.race.car_dynamics import Wheels
 from pyengine.errors import BadValueError
-from pyengine.physics.body import Body, layer_bits
+from pyengine.physics.body import Body
 from pyengine.physics.chassis import numbers_of
 from pyengine.physics.engine import open_engine
 from pyengine.physics.rigid_body import RigidBody
 from pyengine.physics.tiles import filling
-from pyengine.scene.objects import Contact, GameObject
+from pyengine.physics.triggers import Triggers
+from pyengine.scene.objects import GameObject
 from pyengine.scene.resource_cache import BlockCharge
 from pyengine.scene.scene import Scene, entry_of
 
@@ -29,24 +27,12 @@ _AWAKE_WORK, _CAR_WORK = 4, 20
 _GRAVITY = Vec3(0, -9.81, 0)
 
 
-def tell(events: Sequence[Any]) -> None:
-    for begins, first, second, point, normal, impulse in events:
-        if not begins:
-            for told, other, way in ((first, second, normal), (second, first, -normal)):
-                if told.exists:
-                    told.on_collision_end(Contact(other, point, way))
-        elif first.exists and second.exists:  # both hear of it, even if the first to be told destroys itself
-            first.on_collision(Contact(second, point, normal, impulse))
-            if second.exists:
-                second.on_collision(Contact(first, point, -normal, impulse))
-
-
 class _Stepping:
     """The system that steps the engine. It comes before every other, so a race films its cars where they are."""
 
     __slots__ = ("_solids", "_space", "advance")
 
-    dispatch = staticmethod(tell)
+    dispatch = staticmethod(Triggers.dispatch)
 
     def __init__(self, space: Space, solids: dict[GameObject, Solid]) -> None:
         self._space, self._solids, self.advance = space, solids, space.advance
@@ -54,7 +40,7 @@ class _Stepping:
     @property
     def bodies(self) -> int:
         space = self._space
-        present, cars, _ = space.counts
+        present, cars = space.counts
         return present // 4 + _AWAKE_WORK * space.awake + _CAR_WORK * cars
 
     def state(self) -> bytes:
@@ -63,27 +49,21 @@ class _Stepping:
 
 
 class Dynamics:
-    """Stands where the built-in triggers would, last in the tick, and senses its own triggers there."""
+    """Takes a scene's bodies in place of `Triggers`, whose detector senses them still."""
 
-    __slots__ = ("_blocks", "advance", "choice", "engine", "gravity", "scene", "solids", "space")
+    __slots__ = ("_blocks", "choice", "engine", "gravity", "scene", "solids", "space")
 
-    dispatch = staticmethod(tell)
-
-    def __init__(self, scene: Scene, choice: tuple[str, str], cleanup: Cleanup) -> None:
+    def __init__(self, scene: Scene, triggers: Triggers, choice: tuple[str, str], cleanup: Cleanup) -> None:
         """`choice` is an engine and its plane. The engine lasts until `cleanup` runs."""
         self.scene, self.choice, self.engine = scene, choice, open_engine(*choice, scene.dt)
         cleanup.add(type(self.engine).close, self.engine)
         scene.cache.charge(cleanup, f"physics engine ({choice[0]})", "data", self.engine.fixed_bytes, "assumed")
-        self.space = Space(self.engine, scene.dt)
-        self.advance = self.space.sense
+        self.space = Space(self.engine, scene.dt, triggers.detector)
+        triggers.advance = self.space.sense
         self.solids: dict[GameObject, Solid] = {}
         self._blocks = BlockCharge(scene.cache, "physics bodies", _BODY_BYTES, _BODIES_A_BLOCK)
         self.set_gravity(_GRAVITY)
         scene.systems = {_Stepping(self.space, self.solids): None, **scene.systems}
-
-    @property
-    def bodies(self) -> int:
-        return self.space.sensing
 
     def set_gravity(self, gravity: Vec3) -> None:
         self.space.set_gravity(gravity)
@@ -95,7 +75,7 @@ class Dynamics:
             raise BadValueError('a simulated car needs physics="bullet"')
         listens = (kind.on_collision, kind.on_collision_end) != (GameObject.on_collision, GameObject.on_collision_end)
         wheels = None if car is None else Wheels(numbers_of(car), car.torque, car.gears)
-        solid = Solid(owner, body, layer_bits("hits", body.hits), listens, wheels)
+        solid = Solid(owner, body, listens, wheels)
         solid.filling = filling(body, flat_too=0 not in self.engine.axes)
         if body.shape in ("hull", "mesh"):
             self.scene.cache.share(entry.cleanup, body, lambda own: self._charge_shape(own, owner.name, body))

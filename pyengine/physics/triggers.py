@@ -1,11 +1,10 @@
-"""The built-in physics: it moves nothing, and tells objects when their bodies begin to touch."""
+"""Tells objects when their bodies begin and cease to touch. With no physics engine, that is all the physics."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from pyengine.base import checks
-from pyengine.core.base.vectors import Vec3
-from pyengine.core.collision.overlaps import Overlaps
+from pyengine.core.collision.triggers import Detector, Primitive
 from pyengine.device.footprint import BODY_BYTES
 from pyengine.errors import StateError
 from pyengine.scene.objects import Contact, GameObject
@@ -19,13 +18,13 @@ _BODIES_A_BLOCK = 64
 
 
 class Triggers:
-    """Two static bodies never touch."""
+    """The last system of a tick. A physics engine, if there is one, gives the detector its bodies and steps it."""
 
-    __slots__ = ("_blocks", "_overlaps", "advance", "bodies")
+    __slots__ = ("_blocks", "advance", "detector")
 
     def __init__(self, scene: Scene) -> None:
-        self._overlaps: Overlaps[GameObject] = Overlaps()
-        self.advance, self.bodies = self._overlaps.step, 0
+        self.detector = Detector()
+        self.advance = self.detector.step
         self._blocks = BlockCharge(scene.cache, "bodies", BODY_BYTES, _BODIES_A_BLOCK)
 
     def add(self, owner: GameObject, body: "Body") -> None:
@@ -34,20 +33,19 @@ class Triggers:
         if checks.instance("body", body, Body).shape not in ("box", "sphere") or body.chassis is not None:
             kind = body.shape if body.chassis is None else "car"
             raise StateError(f'a {kind} body needs a physics engine; open the game with physics="bullet"')
-        cleanup = entry_of(owner).cleanup
+        cleanup, primitive = entry_of(owner).cleanup, Primitive(owner, body)
         self._blocks.add(cleanup)
-        self._overlaps.add(owner, body.size / 2, body.shape == "sphere", body.static)
-        self.bodies += 1
-        cleanup.add(self._remove, owner)
+        self.detector.add(primitive)
+        cleanup.add(self.detector.remove, primitive)
 
-    def _remove(self, owner: GameObject) -> None:
-        self._overlaps.remove(owner)
-        self.bodies -= 1
-
-    def dispatch(self, touches: Sequence[tuple[GameObject, GameObject, Vec3, Vec3]]) -> None:
-        for first, second, point, normal in touches:
-            # Both hear of it, even if the first to be told destroys itself, as a coin does.
-            if first.exists and second.exists:
-                first.on_collision(Contact(second, point, normal))
+    @staticmethod
+    def dispatch(events: Sequence[Any]) -> None:
+        for begins, first, second, point, normal, impulse in events:
+            if not begins:
+                for told, other, way in ((first, second, normal), (second, first, -normal)):
+                    if told.exists:
+                        told.on_collision_end(Contact(other, point, way))
+            elif first.exists and second.exists:  # both hear of it, even if the first to be told destroys itself
+                first.on_collision(Contact(second, point, normal, impulse))
                 if second.exists:
-                    second.on_collision(Contact(first, point, -normal))
+                    second.on_collision(Contact(first, point, -normal, impulse))

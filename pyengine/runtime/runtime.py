@@ -60,8 +60,7 @@ class Runtime:
             self._cleanup.add(self.ledger.free, self.ledger.charge(*charge))
         self._open_display(options, game, open_window)
         self.close_hooks = CloseHooks(self.view.camera)
-        self.collisions: Triggers | Dynamics = Triggers(self.scene)
-        self.scene.bodies = self.collisions
+        self.triggers = self.scene.bodies = Triggers(self.scene)
         self.dynamics: Dynamics | None = None
         self._player: Player | None = None
         self._start_recordings(options)
@@ -104,11 +103,11 @@ class Runtime:
         """`choice` is an engine and its plane."""
         self.scene.check_open()
         if self.dynamics is None:
-            if self.collisions.bodies:
+            if self.triggers.detector.triggers:
                 raise StateError("choose the physics engine before spawning a body")
             from pyengine.physics.dynamics import Dynamics
 
-            self.collisions = self.scene.bodies = self.dynamics = Dynamics(self.scene, choice, self._cleanup)
+            self.scene.bodies = self.dynamics = Dynamics(self.scene, self.triggers, choice, self._cleanup)
             self.screens.debug.outline_bodies = self.dynamics.outlines
         elif self.dynamics.choice != choice:
             raise StateError(f"a game has one physics engine, and this one has {' in '.join(self.dynamics.choice)}")
@@ -206,8 +205,8 @@ class Runtime:
                     for system in tuple(scene.systems):
                         if system in scene.systems:
                             self._advance(system)
-                if self.collisions.bodies:  # last, so that it sees where the systems moved things
-                    self._advance(self.collisions)
+                if self.triggers.detector.work:  # last, so that it sees where the systems moved things
+                    self._advance(self.triggers)
                 abandoned = world.step_particles()
                 stopwatch.lap_native(PARTICLES)
                 while abandoned:

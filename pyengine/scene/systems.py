@@ -9,16 +9,16 @@ class Stepped(Protocol):
     def advance(self) -> Callable[[], Sequence[Any]]:
         """A compiled method, so that its time is not taken for Python's. It returns the tick's events."""
 
-    @property
-    def bodies(self) -> int:
-        """How many things it steps, for the cost model."""
-
     def dispatch(self, events: Sequence[Any]) -> None:
         """Called only if there are events."""
 
 
 class System(Stepped, Protocol):
     """Put one in `Scene.systems`, and take it out through the clean-up of whatever owns it."""
+
+    @property
+    def bodies(self) -> int:
+        """How many things it steps, for the cost model."""
 
     def state(self) -> bytes:
         """What it keeps beyond its objects' transforms, for the state hash."""

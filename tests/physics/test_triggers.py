@@ -1,6 +1,7 @@
 import itertools
 
 import numpy as np
+import pytest
 import references
 from helpers import seeds, small_game
 from hypothesis import given
@@ -71,3 +72,60 @@ def test_a_coin_may_destroy_itself(game):
     game.step(2)
     assert [contact.other for contact in player.contacts] == coins
     assert not any(coin.exists for coin in coins)
+
+
+class Zone(pe.GameObject):
+    heard = ""
+
+    def on_collision(self, contact):
+        self.heard += "+"
+
+    def on_collision_end(self, contact):
+        self.heard += "-"
+
+
+@pytest.fixture(params=[None, "bullet", "box2d"])
+def any_game(request, open_game):
+    return open_game(request.param) if request.param else request.getfixturevalue("game")
+
+
+@pytest.mark.parametrize(("hits", "heard"), [([1], "+"), ([0, 2], "")])
+def test_layers_choose_what_a_trigger_hears(any_game, hits, heard):
+    zone = any_game.spawn(cls=Zone, body=pe.Body.box(2, trigger=True, layer=1))
+    any_game.spawn(body=pe.Body.sphere(0.5, kinematic=True, hits=hits))
+    any_game.step(2, draw=False)
+    assert zone.heard == heard
+
+
+@pytest.mark.parametrize("way", [[-1, 0, 0, 3, 4], [9, 10], [0, None]], ids=["walks", "shoots", "is destroyed"])
+def test_a_trigger_hears_once_of_entering_and_once_of_leaving(any_game, way):
+    zone = any_game.spawn(cls=Zone, body=pe.Body.box(2, static=True, trigger=True))
+    walker = any_game.spawn(position=(-5, 0, 0), body=pe.Body.sphere(0.5, kinematic=True))
+    for x in way:
+        any_game.step(draw=False)
+        if x is None:
+            walker.destroy()
+        else:
+            walker.x = x
+    any_game.step(3, draw=False)
+    assert zone.heard == "+-"
+
+
+def test_with_no_engine_a_plain_pair_is_neither_swept_nor_told_of_its_end(game):
+    game.spawn(position=(0, 50, 0), body=pe.Body.box(1, trigger=True))
+    zone, walker = game.spawn(cls=Zone, body=pe.Body.box(2)), game.spawn(position=(-5, 0, 0), body=pe.Body.box(1))
+    for walker.x in (-5, 5, 5, 0, 5, 5):
+        game.step(draw=False)
+    assert zone.heard == "+"
+
+
+def test_an_engine_may_be_chosen_once_the_bodies_have_gone(game):
+    pytest.importorskip("pyb2d3")
+    things = [game.spawn(body=pe.Body.box(1)) for _ in range(2)]
+    game.step(draw=False)
+    for thing in things:
+        thing.destroy()
+    game.use_physics("box2d")
+    zones = [game.spawn(cls=Zone, body=pe.Body.box(1, trigger=True)) for _ in range(2)]
+    game.step(draw=False)
+    assert [zone.heard for zone in zones] == ["+", "+"]

@@ -3,6 +3,7 @@ from collections.abc import Sequence
 from typing import Any, Self, final
 
 from pyengine.core.base.vectors import Vec3
+from pyengine.core.collision.triggers import Collider, Detector
 from pyengine.core.race.car_dynamics import Wheels
 from pyengine.core.scene.nodes import Node
 from pyengine.math.points import Point
@@ -10,11 +11,9 @@ from pyengine.physics.body import Body
 from pyengine.physics.engine import Engine
 
 @final
-class Solid:
+class Solid(Collider):
     filling: Body | None
-    def __new__(cls, owner: Node, body: Body, hits: int, listens: bool, wheels: Wheels | None) -> Self: ...
-    @property
-    def owner(self) -> Node: ...
+    def __new__(cls, owner: Node, body: Body, listens: bool, wheels: Wheels | None) -> Self: ...
     @property
     def body(self) -> Body: ...
     @property
@@ -27,14 +26,8 @@ class Solid:
     def resting(self) -> bool: ...
 
 @final
-class Touch: ...
-
-@final
-class Touches: ...
-
-@final
 class Space:
-    def __new__(cls, engine: Engine, dt: float) -> Self: ...
+    def __new__(cls, engine: Engine, dt: float, detector: Detector) -> Self: ...
     def add(self, solid: Solid) -> None: ...
     def remove(self, solid: Solid) -> None: ...
     def forget(self) -> None: ...
@@ -43,12 +36,10 @@ class Space:
     @property
     def awake(self) -> int: ...
     @property
-    def counts(self) -> tuple[int, int, int]:
-        """Of the bodies in the engine, the cars among them, and the triggers that are near."""
+    def counts(self) -> tuple[int, int]:
+        """Of the bodies in the engine, and the cars among them."""
     def summon(self, solid: Solid) -> int | None: ...
     def settle(self, solid: Solid) -> None: ...
-    @property
-    def sensing(self) -> int: ...
     def motion(self, solid: Solid) -> tuple[Vec3, Vec3]:
         """Its velocity, and its spin in radians a second."""
     def catch_up(self) -> None: ...
@@ -58,5 +49,5 @@ class Space:
     def outlines(self, eye: Point) -> array[float]:
         """Seven numbers a line: its ends, and 0 if fixed, 1 if awake, 2 if asleep or 3 for a trigger."""
     def advance(self) -> Sequence[Any]:
-        """Events are (begins, first, second, point, normal, impulse)."""
+        """Its events are as a Detector's."""
     def sense(self) -> Sequence[Any]: ...

@@ -19,7 +19,7 @@ def counted_work(runtime: Runtime) -> Work:
     if (pixels := stats.pixels) is None:
         pixels = _ASSUMED_OVERDRAW * layout.main[0] * layout.main[1] * (2 if layout.stereo else 1)
     return Work(
-        bodies=runtime.collisions.bodies + sum(system.bodies for system in runtime.scene.systems),
+        bodies=runtime.triggers.detector.work + sum(system.bodies for system in runtime.scene.systems),
         particles=stats.particles,
         objects=stats.visible + stats.culled,
         moved=stats.moved,
