@@ -9,6 +9,8 @@ from pyengine.base import limits
 from pyengine.base.storage import FilePath, read_bytes
 from pyengine.errors import AssetError, AssetWarning
 
+COMMA_HINT = "write numbers with a decimal point, and not a comma"
+
 _WESTERN = ("cp1252", "latin_1")  # the second has the five bytes that the first leaves out
 _STRAY_BYTES = {0xDC00 + byte: bytes([byte]).decode("cp1252", "replace") for byte in range(128, 256)}
 # Between TOML's double quotes, the "\\t" of "road\\tar.png" has become a tab.

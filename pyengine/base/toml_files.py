@@ -9,7 +9,7 @@ from types import NoneType, UnionType
 from typing import Annotated, Any, Literal
 
 from pyengine.base import checks, limits
-from pyengine.base.files import read_text
+from pyengine.base.files import COMMA_HINT, read_text
 from pyengine.base.storage import FilePath
 from pyengine.errors import AssetError, BadValueError
 
@@ -18,7 +18,7 @@ _LONG_KEY = re.compile(r"""(?:\.[ \t]*(?:[\w-]+|"(?:[^"\\\n]|\\.)*"|'[^'\n]*')[ 
 _HINTS = {  # for the line that is not valid
     r"[“”„‘’]": "it has curly quotes; use straight ones",  # noqa: RUF001
     r'"[^"]*\\': "between double quotes a backslash is an escape; use / in a path, or single quotes",
-    r"=\s*[-+]?\d+,\d": "write numbers with a decimal point, and not a comma",
+    r"=\s*[-+]?\d+,\d": COMMA_HINT,
     r"=\s*(?:True|False|TRUE|FALSE)\b": "write true and false in lower case",
     r"[=,\[]\s*[-+]?\.\d|\d\.(?:[\s,\]]|$)": "a decimal point needs a digit on each side",
     "\xa0": "it has a no-break space; use a plain one",

@@ -7,6 +7,8 @@ from typing import Annotated, Any
 from pyengine.base.toml_files import build, read_toml
 from pyengine.errors import AssetError, BadValueError
 
+SCRIPT, PROJECT_FILE = "game.py", "pyproject.toml"
+
 _USUAL_SCRIPTS = ("game", "main", "__main__", "__init__")
 
 
@@ -18,8 +20,9 @@ class _Options:
     tick_rate: Annotated[int, 1, 1000] | None = None
 
 
-def _table(script: Path, *keys: str) -> Any:
-    path = script.with_name("pyproject.toml")
+def project_table(script: Path, *keys: str) -> Any:
+    """What stands under these keys, or None."""
+    path = script.with_name(PROJECT_FILE)
     table: Any = read_toml(path) if path.is_file() else None
     for key in keys:
         table = table.get(key) if isinstance(table, dict) else None
@@ -28,17 +31,17 @@ def _table(script: Path, *keys: str) -> Any:
 
 def project_options(script: Path, name: str | None = None) -> dict[str, Any]:
     """As keywords for `Game`."""
-    table = _table(script, "tool", "pyengine")
+    table = project_table(script, "tool", "pyengine")
     try:
         options = build(_Options, {} if table is None else table, "tool.pyengine")
     except (BadValueError, TypeError) as error:
-        raise AssetError(script.with_name("pyproject.toml"), str(error)) from None
+        raise AssetError(script.with_name(PROJECT_FILE), str(error)) from None
     given = {key: value for key, value in vars(options).items() if value is not None}
     return {"title": name or game_name(script)} | given
 
 
 def declared_name(script: Path) -> str | None:
-    name = _table(script, "project", "name")
+    name = project_table(script, "project", "name")
     return name if isinstance(name, str) and name else None
 
 

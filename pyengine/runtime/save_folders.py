@@ -16,6 +16,7 @@ _CLAIM = ".script"
 
 
 def _data_folder() -> Path:
+    """Not platformdirs: it adds 1 MiB to a game's memory, and saves must not move when its rules change."""
     if sys.platform == "win32":
         return Path(os.environ.get("APPDATA") or Path.home() / "AppData/Roaming")
     if sys.platform == "darwin":
@@ -30,9 +31,9 @@ def shared_folder() -> Path:
 
 def game_folder(home: Home) -> Path:
     """By the game's name. Of two scripts that merely happen to have one name, the second gets "name 2"."""
-    from pyengine.runtime.project_file import declared_name, game_name
+    from pyengine.runtime.project_file import SCRIPT, declared_name, game_name
 
-    script = home.script or Path(getattr(sys.modules.get("__main__"), "__file__", None) or "game.py").absolute()
+    script = home.script or Path(getattr(sys.modules.get("__main__"), "__file__", None) or SCRIPT).absolute()
     name = re.sub(r'[\0-\x1f<>:"/\\|?*]|^\.|[. ]$', "_", composed(home.name or game_name(script)).lower()) or "game"
     folders = (_data_folder() / "pyengine-games" / file_name(f"{name} {n}" if n > 1 else name) for n in count(1))
     if home.name or home.script is None or declared_name(script):

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from pyengine.base.storage import read_bytes, write_atomically
-from pyengine.devtools.building.wheel_file import is_as_packed
+from pyengine.devtools.building.wheel_file import EDITED, is_as_packed
 from pyengine.devtools.stamps import Output
 from pyengine.errors import AssetError
 
@@ -35,7 +35,7 @@ def check_wheels(stage: Path, folder: Path) -> None:
     for path in stage.glob("*.whl"):
         there = folder / path.name
         if there.exists() and there not in ours and read_bytes(there) != read_bytes(path):
-            raise AssetError(there, "is not as a build left it, so pyengine will not overwrite it; move it")
+            raise AssetError(there, EDITED)
 
 
 def deliver(stage: Path, folder: Path) -> None:

@@ -1,12 +1,13 @@
 """Downloads the wheels that a game needs on another machine.
 
 pip can fetch for another platform, but it reads markers such as `sys_platform` as this machine, and stops at the first
-package that has no wheel. So the requirements are followed here, and pip fetches each level of them.
+package that has no wheel. So the requirements are followed here, and pip fetches each level of them. uv could resolve
+them, but it downloads no wheel files, and reads none of pip's settings, such as PIP_FIND_LINKS.
 """
 
 import re
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -42,12 +43,16 @@ def download_dependencies(own: Sequence[Wheel], target: Target, python: str, fol
     Returns what has no wheel but may come from the target's own packages: that is only what the engine itself needs.
     """
     wheels: dict[str, Wheel] = {canonicalize_name(wheel.name): wheel for wheel in own}
-    root, kept = next(iter(wheels)), set(wheels)
+    kept, environment = set(wheels), _environment(target, python)
     paths: dict[str, Path] = {}
     missing: dict[str, Requirement] = {}
     asked: set[str] = set()
+
+    def requirements(name: str) -> list[Requirement]:
+        return wheels[name].requirements if name in wheels else []
+
     while True:
-        needed = _needed(root, wheels, _environment(target, python))
+        needed = all_needed([Requirement(own[0].name)], requirements, environment)
         unmet = {
             name: need
             for name, need in needed.items()
@@ -59,7 +64,7 @@ def download_dependencies(own: Sequence[Wheel], target: Target, python: str, fol
             raise PlatformError(f"pip found no wheel of {names}, or of anything else; check its index.")
         if not unmet:
             gaps = [needed[name] for name in sorted(missing) if name in needed]
-            usual = _needed(canonicalize_name(own[-1].name), wheels, _environment(target, python), "sdl")
+            usual = all_needed([Requirement(f"{own[-1].name}[sdl]")], requirements, environment)
             if vital := [_described(need, own[-1]) for need in gaps if need.name not in usual]:
                 raise PlatformError(_NO_WAY.format(names=", ".join(vital), target=target.name, python=python))
             return gaps
@@ -91,20 +96,20 @@ def _environment(target: Target, python: str) -> dict[str, str]:
     }
 
 
-def _needed(root: str, wheels: dict[str, Wheel], environment: dict[str, str], *extras: str) -> dict[str, Requirement]:
-    """All that is asked of each package, as far as the wheels that are here tell."""
+def all_needed(
+    wanted: Iterable[Requirement], requirements: Callable[[str], Iterable[Requirement]], environment: Mapping[str, str]
+) -> dict[str, Requirement]:
+    """Each package that is wanted or that those need, with all that is asked of it."""
     needed: dict[str, Requirement] = {}
-    waiting, seen = [(root, extra) for extra in ("", *extras)], set()
+    waiting, seen = list(wanted), set[tuple[str, str]]()
     while waiting:
-        name, extra = pair = waiting.pop()
-        if name not in wheels or pair in seen:
-            continue
-        seen.add(pair)
-        for need in wheels[name].requirements:
-            if need.marker is None or need.marker.evaluate(environment | {"extra": extra}):
-                other = canonicalize_name(need.name)
-                needed.setdefault(other, Requirement(other)).specifier &= need.specifier
-                waiting += [(other, each) for each in ("", *need.extras)]
+        name = canonicalize_name((need := waiting.pop()).name)
+        needed.setdefault(name, Requirement(name)).specifier &= need.specifier
+        for extra in {"", *need.extras}:
+            if (name, extra) not in seen:
+                seen.add((name, extra))
+                there = {**environment, "extra": extra}
+                waiting += [each for each in requirements(name) if not each.marker or each.marker.evaluate(there)]
     return needed
 
 

@@ -10,13 +10,12 @@ from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 from packaging.version import Version
 
+from pyengine.base import checks
 from pyengine.base.storage import read_bytes
-from pyengine.base.toml_files import read_toml
 from pyengine.devtools.building.contents.files import Contents
 from pyengine.devtools.building.wheel_file import Wheel
 from pyengine.errors import AssetError
-
-SCRIPT = "game.py"
+from pyengine.runtime.project_file import PROJECT_FILE, SCRIPT, project_table
 
 _COMMANDS_IN_USE = ("activate", "pip", "pip3", "pyengine", "python", "python3")
 
@@ -49,19 +48,13 @@ class Project:
         if not (folder / SCRIPT).is_file():
             raise AssetError(folder, f"has no {SCRIPT}, the script with the game's setup(game); see `pyengine new`")
         folder = folder.resolve()
-        path = folder / "pyproject.toml"
-        table = read_toml(path).get("project", {}) if path.is_file() else {}
+        table = project_table(folder / SCRIPT, "project") or {}
         try:
-            title, version, lines = (
-                table.get("name", folder.name),
-                table.get("version", "1.0"),
-                table.get("dependencies"),
-            )
-            if not isinstance(title, str) or not isinstance(version, str) or not isinstance(lines, (list, type(None))):
-                raise TypeError("its name and version must be text, and its dependencies a list")
-            version, dependencies = str(Version(version)), [Requirement(line) for line in lines or ()]
+            title = checks.instance("name", table.get("name", folder.name), str)
+            version = str(Version(checks.instance("version", table.get("version", "1.0"), str)))
+            dependencies = [*map(Requirement, checks.instance("dependencies", table.get("dependencies", []), list))]
         except (ValueError, TypeError, AttributeError) as error:
-            raise AssetError(path, f"has a bad [project] table: {error}") from None
+            raise AssetError(folder / PROJECT_FILE, f"has a bad [project] table: {error}") from None
         try:
             contents = Contents(folder / SCRIPT, output)
         except OSError as error:
@@ -99,7 +92,7 @@ class Project:
                 extras = extras | need.extras
             elif need.url:
                 cause = f"{need.name} comes from a URL, which the target may not reach; put its wheel in a folder"
-                raise AssetError(self.folder / "pyproject.toml", f"{cause}, and name that in PIP_FIND_LINKS")
+                raise AssetError(self.folder / PROJECT_FILE, f"{cause}, and name that in PIP_FIND_LINKS")
             else:
                 yield need
         yield Requirement(f"{engine.name}[{','.join(sorted(extras))}]=={engine.version}")

@@ -1,4 +1,4 @@
-"""Reads and writes wheels."""
+"""Reads and writes wheels. The `wheel` package offers only commands: its classes are not a public interface."""
 
 import base64
 import csv
@@ -10,12 +10,14 @@ import zlib
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from packaging.metadata import RawMetadata, parse_email
+from packaging.metadata import parse_email
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name, parse_wheel_filename
 
 from pyengine.base.storage import write_atomically
 from pyengine.errors import AssetError
+
+EDITED = "is not as a build left it, so pyengine will not overwrite it; move it"
 
 _FAULTS = (OSError, EOFError, ValueError, RuntimeError, zipfile.BadZipFile, zlib.error)
 
@@ -47,12 +49,8 @@ class Wheel:
         return cls(name, str(version), "-".join(path.stem.split("-")[-3:]), files, info)
 
     @property
-    def metadata(self) -> RawMetadata:
-        return parse_email(self.info["METADATA"])[0]
-
-    @property
     def requirements(self) -> list[Requirement]:
-        return [Requirement(line) for line in self.metadata.get("requires_dist", [])]
+        return [Requirement(line) for line in parse_email(self.info["METADATA"])[0].get("requires_dist", [])]
 
     def labelled(self) -> "Wheel":
         """With a digest of its files as a local version.

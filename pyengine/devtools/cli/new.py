@@ -9,6 +9,7 @@ import click
 from pyengine.base import checks
 from pyengine.devtools.cli.examples import as_bad_input, example_names
 from pyengine.errors import AssetError
+from pyengine.runtime.project_file import SCRIPT
 
 _STARTER = "starter"
 
@@ -71,7 +72,7 @@ def new(folder: Path, example: str) -> None:
     with as_bad_input():
         checks.choice("example", example, example_names())
     _write_all(folder, _project(example, folder.resolve().name))
-    click.echo(f"Made {folder}. To play it:\n  pyengine run {folder / 'game.py'}")
+    click.echo(f"Made {folder}. To play it:\n  pyengine run {folder / SCRIPT}")
 
 
 def _project(example: str, project: str) -> dict[str, bytes]:
@@ -85,16 +86,16 @@ def _project(example: str, project: str) -> dict[str, bytes]:
     readme = _README.format(project=project, example=example).encode() + made.pop("README.md", b"")
     scripts = [name for name in made if name.endswith(".py")]
     if len(scripts) == 1:
-        made["game.py"] = made.pop("__init__.py")
+        made[SCRIPT] = made.pop("__init__.py")
     else:
         for name in scripts:
             made[name] = made[name].replace(f"pyengine.examples.{example}".encode(), example.encode())
         made = {f"{example}/{name}": content for name, content in made.items()}
-        made["game.py"] = _LAUNCHER.format(example=example).encode()
+        made[SCRIPT] = _LAUNCHER.format(example=example).encode()
     made |= {"README.md": readme, "test_game.py": _TEST.encode()}
     if example == _STARTER:  # so that two projects do not share their best laps
         save = "-".join("".join(letter if letter.isalnum() else " " for letter in project[:80]).split()) or "game"
-        made["game.py"] = made["game.py"].replace(b'"starter/best-laps"', f'"{save}/best-laps"'.encode())
+        made[SCRIPT] = made[SCRIPT].replace(b'"starter/best-laps"', f'"{save}/best-laps"'.encode())
         made["test_game.py"] = _STARTER_TEST.format(save=f"{save}/best-laps").encode()
     return made
 

@@ -39,7 +39,10 @@ def _stamp(path: str) -> Stamp:
 
 
 class ReadFiles:
-    """Notes every file that the game opens to read, or tries to, however it does so."""
+    """Notes every file that the game opens to read, or tries to, however it does so.
+
+    It polls those few. watchfiles would replace only `changed`, and would be shipped with every game.
+    """
 
     def __init__(self) -> None:
         self._stamps: dict[str, Stamp] = {}

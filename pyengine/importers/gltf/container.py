@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pyengine.assets.textures.sharing import BESIDE, ImageFiles
-from pyengine.base.files import composed, find_beside, text_of
+from pyengine.base.files import COMMA_HINT, composed, find_beside, text_of
 from pyengine.base.storage import FilePath, read_bytes
 from pyengine.errors import AssetError
 
@@ -26,7 +26,6 @@ _KINDS = {int: "a whole number", str: "text", bool: "true or false", list: "a li
 _COMPONENTS = {5120: "i1", 5121: "u1", 5122: "<i2", 5123: "<u2", 5125: "<u4", 5126: "<f4"}
 _WIDTHS = {"SCALAR": 1, "VEC2": 2, "VEC3": 3, "VEC4": 4, "MAT4": 16}
 _DRACO = "KHR_draco_mesh_compression"
-_COMMA_HINT = "; write numbers with a decimal point, and not a comma"
 _ADDRESS = re.compile(r"[a-z][a-z\d+.-]+:|[/\\]{2}", re.IGNORECASE)  # one letter and a colon is a drive
 
 
@@ -72,7 +71,7 @@ class Entry:
         """As many as the default has."""
         values = self.get(key, list, list(default))
         if len(values) != len(default) or not all(type(v) in (int, float) and abs(v) < _LARGEST_NUMBER for v in values):
-            hint = _COMMA_HINT if len(values) > len(default) else ""
+            hint = f"; {COMMA_HINT}" if len(values) > len(default) else ""
             raise self.error(f"needs {len(default)} finite numbers for {key!r}, got {values!r:.60}{hint}")
         return [float(value) for value in values]
 
@@ -132,7 +131,7 @@ class GltfFile:
         except json.JSONDecodeError as error:
             cause = f"is not glTF, or is truncated or damaged: {error.msg}"
             if re.search(r"\d,\d", text[max(error.pos - 2, 0) : error.pos + 1]):
-                cause += _COMMA_HINT
+                cause += f"; {COMMA_HINT}"
             elif "escape" in error.msg:
                 cause += "; write / in a path, and not a single backslash"
             raise AssetError(path, cause, error.lineno) from None

@@ -8,8 +8,9 @@ from typing import Any
 import svgelements
 
 from pyengine.assets.drawing import Curves
+from pyengine.base.files import COMMA_HINT
 from pyengine.importers.svg.document import Element
-from pyengine.importers.svg.path_data import COMMA_HINT, NUMBER, subpaths
+from pyengine.importers.svg.path_data import NUMBER, subpaths
 
 Size = tuple[float, float]
 

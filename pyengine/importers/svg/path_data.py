@@ -8,8 +8,8 @@ import numpy as np
 import svgelements
 
 from pyengine.assets.drawing import Curves
+from pyengine.base.files import COMMA_HINT
 
-COMMA_HINT = "write numbers with a decimal point, and not a comma"
 NUMBER = re.compile(r"[-+]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?")
 
 _Cubic = tuple[complex, complex, complex, complex]

@@ -8,13 +8,14 @@ from pathlib import Path
 
 import pytest
 from bakes import SAMPLE, outcome
-from helpers import command
+from helpers import ROOT, command
 from packaging.requirements import Requirement
 from PIL import Image
 
 import pyengine as pe
 from pyengine.assets.pack_file import Bake
-from pyengine.devtools.building.engine.source import ENGINE, engine_wheel, origin
+from pyengine.devtools.building.engine import source
+from pyengine.devtools.building.engine.source import ENGINE, engine_wheel, is_checkout, origin
 from pyengine.devtools.building.project import Project
 from pyengine.devtools.building.targets import TARGETS, host_target
 from pyengine.devtools.building.wheel_file import Wheel
@@ -148,6 +149,14 @@ def installed_from(tmp_path, record):
     return origin(PathDistribution(info), ARM, tmp_path)
 
 
+def test_an_engine_that_runs_from_its_checkout_is_compiled_from_there(tmp_path, monkeypatch):
+    assert is_checkout(ROOT) and not is_checkout(tmp_path)
+    sources, other = [], next(target for target in TARGETS.values() if target != host_target())
+    monkeypatch.setattr(source, "build_engine", lambda tree, *_: sources.append(tree) or small_engine(tmp_path, other))
+    assert engine_wheel(other, None, tmp_path).tag.endswith(other.wheel_tag)
+    assert sources == [ROOT]
+
+
 def test_an_engine_from_git_is_fetched_at_its_commit(tmp_path):
     repository = project_of(tmp_path, {"engine/file": "installed"})
 
@@ -174,7 +183,7 @@ def test_an_engine_from_a_wheel_is_looked_for_beside_it(tmp_path):
         engine_wheel(ARM, installed, tmp_path)
     small_engine(folder, ARM)
     found = engine_wheel(ARM, folder, tmp_path)
-    assert found.tag.endswith("aarch64") and found.metadata["version"].startswith(f"{VERSION}+")
+    assert found.tag.endswith("aarch64") and f"\nVersion: {VERSION}+".encode() in found.info["METADATA"]
 
 
 @pytest.mark.parametrize(("gone", "cause"), [(False, "its source is not on this machine"), (True, "is gone")])

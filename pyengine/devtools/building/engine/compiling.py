@@ -16,7 +16,7 @@ from pyengine.base.storage import read_bytes, write_atomically
 from pyengine.devtools.building.engine.pythons import python_headers
 from pyengine.devtools.building.targets import Target
 from pyengine.devtools.building.tools import cache_folder, require, run
-from pyengine.devtools.building.wheel_file import is_as_packed
+from pyengine.devtools.building.wheel_file import EDITED, is_as_packed
 from pyengine.errors import AssetError, PlatformError
 
 _MODULES = ("build", "Cython", "filelock", "setuptools")
@@ -39,7 +39,7 @@ def check_tools(target: Target) -> None:
 def check_replaces_no_work(target: Target, folder: Path) -> None:
     for path in folder.glob(f"pyengine_handheld-*{target.wheel_tag}.whl"):
         if not is_as_packed(path):
-            raise AssetError(path, "is not as a build left it, so pyengine will not overwrite it; move it")
+            raise AssetError(path, EDITED)
 
 
 def build_engine(source: Path, target: Target, folder: Path) -> Path:
@@ -88,8 +88,6 @@ def build_engine(source: Path, target: Target, folder: Path) -> Path:
 
 
 def _make_sdist(source: Path, folder: Path) -> Path:
-    if not (source / "CMakeLists.txt").is_file():
-        raise AssetError(source, "is not the engine's source: it has no CMakeLists.txt")
     command = (sys.executable, "-m", "build", "--sdist", "--no-isolation", "--outdir", folder, source.absolute())
     run("Making the engine's sdist", *command, folder=folder)
     return next(folder.glob("*.tar.gz"))

@@ -23,6 +23,7 @@ def drafted(folder: Path) -> Iterator[Path]:
 
 
 def install_from_conda(platform: str, folder: Path, *arguments: str) -> None:
+    """py-rattler would spare the user micromamba, but its wheel is 21 to 45 MiB, and it saves no code here."""
     purpose = f"Fetching Python for {platform}"
     micromamba = require("micromamba", purpose, "Install micromamba, the small conda client, and put it on PATH.")
     options = ["--yes", "--quiet", "--channel=conda-forge", f"--platform={platform}", f"--prefix={folder}"]

@@ -24,7 +24,7 @@ _NAME_IT = "Name its checkout, its sdist or a wheel with --engine."
 
 
 def is_checkout(folder: Path) -> bool:
-    return (folder / "CMakeLists.txt").is_file() and (folder / "pyengine" / "building").is_dir()
+    return (folder / "CMakeLists.txt").is_file() and (folder / "pyengine" / "game.py").is_file()
 
 
 def engine_outline(target: Target, given: Path | None) -> Wheel:
@@ -41,7 +41,7 @@ def engine_wheel(target: Target, given: Path | None, scratch: Path) -> Wheel:
     """`given` is a wheel, an sdist, a checkout, or a folder of wheels or with an sdist."""
     if given is None and target == host_target():
         return _installed_wheel().labelled()
-    source = given or Path(__file__).resolve().parents[3]
+    source = given or Path(import_module("pyengine").__path__[0]).resolve().parent
     if given is None and not is_checkout(source):
         source = origin(_installed(), target, scratch)
     if source.is_dir() and not is_checkout(source):

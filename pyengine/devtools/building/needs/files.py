@@ -20,6 +20,7 @@ from pyengine.devtools.building.needs.scripts import Mention, Scripts
 from pyengine.devtools.building.needs.trial import Trial, provided_folders
 from pyengine.errors import AssetError
 from pyengine.physics.engine import ENGINES
+from pyengine.runtime.project_file import PROJECT_FILE
 
 _OWN_MODELS = (".obj", ".gltf", ".glb")
 _MEDIA = (*ASSIMP_FORMATS, *_OWN_MODELS, ".svg", ".png", ".jpg", ".jpeg", ".wav", ".ogg", ".mp3", ".ttf", ".otf")
@@ -44,8 +45,8 @@ class Needs:
             self._by_name[_folded(file.name)].append(file)
         self._main, self._scripts = script, Scripts()
         self._need(script, "it is the game")
-        if (self._folder / "pyproject.toml").is_file():
-            self._need(Path("pyproject.toml"), "it has the game's options")
+        if (self._folder / PROJECT_FILE).is_file():
+            self._need(Path(PROJECT_FILE), "it has the game's options")
         for file in contents.files:
             if file.suffix.lower() in LINKING:
                 self._follow(file)
@@ -192,7 +193,7 @@ class Needs:
         return is_settings and place.suffix.lower() not in (*_MEDIA, ".py")
 
     def _follow(self, file: Path) -> None:
-        if file in self._followed or file.name == "pyproject.toml":
+        if file in self._followed or file.name == PROJECT_FILE:
             return
         self._followed.add(file)
         path, why = self._folder / file, f"{file.as_posix()} names it"

@@ -11,6 +11,7 @@ from pathlib import Path
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
+from pyengine.devtools.building.dependencies import all_needed
 from pyengine.devtools.building.engine.source import ENGINE
 from pyengine.errors import PlatformError
 
@@ -27,7 +28,8 @@ class Libraries:
     def find(cls, imports: dict[str, str], dependencies: list[Requirement]) -> "Libraries":
         """Raises PlatformError for one that nothing gives. It is not fetched by its name, which may be a stranger's."""
         extras = {_EXTRAS[name] for name in imports if name in _EXTRAS}
-        shipped, absent = _with_all_they_need([Requirement(ENGINE), *dependencies])
+        shipped = set(all_needed([Requirement(ENGINE), *dependencies], lambda name: _installed_needs(name) or (), {}))
+        absent = {name for name in shipped if _installed_needs(name) is None}
         owners = packages_distributions()
         given = {name for name, each in owners.items() if shipped.intersection(map(canonicalize_name, each))}
         given |= {name.replace("-", "_") for name in shipped - absent} | {"pyengine", "__main__", *_EXTRAS}
@@ -46,21 +48,11 @@ class Libraries:
             raise PlatformError("\n".join(["The game imports modules that would not be shipped:", *lines]))
 
 
-def _with_all_they_need(waiting: list[Requirement]) -> tuple[set[str], set[str]]:
-    """Their names, as far as what is installed here tells; and those that are not installed."""
-    seen: set[tuple[str, str]] = set()
-    absent: set[str] = set()
-    while waiting:
-        name = canonicalize_name((need := waiting.pop()).name)
-        for extra in {"", *need.extras}:
-            if (name, extra) not in seen:
-                seen.add((name, extra))
-                try:
-                    more = map(Requirement, requires(name) or ())
-                    waiting += [each for each in more if not each.marker or each.marker.evaluate({"extra": extra})]
-                except PackageNotFoundError:
-                    absent.add(name)
-    return {name for name, _ in seen}, absent
+def _installed_needs(name: str) -> list[Requirement] | None:
+    try:
+        return [Requirement(line) for line in requires(name) or ()]
+    except PackageNotFoundError:
+        return None
 
 
 def _places(module: str) -> list[Path]:
