@@ -1,6 +1,7 @@
 """The files beside this one are what users have stored. Every release must open them whole: never make them again."""
 
 import json
+import runpy
 import tomllib
 from pathlib import Path
 
@@ -52,6 +53,42 @@ def test_recording_1_plays(new_game):
         idle,
         idle,
     ]
+
+
+@pytest.mark.parametrize(
+    ("name", "state"),
+    [("arcade-1.json", "4f5fa9030959193403f1227ec9a17f0d"), ("arcade-2.json", "abd4eb55f7220e90fba8c23c45153c0b")],
+)
+def test_a_whole_game_replays_to_its_recorded_state(name, state):
+    """In format 1 the press that clicks Play also fires a shot. In format 2 Enter clicks, and the autopilot is on."""
+    done = command("run", HERE / "arcade.py", "--headless", "--replay", HERE / name)
+    assert done.returncode == 0, done.stderr
+    assert f"matches its recording: state {state}" in done.stdout
+
+
+def test_recording_2():
+    recording = Recording.load(HERE / "arcade-2.json")
+    assert (recording.format, recording.engine, recording.platform, recording.seed) == (2, "0.2.0", "handheld", 5)
+    assert (recording.autopilot, recording.ticks, recording.saves) == (True, 600, {"arcade": {"version": 1, "data": 2}})
+    written = json.loads((HERE / "arcade-2.json").read_text())["changes"]
+    assert json.loads(json.dumps(recording.changes())) == written
+
+
+@pytest.mark.parametrize(
+    ("bytes_lost", "ticks", "state"),
+    [(0, 360, "0ceee8cbdd5ae0b2e91650d99d365220"), (20, 300, "4c5da552e6e168bcdeb474de9478905a")],
+    ids=["between records", "within a record"],
+)
+def test_recording_2_that_a_kill_left_plays_to_its_last_whole_record(new_game, tmp_path, bytes_lost, ticks, state):
+    """The states are those that the game had at these ticks, before it was killed."""
+    data = (HERE / "arcade-2-killed.json").read_bytes()
+    (path := tmp_path / "killed.json").write_bytes(data[: len(data) - bytes_lost])
+    recording = Recording.load(path)
+    assert (recording.ticks, recording.state_hash) == (ticks, None)
+    game = new_game(None, replay=path)
+    runpy.run_path(str(HERE / "arcade.py"))["setup"](game)
+    game.step(ticks, draw=False)
+    assert game.state_hash() == state
 
 
 def assert_holds(loaded, written):
