@@ -1,6 +1,8 @@
 """Programs keep working: what interface.txt lists is never taken away.
 
-After adding to the interface, run this file as a script to list the additions too.
+It lists only what a manual has shown. After adding to the interface and to the manual, run this file as a script to
+list the additions too. In it, `0:visual` is a parameter taken by place or by name, `0:` one whose name is not promised,
+and `name=` one taken by name; a `!` marks one that has no default.
 """
 
 import dataclasses
@@ -22,7 +24,6 @@ MADE_BY_THE_ENGINE = """Animation Camera Contact Crowd Emitter GameObject Hud In
 
 
 def parameters(function):
-    """`0:visual` is taken by place or by name, and `name=` by name; a `!` marks one that has no default."""
     try:
         found = [each for each in inspect.signature(function).parameters.values() if each.name != "self"]
     except ValueError:  # a compiled constructor
@@ -37,7 +38,7 @@ def parameters(function):
 
 def members(kind):
     fields = [field.name for field in dataclasses.fields(kind)] if dataclasses.is_dataclass(kind) else []
-    inherited = {*dir(Exception), *dir(int), *dir(tuple)}
+    inherited = {name for base in (Exception, int, tuple) if issubclass(kind, base) for name in dir(base)}
     return sorted(name for name in {*dir(kind), *fields} - inherited if name[0] != "_")
 
 
@@ -57,6 +58,8 @@ def describe(name, thing, constructed=True):
 
 def interface():
     listed = dict([*describe("", pe), *describe("testing", testing)])
+    listed |= {"testing.headless_game": [], "testing.screenshots": []}  # pytest passes a fixture's arguments
+    listed["AssetError.*"] = sorted(name for name in vars(pe.AssetError("a", "b")) if name[0] != "_")
     with pe.Game("handheld", headless=True, renderer="software") as game:
         parts = {name: getattr(game, name) for name in ("audio", "debug", "memory", "overlay", "retro", "stats")}
         parts |= {"pool": game.memory.pools["vram"], "save_file": game.save_file("x")}
@@ -69,22 +72,48 @@ def interface():
     return listed
 
 
+def promised():
+    lines = (line.partition(" | ") for line in LISTING.read_text().splitlines())
+    return {name: words.split() for name, _, words in lines}
+
+
+def unnamed(word):
+    return re.sub(r":\w+", ":", word)
+
+
+def broken_promises(now):
+    for name, words in promised().items():
+        if name not in now:
+            yield name
+            continue
+        offered = {form for word in now[name] for form in (word, unnamed(word))}
+        yield from (f"{name} {word}" for word in words if offered.isdisjoint({word, word.rstrip("!")}))
+        required = [word for word in now[name] if word[-1] == "!"]
+        yield from (f"{name} {word}" for word in required if {word, unnamed(word)}.isdisjoint(words))
+
+
+def quoted(*pages):
+    spans = re.findall(r"```.*?```|`[^`]+`", "\n".join(page.read_text() for page in pages), re.DOTALL)
+    return set(re.findall(r"[-\w]+", " ".join(spans)))
+
+
+def listing(now, before, shown):
+    """What was promised, and whatever else is among the words that the manual shows."""
+    for name, words in now.items():
+        known, kept = {word.rstrip("!") for word in before.get(name, ())}, []
+        for word in words:
+            if word.rstrip("!") in known or re.sub(r"^\d+:|[=!]+$", "", word) in shown:
+                kept.append(word)
+            elif word[-1] == "!" or ":" in word:
+                kept.append(unnamed(word))
+        yield f"{name} | {' '.join(kept)}" if kept else name
+
+
 def test_nothing_that_was_released_is_gone_or_newly_required():
-    now, broken = interface(), []
-    for line in LISTING.read_text().splitlines():
-        name, _, words = line.partition(" | ")
-        offered = {variant for word in now.get(name, ()) for variant in (word, word.rstrip("!") + "!")}
-        broken += [] if name in now else [name]
-        broken += [f"{name} {word}" for word in words.split() if word not in offered]
-        broken += [f"{name} {word}" for word in now.get(name, ()) if word[-1] == "!" and word not in words.split()]
-    assert broken == []
+    assert list(broken_promises(interface())) == []
 
 
 def test_the_manual_has_every_public_name_and_member():
-    def quoted(*pages):
-        spans = re.findall(r"```.*?```|`[^`]+`", "\n".join(page.read_text() for page in pages), re.DOTALL)
-        return set(re.findall(r"[-\w]+", " ".join(spans)))
-
     names = {*pe.__all__, *pe.math.__all__, *pe.math.fixed.__all__, *members(pe.Game)}
     assert names - quoted(ROOT / "docs/reference.md") == set()
     inner = {word for name, words in interface().items() if name[-1] == "*" or name[0] == "$" for word in words}
@@ -94,10 +123,11 @@ def test_the_manual_has_every_public_name_and_member():
 def test_the_examples_use_only_what_is_public():
     """`pyengine new` copies them into users' projects."""
     sources = "\n".join(path.read_text() for path in ROOT.glob("pyengine/examples/**/*.py"))
-    assert set(re.findall(r"(?:from|import) (pyengine\S*)", sources)) <= {"pyengine", "pyengine.math"}
+    assert set(re.findall(r"(?:from|import) (pyengine\S*)", sources)) == {"pyengine", "pyengine.math"}
     assert re.findall(r"\b(?!self\b)\w+\._[a-z]\w*", sources) == []
 
 
 if __name__ == "__main__":
-    lines = [f"{name} | {' '.join(words)}" if words else name for name, words in interface().items()]
-    LISTING.write_text("\n".join(lines) + "\n")
+    if broken := list(broken_promises(now := interface())):
+        raise SystemExit(f"These were promised: {broken}")
+    LISTING.write_text("\n".join(listing(now, promised(), quoted(*ROOT.glob("docs/*.md")))) + "\n")
