@@ -3,7 +3,7 @@ from contextlib import ExitStack
 from functools import cache
 
 import pytest
-from helpers import SHARED_DATA
+from helpers import SHARED_DATA, sweep_slice
 from hypothesis import HealthCheck, settings
 
 import pyengine as pe
@@ -17,6 +17,10 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow],
 )
 settings.load_profile("seeded")
+
+
+def pytest_report_header():
+    return f"hostile sweeps: PYENGINE_SLICE={sweep_slice()}"
 
 
 def _fail_skips_in_ci(report):

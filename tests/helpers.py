@@ -2,9 +2,11 @@
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 import time
+import zlib
 from pathlib import Path
 
 import numpy as np
@@ -27,6 +29,12 @@ def expected(kind):
     """The right answers for the shared files; where they are missing, one case that will skip."""
     path = SHARED_DATA / "expected.json"
     return json.loads(path.read_text())[kind] if path.exists() else {"missing": {"track": True}}
+
+
+def sweep_slice():
+    """The same for every run at one commit, so that a failure can be repeated and yet each case gets its turn."""
+    commit = shutil.which("git") and subprocess.run(["git", "rev-parse", "HEAD"], cwd=ROOT, capture_output=True).stdout
+    return int(os.environ.get("PYENGINE_SLICE") or zlib.crc32(commit or b"") % 10_000)
 
 
 def small_game(size=(96, 64), **options):

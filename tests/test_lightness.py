@@ -4,6 +4,7 @@ import gc
 import subprocess
 import sys
 import tracemalloc
+from importlib.util import find_spec
 
 import numpy as np
 import pytest
@@ -26,8 +27,12 @@ import atexit, sys
 atexit.register(lambda: print(open("/proc/self/status").read().split("VmHWM:")[1].split()[0], *sys.modules))
 """
 NEVER_HEADLESS = {
-    "assimp_py", "hashlib", "importlib.resources", "miniaudio", "numpy.ma", "numpy.random", "pyb2d3",
-    "pybullet", "pygame", "pyglet", "rich", "ssl", "tarfile", "tempfile", "pyengine.devtools.building.engine",
+    "hashlib", "importlib.resources", "numpy.ma", "numpy.random", "ssl", "tarfile", "tempfile",
+    "pyengine.devtools.building.engine", "pyengine.platforms.speaker",
+}  # fmt: skip
+NOT_FOR_A_CUBE = {
+    "pyengine.audio", "pyengine.devtools", "pyengine.importers", "pyengine.physics.body", "pyengine.racing",
+    "pyengine.world", "subprocess",
 }  # fmt: skip
 linux = pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
 
@@ -38,23 +43,21 @@ def peak_and_modules(code):
     return int(kibibytes) / 1024, set(modules)
 
 
+def libraries_in(modules):
+    """Those beyond NumPy and Python's own."""
+    added = {name.partition(".")[0] for name in modules - peak_and_modules("import numpy")[1]}
+    return {name for name in added if not name.startswith(("_cy", "cython"))} - sys.stdlib_module_names - {"numpy"}
+
+
+def test_each_banned_module_exists():
+    assert [name for name in NEVER_HEADLESS | NOT_FOR_A_CUBE if not find_spec(name)] == []
+
+
 @linux
 def test_one_cube_imports_no_library_but_numpy():
-    added = peak_and_modules(ONE_CUBE)[1] - peak_and_modules("import numpy")[1]
-    libraries = {name.partition(".")[0] for name in added if not name.startswith(("_cy", "cython"))}
-    assert libraries - sys.stdlib_module_names - {"numpy"} == {"pyengine"}
-    assert (
-        added
-        & {
-            *NEVER_HEADLESS,
-            "pyengine.racing",
-            "pyengine.world",
-            "pyengine.audio",
-            "pyengine.physics.body",
-            "subprocess",
-        }
-        == set()
-    )
+    modules = peak_and_modules(ONE_CUBE)[1]
+    assert libraries_in(modules) == {"pyengine"}
+    assert (modules - peak_and_modules("import numpy")[1]) & (NEVER_HEADLESS | NOT_FOR_A_CUBE) == set()
 
 
 @pytest.mark.parametrize("switch", ["enable", "disable"])
@@ -67,6 +70,9 @@ def test_importing_leaves_the_garbage_collector_as_it_was(switch):
 def test_the_headless_racer_is_small():
     mebibytes, modules = peak_and_modules(RACER)
     assert "pyengine.racing.race" in modules
+    # Sounds are decoded even when unheard, to be charged; by `_miniaudio`, without the heavy `miniaudio` around it.
+    readers = {"PIL", "svgelements", "charset_normalizer", "_miniaudio", "_cffi_backend"}
+    assert libraries_in(modules) == {"pyengine", "click", *readers}
     assert modules & NEVER_HEADLESS == set()
     assert mebibytes < 64
 

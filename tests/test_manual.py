@@ -68,8 +68,6 @@ def readers_folder(tmp_path, monkeypatch):
     (tmp_path / "data/meadow/world.toml").write_text("laps = 2")
     for source in ("common/car.obj", "common/engine.wav", "font/digits.png"):
         shutil.copy(STARTER / source, tmp_path)
-    for colors in STARTER.glob("common/*.mtl"):
-        shutil.copy(colors, tmp_path)
     shutil.copy(RACER / "meadow/music.ogg", tmp_path / "theme.ogg")
     (tmp_path / "circuit.svg").write_text((STARTER / "meadow/circuit.svg").read_text().replace('"gem"', '"coin"'))
     (tmp_path / "title.ttf").write_bytes(ImageFont.load_default(10).font_bytes)

@@ -141,7 +141,8 @@ def test_a_headless_game_opens_no_device_and_says_nothing():
         "import sys, pyengine as pe\n"
         "game = pe.Game(headless=True, renderer='software', size=(8, 8)); game.step()\n"
         "assert 'pyengine.core.audio.mixer' not in sys.modules\n"
-        "game.audio.play(pe.Sound([0.5])); assert '_miniaudio' not in sys.modules"
+        "game.audio.play(pe.Sound([0.5])); assert '_miniaudio' not in sys.modules\n"
+        "assert 'pyengine.core.audio.mixer' in sys.modules"
     )
     assert result.stdout + result.stderr == ""
 

@@ -1,6 +1,7 @@
 """Calls the compiled modules at random, by the types in their stubs: `python -m hostile.core_sweep CALLS [PATTERN]`.
 
-They are private, so any exception will do. Only a crash or a hang is a fault.
+They are private, so they may refuse a call in Python's own words. Any other exception is a fault, as is one that a
+`noexcept` function could only print, a crash, a hang, or a sweep whose calls seldom get past the first checks.
 """
 
 import ast
@@ -24,6 +25,7 @@ import pyengine as pe
 
 _PATIENCE = 120  # seconds for one class or function
 _TAKE_ADDRESSES = ("gl_stream", "gl_submit", "simd")  # of functions, which nothing can check
+_NEED_PHYSICS = ("bodies", "car_dynamics")
 _SHAPES = [
     (0,),
     (1,),
@@ -42,6 +44,8 @@ _SHAPES = [
 _SHAPES += [(3, columns) for columns in (1, 2, 4, 5, 7, 8, 9, 10, 13)]
 _REALS = [0.0, -1.0, 1e-320, 1e30, -1e308, math.nan, math.inf]
 _WHOLES = [-1, -(2**31), 2**31 - 1, 2**32 - 1, 65]
+_REFUSALS = pe.EngineError, TypeError, ValueError, AttributeError, LookupError, ArithmeticError, MemoryError
+_LEAST_REACHED = 2 / 3  # the share of the classes and functions that must accept a call
 _text = cache(ast.unparse)
 
 
@@ -67,7 +71,7 @@ def specimens(game):
 
 class Caller:
     def __init__(self, seed, found):
-        self.chance, self.found = random.Random(seed), found
+        self.chance, self.found, self.reached = random.Random(seed), found, False
         self.pick, self.numbers = self.chance.choice, np.random.default_rng(self.chance.getrandbits(32))
 
     def rarely(self):
@@ -76,6 +80,8 @@ class Caller:
     def value(self, annotation):
         if self.chance.random() < 0.03:
             return self.pick([None, None, object(), [], (None,), "a"])
+        if annotation in ("object", "Any"):
+            annotation = self.pick(["float", "int", "Point", "list[float]", "NDArray", "Vec2", "Vec3", "Node"])
         if re.match("NDArray|ArrayLike|_Floats|_Rows", annotation):
             return self.array(re.sub(r".*np\.(\w+).*|.*", r"\1", annotation, count=1) or "float64")
         kind, inside = re.match(r"(\w*)\[?([^]]*)", annotation).groups()
@@ -104,8 +110,15 @@ class Caller:
             self.value(_text(each.annotation)) for each in stub.args.args + stub.args.posonlyargs if each.annotation
         ]
         named = {each.arg: self.value(_text(each.annotation)) for each in stub.args.kwonlyargs}
-        with suppress(Exception):
-            return function(*given, **named)
+        return self.attempt(function, *given, **named)
+
+    def attempt(self, function, /, *given, **named):
+        try:
+            result = function(*given, **named)
+        except _REFUSALS:
+            return None
+        self.reached = True
+        return result
 
     def try_class(self, kind, stub, calls):
         members = [each for each in stub.body if isinstance(each, ast.FunctionDef | ast.AnnAssign)]
@@ -119,42 +132,53 @@ class Caller:
                 self.try_member(self.pick(instances), member)
 
     def try_member(self, instance, member):
-        with suppress(Exception):
-            if isinstance(member, ast.AnnAssign):
-                setattr(instance, member.target.id, self.value(_text(member.annotation)))
-            elif any("setter" in _text(each) for each in member.decorator_list):
-                self.call(lambda value: setattr(instance, member.name, value), member)
-            else:
-                self.call(getattr(instance, member.name), member)
+        if isinstance(member, ast.AnnAssign):
+            self.attempt(setattr, instance, member.target.id, self.value(_text(member.annotation)))
+            self.attempt(getattr, instance, member.target.id)
+        elif any("setter" in _text(each) for each in member.decorator_list):
+            self.call(lambda value: setattr(instance, member.name, value), member)
+        elif any("property" in _text(each) for each in member.decorator_list):
+            self.attempt(getattr, instance, member.name)
+        else:
+            self.call(getattr(instance, member.name), member)
 
 
 def run(path, calls):
+    """Yields whether each class and function accepted a call."""
     stubs = [stub for stub in ast.parse(path.read_text()).body if isinstance(stub, ast.ClassDef | ast.FunctionDef)]
     if not stubs:
         return
-    game = open_game(physics="bullet" if path.stem in ("bodies", "car_dynamics") else None)
+    game = open_game(physics="bullet" if path.stem in _NEED_PHYSICS else None)
     caller = Caller(f"{path.stem} {calls}", specimens(game))
     for stub in stubs:
         print(f"{path.stem}.{stub.name}", flush=True)
         faulthandler.dump_traceback_later(_PATIENCE, exit=True)
         compiled = getattr(import_module(f"pyengine.core.{path.parent.name}.{path.stem}"), stub.name)
+        caller.reached = False
         if isinstance(stub, ast.ClassDef):
             caller.try_class(compiled, stub, calls)
         else:
             for _ in range(10 * calls):
                 caller.call(compiled, stub)
+        yield caller.reached
     for ending in (game.step, game.close):
-        with suppress(Exception):
-            ending()
+        caller.attempt(ending)
 
 
 def main(calls, pattern=""):
     faulthandler.enable()
     warnings.simplefilter("ignore")
     write_files()
-    for path in sorted((Path(pe.__file__).parent / "core").glob("*/*.pyi")):
+    reached, unraised = [], []
+    sys.unraisablehook = lambda event: unraised.append(f"{event.exc_value!r} in {event.object}")
+    stubs = sorted((Path(pe.__file__).parent / "core").rglob("[!_]*.pyi"))
+    assert {path.stem for path in stubs} >= {*_TAKE_ADDRESSES, *_NEED_PHYSICS}, "a module has been renamed"
+    for path in stubs:
         if path.stem not in _TAKE_ADDRESSES and re.match(pattern, path.stem):
-            run(path, int(calls))
+            reached += run(path, int(calls))
+    print(summary := f"{sum(reached)} of {len(reached)} classes and functions accepted a call")
+    assert not unraised, unraised
+    assert reached and (pattern or np.mean(reached) >= _LEAST_REACHED), summary
 
 
 if __name__ == "__main__":

@@ -207,7 +207,9 @@ class Storm:
         for _ in range(rounds):
             try:
                 self.pick(deeds)()
-            except (pe.EngineError, TypeError):
+            except (pe.EngineError, TypeError) as error:
+                if isinstance(error, TypeError) and "must be a GameObject" not in str(error):
+                    raise  # the deed itself is out of date
                 continue
             self.game.step()
         self.game.state_hash(), self.game.stats.by_object()

@@ -2,8 +2,8 @@
 
     python -m hostile.sweep '{"physics": "bullet"}' 'Body|Physics'
 
-The arguments are the game's options, a pattern for the names to try, and n to try only one case in n. It writes files
-in the working folder; the last line of trail.txt is the call that crashed.
+The arguments are the game's options, a pattern for the names to try, n to try only one case in n, and which of the n
+slices that is. It writes files in the working folder; the last line of trail.txt is the call that crashed.
 """
 
 import faulthandler
@@ -46,8 +46,8 @@ def is_clear(error):
 class Trial:
     """Of the entries of one class, in one game that is emptied between calls."""
 
-    def __init__(self, options, stride, trail):
-        self.options, self.stride, self.trail = options, stride, trail
+    def __init__(self, options, stride, first, trail):
+        self.options, self.stride, self.first, self.trail = options, stride, first, trail
         self.game, self.faults, self.calls = open_game(**options), [], 0
 
     def set_up(self):
@@ -96,7 +96,7 @@ class Trial:
 
     def run(self, entry):
         faulthandler.dump_traceback_later(_PATIENCE, exit=True)
-        self.entry, self.counter = entry, count(zlib.crc32(entry.name.encode()))
+        self.entry, self.counter = entry, count(zlib.crc32(entry.name.encode()) + self.first)
         self.set_up()
         with self.case("as it should be"):
             try:
@@ -204,8 +204,8 @@ def _spoil(array):
         array.resize(0, refcheck=False)
 
 
-def run(group, options, stride, trail):
-    trial = Trial(options, stride, trail)
+def run(group, options, stride, first, trail):
+    trial = Trial(options, stride, first, trail)
     for entry in group:
         trial.run(entry)
     trial.game.close()
@@ -220,12 +220,12 @@ def chosen(options, pattern):
         return [entry for entry in entries(Stage(game)) if re.match(pattern, entry.name)]
 
 
-def main(options="{}", pattern="", stride=1):
+def main(options="{}", pattern="", stride=1, first=0):
     faulthandler.enable()
     options = json.loads(options)
     with Path("trail.txt").open("w") as trail:
         groups = groupby(found := chosen(options, pattern), lambda entry: entry.name.rpartition(".")[0])
-        trials = [run(group, options, int(stride), trail) for _, group in groups]
+        trials = [run(group, options, int(stride), int(first), trail) for _, group in groups]
     print(*(fault for trial in trials for fault in trial.faults), sep="\n", file=sys.stderr)
     print(f"{sum(trial.calls for trial in trials):,} calls of {len(found)} entries")
     return any(trial.faults for trial in trials) or not trials

@@ -21,14 +21,22 @@ def example(language, start=""):
     return code
 
 
-@pytest.fixture
-def add_module(tmp_path, monkeypatch):
+def module_in(manual, path):
+    if manual == "today's":
+        return example("python", f"# {path}")
+    blocks = (file.read_text() for file in (ROOT / "tests/released" / manual / "porting").glob("*.py"))
+    (code,) = (code for code in blocks if code.startswith(f"# {path}"))
+    return code
+
+
+@pytest.fixture(params=["today's", "0.1"])
+def add_module(request, tmp_path, monkeypatch):
     """As if the example's file were in the checkout."""
     names = []
 
     def add(package, path):
         file = tmp_path / path.rpartition("/")[2]
-        file.write_text(example("python", f"# {path}"))
+        file.write_text(module_in(request.param, path))
         monkeypatch.setattr(package, "__path__", [*package.__path__, str(tmp_path)])
         names.append(f"{package.__name__}.{file.stem}")
         return import_module(names[-1])
