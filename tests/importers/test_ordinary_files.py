@@ -68,7 +68,9 @@ def test_text_however_it_is_saved(tmp_path, kind, way):
     assert facts(kind, tmp_path / "saved", changes) == facts(kind, tmp_path / "clean")
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"])
+@pytest.mark.parametrize(
+    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "cp1252"]
+)
 def test_a_short_or_odd_text_is_not_taken_for_another_encoding(encoding):
     words = ["", "é", "ÉÈÀÇ", "€5 — ½°", "ÅÄÖ åäö", "charset=koi8-r"]
     words += [] if encoding == "cp1252" else ["Гонки", "日本の道", "🏁"]
