@@ -48,10 +48,7 @@ cdef inline int index_at(const Course* road, double s) noexcept nogil:
 
 
 cdef inline int index_after(const Course* road, int index, int steps) noexcept nogil:
-    index += steps
-    if 0 <= index < road.count:
-        return index
-    return (index % road.count + road.count) % road.count if road.closed else min(max(index, 0), road.count - 1)
+    return index_within(index + steps, road.count, road.closed)
 
 
 cdef Spot _spot_between(const Course* road, int index, double share) noexcept nogil:

@@ -26,10 +26,6 @@ cdef inline double shortest(double gap, double period) noexcept nogil:
     return gap - period * floor(gap / period + 0.5)
 
 
-cdef inline V3 level(V3 a) noexcept nogil:
-    return v3(a.x, 0.0, a.z)
-
-
 cdef inline V3 along(V3 start, V3 direction, double distance) noexcept nogil:
     return add(start, scaled(direction, distance))
 

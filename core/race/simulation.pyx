@@ -14,7 +14,7 @@ from pyengine.core.base.linear cimport (Affine, Pose, Q, V3, add, dot, lerp, nor
 from pyengine.core.base.memory cimport reserve
 from pyengine.core.base.vectors cimport Vec2, new_vec3, vec3_of
 from pyengine.core.race.car_dynamics cimport Pedals, Wheels
-from pyengine.core.road.road cimport Road
+from pyengine.core.road.road cimport Road, index_within, level
 from pyengine.core.scene.nodes cimport JUMPED, Node, Record
 
 from pyengine.errors import BadValueError

@@ -7,6 +7,7 @@ from libc.stdint cimport int32_t, uint8_t
 
 from pyengine.core.base.elementary cimport sincos_degrees
 from pyengine.core.base.linear cimport V3, add, cross, dot, lerp, norm, scaled, sub, unit
+from pyengine.core.road.road cimport index_within, level
 
 import numpy as np
 
@@ -30,19 +31,8 @@ cdef const V3* _beside(const double[:, ::1] vectors, const Line* line) except NU
     return <const V3*>&vectors[0, 0]
 
 
-cdef inline int _index(int i, int count, bint closed) noexcept nogil:
-    """Wraps round, or stops at the ends."""
-    if 0 <= i < count:
-        return i
-    return (i % count + count) % count if closed else min(max(i, 0), count - 1)
-
-
 cdef inline V3 _at(const Line* line, int i) noexcept nogil:
-    return line.points[_index(i, line.count, line.closed)]
-
-
-cdef inline V3 _level(V3 v) noexcept nogil:
-    return V3(v.x, 0.0, v.z)
+    return line.points[index_within(i, line.count, line.closed)]
 
 
 cdef inline double _to_right(V3 forward, V3 v) noexcept nogil:
@@ -53,7 +43,7 @@ cdef double _longest_step(const Line* line) noexcept nogil:
     cdef double longest = 1e-300
     cdef int i
     for i in range(line.count):
-        longest = max(longest, norm(_level(sub(_at(line, i + 1), line.points[i]))))
+        longest = max(longest, norm(level(sub(_at(line, i + 1), line.points[i]))))
     return longest
 
 
@@ -96,7 +86,7 @@ def headings(const double[:, ::1] points not None, bint closed):
     cdef V3 behind, ahead, forward, last = V3(0.0, 0.0, -1.0)
     cdef int i
     for i in range(points.shape[0]):
-        behind, ahead = _level(sub(_at(&line, i), _at(&line, i - 1))), _level(sub(_at(&line, i + 1), _at(&line, i)))
+        behind, ahead = level(sub(_at(&line, i), _at(&line, i - 1))), level(sub(_at(&line, i + 1), _at(&line, i)))
         forward = unit(add(unit(behind), unit(ahead)))
         out[i] = last = forward if norm(forward) else last  # none where the line doubles back
         if norm(behind) and norm(ahead):
@@ -120,7 +110,7 @@ def crossings(const double[:, ::1] points not None, bint closed, int most):
                 if len(found) == most:
                     return found
                 found.append((i, j))
-            j += _steps_within(norm(_level(sub(p[j], p[i]))) - 2.0 * step, step)
+            j += _steps_within(norm(level(sub(p[j], p[i]))) - 2.0 * step, step)
     return found
 
 
@@ -138,7 +128,7 @@ def bend_room(const double[:, ::1] points not None, const double[:, ::1] forward
     cdef double turn, reach
     cdef int i, side
     for i in range(points.shape[0] - 1):
-        a, b, chord = unit(_level(forward[i])), unit(_level(forward[i + 1])), sub(line.points[i + 1], line.points[i])
+        a, b, chord = unit(level(forward[i])), unit(level(forward[i + 1])), sub(line.points[i + 1], line.points[i])
         turn = _to_right(a, b)
         if turn:
             side, reach = turn > 0.0, max(min(dot(chord, a), dot(chord, b)), 0.0) / fabs(turn)
@@ -151,7 +141,8 @@ def bend_room(const double[:, ::1] points not None, const double[:, ::1] forward
 cdef bint _cross_here(const int32_t[:, ::1] zones, int i, int j, int count) noexcept nogil:
     cdef int k
     for k in range(zones.shape[0]):
-        if _index(i - zones[k, 0], count, True) < zones[k, 1] and _index(j - zones[k, 2], count, True) < zones[k, 3]:
+        if (index_within(i - zones[k, 0], count, True) < zones[k, 1]
+                and index_within(j - zones[k, 2], count, True) < zones[k, 3]):
             return True
     return False
 
@@ -202,7 +193,7 @@ def blurred(const double[::1] values not None, bint closed, int radius):
         if not closed:
             reach = min(radius, i, count - 1 - i)  # even on both sides, so that a ramp stays a ramp
         for k in range(-reach, reach + 1):
-            total += (reach + 1.0 - max(k, -k)) * (values[_index(i + k, count, closed)] - values[i])
+            total += (reach + 1.0 - max(k, -k)) * (values[index_within(i + k, count, closed)] - values[i])
         out[i] = values[i] + total / ((reach + 1.0) * (reach + 1.0))
     return result
 
@@ -213,7 +204,7 @@ def tapered(const double[::1] values not None, bint closed, double slope, int ra
     cdef double[::1] out = result
     for i in range(count):
         for k in range(-radius, radius + 1):  # flat bottoms, which the blur then cannot lift
-            out[i] = min(out[i], values[_index(i + k, count, closed)])
+            out[i] = min(out[i], values[index_within(i + k, count, closed)])
     for i in range(1, count * (1 + closed)):
         here = i % count
         out[here] = min(out[here], out[(i - 1) % count] + slope)
@@ -252,13 +243,13 @@ def frames(const double[:, ::1] points not None, const double[:, ::1] headings n
     cdef double[:, :, ::1] view = result
     cdef V3* forward = <V3*>&view[0, 0, 0]
     cdef V3* right = <V3*>&view[1, 0, 0]
-    cdef V3 chord, level
+    cdef V3 chord, across
     cdef double sine, cosine, slope
     cdef int i
     for i in range(points.shape[0]):
-        chord, level = sub(_at(&line, i + 1), _at(&line, i - 1)), V3(0.0 - heading[i].z, 0.0, heading[i].x)
-        slope = chord.y / norm(_level(chord))
+        chord, across = sub(_at(&line, i + 1), _at(&line, i - 1)), V3(0.0 - heading[i].z, 0.0, heading[i].x)
+        slope = chord.y / norm(level(chord))
         forward[i] = unit(V3(heading[i].x, slope if isfinite(slope) else 0.0, heading[i].z))
         sincos_degrees(banks[i] if isfinite(banks[i]) else 0.0, &sine, &cosine)
-        right[i] = sub(scaled(level, cosine), scaled(cross(level, forward[i]), sine))
+        right[i] = sub(scaled(across, cosine), scaled(cross(across, forward[i]), sine))
     return result[0], result[1]

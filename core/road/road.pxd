@@ -18,6 +18,17 @@ ctypedef struct Foot:  # the nearest place on one step of the road, seen from ab
     double beyond  # metres outside the barrier; negative inside
 
 
+cdef inline V3 level(V3 a) noexcept nogil:
+    return V3(a.x, 0.0, a.z)
+
+
+cdef inline int index_within(int index, int count, bint closed) noexcept nogil:
+    """Wraps round, or stops at the ends."""
+    if 0 <= index < count:
+        return index
+    return (index % count + count) % count if closed else min(max(index, 0), count - 1)
+
+
 @cython.final
 cdef class Road:
     cdef readonly object drawn, centres, forwards, rights, half_widths, walls, bridged

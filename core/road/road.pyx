@@ -4,7 +4,7 @@ from libc.math cimport INFINITY, copysign, fabs, floor
 from libc.stdint cimport uint8_t
 
 from pyengine.core.base.elementary cimport atan2_degrees
-from pyengine.core.base.linear cimport V3, add, cross, dot, largest, lerp, norm, scaled, sub, unit, v3
+from pyengine.core.base.linear cimport V3, add, cross, dot, largest, lerp, norm, scaled, sub, unit
 from pyengine.core.base.vectors cimport finite, new_vec3, vec3_of
 
 import numpy as np
@@ -104,8 +104,8 @@ cdef class Road:
         return _rail(self, section, (self.sections.walls[2 * section + side] + extra) * (2 * side - 1))
 
     cdef Foot foot(self, int step, V3 point) noexcept nogil:
-        cdef V3 ahead = _flat(sub(self.sections.centres[step + 1], self.sections.centres[step]))
-        cdef V3 offset = _flat(sub(point, self.sections.centres[step]))
+        cdef V3 ahead = level(sub(self.sections.centres[step + 1], self.sections.centres[step]))
+        cdef V3 offset = level(sub(point, self.sections.centres[step]))
         cdef double along = min(max(dot(offset, ahead) / max(dot(ahead, ahead), 1e-30), 0.0), 1.0)
         offset = sub(offset, scaled(ahead, along))
         cdef double distance = norm(offset), across = copysign(distance, dot(offset, self.sections.rights[step]))
@@ -115,7 +115,7 @@ cdef class Road:
     cdef bint surface_under(self, V3 point, double* height, V3* normal) noexcept nogil:
         """The highest stretch that the point is on or over, if there is one."""
         cdef int step = 0
-        cdef double level
+        cdef double y
         cdef Foot foot
         cdef V3 right
         cdef const V3* centres = self.sections.centres
@@ -124,10 +124,10 @@ cdef class Road:
             foot = self.foot(step, point)
             if foot.beyond <= 0.0 and _is_abreast(self, step, point, abs(foot.across)):
                 right = lerp(self.sections.rights[step], self.sections.rights[step + 1], foot.along)
-                level = lerp(centres[step], centres[step + 1], foot.along).y
-                level += foot.across * right.y / max(norm(_flat(right)), 1e-3)
-                if height[0] < level < point.y + HEADROOM:
-                    height[0], normal[0] = level, cross(right, sub(centres[step + 1], centres[step]))
+                y = lerp(centres[step], centres[step + 1], foot.along).y
+                y += foot.across * right.y / max(norm(level(right)), 1e-3)
+                if height[0] < y < point.y + HEADROOM:
+                    height[0], normal[0] = y, cross(right, sub(centres[step + 1], centres[step]))
             step += 1 + _steps_within(self, abs(foot.across) - self.widest)
         return height[0] > -INFINITY
 
@@ -162,17 +162,13 @@ cdef class Road:
             along = min(places[i], 1.0) * self.steps if places[i] > 0.0 else 0.0
             step, side = min(<int>along, self.steps - 1), copysign(1.0, offsets[i]) > 0.0
             along -= step
-            right = unit(_flat(lerp(self.sections.rights[step], self.sections.rights[step + 1], along)))
+            right = unit(level(lerp(self.sections.rights[step], self.sections.rights[step + 1], along)))
             centre = lerp(self.sections.centres[step], self.sections.centres[step + 1], along)
             point = add(centre, scaled(right, offsets[i] + (2 * side - 1) * (
                 walls[2 * step + side] * (1.0 - along) + walls[2 * step + 2 + side] * along)))
             point.y = lerp(self.edge(step, side, 0.0), self.edge(step + 1, side, 0.0), along).y
             (<V3*>&out[i, 0])[0], heading[i] = point, atan2_degrees(-right.z, right.x)
         return points, headings
-
-
-cdef inline V3 _flat(V3 a) noexcept nogil:
-    return v3(a.x, 0.0, a.z)
 
 
 cdef double _place(Road road, double t) except -1.0:
@@ -235,6 +231,6 @@ def clear_of(const double[:, ::1] points not None, const double[:, ::1] others n
     cdef V3 apart
     for i in range(points.shape[0]):
         for k in range(others.shape[0]):
-            apart = v3(points[i, 0] - others[k, 0], 0.0, points[i, 2] - others[k, 2])
+            apart = V3(points[i, 0] - others[k, 0], 0.0, points[i, 2] - others[k, 2])
             out[i] &= dot(apart, apart) >= radius * radius
     return result.view(bool)

@@ -10,7 +10,7 @@ from pyengine.core.road.road import Road
 
 @dataclass(frozen=True)
 class Land:
-    levels: Sequence[Heightfield]  # the finest first
+    levels: list[Heightfield]  # the finest first
     road: Road | None  # that it is shaped around
 
 

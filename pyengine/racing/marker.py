@@ -2,16 +2,14 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import Any, TypeAlias
 
 from pyengine.base import checks
 from pyengine.base.storage import FilePath
 from pyengine.core.base.vectors import Vec3
 from pyengine.errors import AssetError
+from pyengine.game import Game
 from pyengine.scene.objects import GameObject
-
-if TYPE_CHECKING:
-    from pyengine.game import Game
 
 
 @dataclass(frozen=True)
@@ -26,11 +24,11 @@ class TrackMarker:
     attributes: Mapping[str, Any]  # its data-* attributes: numbers, true and false as such, and the rest as text
 
 
-Kind: TypeAlias = type[GameObject] | Callable[["Game", TrackMarker], object]
+Kind: TypeAlias = type[GameObject] | Callable[[Game, TrackMarker], object]
 
 
 def spawn_markers(
-    game: "Game", path: FilePath, markers: Sequence[TrackMarker], kinds: Mapping[str, Kind | None]
+    game: Game, path: FilePath, markers: Sequence[TrackMarker], kinds: Mapping[str, Kind | None]
 ) -> list[Any]:
     known = {
         checks.instance("a label", label, str).casefold(): kind
@@ -45,7 +43,7 @@ def spawn_markers(
     return [_spawn(game, marker, kind) for marker in markers if (kind := either[marker.label]) is not None]
 
 
-def _spawn(game: "Game", marker: TrackMarker, kind: Kind) -> object:
+def _spawn(game: Game, marker: TrackMarker, kind: Kind) -> object:
     if not (isinstance(kind, type) and issubclass(kind, GameObject)):
         return kind(game, marker)  # type: ignore[call-arg]
     spawned = game.spawn(cls=kind, position=marker.position, yaw=marker.yaw, name=marker.label)

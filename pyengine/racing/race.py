@@ -65,9 +65,7 @@ class Race(Handle):
     It lasts until the scene changes. An open course is one lap, whatever `laps` says.
     """
 
-    __slots__ = (
-        "_gates", "_grid_depth", "_laps", "_length", "_road", "_root", "_runtime", "_scene", "_simulation", "_system",
-    )  # fmt: skip
+    __slots__ = ("_gates", "_grid_depth", "_laps", "_road", "_root", "_runtime", "_scene", "_simulation", "_system")
 
     def __init__(
         self, game: Game, track: "Track", *, laps: int = 3, checkpoints: int = 3, countdown: float = 3
@@ -75,7 +73,7 @@ class Race(Handle):
         runtime = self._runtime = runtime_of(game)
         road, obstacles = road_of(track), tuple(track.obstacles)
         laps, gates = checks.integer("laps", laps, 1, 100_000), checks.integer("checkpoints", checkpoints, 0, 1000) + 1
-        self._road, self._length, self._laps = road, road.length, laps if road.closed else 1
+        self._road, self._laps = road, laps if road.closed else 1
         start, end = 0.0, road.length
         if not road.closed:
             start, end = min(_RUN_UP, end / 4), end - min(_RUN_OUT, end / 4)
@@ -135,12 +133,13 @@ class Race(Handle):
             hull = Body.hull([tuple(turn @ point) for point in body.points.tolist()])  # it still fits the model
             body = replace(body, points=hull.points, size=hull.size)
         numbers = numbers_of(handling)
-        distance, across = self._grid_place(handling) if t is None else (checks.number("t", t, -1, 1) * self._length, 0)
+        length = self._road.length
+        distance, across = self._grid_place(handling) if t is None else (checks.number("t", t, -1, 1) * length, 0)
         across = across if offset is None else checks.number("offset", offset)
 
         def admit(vehicle: Vehicle) -> None:
             racer = Racer(vehicle, numbers, None if body is None or body.chassis is None else wheels_of(vehicle.body))
-            enter(vehicle, Entrant(self, self._simulation, self._length, racer, handling, self._runtime.controls))
+            enter(vehicle, Entrant(self, self._simulation, length, racer, handling, self._runtime.controls))
             vehicle.driver = driver
             self._scene.charge(vehicle, f"{vehicle.name} collision data", CAR_BYTES)
             serial = self._simulation.add(racer, distance, across, bool(competes))
@@ -154,8 +153,8 @@ class Race(Handle):
 
     def _grid_place(self, handling: Handling) -> tuple[float, float]:
         """Two staggered columns."""
-        distance = self._gates[0] * self._length - self._grid_depth - handling.length
-        half_width = float(self._road.half_widths[int(distance / self._length % 1 * self._road.steps)])
+        distance = self._gates[0] * self._road.length - self._grid_depth - handling.length
+        half_width = float(self._road.half_widths[int(distance / self._road.length % 1 * self._road.steps)])
         return distance, min(0.45 * half_width, 2 * handling.width) * (1 if len(self.vehicles) % 2 else -1)
 
     def record(self, vehicle: Vehicle) -> None:
@@ -221,7 +220,7 @@ class Race(Handle):
         route = {name: checks.number(name, value, -_FAR, _FAR) for name, value in sizes.items()}
         start, end = self._distance("t", t), None if to is None else self._distance("to", to)
         if end is None and not self._road.closed:
-            end = self._length if speed > 0 else 0.0
+            end = self._road.length if speed > 0 else 0.0
         route |= {"start": start, "span": 0.0, "period": checks.number("period", period, 1e-3)}
         if end is not None:
             route |= {"span": end - start} if end != start else {"speed": 0.0}
@@ -332,4 +331,4 @@ class Race(Handle):
         return entrant_in(self, name, vehicle)
 
     def _distance(self, name: str, t: float) -> float:
-        return checks.number(name, t, -1, 2) * self._length
+        return checks.number(name, t, -1, 2) * self._road.length

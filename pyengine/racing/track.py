@@ -3,11 +3,12 @@
 import warnings
 from collections.abc import Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from pyengine.assets.drawing import Drawing, read_drawing
 from pyengine.assets.ground import TrackBase
 from pyengine.assets.material import Material
 from pyengine.assets.mesh import Mesh
@@ -18,16 +19,18 @@ from pyengine.core.base.quaternions import Quat
 from pyengine.core.base.vectors import Vec3
 from pyengine.core.scene.nodes import Node
 from pyengine.errors import BadValueError, TrackWarning
+from pyengine.game import Game
 from pyengine.math.points import Point
+from pyengine.racing.circuit.design import design_road
+from pyengine.racing.circuit.objects_layer import read_markers
+from pyengine.racing.circuit.obstacles import read_obstacles
 from pyengine.racing.marker import Kind, TrackMarker, spawn_markers
+from pyengine.racing.road.layout import Design, Layout
+from pyengine.racing.road.meshes import RoadMesher
 from pyengine.racing.road.prisms import Obstacle
 from pyengine.racing.road.style import RoadStyle
+from pyengine.racing.road.survey import Survey
 from pyengine.racing.road.textures import trim_texture
-
-if TYPE_CHECKING:
-    from pyengine.assets.drawing import Drawing
-    from pyengine.game import Game
-    from pyengine.racing.road.layout import Design, Layout
 
 _NOTES_IN_A_WARNING = 3
 
@@ -41,13 +44,8 @@ class Track(TrackBase):
 
     __slots__ = ("_design", "_markers", "_mesher", "_model", "_notes", "_obstacles", "_style", "_survey")
 
-    def __init__(self, drawing: "Drawing", layout: "Layout", style: RoadStyle) -> None:
+    def __init__(self, drawing: Drawing, layout: Layout, style: RoadStyle) -> None:
         """Private: use `Track.from_svg`."""
-        from pyengine.racing.circuit.objects_layer import read_markers
-        from pyengine.racing.circuit.obstacles import read_obstacles
-        from pyengine.racing.road.meshes import RoadMesher
-        from pyengine.racing.road.survey import Survey
-
         self._design, self._style, self._notes = layout.design, style, (*layout.flaw_notes, *layout.bridge_notes)
         self._survey, self._mesher = Survey(layout), RoadMesher(layout)
         solids = read_obstacles(drawing, self._design.scale, self._survey)
@@ -75,9 +73,6 @@ class Track(TrackBase):
         lanes together, `banking` the degrees by which the tightest bends lean, and `run_off` the metres from the
         paving to each barrier. Each replaces what the drawing says.
         """
-        from pyengine.assets.drawing import read_drawing
-        from pyengine.racing.circuit.design import design_road
-
         style = RoadStyle() if style is None else checks.instance("style", style, RoadStyle)
         path_id = None if path_id is None else checks.instance("path_id", path_id, str)
         drawing = read_drawing(home.locate(path))
@@ -123,12 +118,12 @@ class Track(TrackBase):
 
         Lane 0 is the leftmost. Lanes follow the paving as its width changes.
         """
-        centre, _, right, _, half = self._road.at(t)
+        offset = checks.number("offset", offset) if offset else 0.0
         if lane is None:
-            centre = self._survey.point(t)
-        else:
-            centre += right * (half * ((2 * checks.integer("lane", lane, 0, self.lanes - 1) + 1) / self.lanes - 1))
-        return centre + right * checks.number("offset", offset) if offset else centre
+            return self._survey.point(t, offset)
+        centre, _, right, _, half = self._road.at(t)
+        centre += right * (half * ((2 * checks.integer("lane", lane, 0, self.lanes - 1) + 1) / self.lanes - 1))
+        return centre + right * offset if offset else centre
 
     def direction(self, t: float) -> Vec3:
         return self._road.at(t)[1]
@@ -170,7 +165,7 @@ class Track(TrackBase):
     def markers(self) -> tuple[TrackMarker, ...]:
         return self._markers
 
-    def spawn_objects(self, game: "Game", kinds: Mapping[str, Kind | None]) -> list[Any]:
+    def spawn_objects(self, game: Game, kinds: Mapping[str, Kind | None]) -> list[Any]:
         """Makes an object for each marker, by its label, and returns them in the drawing's order.
 
         A `GameObject` class is spawned at the marker, and then its `on_placed(marker)` runs if it has one. Any other
@@ -210,5 +205,5 @@ class Track(TrackBase):
         return f"<Track {self.name}, {self.length:,.0f} m, {'closed' if self.closed else 'open'}>"
 
 
-def design_of(track: Track) -> "Design":
+def design_of(track: Track) -> Design:
     return track._design

@@ -126,7 +126,7 @@ class Terrain(TerrainBase):
 class LandMesher:
     """Shows a terrain, in steps between which a `Scenery` adds its own shadows."""
 
-    levels: Sequence[Heightfield]
+    levels: list[Heightfield]
     size: tuple[float, float]
     bands: NDArray[np.float64]
     cliff: NDArray[np.float64] | None

@@ -12,6 +12,7 @@ from helpers import expected, picture
 from pytest import approx
 
 import pyengine as pe
+from pyengine.core.road.road import Road
 from pyengine.racing.road.style import RoadStyle
 from pyengine.racing.track import TrackWarning
 
@@ -199,3 +200,17 @@ def test_scribbles_load_or_are_refused(tmp_path):
         assert 0 <= track.locate(track.point(0.5, 1)) <= 1
     with pytest.raises(pe.AssetError, match="crosses itself more than"):
         load(tmp_path, f'<path id="road" fill="none" d="M {" ".join(map(str, rng.integers(0, 999, 200)))}"/>')
+
+
+def test_a_road_keeps_its_own_frozen_sections_and_refuses_bad_ones():
+    centres, ones = np.array([(0.0, 0, 0), (0, 0, -10)]), np.ones(2)
+    rest = [(0, 0, -1)] * 2, [(1, 0, 0)] * 2, 3 * ones, [(4, 5)] * 2, ones < 0, centres
+    road = Road(10, False, centres, *rest)
+    centres[1] = np.nan
+    assert tuple(road.at(0.25)[0]) == (0, 0, -2.5)
+    assert road.clearances(np.array([(-6.0, 0, -5), (6, 0, -5)]), 9).tolist() == [2, 1]
+    with pytest.raises(ValueError, match="read-only"):
+        road.centres[0] = 1
+    for bad in (centres, np.zeros((3, 3)), np.zeros((2, 2)), np.zeros((1, 3))):
+        with pytest.raises(pe.BadValueError, match="sections"):
+            Road(10, False, bad, *rest[:-1], road.drawn)

@@ -15,11 +15,12 @@ class Survey:
         self._road, self._step = layout.road, layout.step
         self._line, self._run_off = layout.design.line, layout.design.run_off
 
-    def point(self, t: float) -> Vec3:
-        """Where the drawn line lies on the road's surface."""
-        centre, _, _, normal, _ = self._road.at(t)
+    def point(self, t: float, offset: float = 0.0) -> Vec3:
+        """On the road's surface, `offset` metres to the right of the drawn line."""
+        centre, _, right, normal, _ = self._road.at(t)
         x, _, z = self._line.point(t * self._line.length)
-        return Vec3(x, centre.y - ((x - centre.x) * normal.x + (z - centre.z) * normal.z) / normal.y, z)
+        point = Vec3(x, centre.y - ((x - centre.x) * normal.x + (z - centre.z) * normal.z) / normal.y, z)
+        return point + right * offset if offset else point
 
     def yaw(self, t: float) -> float:
         return angle_to((0, 0, 0), self._road.at(t)[1])
