@@ -34,13 +34,13 @@ cdef Bounds _bounds(Solid solid, V3 axes) noexcept:
     return Bounds(times(sub(solid.centre, half), axes), times(add(solid.centre, half), axes))
 
 
-cdef bint _is_over(const Convex* body, const Convex* tile, V3 up, V3 axes) noexcept:
+cdef bint _is_over(const Convex* body, const Convex* tile, V3 up, double rounding, V3 axes) noexcept:
     """Whether the body's lowest part is so far over the tile's face that the shortest way out is up."""
     cdef V3 face[MOST_CORNERS]
     cdef V3 sides[3]
     cdef V3 corner, middle = v3(0.0, 0.0, 0.0)
     cdef double top = _extent(tile, up), lowest = body.radius - _extent(body, scaled(up, -1.0)), inward
-    cdef double margin = max(top - lowest, 0.0) + (SOLE if body.radius == 0.0 else -FLUSH / 4.0)
+    cdef double margin = max(top - lowest, 0.0) + rounding + (SOLE if body.radius == 0.0 else -FLUSH / 4.0)
     cdef int i, k, count = 0
     for i in range(tile.count):
         corner = apply(&tile.frame, tile.points[i])
@@ -160,13 +160,16 @@ cdef class Seams:
         cdef Solid support, tile
         cdef list ghosts = []
         cdef int i
+        cdef double rounding = 0.0  # a rounded box stands on less than its whole face
+        if body.count == 8 and mover.wheels is None:
+            rounding = min(<double>self.engine.rounding, mover.thickness() / 4.0)
         if self.sweeps:
             reach.radius, reach.sweep = reach.radius + NEARLY, scaled(way, 1.5)
         else:
             reach.radius += FLUSH + BULLET_REACH * mover.bound
         for support in tiles:
             ground = support.as_tile()
-            for i in range(2 * _normals(&ground, support.sloped and support.filling is None, normals)):
+            for i in range(2 * _normals(&ground, support.sloped, normals)):
                 up = unit(times(scaled(normals[i // 2], 1.0 - 2.0 * (i % 2)), self.axes))
                 top = _extent(&ground, up)
                 gap = -_extent(&body, scaled(up, -1.0)) - top
@@ -176,13 +179,13 @@ cdef class Seams:
                     continue  # it is about to land hard, on whichever tile
                 if dot(up, done) > 0.999999 and fabs(top - done_top) < FLUSH:
                     continue
-                if _is_over(&body, &ground, up, self.axes):
+                if _is_over(&body, &ground, up, rounding * support.sloped, self.axes):
                     done, done_top = up, top
                     for tile in tiles:
                         shape = tile.as_tile()
                         if not -NEARLY < _extent(&shape, up) - top < FLUSH:
                             continue
-                        if not _is_over(&body, &shape, up, self.axes):
+                        if not _is_over(&body, &shape, up, rounding * tile.sloped, self.axes):
                             if overlap(&reach, &shape, self.axes):
                                 ghosts.append(tile)
                         elif gap < FLUSH:  # Bullet loses a contact for a step whenever a body's tiles change

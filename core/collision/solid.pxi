@@ -44,15 +44,14 @@ cdef Pose pose_in_world(const Record* records, int slot) noexcept:
 @cython.final
 cdef class Solid(Collider):
     cdef readonly object body, handle  # the engine's handle is None while it is out of the simulation
-    cdef public object filling  # a solid body that the engine has in place of a mesh, until something is inside
+    cdef object filling  # a solid body that the engine has in place of a mesh, until something is inside
     cdef readonly Wheels wheels
     cdef readonly bint near, resting
-    cdef const double[:, ::1] points
+    cdef const double[:, ::1] points, filled_points
     cdef const int[:, ::1] triangles
     cdef bint dynamic, meshed, sloped, bouncy, dozing, carried
     cdef double radius, grip, still_for
     cdef V3 middle, half  # of the box around its points
-    cdef V3 box[8]  # its corners
     cdef V3 centre  # the middle, in the world
     cdef double bound  # from there
     cdef Affine seen  # its object's transform, to notice when a script changes that
@@ -65,15 +64,16 @@ cdef class Solid(Collider):
     cdef tuple raw  # the engine's last pose
     cdef dict parted  # the bodies that it passes through for now, at a seam
 
-    def __cinit__(self, Node owner not None, body, bint listens, Wheels wheels):
+    def __cinit__(self, Node owner not None, body, bint listens, Wheels wheels, filling=None):
         cdef V3 low, high, point
-        cdef int i
         self.body, self.wheels, self.listens, self.reports_end = body, wheels, listens, True
         self.points, self.radius, self.grip = body.points, body.radius, body.grip
         self.dynamic, self.trigger, self.meshed = body.dynamic, body.trigger, body.triangles is not None
-        self.sloped = body.shape != "box"
+        self.filling, self.filled_points = filling, (filling or body).points
+        self.sloped = (filling or body).shape != "box"
         self.bouncy = self.dynamic and wheels is None and body.restitution > 0.0
-        if self.points.shape[0] == 0 or self.points.shape[1] != 3:
+        if not (self.points.shape[0] and self.filled_points.shape[0]
+                and self.points.shape[1] == self.filled_points.shape[1] == 3):
             raise BadValueError("a body needs rows of three numbers")
         if self.meshed:
             self.triangles = body.triangles
@@ -84,8 +84,6 @@ cdef class Solid(Collider):
         for point in self.corners()[:self.points.shape[0]]:
             low, high = lower(low, point), upper(high, point)
         self.middle, self.half = lerp(low, high, 0.5), scaled(sub(high, low), 0.5)
-        for i in range(8):
-            self.box[i] = v3(high.x if i & 1 else low.x, high.y if i & 2 else low.y, high.z if i & 4 else low.z)
         self.look()
         self.sensed_at = self.pose.position
 
@@ -137,7 +135,7 @@ cdef class Solid(Collider):
         """The shape that the engine has."""
         cdef Convex shape = self.convex()
         if self.filling is not None:
-            shape.points, shape.count = self.box, 8
+            shape.points, shape.count = <const V3*>&self.filled_points[0, 0], self.filled_points.shape[0]
         return shape
 
     cdef bint is_filled_at(self, V3 point, V3 axes) noexcept:

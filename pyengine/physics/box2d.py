@@ -29,6 +29,7 @@ class _Flat:
 
 class Box2D:
     steps, seconds_a_force, fixed_bytes, brakes_fast_bodies = 1, 1.0, 1 << 18, False
+    rounding = 0.0
     sweeps_whole_bodies = True
 
     def __init__(self, dt: float, plane: str) -> None:

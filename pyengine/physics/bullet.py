@@ -40,6 +40,7 @@ _UNSTOPPABLE = 1e7  # kg. Bullet ignores the velocity of a body with no mass, so
 _FEW_LISTENERS = 24  # past this, one list of every contact is cheaper than one for each
 _RAYS_A_BATCH = 4000
 _SKIN = 0.005  # metres
+_ROUNDING = 0.04  # metres, of a moving box's edges, once the world has a mesh
 _BASE = -1  # the only link of a body
 _BODY_BYTES, _REMOVED_BYTES = 5000, 1000  # roughly: what a body holds, and what pybullet keeps once it is removed
 _SPARE_BYTES, _GROWTH = 4 << 20, 4  # a world is renewed once it holds this much, and this many times what is in use
@@ -70,7 +71,7 @@ class Bullet:
         self._dozing: set[int] = set()
         self._parted: set[tuple[int, int]] = set()
         self._rules: dict[int, dict[int, bool]] = {}  # whether two handles meet, whatever their layers
-        self._removals, self._allowance = 0, _SPARE_BYTES
+        self._removals, self._allowance, self.rounding = 0, _SPARE_BYTES, 0.0
         self.step = partial(p.stepSimulation, client)
         self.pose = partial(p.getBasePositionAndOrientation, physicsClientId=client)
         self.motion = partial(p.getBaseVelocity, physicsClientId=client)
@@ -100,7 +101,7 @@ class Bullet:
     def reset(self) -> None:
         self._shapes.forget()
         self._members, self._carried, self._dozing, self._parted = {}, set(), set(), set()
-        self._removals, self._allowance = 0, _SPARE_BYTES
+        self._removals, self._allowance, self.rounding = 0, _SPARE_BYTES, 0.0
         p.resetSimulation(physicsClientId=self._client)
         self._configure()
 
@@ -191,7 +192,16 @@ class Bullet:
         elif body.dynamic and body.upright:
             settings |= {"mass": body.mass, "localInertiaDiagonal": NOTHING}
         self._change(handle, **settings)
+        if self.rounding or body.shape == "mesh":
+            self._round_boxes([handle] if self.rounding else list(self._members))
         return handle
+
+    def _round_boxes(self, handles: list[int]) -> None:
+        """Bullet mends a contact at a mesh's inner edge only if it leans upwards; a square side's does not."""
+        self.rounding = _ROUNDING
+        for handle in handles:
+            if most := self._members[handle].shape.rounding:
+                self._change(handle, collisionMargin=min(most, _ROUNDING))
 
     def remove(self, handle: int) -> None:
         del self._members[handle]

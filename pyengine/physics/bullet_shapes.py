@@ -28,6 +28,7 @@ class CollisionShape(NamedTuple):
     turn: Quat = Quat()  # from the object's axes
     core: float = 0.0  # the radius of a ball inside it, which is swept so that it cannot pass through a wall
     rocks: bool = False  # Bullet finds only one of its contacts a step
+    rounding: float = 0.0  # how far its edges may be rounded; only a box keeps its size then
 
 
 class CollisionShapes:
@@ -45,10 +46,11 @@ class CollisionShapes:
     def of(self, body: Body, scale: Triple) -> CollisionShape:
         points, radius = body.points * scale, max(body.radius * max(map(abs, scale)), _SMALLEST)
         digest = blake2b(points.tobytes() + (b"" if body.triangles is None else body.triangles.tobytes())).digest()
-        key = (body.shape, radius, digest)
+        slides = body.dynamic and body.chassis is None
+        key = (body.shape, radius, digest, slides)
         if key not in self._known:
             if body.triangles is None:
-                self._known[key] = self._convex(body.shape, points, radius)
+                self._known[key] = self._convex(body.shape, points, radius, slides=slides)
             else:
                 self._known[key] = self._mesh(
                     points, exposed(points, body.triangles[:, :: 1 if math.prod(scale) > 0 else -1])
@@ -56,7 +58,7 @@ class CollisionShapes:
             self.size += self._known[key].size
         return self._known[key]
 
-    def _convex(self, kind: str, points: NDArray[np.float64], radius: float) -> CollisionShape:
+    def _convex(self, kind: str, points: NDArray[np.float64], radius: float, *, slides: bool) -> CollisionShape:
         p, create = self._library, self._create
         centre, half = points.mean(axis=0), np.maximum(np.ptp(points, axis=0) / 2, _SMALLEST)
         if kind == "sphere":
@@ -67,9 +69,8 @@ class CollisionShapes:
         x, y, z = centre.tolist()
         if kind == "box" or is_box(points):  # two boxes meet at four points at once; a hull gains one a step
             x, y, z = ((points.min(axis=0) + points.max(axis=0)) / 2).tolist()
-            return CollisionShape(
-                create(p.GEOM_BOX, halfExtents=half.tolist()), _SHAPE_BYTES, (x, y, z), core=0.8 * half.min()
-            )
+            handle, least = create(p.GEOM_BOX, halfExtents=half.tolist()), half.min()
+            return CollisionShape(handle, _SHAPE_BYTES, (x, y, z), core=0.8 * least, rounding=0.15 * least * slides)
         inside = np.minimum(points.max(axis=0) - centre, centre - points.min(axis=0)).min()
         size = _SHAPE_BYTES + _CORNER_BYTES * len(points)
         return CollisionShape(self._hull(points - centre), size, (x, y, z), core=0.4 * inside, rocks=True)

@@ -75,8 +75,7 @@ class Dynamics:
             raise BadValueError('a simulated car needs physics="bullet"')
         listens = (kind.on_collision, kind.on_collision_end) != (GameObject.on_collision, GameObject.on_collision_end)
         wheels = None if car is None else Wheels(numbers_of(car), car.torque, car.gears)
-        solid = Solid(owner, body, listens, wheels)
-        solid.filling = filling(body, flat_too=0 not in self.engine.axes)
+        solid = Solid(owner, body, listens, wheels, filling(body, in_3d=0 not in self.engine.axes))
         if body.shape in ("hull", "mesh"):
             self.scene.cache.share(entry.cleanup, body, lambda own: self._charge_shape(own, owner.name, body))
         self._blocks.add(entry.cleanup)

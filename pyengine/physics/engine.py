@@ -26,6 +26,7 @@ class Engine(Protocol):
     seconds_a_force: float  # turns a contact's force into an impulse
     brakes_fast_bodies: bool  # just before a wall; if so, it also has Bullet's `cast_at_scenery`
     sweeps_whole_bodies: bool  # so that a fast one meets the tiles ahead of it before it is there
+    rounding: float  # the most by which it now rounds the edges of a moving box, against all but other boxes
     fixed_bytes: int  # an assumption of what the library would take on a device
 
     @property

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from pyengine.physics.body import Body
 
 _CLOSE = 1e-4  # of a box's longest side
+_MOST_CORNERS = 32  # of a tile whose seams the core looks for
 _fillings: WeakKeyDictionary[Body, Body | None] = WeakKeyDictionary()  # many tiles share a body
 
 
@@ -28,14 +29,39 @@ def _normals(corners: NDArray[np.float64]) -> NDArray[np.float64]:
     return np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
 
 
-def filling(body: Body, *, flat_too: bool) -> Body | None:
-    """A solid box in place of a mesh that is the whole outside of one, or all of a rectangle, in any pieces."""
+def filling(body: Body, *, in_3d: bool) -> Body | None:
+    """A solid in place of a mesh that is the whole outside of a box or a small convex shape, or all of a rectangle."""
     if body.triangles is None:
         return None
     if body not in _fillings:
-        _fillings[body] = _box_for(body, body.triangles)
-    box = _fillings[body]
-    return box if box is not None and (flat_too or min(body.size) > _CLOSE * max(body.size)) else None
+        _fillings[body] = _box_for(body, body.triangles) or _hull_for(body, body.triangles)
+    solid = _fillings[body]
+    return solid if solid is None or in_3d or _is_prism(solid.points) else None
+
+
+def _is_prism(points: NDArray[np.float64]) -> bool:
+    """Along one of its axes, and with few enough corners for Box2D, which sees only the sides of a mesh."""
+    size = np.ptp(points, axis=0)
+    grid = np.rint((points - points.min(axis=0)) / (_CLOSE * size.max()))
+    doubled = (2 * len({tuple(row) for row in np.delete(grid, axis, axis=1).tolist()}) for axis in range(3))
+    return bool(size.min() > _CLOSE * size.max() and len(points) <= 16 and len(points) in doubled)
+
+
+def _hull_for(body: Body, triangles: NDArray[np.int32]) -> Body | None:
+    """If the mesh is closed, and every corner is behind every face."""
+    if len(triangles) > 2 * _MOST_CORNERS - 4:
+        return None
+    corners = body.points[triangles]
+    welded = [tuple(row) for row in corners.reshape(-1, 3).round(5).tolist()]
+    edges = {(welded[i], welded[i + 1 if i % 3 < 2 else i - 2]) for i in range(len(welded))}
+    if not edges or any((b, a) not in edges for a, b in edges):
+        return None
+    points, normals = np.array(sorted(set(welded))), _normals(corners)
+    heights = ((points[:, None] - corners[:, 0]) * normals).sum(axis=2)
+    close = _CLOSE * np.linalg.norm(normals, axis=1)
+    if (heights > close).any() or not (heights < -close).any():
+        return None
+    return replace(body, shape="hull", points=points, triangles=None)
 
 
 def _box_for(body: Body, triangles: NDArray[np.int32]) -> Body | None:
@@ -52,7 +78,7 @@ def _box_for(body: Body, triangles: NDArray[np.int32]) -> Body | None:
     if not ((at_low | at_high).any(axis=1).all() and np.allclose(covered, sides, rtol=1e-5) and sides.any()):
         return None
     box = np.array(list(product(*zip(low, high, strict=True))))
-    return replace(body, shape="hull", points=box, triangles=None)
+    return replace(body, shape="box", points=box, triangles=None)
 
 
 def exposed(points: NDArray[np.float64], triangles: NDArray[np.int32]) -> NDArray[np.int32]:

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import pyengine as pe
-from pyengine.physics.tiles import exposed
+from pyengine.physics.tiles import exposed, filling
 
 CUBE = pe.Mesh.cube()
 SQUARE = pe.Mesh([(-0.5, 0.5, -0.5), (-0.5, 0.5, 0.5), (0.5, 0.5, 0.5), (0.5, 0.5, -0.5)], [(0, 1, 2), (0, 2, 3)])
@@ -40,6 +40,68 @@ def test_nothing_catches(open_game, engine, kind, mover, gravity):
         game.step(draw=False)
         assert thing.y == pytest.approx(0.5, abs=0.001 * gravity + 0.005)
     assert (thing.x, thing.z) == pytest.approx((8, 0.3), abs=0.05 if gravity == 10 else 0.3)
+
+
+def share_of_the_way(game, body, seed):
+    """That it slides in 2 s, from a random place and at a random speed."""
+    x, z, speed = np.random.default_rng(seed).uniform((0, -0.6, 2), (0.5, 0.6, 4.5))
+    thing = game.spawn(position=(x, 0.51, z), body=body)
+    game.step(10, draw=False)
+    thing.body.velocity = (speed, 0, 0)
+    game.step(120, draw=False)
+    share = (thing.x - x) / (2 * speed)
+    thing.destroy()
+    return share
+
+
+def prism(outline, *, closed=True):
+    count = len(outline)
+    ends = [face for i in range(1, count - 1) for face in ((0, i + 1, i), (count, count + i, count + i + 1))]
+    edges = [(i, (i + 1) % count) for i in range(count)]
+    sides = [face for i, j in edges for face in ((i, j, count + j), (i, count + j, count + i))]
+    return pe.Mesh([(x, y, z) for z in (-0.5, 0.5) for x, y in outline], sides + ends * closed)
+
+
+BEVELLED = [(-0.5, -0.4), (-0.4, -0.5), (0.4, -0.5), (0.5, -0.4), (0.5, 0.5), (-0.5, 0.5)]
+
+
+@pytest.mark.parametrize("mover", ["upright box", "box"])
+@pytest.mark.parametrize("box_first", [False, True])
+def test_a_box_slides_over_the_inner_edges_of_a_floor_of_any_outline(open_game, engine, mover, box_first):
+    game = open_game(engine)
+    if box_first:  # it lends its shape to the others
+        game.spawn(position=(0, -50, 0), body=MOVERS[mover])
+    cubes = [pe.Mesh(CUBE.positions + np.array(place), CUBE.triangles) for place in [*PLACES, (3, -0.5, 2)]]
+    game.spawn(body=pe.Body.mesh(pe.Mesh.merge(cubes)))
+    assert [share_of_the_way(game, MOVERS[mover], seed) for seed in range(20)] == pytest.approx([1] * 20, abs=0.01)
+
+
+@pytest.mark.parametrize("mover", MOVERS)
+@pytest.mark.parametrize("beside_a_mesh", [False, True])
+def test_nothing_catches_on_bevelled_tiles(open_game, engine, mover, beside_a_mesh):
+    game, tile = open_game(engine), pe.Body.mesh(prism(BEVELLED))
+    if beside_a_mesh:
+        game.spawn(position=(0, 50, 0), body=pe.Body.mesh(prism(BEVELLED, closed=False)))
+    for place in PLACES:
+        game.spawn(position=place, body=tile)
+    assert [share_of_the_way(game, MOVERS[mover], seed) for seed in range(6)] == pytest.approx([1] * 6, abs=0.01)
+
+
+@pytest.mark.parametrize("mover", ["box", "ball"])
+def test_a_slope_of_tiles_is_as_fast_as_the_formula(open_game, engine, mover):
+    game, tile = open_game(engine), pe.Body.mesh(prism([(-0.5, -0.5), (0.5, -0.5), (0.5, 0.4), (-0.5, 0.6)]))
+    for x in range(-1, 14):
+        game.spawn(position=(x, -0.5 - 0.2 * x, 0), body=tile)
+    thing = game.spawn(position=(0, 0.52, 0), body=MOVERS[mover])
+    thing.roll = -np.degrees(np.arctan(0.2))
+    game.step(180, draw=False)
+    assert thing.body.velocity.x == pytest.approx(3 * 9.81 * 0.2 / 1.04, rel=0.01)
+
+
+def test_only_a_closed_convex_mesh_is_filled():
+    dented = [*BEVELLED[:5], (0, 0.2), BEVELLED[5]]
+    meshes = prism(BEVELLED), prism(BEVELLED, closed=False), prism(dented)
+    assert [filling(pe.Body.mesh(mesh), in_3d=True) is not None for mesh in meshes] == [True, False, False]
 
 
 def test_only_the_faces_between_cubes_are_dropped():

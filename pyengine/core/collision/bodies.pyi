@@ -12,8 +12,9 @@ from pyengine.physics.engine import Engine
 
 @final
 class Solid(Collider):
-    filling: Body | None
-    def __new__(cls, owner: Node, body: Body, listens: bool, wheels: Wheels | None) -> Self: ...
+    def __new__(
+        cls, owner: Node, body: Body, listens: bool, wheels: Wheels | None, filling: Body | None = None
+    ) -> Self: ...
     @property
     def body(self) -> Body: ...
     @property
