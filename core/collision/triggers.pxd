@@ -46,6 +46,7 @@ cdef class Touches:
 
 cdef class Detector:
     cdef dict colliders
+    cdef list listed  # the same, or None after a change
     cdef Touches touches
     cdef Proxy* proxies
     cdef Keyed* order

@@ -58,6 +58,7 @@ cdef class Detector:
         cdef int change = present - self.colliders.pop(collider, False)
         if present:
             self.colliders[collider] = True
+        self.listed = None
         self.moving += change * (not collider.static)
         self.triggers += change * collider.trigger
         self.reporting += change * collider.reports_end
@@ -69,7 +70,8 @@ cdef class Detector:
 
     def step(self):
         if self.moving:
-            self._sweep(list(self.colliders))
+            self.listed = self.listed or list(self.colliders)
+            self._sweep(self.listed)
         return self.touches.changes(True)
 
     cdef int _sweep(self, list colliders) except -1:
