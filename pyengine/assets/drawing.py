@@ -15,6 +15,7 @@ from pyengine.base.storage import FilePath, read_bytes
 from pyengine.errors import BadValueError
 
 Curves = NDArray[np.float64]  # (n, 4, 2): the control points of curves that follow one another
+Paint = tuple[int, int, int] | None  # red, green and blue
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,7 +59,8 @@ class Shape:
     is_path: bool  # and not a rectangle, a circle or the like
     visible: bool
     stroke_width: float  # 0 if it has no stroke
-    fill: tuple[int, int, int] | None
+    fill: Paint
+    stroke: Paint
     pieces: tuple[Curves, ...]  # one for each subpath
 
     @property
@@ -117,7 +119,10 @@ def _packed(drawing: Drawing) -> object:
     tags = {tag: n for n, tag in enumerate(dict.fromkeys(tag for shape in drawing.shapes for tag in shape.tags))}
     return [
         [(t.id, t.label, t.alias, t.is_layer, t.is_clone, list(t.data.items()), t.up, t.is_turned) for t in tags],
-        [([tags[t] for t in s.tags], s.is_path, s.visible, s.stroke_width, s.fill, s.pieces) for s in drawing.shapes],
+        [
+            ([tags[t] for t in s.tags], s.is_path, s.visible, s.stroke_width, s.fill, s.stroke, s.pieces)
+            for s in drawing.shapes
+        ],
         list(drawing.captions.items()),
     ]
 
@@ -129,16 +134,20 @@ def _unpacked(path: FilePath, packed: Any) -> Drawing:
         id, label, alias = (None if name is None else checks.instance("a name", name, str) for name in names)
         up = checks.number("up", x), checks.number("up", y)
         tags.append(Tag(id, label, alias, bool(is_layer), bool(is_clone), _texts(data), up, bool(is_turned)))
-    for numbers, is_path, visible, stroke_width, fill, given in shape_rows:
+    for numbers, is_path, visible, stroke_width, fill, stroke, given in shape_rows:
         pieces = tuple(checks.array("curves", piece, np.float64, None, 4, 2) for piece in given)
         if not (numbers and pieces and all(np.abs(one).max() < 2e15 for one in pieces)):
             raise BadValueError("a shape is empty or too large")
-        if fill is not None:
-            red, green, blue = (checks.integer("a fill", part, 0, 255) for part in fill)
-            fill = red, green, blue
         own, stroke_width = tuple(tags[n] for n in numbers), checks.number("a stroke's width", stroke_width)
-        shapes.append(Shape(own, bool(is_path), bool(visible), stroke_width, fill, pieces))
+        shapes.append(Shape(own, bool(is_path), bool(visible), stroke_width, _paint(fill), _paint(stroke), pieces))
     return Drawing(path, shapes, _texts(captions))
+
+
+def _paint(parts: Any) -> Paint:
+    if parts is None:
+        return None
+    red, green, blue = (checks.integer("a colour", part, 0, 255) for part in parts)
+    return red, green, blue
 
 
 def _texts(pairs: Any) -> dict[str, str]:

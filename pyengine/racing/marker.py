@@ -1,9 +1,10 @@
 """Places where a game puts its objects."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, TypeAlias
 
+from pyengine.assets.drawing_names import folded, stem
 from pyengine.base import checks
 from pyengine.base.storage import FilePath
 from pyengine.core.base.vectors import Vec3
@@ -35,12 +36,16 @@ def spawn_markers(
         and checks.eager(checks.function(f"the kind of {label!r}", kind))
         for label, kind in checks.instance("kinds", kinds, Mapping).items()
     }
-    # Illustrator writes a space as "_" in some of its formats, and not in others.
-    either = {label.replace(*swap): kind for swap in (" _", "_ ") for label, kind in known.items()} | known
-    if unknown := [label for label in dict.fromkeys(marker.label for marker in markers) if label not in either]:
+    alike = {folded(label): label for label in known}
+    meant = {
+        label: label if label in known else alike.get(folded(label)) or alike.get(folded(stem(label)), label)
+        for label in (marker.label for marker in markers)
+    }
+    if unknown := [label for label in meant.values() if label not in known]:
         cause = f"its objects layer has the unknown label{'s' * (len(unknown) > 1)} {', '.join(map(repr, unknown))}"
         raise AssetError(path, f"{cause}; the game knows {', '.join(map(repr, sorted(known))) or 'none'}")
-    return [_spawn(game, marker, kind) for marker in markers if (kind := either[marker.label]) is not None]
+    renamed = (replace(marker, label=meant[marker.label]) for marker in markers)
+    return [_spawn(game, marker, kind) for marker in renamed if (kind := known[marker.label]) is not None]
 
 
 def _spawn(game: Game, marker: TrackMarker, kind: Kind) -> object:

@@ -80,3 +80,32 @@ def test_spawning_objects(tmp_path, game):
 def test_a_speck_of_an_obstacle_is_left_out(tmp_path):
     with pytest.warns(pe.AssetWarning, match=r"no area, at \(0\.0, 0\.0\)"):
         assert load(tmp_path, STRAIGHT + layer("obstacles", '<circle r="1e-9"/>')).obstacles == ()
+
+
+def test_a_numbered_label_is_the_kind_without_its_number_unless_the_game_lists_it(tmp_path, game):
+    labels = "coin 2", "Coin copy", "coin 3", "speed-pad 1"
+    track = load(
+        tmp_path, STRAIGHT + layer("objects", "".join(f'<circle inkscape:label="{n}" r="1"/>' for n in labels))
+    )
+    kinds = dict.fromkeys(["coin", "coin 3", "speed_pad"], lambda _, marker: marker.label)
+    assert track.spawn_objects(game, kinds) == ["coin", "coin", "coin 3", "speed_pad"]
+    assert track.markers[0].label == "coin 2"
+
+
+def test_a_group_of_scattered_shapes_is_not_silently_one_marker(tmp_path):
+    group = '<g id="coin"><circle r="1"/><circle cx="{}" r="1"/></g>'
+    assert len(load(tmp_path, STRAIGHT + layer("objects", group.format(20))).markers) == 1
+    with pytest.warns(pe.AssetWarning, match="the group 'coin' is one marker"):
+        load(tmp_path, STRAIGHT + layer("objects", group.format(300)))
+
+
+@pytest.mark.parametrize("shape", ['<path d="M 100,0 h 9" fill="none" stroke="blue"/>', '<line x2="9" stroke="blue"/>'])
+def test_a_wall_has_the_colour_of_its_stroke(tmp_path, shape):
+    track = load(tmp_path, STRAIGHT + layer("obstacles", shape))
+    assert track.to_model().meshes[-1].colors[0].tolist() == [0, 0, 255, 255]
+
+
+def test_a_hairline_is_not_thickened_by_a_transform(tmp_path):
+    wall = '<path transform="scale(10)" d="M 9,0 h 2" style="fill:none;stroke:red;vector-effect:non-scaling-stroke"/>'
+    (obstacle,) = load(tmp_path, STRAIGHT + layer("obstacles", wall)).obstacles
+    assert np.ptp(obstacle.outline, axis=0) == approx((20, 1))

@@ -182,6 +182,7 @@ class _Walk:
     def _add(self, element: Element, place: _Place) -> None:
         matrix, style, pieces = place.matrix, place.style, []
         fill, stroke = self._paint(style, "fill"), self._paint(style, "stroke")
+        is_fixed = self._own_style(element).get("vector-effect") == "non-scaling-stroke"
         if stroke is None and (stroked := self._stroked_by(element)):
             element, fill, stroke = stroked, None, fill
         for piece in self._outline(element, place.viewport):
@@ -193,12 +194,14 @@ class _Walk:
         if stroke is not None:
             diagonal = math.hypot(*place.viewport) / math.sqrt(2)
             stroke_width = geometry.length("stroke-width", style["stroke-width"], diagonal)
-            stroke_width = round(min(max(stroke_width, 0), 1e15) * math.sqrt(abs(matrix.determinant)), 9)
+            stretch = 1 if is_fixed else math.sqrt(abs(matrix.determinant))
+            stroke_width = round(min(max(stroke_width, 0), 1e15) * stretch, 9)
         visible = place.shown and style["visibility"] not in ("hidden", "collapse")
         if visible and place.window is not _EVERYWHERE:
             visible = any(_reaches(piece, stroke_width / 2, place.window) for piece in pieces)
         if pieces:
-            self._found.append(Shape(place.tags, element.name == "path", visible, stroke_width, fill, tuple(pieces)))
+            is_path = element.name == "path"
+            self._found.append(Shape(place.tags, is_path, visible, stroke_width, fill, stroke, tuple(pieces)))
 
     def _stroked_by(self, element: Element) -> Element | None:
         """Figma writes a stroke inside or outside a shape as a filled outline, with the shape itself as its mask."""

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from pyengine.assets.drawing import Drawing, Shape, Tag, bounds
 from pyengine.assets.drawing_names import stem
+from pyengine.base.files import warn
 from pyengine.core.base.vectors import Vec3
 from pyengine.math.steering import angle_to
 from pyengine.racing.circuit.attributes import check_spelling
@@ -19,6 +20,7 @@ from pyengine.racing.marker import TrackMarker
 from pyengine.racing.road.survey import Survey
 
 _POINTER = "heading"  # the shape in a marker's group that shows which way it faces
+_WIDEST = 50  # metres; parts that are further apart than any gantry's legs may be meant as a marker each
 _SHAPE_NAMES = {"ellipse", "rectangle", "polygon", "star", "vector", "line"}  # Figma's, for the paints of one shape
 
 
@@ -83,6 +85,10 @@ def _marker(
     names = [tag.label for tag in named] + [tag.chosen_name for tag in named]
     label = next(filter(None, names), None) or stem(named[tags[own].is_clone].name or "unlabelled")
     data = {key: text for one in (*tags[:own], *named[::-1]) for key, text in one.data.items()}
+
+    is_guess = not (tags[own].label or tags[own].is_clone)
+    if is_guess and not _touch(shapes) and np.ptp(bounds(*shapes), axis=0).max() * scale > _WIDEST:
+        warn(drawing.path, f"the group {label!r} is one marker, but its shapes are far apart; name each to part them")
 
     line = _line(shapes[0], scale) if len(shapes) == 1 else None
     place = (bounds(*shapes) * scale).mean(axis=0) if line is None else line[0]

@@ -33,11 +33,12 @@ def read_obstacles(drawing: Drawing, scale: float, survey: Survey) -> list[tuple
         chosen = (tag.name for tag in tags[:0:-1] if tag.chosen_name and not tag.is_layer)
         name, data = next(chosen, shape.tag.name) or "obstacle", shape.data
         height = quantity(drawing, f"data-height of {name}", data.get("height", str(_HEIGHT)), 0.01, 10_000)
+        color = next((paint for paint in (shape.fill, shape.stroke) if paint and any(paint)), _PLAIN)
         for outline in _outlines(drawing.path, shape, scale):
             _, t = place_on_road(drawing, name, data, (outline.min(axis=0) + outline.max(axis=0)) / 2, survey)
             floor = [survey.ground(x, z, survey.locate((x, 0, z), t)).y for x, z in outline.tolist()]
             base, top = min(floor), max(floor) + height
-            mesh = prism(outline, base, top, _BLOCK).tinted(shape.fill if shape.fill and any(shape.fill) else _PLAIN)
+            mesh = prism(outline, base, top, _BLOCK).tinted(color)
             found.append((Obstacle(name, t, checks.frozen(outline), base, top - base), mesh))
     return found
 
