@@ -31,6 +31,7 @@ cdef class ParticlePool:
     cdef Affine cone_axes
     cdef V3 last_origin, drift  # where the emitter was, and its velocity
     cdef double dt, owed
+    cdef double follows  # the share of the emitter's move that a particle has made in the tick of its birth
     cdef uint64_t random_state
     cdef int32_t tick, next_death
     cdef Keyed* keys

@@ -59,7 +59,7 @@ cdef class ParticlePool:
         cdef double most = exponential(-style.drag * (1.0 - style.drag_spread) * dt)
         cdef double least = exponential(-style.drag * (1.0 + style.drag_spread) * dt)
         self.motion.dt, self.motion.keep, self.motion.keep_step = dt, most, (least - most) / 255.0
-        self.next_death = LONGEST_LIFE
+        self.next_death, self.follows = LONGEST_LIFE, style.inherit
 
     def __dealloc__(self):
         free(self.keys)
@@ -72,7 +72,7 @@ cdef class ParticlePool:
         cdef const Affine* world = self.node.world()
         # If the emitter has already made this tick's move, the step to come would carry them past it.
         cdef bint moved = largest(sub(world.origin, self.last_origin)) > 0.0
-        return self._emit(world, count, v3(0.0, 0.0, 0.0), scaled(self.drift, self.style.inherit * self.dt * moved))
+        return self._emit(world, count, v3(0.0, 0.0, 0.0), scaled(self.drift, self.follows * self.dt * moved))
 
     cdef double _random(self) noexcept nogil:
         """From 0 to 1, by SplitMix64 (Steele, Lea and Flood)."""
@@ -139,15 +139,14 @@ cdef class ParticlePool:
         if self.node.nodes.jumped(self.node.slot) or self.tick == 1:
             trail = v3(0.0, 0.0, 0.0)
         self.last_origin, self.drift = world.origin, scaled(trail, 1.0 / self.dt)
-        if self.tick == 2 and self.style.inherit != 0.0:  # those so far were born before its velocity was known
+        if self.tick == 2 and self.follows != 0.0:  # those so far were born before its velocity was known
             self._lend_velocity(self.drift)
         active_kernels().move_particles(&self.swarm, &self.motion, self.tick & 1)
 
         self.owed += min(self.rate * self.dt, <double>self.capacity)
         cdef double due = floor(self.owed + 1e-9)
         self.owed -= due
-        # Since its birth within the tick, each has followed the emitter by the share that it inherits.
-        self._emit(world, due, scaled(trail, 1.0 - self.style.inherit), v3(0.0, 0.0, 0.0))
+        self._emit(world, due, scaled(trail, 1.0 - self.follows), v3(0.0, 0.0, 0.0))
         return 0
 
     cdef void _billboard(self, int i, Pass scene, double between, Billboard* out) noexcept nogil:

@@ -24,7 +24,7 @@ cdef class World:
     cdef list crowds, pools
     cdef set used_pools
     cdef int crowds_made
-    cdef public bint hashes_by_slot
+    cdef public bint plays_format_1
 
     def __cinit__(self):
         self.nodes, self.animators, self.crowds, self.pools = Nodes(), Animators(), [], []
@@ -39,6 +39,8 @@ cdef class World:
         self.crowds.remove(instances)
 
     def add_pool(self, ParticlePool pool not None):
+        if self.plays_format_1:
+            pool.follows = 0.0
         self.pools.append(pool)
 
     def remove_pool(self, ParticlePool pool):
@@ -46,7 +48,7 @@ cdef class World:
         self.used_pools.discard(pool)
 
     def mark_used(self, ParticlePool pool not None):
-        if not self.hashes_by_slot:
+        if not self.plays_format_1:
             self.used_pools.add(pool)
 
     cdef bint is_spent(self, ParticlePool pool) except -1:
@@ -56,7 +58,7 @@ cdef class World:
     def node_state(self):
         """When a spent emitter goes depends on the garbage collector, so it must make no difference here."""
         cdef ParticlePool pool
-        return self.nodes.state(self.hashes_by_slot, {pool.node for pool in self.pools if self.is_spent(pool)})
+        return self.nodes.state(self.plays_format_1, {pool.node for pool in self.pools if self.is_spent(pool)})
 
     def bulk_state(self):
         cdef Instances instances

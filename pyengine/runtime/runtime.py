@@ -93,7 +93,7 @@ class Runtime:
         played = None if self.replay is None else self.replay.recording
         self._replaying = played is not None
         if played is not None:
-            self.autopilot, self.scene.world.hashes_by_slot = played.autopilot, played.format == 1
+            self.autopilot, self.scene.world.plays_format_1 = played.autopilot, played.format == 1
         self.saves = Saves(on_disk=options.title is not None, replayed=played.saves if played else None)
         self.saves.first_found = None if self.recorder is None else self.recorder.recording.saves
 

@@ -66,6 +66,11 @@ def test_a_whole_game_replays_to_its_recorded_state(name, state):
     assert f"matches its recording: state {state}" in done.stdout
 
 
+def test_a_race_of_format_1_replays_with_its_particles_as_they_were():
+    done = command("demo", "racer", "--headless", "--replay", HERE / "racer-1.json")
+    assert "matches its recording: state fa4ee7d1e7bd0b2f5dbe474b749ba5ae" in done.stdout, done.stderr
+
+
 def test_recording_2():
     recording = Recording.load(HERE / "arcade-2.json")
     assert (recording.format, recording.engine, recording.platform, recording.seed) == (2, "0.2.0", "handheld", 5)

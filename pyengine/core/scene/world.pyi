@@ -10,8 +10,8 @@ from pyengine.core.scene.particles import ParticlePool
 class World:
     nodes: Nodes
     animators: Animators
-    hashes_by_slot: bool
-    """As recordings of format 1 were hashed. No emitter is then spent, since freeing one would move the slots."""
+    plays_format_1: bool
+    """Such a recording's hash goes by slots, which freeing an emitter would move, and by where 0.1 put particles."""
 
     def add_crowd(self, instances: Instances) -> None: ...
     def remove_crowd(self, instances: Instances) -> None: ...
