@@ -52,13 +52,14 @@ cdef enum:  # what a program is built with; in the order of FEATURES
     ADDITIVE = 512
     LINES = 1024
     BACK_LIGHTING = 2048
-    PROGRAMS = 4096
+    ALPHA_ONLY = 4096
+    PROGRAMS = 8192
 
 cdef enum:
     FIRST_INSTANCE_ATTRIBUTE = 4
 
 FEATURES = ("BILLBOARDS", "QUADS", "FIXED", "LIGHTING", "COLORS", "TEXTURE", "MIPMAPS", "FOG", "CUTOUT", "ADDITIVE",
-            "LINES", "BACK_LIGHTING")
+            "LINES", "BACK_LIGHTING", "ALPHA_ONLY")
 FUNCTIONS = (  # in the order of Api
     "glEnable", "glDisable", "glClear", "glUseProgram", "glBindVertexArray", "glFrontFace", "glDepthMask",
     "glBlendEquation", "glBindBuffer", "glBindTexture", "glBlendFunc", "glClearColor", "glBufferData", "glUniform4fv",
@@ -143,7 +144,9 @@ cdef class Submitter:
         cdef const DrawStateData* state = draw.state
         cdef int features = BILLBOARDS
         if state.mesh:
-            features = (COLORS if state.mesh.colored and not state.flags & GLOW else 0) | (FIXED if draw.fixed else 0)
+            features = FIXED if draw.fixed else 0
+            if state.mesh.colored and state.flags & (GLOW | CUT_OUT) != GLOW:
+                features |= COLORS | (ALPHA_ONLY if state.flags & GLOW else 0)
             features |= LIGHTING if state.flags & LIT else 0
             features |= BACK_LIGHTING if state.flags & TWO_SIDED and state.flags & FLIPS_NORMALS else 0
         features |= (FOG if scene.air.foggy and state.flags & FOGGED else 0) | (CUTOUT if state.flags & CUT_OUT else 0)

@@ -83,7 +83,9 @@ void main() {
 #ifdef SHADED
     tint = COLOR;
 #endif
-#ifdef COLORS
+#if defined(ALPHA_ONLY)
+    tint.a *= color.a;
+#elif defined(COLORS)
     tint *= color;
 #endif
 #ifdef LIGHTING

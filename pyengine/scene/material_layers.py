@@ -46,7 +46,9 @@ def layers_of(
 ) -> list[Layer]:
     """In the order of drawing. `is_solid_on` is `shows_solid_texels` for this mesh, which the caller may remember."""
     base = plain_layer(material)
-    glow = [] if material.emissive is None else [_glow(material, base)]
+    glow = [] if material.emissive is None else [_glow(mesh, material, base)]
+    if glow and base.blend == "add" and not any(base.color[:3]):  # it would add nothing
+        return glow
     if base.blend == "alpha" and not backdrop:
         return _blended(mesh, base, material.depth_prepass, is_solid_on) + glow
     if base.blend == "opaque" and (texture := base.texture) is not None and alpha_range(texture)[0] < 255:
@@ -85,7 +87,7 @@ def _is_flat(mesh: Mesh) -> bool:
     return bool(np.ptp(heights) <= 1e-5 * np.ptp(mesh.positions, axis=0).max())
 
 
-def _glow(material: Material, base: Layer) -> Layer:
+def _glow(mesh: Mesh, material: Material, base: Layer) -> Layer:
     """Light that is added to the surface, where there is any surface."""
     assert material.emissive is not None
     texture = material.emissive_texture and without_alpha(material.emissive_texture)
@@ -93,4 +95,7 @@ def _glow(material: Material, base: Layer) -> Layer:
     if base.texture is not None and alpha_range(base.texture)[0] < 255 and (base.cutoff or not solid):
         texture = masked_by(texture, base.texture, _least_texel(base) if solid else None)
     color = (*rgba(material.emissive)[:3], 255 * (base.color[3] >= base.cutoff) if solid else base.color[3])
-    return Layer(texture, color, "add", False, base.two_sided, 128 if solid and base.cutoff else base.cutoff, "glow")
+    cutoff = 128 if solid and base.cutoff else base.cutoff
+    if (cutoff or base.blend == "alpha") and mesh.colors is not None and mesh.colors[:, 3].min() < 255:
+        cutoff = min(_least_texel(base), 256) if solid else max(cutoff, 1)  # with one, it takes its vertices' alpha
+    return Layer(texture, color, "add", False, base.two_sided, cutoff, "glow")

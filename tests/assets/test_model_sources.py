@@ -205,6 +205,6 @@ def test_an_image_that_several_embed_is_shared(tmp_path):
     for name, color in zip("abc", ("red", "red", "blue"), strict=True):
         file, data = Gltf(), io.BytesIO()
         Image.new("RGB", (8, 8), color).save(data, "PNG")
-        path = gltf(tmp_path / f"{name}.glb", file, name="atlas", bufferView=file.view(data.getvalue()))
+        path = gltf(tmp_path / f"{name}.glb", file, name=name, bufferView=file.view(data.getvalue()))
         textures.append(material_of(path).texture)
     assert textures[0] is textures[1] is not textures[2]

@@ -283,12 +283,30 @@ def test_a_strong_glow_brightens_its_texture(tmp_path):
     assert file.load(tmp_path).materials[0].emissive_texture.pixels[0, :, 0] == about([0, 188, 255], 1)
 
 
+@pytest.mark.filterwarnings("error")
+def test_emission_and_colour_each_keep_their_uvs(game, tmp_path):
+    file = Gltf()
+    paint = {"baseColorTexture": texture(file, stripes(RED, BLACK))}
+    glow = {"emissiveFactor": [1, 1, 1], "emissiveTexture": texture(file, stripes(GREEN, BLUE)) | {"texCoord": 1}}
+    add_part(file, glow | {"pbrMetallicRoughness": paint}, TEXCOORD_1=1 - UVS)
+    assert seen(game, file.load(tmp_path), 2) == about([(255, 0, 255), GREEN])
+
+
+@pytest.mark.parametrize(("mode", "left"), [("OPAQUE", GREEN), ("MASK", BLACK), ("BLEND", BLACK)])
+def test_emission_goes_by_the_vertices_alpha_and_not_their_colour(game, tmp_path, mode, left):
+    file, material = Gltf(), {"emissiveFactor": [0, 1, 0], "alphaMode": mode}
+    halves = np.vstack([(SQUARE + np.array([side, 0, 0])) * (0.5, 1, 1) for side in (-1, 1)])
+    add_part(file, material, halves, np.tile(UVS, (2, 1)), COLOR_0=np.repeat([(0.0, 0, 0, 0), (0, 0, 0, 1)], 6, axis=0))
+    assert seen(game, file.load(tmp_path), 2) == about([left, GREEN])
+
+
 def test_emission_with_uvs_of_its_own(tmp_path):
     file = Gltf()
     glow = {"emissiveFactor": [1, 1, 1], "emissiveTexture": texture(file, [[9]]) | {"texCoord": 1}}
     add_part(file, glow, TEXCOORD_1=UVS + 3)
     assert file.load(tmp_path).meshes[0].uvs.min() == 3
-    add_part(file, glow | {"pbrMetallicRoughness": {"baseColorTexture": {"index": 0}}}, TEXCOORD_1=UVS + 3)
+    glow |= {"pbrMetallicRoughness": {"baseColorTexture": {"index": 0}}, "alphaMode": "MASK"}
+    add_part(file, glow, TEXCOORD_1=UVS + 3)
     with pytest.warns(pe.AssetWarning, match="other UVs for its emission"):
         assert file.load(tmp_path).materials[1].emissive is None
 

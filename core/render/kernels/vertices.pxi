@@ -2,7 +2,7 @@
 from libc.stdint cimport int32_t
 
 from pyengine.core.base.q16 cimport ONE, dot3_in_range
-from pyengine.core.render.drawing cimport Atmosphere, Cluster, Draw, GLOW, LIT, MeshData, Placement, WHITE
+from pyengine.core.render.drawing cimport Atmosphere, Cluster, CUT_OUT, Draw, GLOW, LIT, MeshData, Placement, WHITE
 from pyengine.core.base.wide cimport *
 
 
@@ -60,7 +60,8 @@ cdef inline vi light(const MeshData* mesh, int vertex, const float* m, const Atm
 cdef inline void view_cluster(Painter* p, const Draw* draw, const Cluster* cluster) noexcept nogil:
     cdef const MeshData* mesh = draw.state.mesh
     cdef int i = 0, first = cluster.first_vertex
-    cdef bint colored = mesh.colored and not draw.state.flags & GLOW
+    cdef bint colored = mesh.colored and draw.state.flags & (GLOW | CUT_OUT) != GLOW
+    cdef vi unused = splati(0xFFFFFF if draw.state.flags & GLOW else 0)  # a glow takes only their alpha
     cdef vi color
     if draw.fixed:
         place_fixed(mesh, first, cluster.vertices, &draw.placement, &p.view)
@@ -69,7 +70,7 @@ cdef inline void view_cluster(Painter* p, const Draw* draw, const Cluster* clust
     while i < cluster.vertices:
         color = splati(draw.state.color)
         if colored:
-            color = loadi(mesh.color + first + i)
+            color = loadi(mesh.color + first + i) | unused
             if draw.state.color != WHITE:
                 color = modulate(color, splati(draw.state.color))
         if draw.state.flags & LIT:

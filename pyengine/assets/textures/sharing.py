@@ -19,16 +19,16 @@ _in_use = WeakValueDictionary[Hashable, Texture]()
 
 def shared_texture(path: Path, **options: Any) -> Texture:
     """`Texture(path, **options)`, or the one that is in use already, if the file has not changed since."""
-    return _once((path.resolve(), hash(read_bytes(path))), path, options)
+    return _once((path.resolve(), hash(read_bytes(path)), options.get("name")), path, options)
 
 
 def embedded_texture(data: bytes, image: Any, **options: Any) -> Texture:
-    """The same, for an image that was opened from bytes inside a model."""
+    """The same, for an image that was opened from bytes inside a model, whatever each model calls it."""
     return _once(hash(data), image, options)
 
 
 def _once(identity: Hashable, source: Any, options: dict[str, Any]) -> Texture:
-    settings = (Texture.__init__.__kwdefaults__ or {}) | options
+    settings = (Texture.__init__.__kwdefaults__ or {}) | options | {"name": None}
     if isinstance(wrap := settings["wrap"], str):
         settings["wrap"] = wrap, wrap
     key = identity, repr(settings)

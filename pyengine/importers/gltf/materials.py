@@ -49,6 +49,7 @@ class _Paint(NamedTuple):
 class Surface(NamedTuple):
     material: Material
     mapping: Entry | None = None  # the reference to its texture
+    glow: "Surface | None" = None  # a part of its own, if it needs other UVs
 
     def uv_attribute(self) -> str:
         if self.mapping is None:
@@ -112,7 +113,10 @@ class Surfaces:
             lit=material.extension("KHR_materials_unlit") is None,
         )
         if glow is not None and base.mapping and emission.mapping and not _same_uvs(base.mapping, emission.mapping):
-            warn(self._file.path, f"{material.place} has other UVs for its emission than its colour; it will not glow")
+            if not coverage:
+                light = replace(plain, color="black", blend="add", emissive=glow, emissive_texture=glow_texture)
+                return Surface(result, base.mapping, Surface(light, emission.mapping))
+            warn(self._file.path, f"{material.place} has other UVs for its emission than its alpha; it will not glow")
             return Surface(result, base.mapping)
         return Surface(replace(result, emissive=glow, emissive_texture=glow_texture), base.mapping or emission.mapping)
 

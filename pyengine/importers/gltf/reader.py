@@ -22,7 +22,7 @@ from pyengine.errors import AssetError
 from pyengine.importers.gltf.container import Entry, GltfFile
 from pyengine.importers.gltf.extensions import check_extensions, is_visible
 from pyengine.importers.gltf.limits import checked_primitives
-from pyengine.importers.gltf.materials import Surfaces
+from pyengine.importers.gltf.materials import Surface, Surfaces
 from pyengine.importers.gltf.meshes import Primitive, has_faces, per_vertex, read_primitive
 
 _FRONT = (0, 0, 1)
@@ -110,13 +110,13 @@ class _Reader:
             if not has_faces(primitive):
                 self._faceless.add(primitive.place)
                 continue
-            surface = self._surfaces.of(primitive)
-            if (read := read_primitive(primitive, surface, node)) is None:
-                continue
-            if "skin" in node and "JOINTS_0" in primitive.child("attributes"):
-                yield read.mesh, surface.material, self._skinned(read, primitive, node.follow("skin", "skins"))
-            else:
-                yield read.mesh, surface.material, rigid(read.mesh, self._slot(index))
+            surface: Surface | None = self._surfaces.of(primitive)
+            while surface and (read := read_primitive(primitive, surface, node)):
+                if "skin" in node and "JOINTS_0" in primitive.child("attributes"):
+                    yield read.mesh, surface.material, self._skinned(read, primitive, node.follow("skin", "skins"))
+                else:
+                    yield read.mesh, surface.material, rigid(read.mesh, self._slot(index))
+                surface = surface.glow
 
     def _skinned(self, read: Primitive, primitive: Entry, skin: Entry) -> Binding:
         """Only its joints place a skinned mesh: the transform of its own node is ignored."""
