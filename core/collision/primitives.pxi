@@ -110,10 +110,8 @@ cdef class Primitive(Collider):
     cdef int touches(self, Collider other, Overlap* found) except -1:
         cdef Primitive b = <Primitive?>other
         cdef bint thorough = self.reports_end or b.reports_end
-        found.over = False
-        if not _touches(&self.shape, &b.shape, found):
-            if not _touched_in_passing(&self.shape, &b.shape, scaled(self.travel, thorough or self.swept),
-                                       scaled(b.travel, thorough or b.swept), found):
-                return False
-            found.over = not thorough
+        found.over = not _touches(&self.shape, &b.shape, found)
+        if found.over and not _touched_in_passing(&self.shape, &b.shape, scaled(self.travel, thorough or self.swept),
+                                                  scaled(b.travel, thorough or b.swept), found):
+            return False
         return _is_finite(found.point) and _is_finite(found.normal)

@@ -170,10 +170,11 @@ cdef class Solid(Collider):
         if a.meshed:
             a, b = b, a
         cdef Convex shape = a.convex()
-        shape.sweep = sub(a.back, b.back)
-        found.point, found.over = (a if a.bound < b.bound else b).centre, False
+        found.point = (a if a.bound < b.bound else b).centre
         found.normal = scaled(unit(times(sub(a.centre, b.centre), self.axes)), 1.0 if a is self else -1.0)
-        return b.meets(&shape, self.axes)
+        found.over = not b.meets(&shape, self.axes)
+        shape.sweep = sub(a.back, b.back)
+        return not found.over or largest(shape.sweep) > 0.0 and b.meets(&shape, self.axes)
 
 
 cdef inline bint within(V3 a, V3 b, double reach, V3 axes) noexcept:

@@ -128,6 +128,10 @@ cdef class Space:
 
     cdef int _enter(self, Solid solid) except -1:
         cdef Q q = solid.pose.rotation
+        cdef Solid other
+        if solid.trigger and not self.detector.triggers:  # nothing has looked at their moves for a while
+            for other in self.solids:
+                other.sensed_at = other.pose.position
         if not solid.trigger:
             solid.handle, offset, twist = self.engine.add(solid.filling or solid.body, triple(solid.pose.scale),
                                                           triple(solid.pose.position), (q.x, q.y, q.z, q.w))

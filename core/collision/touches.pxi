@@ -44,13 +44,14 @@ cdef class Touches:
         """Ends the tick. With `only_stirred`, two bodies that both kept still were not looked at, and still touch."""
         cdef list told = [], ended = []
         cdef Touch touch
-        cdef bint ends
+        cdef bint ends, reports
         for touch in self.pairs.values():
             ends = touch.seen != self.tick and (not only_stirred or touch.first.stirred or touch.second.stirred
-                                                or touch.first.gone or touch.second.gone)
-            if touch.begun == self.tick or ends and (touch.first.reports_end or touch.second.reports_end):
+                                                or touch.first.gone or touch.second.gone or touch.over)
+            reports = touch.first.reports_end or touch.second.reports_end
+            if touch.begun == self.tick or ends and reports:
                 told.append(touch)
-            if ends or touch.over:
+            if ends or touch.over and not reports:
                 ended.append(touch.first.serial << 32 | touch.second.serial)
         for key in ended:
             del self.pairs[key]

@@ -5,7 +5,7 @@ from pyengine.core.scene.nodes cimport Node
 ctypedef struct Overlap:
     V3 point, normal  # the normal points towards the shape that was asked
     double gap  # along the normal, if they do not touch
-    bint over  # they touched in passing, and the pair is forgotten at once
+    bint over  # they touched in passing, and have parted again
 
 ctypedef struct Proxy:  # all that the broad phase reads of a collider, packed together
     Box bounds  # of all that it passed through in this tick

@@ -97,7 +97,7 @@ def test_layers_choose_what_a_trigger_hears(any_game, hits, heard):
     assert zone.heard == heard
 
 
-@pytest.mark.parametrize("way", [[-1, 0, 0, 3, 4], [9, 10], [0, None]], ids=["walks", "shoots", "is destroyed"])
+@pytest.mark.parametrize("way", [[-1, 0, 0, 3], [9], [0, None]], ids=["walks", "shoots", "is destroyed"])
 def test_a_trigger_hears_once_of_entering_and_once_of_leaving(any_game, way):
     zone = any_game.spawn(cls=Zone, body=pe.Body.box(2, static=True, trigger=True))
     walker = any_game.spawn(position=(-5, 0, 0), body=pe.Body.sphere(0.5, kinematic=True))
@@ -109,6 +109,15 @@ def test_a_trigger_hears_once_of_entering_and_once_of_leaving(any_game, way):
             walker.x = x
     any_game.step(3, draw=False)
     assert zone.heard == "+-"
+
+
+def test_a_new_trigger_hears_nothing_of_what_passed_before_it(any_game):
+    walker = any_game.spawn(body=pe.Body.sphere(0.5, kinematic=True))
+    for walker.x in range(12):
+        any_game.step(draw=False)
+    zone = any_game.spawn(cls=Zone, position=(5, 0, 0), body=pe.Body.box(2, static=True, trigger=True))
+    any_game.step(2, draw=False)
+    assert zone.heard == ""
 
 
 def test_with_no_engine_a_plain_pair_is_neither_swept_nor_told_of_its_end(game):
