@@ -105,11 +105,11 @@ def test_rehearsals_keep_the_games_spikes_and_drop_the_hosts(host, handheld):
         game.on_update(lambda dt: host.work(usual + 100 * (game.tick == 2) + 900 * (game.tick == disturbed)))
         return game
 
-    meter = Meter(opened(35, None))
+    meter = Meter(opened(35, None)._runtime)
     for _ in range(4):
         meter.step()
     for disturbed in (1, 3, 4):
-        meter.rehearse(opened(20, disturbed))
+        meter.rehearse(opened(20, disturbed)._runtime)
     assert [work.tick_python * 1e6 for work in meter.frames] == pytest.approx([20, 120, 20, 20], abs=0.5)
 
 
@@ -118,7 +118,7 @@ def test_a_running_game_can_be_estimated(host, handheld, new_game):
     game.on_update(lambda dt: host.work(30))
     assert estimate_running(game._runtime, 40).stage_ms["python"] == pytest.approx(30 * 0.18, rel=0.02)
     assert game.tick == 40
-    assert estimate_running(new_game(), 2) is None
+    assert estimate_running(new_game()._runtime, 2) is None
 
 
 def test_the_work_is_that_of_the_scene(handheld):
