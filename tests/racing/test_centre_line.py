@@ -116,3 +116,30 @@ def test_a_real_circuit_can_be_lapped_however_short(shared, new_game, name):
         track = pe.Track.from_svg(shared / name, length=length)
         assert track.length == approx(length)
         check_lap(new_game(), track)
+
+
+@pytest.mark.filterwarnings("ignore::pyengine.racing.track.TrackWarning")
+@pytest.mark.parametrize(
+    ("shape", "length"),
+    [
+        ('<circle r="100"/>', 628.3),
+        ('<rect width="300" height="200" rx="50"/>', 914.2),
+        ('<polygon points="0,0 400,0 0,300"/>', 1200),
+        ('<rect width="900" height="900"/>', 30),
+    ],
+)
+def test_a_short_path_does_not_outrank_a_road_that_is_a_plain_shape_but_for_a_frame(tmp_path, shape, length):
+    track = load(tmp_path, f'<g fill="none" stroke="red">{shape}<path d="M 500,500 h 30"/></g>')
+    assert track.length == pytest.approx(length, abs=0.2)
+
+
+def test_a_longer_shape_that_is_passed_over_is_reported(tmp_path):
+    with pytest.warns(pe.AssetWarning, match="another shape is longer"):
+        track = load(tmp_path, '<circle r="100" stroke="red"/><path d="M 0,500 h 300" stroke="red"/>')
+    assert track.length == pytest.approx(300)
+
+
+@pytest.mark.parametrize("placed", ['x="8"', 'transform="scale(2)"'])
+def test_a_clone_of_the_road_is_not_the_road(tmp_path, placed):
+    track = load(tmp_path, f'<use href="#road" {placed}/><circle id="road" r="100" stroke="red"/>')
+    assert track.point(0).x == pytest.approx(100)

@@ -109,3 +109,9 @@ def test_a_hairline_is_not_thickened_by_a_transform(tmp_path):
     wall = '<path transform="scale(10)" d="M 9,0 h 2" style="fill:none;stroke:red;vector-effect:non-scaling-stroke"/>'
     (obstacle,) = load(tmp_path, STRAIGHT + layer("obstacles", wall)).obstacles
     assert np.ptp(obstacle.outline, axis=0) == approx((20, 1))
+
+
+def test_a_gradient_that_fades_out_keeps_its_colour(tmp_path):
+    fade = '<linearGradient id="g"><stop stop-color="red"/><stop stop-color="white" stop-opacity="0"/></linearGradient>'
+    track = load(tmp_path, STRAIGHT + fade + layer("obstacles", '<circle r="3" fill="url(#g)"/>'))
+    assert track.to_model().meshes[-1].colors[0].tolist() == [255, 0, 0, 255]

@@ -220,8 +220,9 @@ class _Walk:
         """Of a gradient's stops, which Inkscape keeps in another one. Black for a pattern."""
         if gradient is not None and not gradient.children:
             gradient = self._by_id.get(_link(gradient)[1:])
-        stops = [each for each in gradient.children[:_MOST_STOPS] if each.name == "stop"] if gradient else []
-        colors = [_flat(self._own_style(stop).get("stop-color", "black")) or BLACK for stop in stops] or [BLACK]
+        stops = [self._own_style(s) for s in gradient.children[:_MOST_STOPS] if s.name == "stop"] if gradient else []
+        shown = [stop for stop in stops if not is_zero(stop.get("stop-opacity", "1"))]
+        colors = [_flat(stop.get("stop-color", "black")) or BLACK for stop in shown] or [BLACK]
         red, green, blue = (sum(parts) // len(colors) for parts in zip(*colors, strict=True))
         return red, green, blue
 

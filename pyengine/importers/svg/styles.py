@@ -14,7 +14,8 @@ INITIAL: Style = {  # of those that a child takes from its parent
     "color": "black", "fill": "black", "fill-opacity": "1", "stroke": "none", "stroke-opacity": "1",
     "stroke-width": "1", "visibility": "visible",
 }  # fmt: skip
-_PROPERTIES = {*INITIAL, "display", "opacity", "transform", "clip-path", "mask", "stop-color", "vector-effect"}
+_PROPERTIES = {*INITIAL, "display", "opacity", "transform", "clip-path", "mask"}
+_PROPERTIES |= {"stop-color", "stop-opacity", "vector-effect"}
 _PAINTS = {"color", "fill", "stroke", "stop-color"}
 _LONGEST_VALUE = 160  # more than any colour or length needs; each shape that inherits one reads it again
 _COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)", re.DOTALL)

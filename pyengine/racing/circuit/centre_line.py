@@ -2,14 +2,14 @@
 
 from itertools import dropwhile
 
-from pyengine.assets.drawing import Curves, Drawing, Shape
+from pyengine.assets.drawing import Curves, Drawing, Shape, flattened
 from pyengine.base import checks, limits
 from pyengine.base.files import check_limit, warn
 from pyengine.errors import AssetError
 from pyengine.racing.circuit.attributes import check_attributes
 from pyengine.racing.circuit.bands import is_band, middle_of
 from pyengine.racing.circuit.pieces import Piece, chain_from, open_pieces
-from pyengine.racing.road.lines import NEAR, join, length_of
+from pyengine.racing.road.lines import NEAR, area, join, length_of
 
 _SETTINGS = ("length", "lanes", "width", "run-off", "banking")
 _NOT_ROADS = (
@@ -53,7 +53,7 @@ def _named(drawing: Drawing, path_id: str | None) -> list[Shape]:
     def rank(shape: Shape) -> tuple[bool | float, ...]:
         tag, asked = shape.tag, path_id is not None and any(tag.is_just(name) for tag in shape.tags)
         is_own, is_line = tag.is_called(name), shape.is_path or shape.stroke_width > 0
-        exactly = tag.id == name, tag.is_just(name)
+        exactly = not any(tag.is_clone for tag in shape.tags), tag.id == name, tag.is_just(name)
         return asked and tag.id == name, asked, is_own, shape.visible, *exactly, is_line, length_of(shape.pieces)
 
     named = sorted((shape for shape in shapes if shape.is_in(name)), key=rank, reverse=True)
@@ -73,8 +73,10 @@ def _longest_stroke(drawing: Drawing, order: dict[Shape, int]) -> tuple[Shape, l
     bands = [s for s in visible if not s.stroke_width and length_of(s.pieces) > 4 * longest and is_band(s)]
     if not lines and not bands:
         raise AssetError(drawing.path, "has no road: draw it as a visible path with a stroke, or label a path 'road'")
-    # A frame around the page is a rectangle; it is the road only where no path is.
-    ranks = {s: (s.is_path, round(length_of(s.pieces), 6), s.fill is None) for s in lines + bands}
+    # A circle or a polygon may be a lake, or the road as Illustrator writes it. A rectangle frames the page.
+    others = [shape for shape in lines if not shape.is_path and not _is_frame(shape)]
+    paths = {s for s in lines + bands if s.is_path} | {s for s in others if length_of(s.pieces) > 4 * longest > 0}
+    ranks = {s: (s in paths, round(length_of(s.pieces), 6), s.fill is None) for s in lines + bands}
     ranked = sorted(ranks, key=ranks.__getitem__, reverse=True)[: limits.SUBPATHS]
 
     pieces, road, best, tried = open_pieces(ranked), ranked[0], ranks[ranked[0]][:2], set[Shape]()
@@ -83,10 +85,17 @@ def _longest_stroke(drawing: Drawing, order: dict[Shape, int]) -> tuple[Shape, l
             spare = [piece for piece in pieces if piece is not first and _is_alike(piece.shape, first.shape)]
             chain = chain_from(first, spare, order)
             tried.update(chain.shapes)
-            rank = any(shape.is_path for shape in chain.shapes), length_of([chain.curves]) * (1 - NEAR)
+            rank = not paths.isdisjoint(chain.shapes), length_of([chain.curves]) * (1 - NEAR)
             if chain.closed and rank > best:  # only a whole lap wins by the pieces that it is in
                 road, best = first.shape, rank
+    if any(shape not in tried and length_of(shape.pieces) > best[1] * (1 + NEAR) for shape in others):
+        warn(drawing.path, "the longest path is taken for the road, though another shape is longer; name one 'road'")
     return road, [shape for shape in ranked if shape is not road and _is_alike(shape, road)]
+
+
+def _is_frame(shape: Shape) -> bool:
+    width, height = shape.box[1] - shape.box[0]
+    return bool(abs(area(flattened(shape.pieces[0], 4))) > 0.999 * width * height > 0)
 
 
 def _is_alike(one: Shape, other: Shape) -> bool:
