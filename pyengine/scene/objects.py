@@ -36,9 +36,10 @@ class GameObject(Entity):
     A subclass's `__init__` takes no arguments, and runs once the object is in the game.
     """
 
-    __slots__ = ("_armature",)
+    __slots__ = ("_armature", "_is_car")
 
     _armature: "Armature[GameObject] | None"
+    _is_car: bool  # what it shows is then turned nose first
 
     def __init_subclass__(cls, **options: Any) -> None:
         super().__init_subclass__(**options)
@@ -90,7 +91,8 @@ class GameObject(Entity):
 
     def show(self, visual: Visual | None, material: Material | None = None) -> None:
         """Gives it another mesh or model, or none. The old model's nodes go, with what hangs on them."""
-        living(self).scene.show(self, None if visual is None else appearance_of(visual, material)[0])
+        scene, visual = living(self).scene, nose_first(visual) if self._is_car else visual
+        scene.show(self, None if visual is None else appearance_of(visual, material)[0])
         self._end_animation()
 
     @property
@@ -128,7 +130,7 @@ class GameObject(Entity):
         checks.finished(self.on_spawn())  # type: ignore[func-returns-value]
 
     def _before_destroy(self) -> None:
-        self.on_destroy()
+        checks.finished(self.on_destroy())  # type: ignore[func-returns-value]
 
 
 class Assembly(Protocol):
@@ -155,17 +157,17 @@ def spawn(
     prepare: Callable[[AnObject], None] | None = None,
 ) -> AnObject:
     """`angles` are yaw, pitch and roll. `prepare` runs before any of the class's own code."""
-    appearance = own_name = None
+    appearance, own_name, is_car = None, None, getattr(body, "chassis", None) is not None
     if hasattr(visual, "assemble") and not isinstance(visual, type):  # a protocol check would be a third of the time
         if material is not None:
             raise BadValueError(f"a {type(visual).__name__} brings its own materials")
         own_name, assemble = getattr(visual, "name", None), visual.assemble
     else:
-        assemble, visual = None, visual if getattr(body, "chassis", None) is None else nose_first(visual)
+        assemble, visual = None, nose_first(visual) if is_car else visual
         if visual is not None:
             appearance, own_name = appearance_of(visual, material)
     with scene.entering(cls, name or own_name or cls.__name__) as spawned:
-        spawned._armature = None
+        spawned._armature, spawned._is_car = None, is_car
         if appearance is not None:
             scene.show(spawned, appearance)
         spawned.parent, spawned.position, spawned.yaw, spawned.scale = parent, position, angles[0], scale

@@ -118,5 +118,7 @@ def test_the_demo_believes_the_file_over_its_guess(game, race, model, yaw):
 def test_a_simulated_car_outside_a_race(new_game, model):
     pytest.importorskip("pybullet")
     game = new_game(physics="bullet")
-    game.spawn(model, position=(0, -1, -9), body=pe.Body.car())
+    car = game.spawn(model, position=(0, -1, -9), body=pe.Body.car())
+    assert end_seen(game) == "tail"
+    car.show(model)
     assert end_seen(game) == "tail"
