@@ -142,6 +142,8 @@ class Game(Handle):
         return self
 
     def __exit__(self, kind: object, error: BaseException | None, trace: TracebackType | None) -> None:
+        if isinstance(error, SystemExit) and not error.code:  # so that a replay knows that it ended early
+            self.quit()
         self.close()
 
     @property

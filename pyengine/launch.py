@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext, suppress
 from contextvars import ContextVar
+from inspect import currentframe
 from pathlib import Path
 from typing import Any
 
@@ -37,15 +38,26 @@ def run(setup: Setup, *, ticks: int | None = None, **options: Any) -> None:
     checks.callback("setup", setup, "game")
     if _intercepting.get():
         raise Launch(setup, options | {"ticks": ticks})
-    here = home.current()
+    here, caller = home.current(), getattr(getattr(currentframe(), "f_back", None), "f_globals", {})
+    if here.script is None and caller.get("__name__") == "__main__":  # under `python -m game`, or cProfile
+        here = home.of_main(caller)
     if here.script is not None:
         from pyengine.runtime.project_file import project_options
 
         options = project_options(here.script) | options
     stays = here.script is None or here.started_in != Path.cwd()  # a script may have chosen a folder itself
     game = Game(**options)
-    with nullcontext() if stays else home.entered(here), game, suppress(KeyboardInterrupt):
-        checks.finished(setup(game))
-        game.run(ticks)
+    try:
+        with nullcontext() if stays else home.entered(here), game, suppress(KeyboardInterrupt):
+            checks.finished(setup(game))
+            game.run(ticks)
+    except SystemExit as stop:
+        if not stop.code:
+            _check_replay(game)
+        raise
+    _check_replay(game)
+
+
+def _check_replay(game: Game) -> None:
     if (replay := runtime_of(game).replay) is not None and replay.fault is not None:
         raise SystemExit(f"Error: {replay.fault}")

@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import chdir, contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import NamedTuple, TypeVar
@@ -26,8 +26,13 @@ def current() -> Home:
     if _entered is not None:
         return _entered
     main = sys.modules.get("__main__")
-    file = str(getattr(main, "__file__", ""))
-    if file.endswith((".py", ".pyw")) and getattr(main, "__spec__", None) is None:  # `python game.py`
+    return of_main(vars(main) if main and getattr(main, "__spec__", None) is None else {})  # `python game.py`
+
+
+def of_main(names: Mapping[str, object]) -> Home:
+    """By the globals of a program's script."""
+    file = str(names.get("__file__"))
+    if file.endswith((".py", ".pyw")) and not names.get("__package__"):
         return Home(Path(_started_in or "", file).resolve(), _started_in)
     return Home(None, None)
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from pyengine.base import checks
 from pyengine.core.scene.nodes import Node
-from pyengine.scene.callbacks import reaches_scene, tied
+from pyengine.scene.callbacks import reaches_scene, tied, when_its_owner_goes
 from pyengine.scene.schedule import Action
 
 
@@ -31,6 +31,10 @@ class CloseHooks:
         code = getattr(checks.callback("the callback", action), "__code__", action)
         self._run(lambda old: old.scene < self._scene and getattr(old.action, "__code__", old.action) == code)
         self._hooks.append(_Hook(action, tied(action), self._scene))
+        when_its_owner_goes(action, self._forget, action)
+
+    def _forget(self, action: Action) -> None:
+        self._hooks = [hook for hook in self._hooks if hook.action is not action]
 
     def end_scene(self) -> None:
         ending, self._scene = self._scene, self._scene + 1

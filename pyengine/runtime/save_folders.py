@@ -38,13 +38,14 @@ def game_folder(home: Home) -> Path:
     folders = (_data_folder() / "pyengine-games" / file_name(f"{name} {n}" if n > 1 else name) for n in count(1))
     if home.name or home.script is None or declared_name(script):
         return next(folders)
-    claims = dict[Path, Path | None]()
+    orphans = dict[Path, int]()
     while (folder := next(folders)).is_dir():
         if (claimant := _claimant(folder)) == script:
             return folder
-        claims[folder] = claimant
-    # A folder whose script is gone is this game's, from before it was moved.
-    folder = next((each for each, claimant in claims.items() if claimant is None or not claimant.exists()), folder)
+        if claimant is None or not claimant.exists():
+            orphans[folder] = len(set(claimant.parts if claimant else ()).intersection(script.parts))
+    # A folder whose script is gone is this game's, from before it was moved: of several, the one most like it.
+    folder = max(orphans, key=orphans.__getitem__, default=folder)
     with suppress(OSError):  # the first write will say so
         folder.mkdir(parents=True, exist_ok=True)
         (folder / _CLAIM).write_bytes(os.fsencode(script))

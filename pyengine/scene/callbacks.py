@@ -20,13 +20,13 @@ _SEARCH = 20_000  # objects that `reaches_scene` looks at
 
 
 def add_update(scene: Scene, update: Update) -> None:
-    ticket = scene.schedule.add_update(update)
-    if isinstance(owner := _owner_of(update), Member):
-        entry_of(owner).cleanup.add(scene.schedule.remove_update, ticket)
+    when_its_owner_goes(update, scene.schedule.remove_update, scene.schedule.add_update(update))
 
 
 def add_press(scene: Scene, keys: int, action: Action) -> None:
-    scene.schedule.add_press(keys, checks.callback("the callback", action), _owner_of(action))
+    scene.schedule.add_press(keys, checks.callback("the callback", action), owner := _owner_of(action))
+    if isinstance(owner, Member):
+        entry_of(owner).cleanup.add(scene.schedule.remove_presses, owner)
 
 
 def add_timer(scene: Scene, seconds: float, action: Action, *, repeat: bool) -> Timer:
@@ -34,7 +34,10 @@ def add_timer(scene: Scene, seconds: float, action: Action, *, repeat: bool) -> 
     checks.callback("the callback", action)
     if not repeat and (writer := _enclosing_owner(action)) is not None:
         return scene.schedule.add_timer(seconds, _until_it_touches(writer, action), None, repeat=False)
-    return scene.schedule.add_timer(seconds, action, _owner_of(action), repeat=repeat)
+    timer = scene.schedule.add_timer(seconds, action, owner := _owner_of(action), repeat=repeat)
+    if isinstance(owner, Member):
+        scene.schedule.cancel_with(entry_of(owner).cleanup, timer)
+    return timer
 
 
 def _until_it_touches(owner: Owner, action: Action) -> Action:
@@ -55,6 +58,9 @@ def _until_it_touches(owner: Owner, action: Action) -> Action:
 def _bound_owner(callback: Callable[..., object]) -> Owner | None:
     """The object whose method it is."""
     while isinstance(callback, partial):
+        name = getattr(callback.func, "__name__", "")
+        if callback.args and getattr(type(callback.args[0]), name, None) is callback.func:
+            return _living(callback.args[0])  # as in partial(Turret.turn, turret)
         callback = callback.func
     return _living(getattr(callback, "__self__", None))
 
@@ -77,6 +83,11 @@ def _living(thing: Any) -> Owner | None:
     if not (isinstance(thing, _IN_A_SCENE) and thing.exists):  # type: ignore[union-attr]
         return None
     return None if isinstance(thing, Member) and entry_of(thing).doomed else cast(Owner, thing)
+
+
+def when_its_owner_goes(callback: Callable[..., object], forget: Callable[[Any], object], what: object) -> None:
+    if isinstance(owner := _owner_of(callback), Member):
+        entry_of(owner).cleanup.add(forget, what)
 
 
 def tied(callback: Callable[..., object]) -> Callable[..., None]:

@@ -7,6 +7,7 @@ from math import ceil
 from typing import Protocol, TypeAlias
 
 from pyengine.base import checks
+from pyengine.base.cleanup import Cleanup
 from pyengine.base.handles import Handle
 
 Update: TypeAlias = Callable[[float], object]
@@ -26,12 +27,13 @@ class Owner(Protocol):
 class Timer(Handle):
     """Made by `game.after` and `game.every`. One that calls an object's method ends when that object is destroyed."""
 
-    __slots__ = ("_action", "_due", "_number", "_owner", "_period")
+    __slots__ = ("_action", "_cleanup", "_due", "_number", "_owner", "_period")
 
     def __init__(self, action: Action, due: float, period: float | None, number: int, owner: Owner | None) -> None:
         self._action: Action | None = action
         self._due, self._period = due, period  # in ticks, with their fractions, so that a period never drifts
         self._owner, self._number = owner, number
+        self._cleanup: Cleanup | None = None  # its owner's, which cancels it
 
     @property
     def active(self) -> bool:
@@ -40,7 +42,9 @@ class Timer(Handle):
 
     def cancel(self) -> None:
         """Stops it for good."""
-        self._action = self._owner = None
+        if self._cleanup is not None:
+            self._cleanup.discard((Timer.cancel, self))
+        self._action = self._owner = self._cleanup = None
 
     def __hash__(self) -> int:
         return self._number  # not its address, so that a set of timers has the same order in a replay
@@ -77,8 +81,12 @@ class Schedule:
             self._order[self._places[ticket]] = _nothing
 
     def add_press(self, keys: int, action: Action, owner: Owner | None) -> None:
-        self._presses = [entry for entry in self._presses if entry[2] is None or entry[2].exists]
+        self.remove_presses(None)
         self._presses.append((keys, action, owner))
+
+    def remove_presses(self, gone: Owner | None) -> None:
+        """Those of an owner that is going, and of any that has gone."""
+        self._presses = [each for each in self._presses if each[2] is None or (each[2] is not gone and each[2].exists)]
 
     def add_timer(self, seconds: float, action: Action, owner: Owner | None, *, repeat: bool) -> Timer:
         ticks = checks.number("seconds", seconds, 1e-3 if repeat else 0, 1e12) / self._dt
@@ -87,6 +95,12 @@ class Schedule:
             self._sweep()
         self._queue(timer, self._tick + 1)
         return timer
+
+    @staticmethod
+    def cancel_with(cleanup: Cleanup, timer: Timer) -> None:
+        """So that a timer which is far off does not keep a destroyed object, and all that it holds."""
+        timer._cleanup = cleanup
+        cleanup.add(Timer.cancel, timer)
 
     def _sweep(self) -> None:
         """Cancelled timers would otherwise wait for their time, however far off."""

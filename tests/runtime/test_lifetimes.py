@@ -36,7 +36,9 @@ REPEATING = {
 
 
 @pytest.mark.parametrize("register", REPEATING.values(), ids=REPEATING)
-@pytest.mark.parametrize("form", [lambda it: it.turn, lambda it: partial(it.turn, 1), Turret.turner])
+@pytest.mark.parametrize(
+    "form", [lambda it: it.turn, lambda it: partial(it.turn, 1), lambda it: partial(Turret.turn, it), Turret.turner]
+)
 def test_an_objects_callback_ends_with_it(game, register, form):
     holder = game.spawn()
     turret = game.spawn(cls=Turret, parent=holder)
@@ -66,6 +68,28 @@ def test_a_single_timer_ends_with_its_object_unless_it_is_a_function_that_needs_
     assert not coin.timer.active
     game.step(10, draw=False)
     assert (coin.calls, ran) == (0, ["respawn", "afterwards"])
+
+
+def test_callbacks_do_not_keep_a_destroyed_object(game):
+    turret = game.spawn(cls=Turret)
+    game.after(999, turret.turn), game.every(999, turret.turner())
+    game.on_press(pe.Key.Y)(turret.turn), game.on_close(turret.turn)
+    turret.destroy()
+    turret = weakref.ref(turret)
+    gc.collect()
+    assert turret() is None
+
+
+def test_a_decorator_does_not_hide_a_yield_in_on_destroy(game):
+    class Bomb(pe.GameObject):
+        def fade(self):
+            yield
+
+        def on_destroy(self):
+            return self.fade()
+
+    with pytest.raises(TypeError, match="fade"):
+        game.spawn(cls=Bomb).destroy()
 
 
 def test_another_destroyed_object_is_still_an_error(game):

@@ -31,7 +31,12 @@ def _play(setup: Setup, options: Keywords, defaults: Keywords, settings: Setting
 
         return play_watching(setup, options, defaults, settings)
     settings = settings.with_script(options(), plays=True)
-    with settings.open("pyengine") as game:
-        setup(game)
-        play_through(game, settings)
+    game = settings.open("pyengine")
+    try:
+        with game:
+            setup(game)
+            play_through(game, settings)
+    except SystemExit as stop:  # a script that ends itself so still has its replay judged
+        if stop.code:
+            raise
     return replay_status(game)

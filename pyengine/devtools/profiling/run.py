@@ -150,6 +150,7 @@ class Run:
         except SystemExit as stop:
             if stop.code:
                 raise
+            self._runtime.quit()
             return False
         return self._runtime.state != "close"
 

@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import zipfile
 import zlib
+from contextlib import nullcontext
 from importlib.metadata import requires, version
 from pathlib import Path
 
@@ -121,6 +122,9 @@ def test_keys_environments_and_links_stay_behind(project):
             {"b.py": "from game import FAR\nopen(FAR / 'a.txt')"},
             "a.txt: outside",
         ),
+        ("def top(): return HERE.parent\ndef late(): open(top() / 'far' / 'a.txt')", {}, "far/a.txt: outside"),
+        ("def f(name, at='../x'): open(f'{at}/{name}')\nf('b.txt')", {"../x/b.txt": ""}, "x/b.txt: outside"),
+        ("def late(): pe.Sound('started_here.wav')", {"../started_here.wav": ""}, "started_here.wav: outside"),
         ("data = pe.Resources('../far')", {}, "far/a.txt: outside"),
         ("def late(): open('PROJECT/a.txt')", {"a.txt": ""}, "a.txt: named by a path of this machine"),
         ("def late(): open('link/a.txt')", {}, "link/a.txt: a link"),
@@ -185,6 +189,45 @@ except ImportError:
 )
 def test_an_extra_is_found_however_late_it_is_used(project, late, files, extras):
     assert needs_of(project, late, files).extras() == set(extras.split())
+
+
+@pytest.mark.parametrize(
+    "late",
+    [
+        "try:\n import ujson\nexcept Exception:\n pass",
+        "try:\n import ujson\nexcept:\n pass",
+        "with contextlib.suppress(ImportError):\n import ujson",
+        "if importlib.util.find_spec('ujson'):\n import ujson",
+        "if __name__ == '__main__':\n pe.run(print)\n import matplotlib",
+        "logging.basicConfig(filename='own/1.log')",
+        "def shoot(game):\n name = f'own/{game.tick}.png'\n game.screenshot().save(name)",
+        "def save(): os.replace('new', 'own/1.log')",
+        "open('settings.json')",
+    ],
+)
+def test_an_ordinary_habit_stops_nothing(project, late):
+    files = {".gitignore": "own", "own/1.log": "", "own/1.png": "", "../settings.json": ""}
+    assert needs_of(project, late, files).imports.keys() == {"pyengine"}
+
+
+def test_a_catch_all_excuses_only_the_imports_that_it_starts_with(project):
+    assert "ujson" in needs_of(project, "try:\n print()\n import ujson\nexcept Exception:\n pass").imports
+
+
+@pytest.mark.parametrize("looks", [True, False])
+def test_scores_that_the_trial_only_reads_stay_behind_if_the_game_can_do_without(project, looks):
+    script = f"if {'os.path.exists' * looks}('best.txt'): open('best.txt')\ndef late(): open('best.txt', 'w')"
+    put(project, {"game.py": script, "best.txt": "3", ".gitignore": "best.txt"})
+    trial = Trial(read={str(project / "best.txt")})
+    needs = Needs(Contents(project / "game.py", project / "dist"), Path("game.py"), trial)
+    with nullcontext() if looks else pytest.raises(pe.AssetError, match=r"best\.txt: ignored"):
+        needs.check(())
+    assert needs.files == {Path("game.py")}
+
+
+def test_a_key_in_an_upload_script_stays_behind(project):
+    files = {"upload.sh": "export BUTLER_API_KEY=made0up0made0up0made", "env.production": "A=1"}
+    assert shipped(put(project, files | {"safe.sh": "API_KEY=$KEY_FROM_THE_VAULT_1"})) == {"game.py", "safe.sh"}
 
 
 def test_a_project_that_is_itself_an_environment_ships_only_the_game(project):

@@ -13,7 +13,9 @@ from helpers import PYENGINE, command, wait_for
 from PIL import Image
 
 import pyengine as pe
+from pyengine.base.home import Home
 from pyengine.runtime.recording import Recording
+from pyengine.runtime.save_folders import game_folder
 
 GAME = """
 import pyengine as pe
@@ -133,6 +135,7 @@ if __name__ == "__main__":
         ("game.camera.x += 1", 1, "another state"),
         ("if game.tick == 4: game.quit()", 1, "tick 4 of 9"),
         ("if game.tick == 4: game.close()", 1, "tick 4 of 9"),
+        ("if game.tick == 4: raise SystemExit", 1, "tick 4 of 9"),
     ],
 )
 def test_a_replay_matches_or_exits_with_1(tmp_path, change, status, message):
@@ -142,6 +145,43 @@ def test_a_replay_matches_or_exits_with_1(tmp_path, change, status, message):
     done = command("run", "game.py", "--headless", "--replay", "a.rec", cwd=tmp_path, PYTHONHASHSEED="2")
     assert (done.returncode, message in done.stdout + done.stderr) == (status, True)
     assert python("game.py", cwd=tmp_path, PYTHONHASHSEED="0").returncode == status
+
+
+def test_a_profile_judges_a_replay_that_the_script_exits(tmp_path):
+    (tmp_path / "game.py").write_text(WANDERING.format(change="", options=""))
+    command("run", "game.py", "--headless", "--frames", 9, "--record", "a.rec", cwd=tmp_path)
+    (tmp_path / "game.py").write_text(WANDERING.format(change="if game.tick == 4: raise SystemExit(0)", options=""))
+    done = command("profile", "game.py", "--replay", "a.rec", cwd=tmp_path)
+    assert (done.returncode, "tick 4 of 9" in done.stderr) == (1, True)
+
+
+def test_what_a_script_does_after_play_does_not_run_before_it(tmp_path):
+    (tmp_path / "app").mkdir()
+    (tmp_path / "app/__init__.py").write_text("from .start import play")
+    (tmp_path / "app/start.py").write_text("import pyengine as pe\ndef play(setup): pe.run(setup, platform='ps1')")
+    script = """
+import app
+def setup(game):
+    try: 1 / 0
+    except ZeroDivisionError: print(game.platform)
+    finally: print("played")
+if __name__ == "__main__":
+    try: app.play(setup)
+    except: print("crashed")
+    finally: print("saved")
+"""
+    (tmp_path / "game.py").write_text(script)
+    assert command("run", "game.py", "--headless", "--frames", 1, cwd=tmp_path).stdout == "ps1\nplayed\n"
+
+
+def test_the_commands_arguments_are_not_the_scripts(tmp_path):
+    (tmp_path / "game.py").write_text("import sys\nTOP = sys.argv[1:]\ndef setup(game): print(TOP, sys.argv[1:])")
+    assert command("run", "game.py", "--headless", "--frames", 1, cwd=tmp_path).stdout == "[] []\n"
+
+
+@pytest.mark.parametrize("start", [("-m", "game"), ("-m", "cProfile", "-o", "times", "kart/game.py")])
+def test_it_is_the_same_game_under_pythons_own_tools(project, start):
+    assert python(*start, cwd=project if "game" in start else project.parent).stdout.split()[:4] == SEEN.split()[:4]
 
 
 def test_a_recording_outlasts_a_kill(tmp_path, new_game):
@@ -203,6 +243,21 @@ save = SaveFile("progress", 1, None, Saves(on_disk=True, replayed=None))
 print(save.read())
 save.write({!r})
 """
+
+
+def test_games_of_one_name_keep_their_saves_when_they_move_together(tmp_path, monkeypatch):
+    for variable in ("XDG_DATA_HOME", "APPDATA", "HOME"):
+        monkeypatch.setenv(variable, str(tmp_path))
+
+    def folders(top, games):
+        return {game: game_folder(Home(tmp_path / top / game / "src/main.py", None)) for game in games}
+
+    for game in "ab":
+        (tmp_path / "old" / game / "src").mkdir(parents=True)
+        (tmp_path / "old" / game / "src/main.py").touch()
+    before = folders("old", "ab")
+    (tmp_path / "old").rename(tmp_path / "new")
+    assert folders("new", "ba") == before and before["a"] != before["b"]
 
 
 def test_each_game_has_its_own_saves_and_starts_from_those_of_the_first_release(tmp_path):

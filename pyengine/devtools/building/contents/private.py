@@ -8,7 +8,7 @@ _BACKUP = re.compile(r"(~|\.(bak|backup|old|orig|save|copy|\d+))+$")
 _PRIVATE_NAME = re.compile(
     r"""
       \.(ssh|aws|azure|gnupg|kube|docker|netrc|npmrc|pypirc|pgpass|htpasswd|envrc|secrets?) | _netrc
-    | .*\.env | \.env[._-].*
+    | .*\.env | \.env[._-].* | env\.(local|dev|development|staging|prod|production)
     | id_(rsa|dsa|ecdsa|ed25519)[\w-]*
     | .*\.(key|p8|p12|pfx|pkcs12|pk8|ppk|pvk|snk|jks|jceks|bks|keystore|keychain(-db)?|kdbx?|gpg|mobileprovision)
     | (key|keystore|signing)\.properties
@@ -45,6 +45,7 @@ _SECRETS = [  # each starts with plain letters, which makes the search quick
         rb"sk-(ant|proj)-[\w-]{30}",
     )
 ]
+_VARIABLE = re.compile(rb"""(API_KEY|SECRET|SECRET_KEY|TOKEN|PASSWORD)=["']?(?=[\w+/-]*\d)[\w+/-]{16}""")
 _SEARCHED = 16 << 20  # bytes
 
 _ENVIRONMENT_NAMES = ("node_modules", "site-packages", "dist-packages", "__pypackages__")
@@ -66,7 +67,8 @@ def is_private(path: Path) -> bool:
     if _KEY_STORE.match(data) or (name.endswith(".pem") and b"-----BEGIN CERTIFICATE-----" not in data):
         return True
     text = data.replace(b"\0", b"")  # PowerShell writes UTF-16
-    return any(secret.search(text) for secret in _SECRETS)
+    in_a_shell_script = not name.endswith(".py") and _VARIABLE.search(text, 0, 1 << 16)  # such as one that uploads
+    return bool(in_a_shell_script) or any(secret.search(text) for secret in _SECRETS)
 
 
 def is_environment(path: Path) -> bool:

@@ -25,6 +25,7 @@ from pyengine.runtime.project_file import PROJECT_FILE
 _OWN_MODELS = (".obj", ".gltf", ".glb")
 _MEDIA = (*ASSIMP_FORMATS, *_OWN_MODELS, ".svg", ".png", ".jpg", ".jpeg", ".wav", ".ogg", ".mp3", ".ttf", ".otf")
 _ABSOLUTE = Reason("named by a path of this machine", "name it from the project's folder, or from `__file__`")
+_FOLDER = re.compile(r"(\.\./)*\w[\w ./-]{,99}")
 _MOST_MATCHES = 10_000
 
 
@@ -54,6 +55,9 @@ class Needs:
             if file.is_relative_to(self._folder):
                 self._need(file.relative_to(self._folder), "the game loads it")
         self._read_scripts()
+        for pattern in self._scripts.written if self._scripts.looks_first else ():  # as for its high scores
+            for file in self._glob(pattern) if is_exact(pattern) else ():
+                self._faults.pop(file, None)
         for file in contents.files if UNKNOWN in self._model_kinds() else ():
             if file.suffix.lower() in ASSIMP_FORMATS:
                 self._need(file, "the game may load it")
@@ -96,8 +100,8 @@ class Needs:
             for mention in self._scripts.members:
                 self._import(Mention(mention.text.removesuffix(".*"), mention.place, optional=False))
             for mention in self._scripts.paths:
-                if not (is_exact(mention.text) and mention.text in self._scripts.written):  # such as its high scores
-                    self._name(mention.text, f"{mention.place} names it")
+                if mention.text not in self._scripts.written:  # such as its high scores
+                    self._name(mention.text, f"{mention.place} names it", or_nearby=True)
 
     def _import(self, mention: Mention) -> bool:
         """Whether it is a module of the game's own."""
@@ -119,7 +123,7 @@ class Needs:
         return any((self._folder / root / parts[0]).is_dir() and any((self._folder / root / parts[0]).glob("*.py"))
                    for root in roots)  # fmt: skip
 
-    def _name(self, pattern: str, why: str) -> None:
+    def _name(self, pattern: str, why: str, *, or_nearby: bool = False) -> None:
         """A pattern that says little, such as "art/*", needs a file that is left out only if nothing else fits it."""
         pattern = re.sub(r"^(\*/)+(?=.)", "", os.path.expanduser(pattern))  # noqa: PTH111 - it never raises
         if pattern in self._named:
@@ -133,6 +137,8 @@ class Needs:
         sure = bool(found) and (is_exact(pattern) or (typed and bool(re.search(r"\w", stem))))
         if not sure and (typed or is_exact(pattern)):
             found += (file for file in self._ending_in(pattern) if self._is_within_reach(file, pattern))
+        if or_nearby and typed and not found:
+            found = self._nearby(re.sub(r"^(\.\./)+", "", pattern), is_media=suffix.lower() in _MEDIA)
         if Path(pattern).is_absolute() and not (is_exact(pattern) or typed):
             found = [file for file in found if file.suffix.lower() in _MEDIA or file.name in self._scripts.words]
         shipped = {file for file in found if _is_inside(file) and not self._contents.reason(file)}
@@ -155,6 +161,17 @@ class Needs:
             return [Path(os.path.normpath(name)) for name in names if (self._folder / name).is_file()]
         except (OSError, ValueError):
             return []
+
+    def _nearby(self, pattern: str, *, is_media: bool) -> list[Path]:
+        """What the project lacks may be where the game was started, or in a folder that a script names in parts."""
+        if not (is_exact(pattern) or "/" in pattern):
+            return []
+        tops, words = {Path.cwd(), *self._folder.parents[:2]}, filter(_FOLDER.fullmatch, self._scripts.words)
+        folders = {top / word for word in words for top in (self._folder, *tops)}
+        folders |= tops if is_media or "/" in pattern else set()
+        folders = {Path(os.path.normpath(each)) for each in folders if os.path.isdir(each)}  # noqa: PTH112
+        outside = sorted(each for each in folders if not each.is_relative_to(self._folder))
+        return [file for folder in outside for file in self._glob(f"{glob.escape(folder.as_posix())}/{pattern}")]
 
     def _ending_in(self, pattern: str) -> list[Path]:
         """A name may be joined to a folder that only play reveals."""

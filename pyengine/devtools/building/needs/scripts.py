@@ -6,6 +6,7 @@ import warnings
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import dropwhile, takewhile
 from pathlib import Path
 
 from pyengine.base.storage import read_bytes
@@ -15,8 +16,10 @@ from pyengine.physics.engine import ENGINES
 
 _FOR_TYPES = ("TYPE_CHECKING", "typing.TYPE_CHECKING")
 _MAIN_GUARD = "__name__ == '__main__'"
-_SOME_MACHINES = re.compile(r"\b(sys\.platform|sys\.version_info|os\.name|platform\.system)\b")
+_STARTS = re.compile(r"(pe|pyengine)\.run\(")
+_SOME_MACHINES = re.compile(r"\b(sys\.platform|sys\.version_info|os\.name|platform\.system|find_spec)\b")
 _CATCHES_IMPORTS = {"ImportError", "ModuleNotFoundError"}
+_LOOKS = ("exists", "is_file", "isfile", "FileNotFoundError", "OSError", "IOError", "AssetError", "Exception")
 _WRITING_METHODS = ("write_text", "write_bytes", "touch", "unlink", "mkdir")
 _WRITING_FUNCTIONS = ("save", "savez", "savetxt", "FileHandler", "makedirs", "save_file")
 _PATH_CALLS = ("Path", "open", "join", "joinpath", "with_name")
@@ -38,6 +41,7 @@ class Scripts:
     roots: list[str] = field(default_factory=list)  # added to sys.path
     paths: list[Mention] = field(default_factory=list)
     written: set[str] = field(default_factory=set)
+    looks_first: bool = False  # whether they are ready for a file to be missing
     words: set[str] = field(default_factory=set)  # every text
     physics: set[str] = field(default_factory=set)  # with UNKNOWN, if play decides
     models: set[str] = field(default_factory=set)
@@ -89,6 +93,7 @@ class Scripts:
         self.imports += [Mention(name, at.place, at.optional) for name in names]
 
     def _read_paths(self, node: ast.AST, file: Path, expressions: Expressions, place: str) -> None:
+        self.looks_first |= name_of(node) in _LOOKS or (isinstance(node, ast.ExceptHandler) and not node.type)
         if (target := _written_to(node)) is not None:
             self.written.update(expressions.patterns(target, file))
             expressions.parts.update(ast.walk(node) if name_of(getattr(node, "func", node)) == "open" else [target])
@@ -118,18 +123,25 @@ def _in_play(node: ast.AST, never: tuple[str, ...], optional: bool = False) -> I
     if isinstance(node, ast.If):
         test = ast.unparse(node.test)
         skipped = node.body if test in never else []
+        if test == _MAIN_GUARD and not skipped:  # the commands stop at its `pe.run`
+            skipped = list(dropwhile(lambda each: not _STARTS.match(ast.unparse(each)), node.body))[1:]
         guarded = node.body + node.orelse if _SOME_MACHINES.search(test) else []
-    elif isinstance(node, ast.Try) and any(map(_forgives_an_import, node.handlers)):
+    elif isinstance(node, ast.Try) and any(_forgives(each, _CATCHES_IMPORTS) for each in node.handlers):
+        guarded = node.body
+    elif isinstance(node, ast.Try) and any(_forgives(each, {"Exception"}) for each in node.handlers):
+        guarded = list(takewhile(lambda each: isinstance(each, (ast.Import, ast.ImportFrom)), node.body))
+    elif isinstance(node, ast.With) and _forgives(node.items[0], _CATCHES_IMPORTS):  # contextlib.suppress
         guarded = node.body
     for child in ast.iter_child_nodes(node):
         if child not in skipped:
             yield from _in_play(child, never, optional or child in guarded)
 
 
-def _forgives_an_import(handler: ast.ExceptHandler) -> bool:
+def _forgives(handler: ast.ExceptHandler | ast.withitem, errors: set[str]) -> bool:
     inside = list(ast.walk(handler))
     gives_up = any(isinstance(node, ast.Raise) or name_of(node) in ("exit", "quit") for node in inside)
-    return not gives_up and not _CATCHES_IMPORTS.isdisjoint(map(name_of, inside))
+    caught = ["Exception"] if getattr(handler, "type", handler) is None else map(name_of, inside)
+    return not gives_up and not errors.isdisjoint(caught)
 
 
 def _written_to(node: ast.AST) -> ast.expr | None:
@@ -140,6 +152,10 @@ def _written_to(node: ast.AST) -> ast.expr | None:
         for at, mode in enumerate([*node.args[:2], *(each.value for each in node.keywords if each.arg == "mode")]):
             if isinstance(mode, ast.Constant) and re.fullmatch(r"[wax][bt+]*", str(mode.value)):
                 return node.args[0] if at else owner
+    if name in ("replace", "rename") and node.args and (len(node.args) == 1 or name_of(owner or node) == "os"):
+        return node.args[-1]
+    if name == "basicConfig":
+        return next((each.value for each in node.keywords if each.arg == "filename"), None)
     if name in _WRITING_FUNCTIONS and node.args:
         return node.args[0]
     return owner if name in _WRITING_METHODS else None
