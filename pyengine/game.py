@@ -1,10 +1,11 @@
 """The one object that a script talks to."""
 
+import atexit
 import random
 from collections.abc import Callable
 from functools import partial
 from pathlib import PurePath
-from threading import get_ident
+from threading import get_ident, main_thread
 from types import TracebackType
 from typing import TYPE_CHECKING, Any, Literal, Self, TypeVar, Unpack
 
@@ -121,6 +122,9 @@ class Game(Handle):
 
     def run(self, ticks: int | None = None) -> None:
         """Plays in real time until the player or the script quits, or `ticks` have passed."""
+        if self._runtime.scene.cache.thread == main_thread().ident:  # for a script that ends without closing it
+            atexit.unregister(self.close)
+            atexit.register(self.close)
         real_time.play(self._runtime, ticks)
 
     def quit(self) -> None:
@@ -137,6 +141,7 @@ class Game(Handle):
     def close(self) -> None:
         """Saves the recording, runs the closing hooks and frees everything. Doing so twice is harmless."""
         self._runtime.close()
+        atexit.unregister(self.close)
 
     def __enter__(self) -> Self:
         return self

@@ -184,6 +184,12 @@ def test_it_is_the_same_game_under_pythons_own_tools(project, start):
     assert python(*start, cwd=project if "game" in start else project.parent).stdout.split()[:4] == SEEN.split()[:4]
 
 
+def test_a_game_that_its_script_never_closes_still_ends_in_order(tmp_path):
+    script = "import pyengine as pe\ngame = pe.Game('ps1', headless=True, record='a.rec')\n"
+    done = python("-c", script + "game.on_close(lambda: print('closed'))\ngame.run(2)\ngame.run(1)", cwd=tmp_path)
+    assert (done.stdout, done.stderr, Recording.load(tmp_path / "a.rec").ticks) == ("closed\n", "", 3)
+
+
 def test_a_recording_outlasts_a_kill(tmp_path, new_game):
     script = """
 import os, pyengine as pe

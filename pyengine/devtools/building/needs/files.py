@@ -41,6 +41,7 @@ class Needs:
         self._named: set[str] = set()
         self._excused: set[Path] = set()
         self._provided = [folder for folder in provided_folders() if not self._folder.is_relative_to(folder)]
+        self._around, self._named_folders = {Path.cwd(), *self._folder.parents[:2]}, set[Path]()
         self._by_name: dict[str, list[Path]] = defaultdict(list)
         for file in (*contents.files, *contents.others):
             self._by_name[_folded(file.name)].append(file)
@@ -93,6 +94,9 @@ class Needs:
         done: list[Path] = []
         while (files := sorted(file for file in self.files if file.suffix == ".py")) != done:
             self._scripts, done, self.imports = Scripts.read(self._folder, files, self._main), files, {}
+            words = filter(_FOLDER.fullmatch, self._scripts.words)
+            places = (os.path.normpath(top / word) for word in words for top in (self._folder, *self._around))
+            self._named_folders = set(map(Path, filter(os.path.isdir, places)))
             for mention in self._scripts.imports:
                 top = mention.text.partition(".")[0]
                 if not (self._import(mention) or mention.optional or top in sys.stdlib_module_names):
@@ -166,10 +170,7 @@ class Needs:
         """What the project lacks may be where the game was started, or in a folder that a script names in parts."""
         if not (is_exact(pattern) or "/" in pattern):
             return []
-        tops, words = {Path.cwd(), *self._folder.parents[:2]}, filter(_FOLDER.fullmatch, self._scripts.words)
-        folders = {top / word for word in words for top in (self._folder, *tops)}
-        folders |= tops if is_media or "/" in pattern else set()
-        folders = {Path(os.path.normpath(each)) for each in folders if os.path.isdir(each)}  # noqa: PTH112
+        folders = self._named_folders | (self._around if is_media or "/" in pattern else set())
         outside = sorted(each for each in folders if not each.is_relative_to(self._folder))
         return [file for folder in outside for file in self._glob(f"{glob.escape(folder.as_posix())}/{pattern}")]
 
