@@ -11,7 +11,7 @@ from typing import Any
 
 from pyengine.errors import NoWindowError, PlatformError
 
-from .fitting import opening_size
+from .letterbox import opening_size
 
 _APIS: dict[str, dict[str, Any]] = {
     "gl": {"major_version": 3, "minor_version": 3, "forward_compatible": True},
@@ -51,18 +51,18 @@ def _window_class(*, visible: bool) -> Any:
     with _keeping_signal_handlers():
         import pyglet.app
     if pyglet.options.headless:
-        from .surfaces.base import Surface
+        from .pyglet_systems.base import Surface
 
         return Surface
     if pyglet.compat_platform == "darwin":
-        from .surfaces.macos import MacSurface
+        from .pyglet_systems.macos import MacSurface
 
         return MacSurface
     if pyglet.compat_platform in ("win32", "cygwin"):
-        from .surfaces.windows import WindowsSurface
+        from .pyglet_systems.windows import WindowsSurface
 
         return WindowsSurface
-    from .surfaces.x11 import X11Surface
+    from .pyglet_systems.x11 import X11Surface
 
     return X11Surface
 

@@ -14,7 +14,7 @@ from _miniaudio import ffi, lib  # type: ignore[import-not-found]
 from pyengine.core.audio.mixer import RATE, Mixer
 from pyengine.errors import PlatformError
 
-from .quiet import without_chatter
+from .library_output import without_chatter
 
 _PERIOD_MS = 10
 _PERIODS_TO_DRAIN = 5  # miniaudio queues three

@@ -6,7 +6,7 @@ from typing import Any
 
 from pyengine.device.backends import Listener
 
-from .held import Held
+from .held_controls import Held
 
 _BUTTONS = {
     "a": "pad_a", "b": "pad_b", "x": "pad_x", "y": "pad_y", "start": "pad_start", "back": "pad_select",

@@ -10,9 +10,9 @@ from pyglet.window import key, mouse
 from pyengine.device.backends import Listener, Renderer
 
 from ..context import make_current
-from ..fitting import fit, pixel_at
 from ..gl.objects import delete_name, new_screen
-from .held import Held
+from ..letterbox import fit, pixel_at
+from .held_controls import Held
 from .pads import Pads
 
 # macOS and Windows tell of these apart from other keys.

@@ -16,10 +16,10 @@ from pyengine.device.backends import Listener, Renderer
 from pyengine.errors import NoWindowError
 from pyengine.input.keys import CONTROLS
 
-from ..fitting import fit, opening_size, pixel_at
-from ..quiet import without_chatter
+from ..letterbox import fit, opening_size, pixel_at
+from ..library_output import without_chatter
 from ..xlib import on_x_error
-from .held import Held
+from .held_controls import Held
 from .sdl_pads import SdlPads
 from .sdl_x11 import SdlX11
 

@@ -4,9 +4,9 @@ import ctypes
 
 import pygame
 
-from ..places import outlasts_focus, x11_control
+from ..key_codes import outlasts_focus, x11_control
 from ..xlib import Connection
-from .held import Held
+from .held_controls import Held
 
 
 class _SystemInfo(ctypes.Structure):

@@ -1,1 +1,1 @@
-"""Other people's file formats, read into assets. Each is imported when a game first loads such a file."""
+"""Other people's file formats, read into assets. assets/importing.py lists the readers, and loads each by name."""

@@ -5,7 +5,7 @@ import json
 import numpy as np
 import pytest
 from helpers import command, wait_for
-from pyengine.platforms.fitting import fit
+from pyengine.platforms.letterbox import fit
 from pyengine.platforms.window.pads import PadEvents
 
 import pyengine as pe

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pyglet
 import pytest
-from pyengine.platforms import places
+from pyengine.platforms import key_codes
 
 from pyengine.input.keys import CONTROLS
 
@@ -45,14 +45,14 @@ def output(server, gl):
 
 
 def test_every_key_has_a_place_on_windows():
-    assert set(places.WINDOWS.values()) == KEYBOARD
+    assert set(key_codes.WINDOWS.values()) == KEYBOARD
 
 
 def test_the_places_on_macos_are_those_that_pyglet_lists():
     listed = (Path(pyglet.__file__).parent / "libs/darwin/quartzkey.py").read_text()
     names = {int(code, 16): name.lower() for name, code in re.findall(r"^QZ_(\w+) *= *(0x\w+)", listed, re.MULTILINE)}
     names = {code: re.sub("return|kp_enter", "enter", name) for code, name in names.items()}
-    assert {code: name for code, name in names.items() if name in KEYBOARD} == places.MACOS
+    assert {code: name for code, name in names.items() if name in KEYBOARD} == key_codes.MACOS
 
 
 def test_option_is_alt_and_no_other_event_raises(output):

@@ -6,7 +6,7 @@ from ctypes.wintypes import MSG
 from pyglet.libs.win32 import _user32
 from pyglet.window.win32 import Win32EventHandler
 
-from ..places import WINDOWS, outlasts_focus
+from ..key_codes import WINDOWS, outlasts_focus
 from .base import Surface
 
 _KEY_DOWN, _KEY_UP, _SYSTEM_KEY_DOWN, _SYSTEM_KEY_UP = 0x100, 0x101, 0x104, 0x105  # messages

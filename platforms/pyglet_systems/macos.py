@@ -7,7 +7,7 @@ import pyglet
 from pyglet.app.cocoa import _AppDelegate_Implementation
 from pyglet.libs.darwin import cocoapy
 
-from ..places import MACOS
+from ..key_codes import MACOS
 from .base import Surface
 
 _TERMINATE_CANCEL = 0

@@ -8,7 +8,7 @@ import pyglet
 from pyglet.libs.x11 import xlib
 from pyglet.window.xlib import ViewEventHandler, XlibEventHandler
 
-from ..places import outlasts_focus, x11_control
+from ..key_codes import outlasts_focus, x11_control
 from ..xlib import Connection
 from .base import Surface
 
