@@ -1,1 +1,1 @@
-"""What a platform is: its profile, memory, input and clock, and what its back ends must do."""
+"""The machine that a game is made for: its profile, its memory ledger, and what its back ends must do."""

@@ -44,8 +44,8 @@ class Triggers:
             if not begins:
                 for told, other, way in ((first, second, normal), (second, first, -normal)):
                     if told.exists:
-                        told.on_collision_end(Contact(other, point, way))
+                        checks.finished(told.on_collision_end(Contact(other, point, way)))
             elif first.exists and second.exists:  # both hear of it, even if the first to be told destroys itself
-                first.on_collision(Contact(second, point, normal, impulse))
+                checks.finished(first.on_collision(Contact(second, point, normal, impulse)))
                 if second.exists:
-                    second.on_collision(Contact(first, point, -normal, impulse))
+                    checks.finished(second.on_collision(Contact(first, point, -normal, impulse)))

@@ -203,6 +203,10 @@ WAYS = REPEATING | {
     "close": lambda game, function: (game.on_close(function), game.close()),
     "scene": lambda game, function: game.change_scene(function),
     "run": lambda game, function: pe.run(function, ticks=1, headless=True, renderer="software", size=(8, 8)),
+    "touch": lambda game, function: [
+        game.spawn(cls=type("Coin", (pe.GameObject,), {"on_collision": staticmethod(function)}), body=pe.Body.box(1))
+        for _ in range(2)
+    ],
     "hook": lambda game, function: game.spawn(cls=type("Door", (pe.GameObject,), {"on_spawn": staticmethod(function)})),
 }
 
