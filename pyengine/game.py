@@ -9,8 +9,6 @@ from threading import get_ident, main_thread
 from types import TracebackType
 from typing import TYPE_CHECKING, Any, Literal, Self, TypeVar, Unpack
 
-from numpy.typing import ArrayLike
-
 from pyengine.assets.color import Color, Rgba, rgba
 from pyengine.assets.material import Material
 from pyengine.base import checks
@@ -46,6 +44,7 @@ from pyengine.scene.schedule import Action, Timer, Update
 
 if TYPE_CHECKING:
     import typing_extensions
+    from numpy.typing import ArrayLike
     from PIL.Image import Image
 
     from pyengine.audio.player import Audio
@@ -231,13 +230,13 @@ class Game(Handle):
     def spawn_many(
         self,
         visual: Visual,
-        positions: ArrayLike,
+        positions: "ArrayLike",
         *,
         material: Material | None = None,
         static: bool = False,
         name: str | None = None,
-        yaws: ArrayLike | None = None,
-        scales: ArrayLike | None = None,
+        yaws: "ArrayLike | None" = None,
+        scales: "ArrayLike | None" = None,
         parent: GameObject | None = None,
     ) -> Crowd:
         """Instances of one mesh or model, which share draw calls. A static crowd cannot move, and culls faster.
@@ -409,7 +408,7 @@ class Game(Handle):
             pixels = read(layout.lower)
         else:
             pixels = layout.upper_picture(read) if screen == "main" else layout.whole_picture(read)
-        return Image.fromarray(pixels[..., :3].copy())
+        return Image.frombytes("RGB", (pixels.shape[1], pixels.shape[0]), pixels.tobytes(), "raw", "RGBX")
 
     # The platform, and profiling
 

@@ -7,8 +7,6 @@ from pyengine.core.base.linear cimport Affine, V3, turning, v3
 from pyengine.core.base.quaternions cimport Quat
 from pyengine.core.base.vectors cimport finite, new_vec2, new_vec3, read_scale, vec2_of, vec3_of
 
-import numpy as np
-
 from pyengine.errors import BadValueError
 
 
@@ -48,10 +46,9 @@ cdef class Matrix:
             return
         if len(rows) != self.size or any([len(row) != self.size for row in rows]):
             raise BadValueError(f"{type(self).__name__} needs {self.size} rows of {self.size} numbers")
-        values = np.array(rows, np.float64)
         for i in range(self.size):
             for k in range(self.size):
-                self.m[i][k] = finite(values[i, k], "each entry of a matrix")
+                self.m[i][k] = finite(rows[i][k], "each entry of a matrix")
 
     cdef Matrix _blank(self):
         return Mat3.__new__(Mat3) if self.size == 3 else Mat4.__new__(Mat4)
@@ -108,7 +105,9 @@ cdef class Matrix:
         return new_vec3(v3(out[0] / out[3], out[1] / out[3], out[2] / out[3]))
 
     def __array__(self, dtype=None, copy=None):
-        return np.array(self.rows, dtype)
+        import numpy
+
+        return numpy.array(self.rows, dtype)
 
     def __eq__(self, other):
         return self.rows == other.rows if isinstance(other, Matrix) else NotImplemented

@@ -2,12 +2,11 @@
 from libc.math cimport fabs
 from libc.stdint cimport int32_t
 
-from pyengine.core.base.linear cimport (Affine, V3, add, apply, cofactors, cross, determinant, dot, largest, scaled,
-                                        sub, turn, unit, v3)
+from pyengine.core.base.linear cimport (Affine, V3, add, apply, cofactors, cross, determinant, dot, largest, lower,
+                                        scaled, sub, turn, unit, upper, v3)
 from pyengine.core.base.matrices cimport Mat4
 
-import numpy as np
-
+from pyengine.core.base.arrays import zeros
 from pyengine.errors import BadValueError
 
 cdef enum:
@@ -32,7 +31,7 @@ cdef int check_triangles(const double[:, ::1] positions, const int32_t[:, ::1] t
 
 def smooth_normals(const double[:, ::1] positions not None, const int32_t[:, ::1] triangles not None):
     check_triangles(positions, triangles)
-    result = np.zeros((positions.shape[0], 3))
+    result = zeros("float64", positions.shape[0], 3)
     cdef double[:, ::1] out = result
     cdef const V3* points = <const V3*>&positions[0, 0]
     cdef V3* normals = <V3*>&out[0, 0]
@@ -55,8 +54,8 @@ def transform_vertices(Mat4 matrix not None, const double[:, ::1] positions not 
         raise BadValueError("positions and normals must both have the shape (n, 3)")
     if matrix.rows[3] != (0.0, 0.0, 0.0, 1.0):
         raise BadValueError("the matrix must be affine: its last row is (0, 0, 0, 1)")
-    result = np.empty((2, positions.shape[0], 3))
-    cdef double[:, :, ::1] out = result
+    moved, turned = zeros("float64", positions.shape[0], 3), zeros("float64", positions.shape[0], 3)
+    cdef double[:, ::1] points = moved, directions = turned
     cdef Affine m
     cdef Py_ssize_t i
     for i in range(4):
@@ -67,15 +66,43 @@ def transform_vertices(Mat4 matrix not None, const double[:, ::1] positions not 
     with nogil:
         for i in range(positions.shape[0]):
             normal = turn(&for_normals, v3(normals[i, 0], normals[i, 1], normals[i, 2]))
-            (<V3*>&out[0, i, 0])[0] = apply(&m, (<const V3*>&positions[i, 0])[0])
-            (<V3*>&out[1, i, 0])[0] = unit(scaled(normal, -1.0 if mirrored else 1.0))
-    return result[0], result[1], mirrored
+            (<V3*>&points[i, 0])[0] = apply(&m, (<const V3*>&positions[i, 0])[0])
+            (<V3*>&directions[i, 0])[0] = unit(scaled(normal, -1.0 if mirrored else 1.0))
+    return moved, turned, mirrored
+
+
+def box_around(const double[:, ::1] positions not None, const int32_t[:, ::1] triangles not None):
+    check_triangles(positions, triangles)
+    cdef const V3* points = <const V3*>&positions[0, 0]
+    cdef V3 low = points[triangles[0, 0]], high = low
+    cdef int32_t vertex
+    for vertex in (&triangles[0, 0])[:3 * triangles.shape[0]]:
+        low, high = lower(low, points[vertex]), upper(high, points[vertex])
+    return (low.x, low.y, low.z), (high.x, high.y, high.z)
+
+
+def shifted(const int32_t[:, ::1] triangles not None, int by):
+    result = zeros("int32", triangles.shape[0], triangles.shape[1])
+    cdef int32_t[:, ::1] out = result
+    cdef Py_ssize_t i
+    for i in range(triangles.shape[0] * triangles.shape[1]):
+        (&out[0, 0])[i] = (&triangles[0, 0])[i] + by
+    return result
+
+
+def separate_triangles(int count):
+    result = zeros("int32", count, 3)
+    cdef int32_t[:, ::1] out = result
+    cdef Py_ssize_t i
+    for i in range(3 * <Py_ssize_t>count):
+        (&out[0, 0])[i] = i
+    return result
 
 
 def grid_triangles(int rows, int columns):
     if rows < 2 or columns < 2 or 2.0 * rows * columns > MOST_TRIANGLES:
         raise BadValueError(f"a grid needs at least 2 x 2 points and at most {<int>MOST_TRIANGLES // 2:,}")
-    result = np.empty((2 * (rows - 1) * (columns - 1), 3), np.int32)
+    result = zeros("int32", 2 * (rows - 1) * (columns - 1), 3)
     cdef int32_t[:, ::1] out = result
     cdef int row, column, corner, i = 0
     with nogil:
@@ -163,15 +190,17 @@ cdef void _clip_ears(Polygon* p, int count, int first, int32_t* out) noexcept no
 
 def triangulate(const double[:, ::1] positions not None, const int32_t[::1] vertices not None,
                 const int32_t[::1] sizes not None):
-    counts = np.asarray(sizes)
-    if not len(counts) or counts.min() < 3 or counts.sum(dtype=np.int64) != vertices.shape[0]:
+    cdef int i, first = 0, least = 3, most = 0
+    cdef long long corners = 0
+    for i in range(sizes.shape[0]):
+        least, most, corners = min(least, sizes[i]), max(most, sizes[i]), corners + sizes[i]
+    if not corners or least < 3 or corners != vertices.shape[0]:
         raise BadValueError("each polygon needs 3 corners or more, and the sizes must add up to the corners")
     _check_indices(positions, &vertices[0], vertices.shape[0])
-    result = np.empty((vertices.shape[0] - 2 * sizes.shape[0], 3), np.int32)
+    result = zeros("int32", vertices.shape[0] - 2 * sizes.shape[0], 3)
     cdef int32_t[:, ::1] out = result
-    cdef int32_t[::1] ring = np.empty(2 * int(counts.max()), np.int32)
+    cdef int32_t[::1] ring = zeros("int32", 2 * most)
     cdef Polygon polygon
-    cdef int i, first = 0
     polygon.back = &ring[ring.shape[0] // 2]
     polygon.points, polygon.after = <const V3*>&positions[0, 0], &ring[0]
     with nogil:

@@ -9,8 +9,7 @@ from pyengine.core.base.sorting cimport Keyed, morton_key, sort_keyed
 from pyengine.core.meshing.triangles cimport check_triangles
 from pyengine.core.render.drawing cimport CLUSTER_TRIANGLES, CLUSTER_VERTICES, CORNER_BITS, CORNER_MASK, Cluster, WHITE
 
-import numpy as np
-
+from pyengine.core.base.arrays import full, zeros
 from pyengine.errors import BadValueError
 
 cdef enum:
@@ -76,10 +75,10 @@ cdef Box _bounds(const V3* points, const int32_t* used, Py_ssize_t count) noexce
 
 cdef tuple _cluster(const V3* points, Py_ssize_t vertex_count, const int32_t[:, ::1] triangles, Box bounds):
     cdef int i, count = triangles.shape[0]
-    corners, clusters = np.zeros(count + 8, np.int32), np.empty((count, 4), np.int32)
-    sources = np.empty(8 * count + CLUSTER_VERTICES, np.int32)
-    cdef int32_t[::1] corner_view = corners, source_view = sources, local = np.full(vertex_count, -1, np.int32)
-    cdef int32_t[:, ::1] cluster_view = clusters, keys = np.empty((2 * count, 2), np.int32)
+    corners, clusters = zeros("int32", count + 8), zeros("int32", count, 4)
+    sources = zeros("int32", 8 * count + CLUSTER_VERTICES)
+    cdef int32_t[::1] corner_view = corners, source_view = sources, local = full(-1, "int32", vertex_count)
+    cdef int32_t[:, ::1] cluster_view = clusters, keys = zeros("int32", 2 * count, 2)
     cdef Keyed* order = <Keyed*>&keys[0, 0]
     cdef Cutter c = Cutter(&triangles[0, 0], order, &local[0], &corner_view[0], &source_view[0],
                            <Cluster*>&cluster_view[0, 0], 0, 0)
@@ -97,7 +96,7 @@ cdef tuple _cluster(const V3* points, Py_ssize_t vertex_count, const int32_t[:, 
 @cython.final
 cdef class Geometry:
     def __cinit__(self, const double[:, ::1] positions not None, const int32_t[:, ::1] triangles not None,
-                  const float[:, ::1] normals not None, const float[:, ::1] uvs, const uint8_t[:, ::1] colors):
+                  const float[:, ::1] uvs, const float[:, ::1] normals not None, const uint8_t[:, ::1] colors):
         cdef Py_ssize_t count = positions.shape[0]
         check_triangles(positions, triangles)
         if (normals.shape[0] != count or normals.shape[1] != 3
@@ -110,8 +109,8 @@ cdef class Geometry:
         frexp(largest(self.data.bounds.half), &exponent)
         self.data.grid = ldexp(1.0, max(exponent, -900) - GRID_BITS)  # finer would underflow to 0
         self.corners, self.clusters, self.sources = _cluster(points, count, triangles, self.data.bounds)
-        self.columns = np.zeros((9, len(self.sources)), np.int32)
-        self._boxes = np.zeros((6, padded(len(self.clusters))), np.float32)
+        self.columns = zeros("int32", 9, len(self.sources))
+        self._boxes = zeros("float32", 6, padded(len(self.clusters)))
 
         cdef int32_t[:, ::1] columns = self.columns, clusters = self.clusters
         cdef int32_t[::1] corners = self.corners, sources = self.sources
@@ -128,11 +127,11 @@ cdef class Geometry:
             _fill_cluster(&self.data, k, &sources[0], points, &normals[0, 0],
                           NULL if uvs is None else <float*>&uvs[0, 0],
                           NULL if colors is None else <int32_t*>&colors[0, 0])
-        for array in (self.columns, self.corners, self.clusters, self.sources):
-            array.flags.writeable = False
+        self.columns, self.corners = self.columns.frozen(), self.corners.frozen()
+        self.clusters, self.sources = self.clusters.frozen(), self.sources.frozen()
 
     def indices(self):
-        result = np.empty((self.data.triangles, 3), np.uint32)
+        result = zeros("uint32", self.data.triangles, 3)
         cdef uint32_t[:, ::1] out = result
         cdef Cluster cluster
         cdef int i, k

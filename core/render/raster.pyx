@@ -1,5 +1,6 @@
-"""The software renderer's memory: its screens and its textures. core/kernels draws on them."""
+"""The software renderer's memory: its screens and its textures. The kernels draw on them."""
 cimport cython
+from libc.math cimport NAN
 from libc.stdint cimport int32_t, int64_t, uint8_t
 from libc.stdlib cimport free
 from libc.string cimport memcpy, memmove
@@ -13,8 +14,7 @@ from pyengine.core.render.canvas cimport (CLAMP, Canvas, LONGEST_SIDE, LONGEST_T
 from pyengine.core.render.drawing cimport Draw, NO_TEXTURE, PassData, WHITE
 from pyengine.core.render.passes cimport Pass
 
-import numpy as np
-
+from pyengine.core.base.arrays import aligned, full
 from pyengine.errors import BadValueError
 
 cdef enum:  # work is counted in pixels
@@ -35,8 +35,7 @@ cdef void _paint_strip(void* context, int part) noexcept nogil:
 
 cdef object _aligned(Py_ssize_t size, void* address):
     """Zeroed bytes that start on a cache line. Stores where at `address`."""
-    block = np.zeros(size + 64, np.uint8)
-    block = block[-block.ctypes.data % 64:][:size]
+    block = aligned("uint8", size)
     cdef uint8_t[::1] view = block
     (<void**>address)[0] = &view[0]
     return block
@@ -121,10 +120,10 @@ cdef class Rasteriser:
         free(self.textures)
         free(self.counts)
 
-    def load_texture(self, list levels not None, bint bilinear, tuple wrap not None=("repeat", "repeat")):
+    def load_texture(self, levels, bint bilinear, tuple wrap not None=("repeat", "repeat")):
         cdef const uint8_t[:, :, ::1] image
         cdef int level, handle = 0
-        height, width = np.shape(levels[0])[:2] if levels else (0, 0)
+        height, width = levels[0].shape[:2] if levels else (0, 0)
         if not (0 < min(width, height) >> max(len(levels) - 1, 0) and max(width, height) <= LONGEST_SIDE):
             raise BadValueError(f"a texture cannot be {width} x {height} with {len(levels)} levels")
         wrap_u, wrap_v = [{"repeat": REPEAT, "clamp": CLAMP, "mirror": MIRROR}[each] for each in wrap]
@@ -238,7 +237,7 @@ cdef class Rasteriser:
             raise BadValueError(f"draw {number} is not a mesh of this pass")
         cdef const Draw* draw = scene.data.ordered[number]
         geometry = (<object>draw.state.owner).geometry
-        result = np.full((len(geometry.sources), 3), np.nan, np.float32)
+        result = full(NAN, "float32", len(geometry.sources), 3)
         cdef float[:, ::1] out = result
         self.kernels.project_draw(self._canvas_for(scene), &scene.data, self.painting.strips, draw, &out[0, 0])
         return result

@@ -13,8 +13,7 @@ from pyengine.core.scene.nodes cimport MOVED, Node, Record
 from pyengine.core.scene.skeletons cimport Clip, Skeleton, blend
 from pyengine.core.scene.skinning cimport Deformer
 
-import numpy as np
-
+from pyengine.core.base.arrays import array_of
 from pyengine.errors import BadValueError
 
 ctypedef struct Playhead:
@@ -60,7 +59,7 @@ cdef class Animator:
 
     def __cinit__(self, Skeleton skeleton not None, Node owner not None, double dt):
         self.skeleton, self.owner, self.dt, self.joints, self.deformers = skeleton, owner, dt, {}, []
-        self.now, self.before, self.old = np.array([skeleton.rest] * 3)
+        self.now, self.before, self.old = [array_of(skeleton.rest) for _ in range(3)]
         self.matrices, self.head.speed = skeleton.matrices(), 1.0
 
     def add_deformer(self, Deformer deformer not None):
@@ -236,8 +235,8 @@ cdef class Animators:
 
     def state(self):
         cdef Animator a
-        return b"".join([bytes(a.now) + np.array([a.head.time, a.head.speed, a.head.loop, a.head.running, a.fade,
-                                                  a.faded], "<f8").tobytes() for a in self.members])
+        return b"".join([bytes(a.now) + array_of([a.head.time, a.head.speed, a.head.loop, a.head.running, a.fade,
+                                                  a.faded], "float64").tobytes() for a in self.members])
 
     cdef int pose(self, double between, double clips_between) except -1:
         """Before the scene's boxes are brought up to date."""

@@ -15,8 +15,7 @@ from pyengine.core.render.drawing cimport Planes
 from pyengine.core.render.passes cimport Pass
 from pyengine.core.scene.box_index cimport BoxIndex
 
-import numpy as np
-
+from pyengine.core.base.arrays import array_of, zeros
 from pyengine.errors import BadValueError
 
 cdef enum:
@@ -52,21 +51,21 @@ cdef class Instances:
             self._group()
 
     cdef int _group(self) except -1:
-        cdef int32_t[:, ::1] keys = np.empty((2 * self.count, 2), np.int32)
+        cdef int32_t[:, ::1] keys = zeros("int32", 2 * self.count, 2)
         cdef Keyed* keyed = <Keyed*>&keys[0, 0]
         cdef Box box = _bounds(&self.positions[0, 0], 0, self.count)
         cdef int i, groups = (self.count + GROUP - 1) // GROUP
         for i in range(self.count):
             keyed[i] = Keyed(morton_key(_point(&self.positions[0, 0], i), &box), i)
         sort_keyed(keyed, keyed + self.count, self.count)
-        order = np.asarray(keys)[:self.count, 1]
-        self.positions = np.asarray(self.positions)[order]
+        order = array_of(keys)[:self.count, 1]
+        self.positions = array_of(self.positions).take(order)
         if self.yaws is not None:
-            self.yaws = np.asarray(self.yaws)[order]
+            self.yaws = array_of(self.yaws).take(order)
         if self.scales is not None:
-            self.scales = np.asarray(self.scales)[order]
+            self.scales = array_of(self.scales).take(order)
 
-        self.groups, self.group_survivors = BoxIndex(), np.empty(padded(groups), np.int32)
+        self.groups, self.group_survivors = BoxIndex(), zeros("int32", padded(groups))
         self.groups.make_room(groups)
         for i in range(groups):
             box = _bounds(&self.positions[0, 0], i * GROUP, min(i * GROUP + GROUP, self.count))
@@ -83,8 +82,8 @@ cdef class Instances:
                 and (self.yaws is None or active_kernels().all_finite(&self.yaws[0], self.count))
                 and (self.scales is None or active_kernels().all_finite(&self.scales[0], self.count))):
             for field, values in ("positions", self.positions), ("yaws", self.yaws), ("scales", self.scales):
-                if values is not None and not np.isfinite(values).all():
-                    row = np.argwhere(~np.isfinite(values))[0, 0]
+                row = None if values is None else array_of(values).first_misfit("float32")
+                if row is not None:
                     raise BadValueError(f"{field}[{row}] of the crowd {self.name!r} is not finite")
         if self.scales is not None:
             scale = 0.0
@@ -95,8 +94,8 @@ cdef class Instances:
 
     cdef int remember(self) except -1:
         if self.count and self.before is None:
-            self.between = np.empty((self.count, 3), np.float32)
-            self.before = np.empty((self.count, 3), np.float32)
+            self.between = zeros("float32", self.count, 3)
+            self.before = zeros("float32", self.count, 3)
         if self.count:
             memcpy(&self.before[0, 0], &self.positions[0, 0], 12 * <size_t>self.count)
         return 0

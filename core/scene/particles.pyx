@@ -18,8 +18,7 @@ from pyengine.core.render.drawing cimport BLEND_ALPHA, Billboard, Boxes, Planes
 from pyengine.core.render.passes cimport Pass
 from pyengine.core.scene.nodes cimport Node
 
-import numpy as np
-
+from pyengine.core.base.arrays import aligned
 from pyengine.errors import BadValueError
 
 cdef enum:
@@ -47,8 +46,7 @@ cdef class ParticlePool:
         self.cone_axes = turning(q_looking(v3(style.direction[0], style.direction[1], style.direction[2]),
                                            v3(0.0, 1.0, 0.0)))
         cdef Py_ssize_t length = padded(capacity)
-        block = np.zeros(8 * length + 8, np.int32)
-        self.columns = block[-block.ctypes.data % 32 // 4:][:8 * length].reshape(8, length)
+        self.columns = aligned("int32", 8, length)
         cdef int32_t[:, ::1] columns = self.columns
         cdef int k
         self.swarm.seed, self.swarm.dies = &columns[6, 0], &columns[7, 0]

@@ -9,8 +9,7 @@ from pyengine.core.base.linear cimport (Affine, Pose, Q, V3, compose, cross, det
 from pyengine.core.base.memory cimport reserve
 from pyengine.core.base.searching cimport last_at_most
 
-import numpy as np
-
+from pyengine.core.base.arrays import array_of, zeros
 from pyengine.errors import BadValueError
 
 cdef enum:  # where each part starts among a pose's numbers
@@ -54,7 +53,7 @@ cdef void _sample(const Channel* channel, double time, double* out) noexcept nog
 @cython.final
 @cython.no_gc_clear
 cdef class Clip:
-    def __cinit__(self, list channels not None):
+    def __cinit__(self, channels):
         cdef const double[::1] times
         cdef const double[:, ::1] values
         cdef int node, part, room = 0
@@ -94,8 +93,8 @@ cdef class Skeleton:
         cdef int i
         if not 0 < parents.shape[0] == rest.shape[0] < 1 << 24 or rest.shape[1] != 10:
             raise BadValueError("each node of a skeleton needs a parent and a pose")
-        cdef double[:, ::1] poses = np.array(rest)
-        self.parents, self.rest, self.count = np.array(parents), poses, parents.shape[0]
+        cdef double[:, ::1] poses = array_of(rest)
+        self.parents, self.rest, self.count = array_of(parents), poses, parents.shape[0]
         for i in range(self.count):
             if not -1 <= self.parents[i] < i:
                 raise BadValueError("a node must come after its parent")
@@ -121,9 +120,9 @@ cdef class Skeleton:
 
     def matrices(self, Clip clip=None, double time=0.0):
         self.check(clip)
-        result = np.empty((self.count, 4, 3))
+        result = zeros("float64", self.count, 4, 3)
         cdef double[:, :, ::1] out = result
-        cdef double[:, ::1] poses = np.empty((self.count, 10))
+        cdef double[:, ::1] poses = zeros("float64", self.count, 10)
         cdef int i
         self.sample(clip, time, <Pose*>&poses[0, 0])
         for i in range(self.count):

@@ -10,14 +10,14 @@ from pyengine.core.base.memory cimport padded
 from pyengine.core.render.drawing cimport CORNER_BITS, CORNER_MASK, Cluster, MeshData
 from pyengine.core.render.geometry cimport Geometry
 
-import numpy as np
-
+from pyengine.core.base.arrays import array_of, full, zeros
 from pyengine.errors import BadValueError
 
 cdef enum:
     GRID_BITS = 29  # as in geometry.pyx
 
 cdef double FARTHEST = 1e15
+cdef tuple IDENTITY = ((1, 0, 0), (0, 1, 0), (0, 0, 1), (0, 0, 0))
 
 
 @cython.final
@@ -25,24 +25,24 @@ cdef class Skin:
     def __cinit__(self, const double[:, ::1] positions not None, const float[:, ::1] normals not None, nodes,
                   binds=None, joints=None, weights=None):
         cdef Py_ssize_t count = positions.shape[0]
-        nodes = np.array(nodes, np.int32)
-        binds = np.tile(np.eye(4, 3), (len(nodes), 1, 1)) if binds is None else np.array(binds, float, order="C")
+        nodes = array_of(nodes, "int32")
+        binds = full(IDENTITY, "float64", len(nodes), 4, 3) if binds is None else array_of(binds, "float64")
         if (not count or positions.shape[1] != 3 or normals.shape[0] != count or normals.shape[1] != 3
                 or not 0 <= nodes.min() <= nodes.max() < 1 << 30 or binds.shape != (len(nodes), 4, 3)):
             raise BadValueError("a skin needs a normal for each vertex, and a bind matrix for each joint")
         self.positions, self.normals, self.nodes, self.binds = positions, normals, nodes, binds
         self.nodes_needed = nodes.max() + 1
         if joints is not None:
-            joints, weights = np.array(joints, np.int32, order="C"), np.array(weights, float, order="C")
-            if len(joints) != count or joints.shape != weights.shape or not (weights >= 0).all():
+            joints, weights = array_of(joints, "int32"), array_of(weights, "float64")
+            if len(joints) != count or joints.shape != weights.shape or not weights.min() >= 0:
                 raise BadValueError("each vertex of a skin needs joints, and for each a weight of 0 or more")
-            joints[weights == 0] = 0
+            _forget_unweighted(joints, weights)
             for joint in (joints.min(), joints.max()):
                 if not 0 <= joint < len(nodes):
                     raise BadValueError(f"a vertex uses joint {joint}, but its skin has {len(nodes)}")
             self.joints, self.weights, self.influences = joints, weights, joints.shape[1]
             _normalise(weights)
-        self.reach = np.tile([INFINITY] * 3 + [-INFINITY] * 3, (len(nodes), 1))
+        self.reach = full([INFINITY] * 3 + [-INFINITY] * 3, "float64", len(nodes), 6)
         _measure_reach(self)
 
     cdef bint fill_palette(self, const Affine* matrices, Affine* palette) noexcept nogil:
@@ -87,8 +87,8 @@ cdef class Skin:
     def posed(self, const double[:, :, ::1] matrices not None):
         if matrices.shape[0] < self.nodes_needed or matrices.shape[1] != 4 or matrices.shape[2] != 3:
             raise BadValueError("the matrices are for another skeleton")
-        result, mirrored = np.empty((2, self.positions.shape[0], 3)), np.empty(self.positions.shape[0], np.uint8)
-        cdef double[:, :, ::1] out = result, joints = np.zeros((self.nodes.shape[0], 4, 3))
+        result, mirrored = zeros("float64", 2, len(self.positions), 3), zeros("uint8", len(self.positions))
+        cdef double[:, :, ::1] out = result, joints = zeros("float64", self.nodes.shape[0], 4, 3)
         cdef Affine* palette = <Affine*>&joints[0, 0, 0]
         cdef uint8_t[::1] flags = mirrored
         cdef Py_ssize_t i
@@ -97,6 +97,12 @@ cdef class Skin:
             (<V3*>&out[0, i, 0])[0] = self.move(i, palette, <V3*>&out[1, i, 0])
             flags[i] = self.mirrors(i, palette)
         return result[0], result[1], mirrored
+
+
+cdef void _forget_unweighted(int32_t[:, ::1] joints, const double[:, ::1] weights) noexcept nogil:
+    cdef Py_ssize_t i
+    for i in range(joints.shape[0] * joints.shape[1]):
+        (&joints[0, 0])[i] *= (&weights[0, 0])[i] != 0.0
 
 
 cdef void _normalise(double[:, ::1] weights) noexcept nogil:
@@ -129,8 +135,8 @@ cdef class Deformer:
         if geometry.sources.max() >= skin.positions.shape[0]:
             raise BadValueError("the skin is for another mesh")
         self.skin, self.geometry, self.sources = skin, geometry, geometry.sources
-        self.palette = np.full((skin.nodes.shape[0], 4, 3), INFINITY)
-        self.reversed = np.zeros(geometry.data.triangles, np.uint8)
+        self.palette = full(INFINITY, "float64", skin.nodes.shape[0], 4, 3)
+        self.reversed = zeros("uint8", geometry.data.triangles)
 
     cdef bint pose(self, const Affine* matrices) noexcept nogil:
         """Sets only the bounds, so that what is then culled is never skinned; returns whether it moved.

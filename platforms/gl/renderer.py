@@ -2,10 +2,9 @@
 
 from typing import Any
 
-import numpy as np
-from numpy.typing import NDArray
 from pyglet import gl
 
+from pyengine.core.base.arrays import Array, zeros
 from pyengine.core.render.geometry import Geometry
 from pyengine.core.render.gl_stream import Streamer
 from pyengine.core.render.gl_submit import FUNCTIONS, Submitter
@@ -21,10 +20,10 @@ _MESH_ATTRIBUTES, _ALL_ATTRIBUTES, _SPRITE_ATTRIBUTES = 4, 11, 3
 _WRAPS = {"repeat": gl.GL_REPEAT, "clamp": gl.GL_CLAMP_TO_EDGE, "mirror": gl.GL_MIRRORED_REPEAT}
 
 
-def _upload(target: int, values: NDArray[Any]) -> int:
+def _upload(target: int, values: Array) -> int:
     buffer = new_name(gl.glGenBuffers)
     gl.glBindBuffer(target, buffer)
-    gl.glBufferData(target, values.nbytes, values.ctypes.data, gl.GL_STATIC_DRAW)
+    gl.glBufferData(target, values.nbytes, values.address, gl.GL_STATIC_DRAW)
     return buffer
 
 
@@ -81,7 +80,7 @@ class GlRenderer:
     def load_mesh(self, geometry: Geometry) -> int:
         make_current(self._surface)
         array = _new_vertex_array(_ALL_ATTRIBUTES, _MESH_ATTRIBUTES)
-        vertices = _upload(gl.GL_ARRAY_BUFFER, np.ascontiguousarray(geometry.columns.T))
+        vertices = _upload(gl.GL_ARRAY_BUFFER, geometry.columns.transposed().packed())
         self._buffers[array] = vertices, _upload(gl.GL_ELEMENT_ARRAY_BUFFER, geometry.indices())
         gl.glVertexAttribIPointer(0, 3, gl.GL_INT, _VERTEX_BYTES, 0)
         gl.glVertexAttribPointer(1, 3, gl.GL_FLOAT, False, _VERTEX_BYTES, 12)
@@ -99,14 +98,14 @@ class GlRenderer:
         for buffer in self._buffers.pop(handle):
             delete_name(gl.glDeleteBuffers, buffer)
 
-    def load_texture(self, levels: list[NDArray[np.uint8]], bilinear: bool, wrap: tuple[str, str]) -> int:
+    def load_texture(self, levels: list[Array], bilinear: bool, wrap: tuple[str, str]) -> int:
         make_current(self._surface)
         texture, target = new_name(gl.glGenTextures), gl.GL_TEXTURE_2D
         gl.glBindTexture(target, texture)
         for number, level in enumerate(levels):
             height, width, _ = level.shape
             gl.glTexImage2D(target, number, gl.GL_RGBA8, width, height, 0, gl.GL_RGBA, gl.GL_UNSIGNED_BYTE,
-                            level.ctypes.data)  # fmt: skip
+                            level.address)  # fmt: skip
         near = far = gl.GL_LINEAR if bilinear else gl.GL_NEAREST
         if len(levels) > 1:
             far = gl.GL_LINEAR_MIPMAP_NEAREST if bilinear else gl.GL_NEAREST_MIPMAP_NEAREST
@@ -133,12 +132,12 @@ class GlRenderer:
     def finish(self) -> None:
         gl.glFinish()
 
-    def read(self, screen: int = 0) -> NDArray[np.uint8]:
+    def read(self, screen: int = 0) -> Array:
         make_current(self._surface)
         self._screens[screen].bind()
         width, height = self._screens[screen].size
-        pixels = np.empty((height, width, 4), np.uint8)
-        gl.glReadPixels(0, 0, width, height, gl.GL_RGBA, gl.GL_UNSIGNED_BYTE, pixels.ctypes.data)
+        pixels = zeros("uint8", height, width, 4)
+        gl.glReadPixels(0, 0, width, height, gl.GL_RGBA, gl.GL_UNSIGNED_BYTE, pixels.address)
         return pixels
 
     def close(self) -> None:

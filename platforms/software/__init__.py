@@ -2,9 +2,7 @@
 
 import os
 
-import numpy as np
-from numpy.typing import NDArray
-
+from pyengine.core.base.arrays import Array
 from pyengine.core.render.geometry import Geometry
 from pyengine.core.render.raster import Rasteriser
 from pyengine.core.scene.skinning import Deformer
@@ -39,7 +37,7 @@ class SoftwareRenderer:
     def unload_mesh(self, handle: int) -> None:
         pass
 
-    def load_texture(self, levels: list[NDArray[np.uint8]], bilinear: bool, wrap: tuple[str, str]) -> int:
+    def load_texture(self, levels: list[Array], bilinear: bool, wrap: tuple[str, str]) -> int:
         return self._rasteriser.load_texture(levels, bilinear, wrap)
 
     def unload_texture(self, handle: int) -> None:
@@ -52,7 +50,7 @@ class SoftwareRenderer:
     def finish(self) -> None:
         pass
 
-    def read(self, screen: int = 0) -> NDArray[np.uint8]:
+    def read(self, screen: int = 0) -> Array:
         return self._rasteriser.read(screen)
 
     def close(self) -> None:

@@ -2,11 +2,10 @@
 
 from typing import Any
 
-import numpy as np
-from numpy.typing import NDArray
 from pyglet import gl
 from pyglet.window import key, mouse
 
+from pyengine.core.base.arrays import Array
 from pyengine.device.backends import Listener, Renderer
 
 from ..context import make_current
@@ -38,7 +37,7 @@ class PygletWindow:
         if self._surface.lost:
             self._listener.close_requested()
 
-    def present(self, picture: Renderer | NDArray[np.uint8]) -> None:
+    def present(self, picture: Renderer | Array) -> None:
         if self._surface.lost:
             return
         make_current(self._surface)
@@ -55,12 +54,12 @@ class PygletWindow:
         gl.glBlitFramebuffer(0, 0, *self._size, left, top, left + width, top - height, gl.GL_COLOR_BUFFER_BIT, sampling)
         self._surface.flip()
 
-    def _uploaded(self, picture: Renderer | NDArray[np.uint8]) -> int:
+    def _uploaded(self, picture: Renderer | Array) -> int:
         self._upload = self._upload or new_screen(self._size)
-        pixels = picture if isinstance(picture, np.ndarray) else picture.read()
+        pixels = picture if isinstance(picture, Array) else picture.read()
         gl.glBindTexture(gl.GL_TEXTURE_2D, self._upload[1])
         gl.glPixelStorei(gl.GL_UNPACK_ROW_LENGTH, pixels.strides[0] // 4)
-        gl.glTexSubImage2D(gl.GL_TEXTURE_2D, 0, 0, 0, *self._size, gl.GL_RGBA, gl.GL_UNSIGNED_BYTE, pixels.ctypes.data)
+        gl.glTexSubImage2D(gl.GL_TEXTURE_2D, 0, 0, 0, *self._size, gl.GL_RGBA, gl.GL_UNSIGNED_BYTE, pixels.address)
         gl.glPixelStorei(gl.GL_UNPACK_ROW_LENGTH, 0)
         return self._upload[0]
 

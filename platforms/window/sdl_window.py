@@ -6,12 +6,11 @@ import os
 from contextlib import ExitStack, suppress
 from weakref import WeakSet
 
-import numpy as np
 import pygame
-from numpy.typing import NDArray
 from pygame import Window
 from pygame._sdl2 import video
 
+from pyengine.core.base.arrays import Array
 from pyengine.device.backends import Listener, Renderer
 from pyengine.errors import NoWindowError
 from pyengine.input.keys import CONTROLS
@@ -108,13 +107,13 @@ class SdlWindow:
         down = "mouse_left" in self._held.controls
         self._listener.pointer(pixel_at(x + 0.5, y + 0.5, self._size, self._window.size) if down else None)
 
-    def present(self, picture: Renderer | NDArray[np.uint8]) -> None:
+    def present(self, picture: Renderer | Array) -> None:
         if self._lost:
             return
-        pixels = np.ascontiguousarray(picture if isinstance(picture, np.ndarray) else picture.read())
+        pixels = (picture if isinstance(picture, Array) else picture.read()).packed()
         place = fit(self._size, self._window.size)
         texture = self._texture(smooth=place[2] < self._size[0])
-        texture.update(pygame.image.frombuffer(pixels.data, self._size, "RGBX"))
+        texture.update(pygame.image.frombuffer(pixels, self._size, "RGBX"))
         self._canvas.clear()
         texture.draw(dstrect=place)
         self._canvas.present()

@@ -2,10 +2,15 @@
 
 import re
 from collections.abc import Sequence
-from typing import TypeAlias
+from typing import TYPE_CHECKING, TypeAlias
 
 from pyengine.base import checks
+from pyengine.core.base.arrays import Array, full
+from pyengine.core.meshing.colors import shares_as_bytes
 from pyengine.errors import BadValueError
+
+if TYPE_CHECKING:
+    from numpy.typing import ArrayLike
 
 Color: TypeAlias = str | Sequence[float]
 Rgba: TypeAlias = tuple[int, int, int, int]
@@ -53,6 +58,27 @@ def _written(color: str, name: str) -> Sequence[int]:
         return ImageColor.getrgb(color)
     except ValueError:
         raise BadValueError(f"unknown {name} {color!r}; {checks.suggestion(color, ImageColor.colormap)}") from None
+
+
+def color_bytes(name: str, values: "ArrayLike") -> Array:
+    """Integers from 0 to 255, or floats from 0 to 1, with alpha added to a last axis of three."""
+    given = checks.numeric(name, values)
+    top = 1 if given.dtype.startswith("float") else 255
+    if given.size and given.dtype != "uint8" and not (given.min() >= 0 and given.max() <= top):
+        raise BadValueError(
+            f"{name} must be integers from 0 to 255 or floats from 0 to 1; "
+            f"these are {given.dtype} from {given.min()} to {given.max()}"
+        )
+    if len(given.shape) < 2 or given.shape[-1] not in (3, 4):
+        raise BadValueError(f"the last axis of {name} must be RGB or RGBA, got the shape {given.shape}")
+    *sides, channels = given.shape
+    if top == 1:
+        given = shares_as_bytes(given.reshape(-1)).reshape(*given.shape)
+    if given.dtype == "uint8" and channels == 4:
+        return given.packed()
+    result = full(255, "uint8", given.size // channels, 4)
+    result[:, :channels] = given.reshape(-1, channels)
+    return result.reshape(*sides, 4)
 
 
 def packed(color: Rgba) -> int:

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from pyengine.assets.drawing_names import folded, is_made_up, stem
 from pyengine.assets.importing import import_file
 from pyengine.assets.pack import prebaked
-from pyengine.base import checks
+from pyengine.base import checks, numpy_checks
 from pyengine.base.storage import FilePath, read_bytes
 from pyengine.errors import BadValueError
 
@@ -135,7 +135,7 @@ def _unpacked(path: FilePath, packed: Any) -> Drawing:
         up = checks.number("up", x), checks.number("up", y)
         tags.append(Tag(id, label, alias, bool(is_layer), bool(is_clone), _texts(data), up, bool(is_turned)))
     for numbers, is_path, visible, stroke_width, fill, stroke, given in shape_rows:
-        pieces = tuple(checks.array("curves", piece, np.float64, None, 4, 2) for piece in given)
+        pieces = tuple(numpy_checks.array("curves", piece, np.float64, None, 4, 2) for piece in given)
         if not (numbers and pieces and all(np.abs(one).max() < 2e15 for one in pieces)):
             raise BadValueError("a shape is empty or too large")
         own, stroke_width = tuple(tags[n] for n in numbers), checks.number("a stroke's width", stroke_width)

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from pyengine.assets.importing import import_file
 from pyengine.assets.pack import prebaked
-from pyengine.base import checks
+from pyengine.base import checks, numpy_checks
 from pyengine.base.home import locate
 from pyengine.base.storage import FilePath, read_bytes
 from pyengine.core.meshing.heightfield import fractal_noise
@@ -23,7 +23,7 @@ class Heightmap:
     __slots__ = ("_heights", "_name")
 
     def __init__(self, heights: ArrayLike, *, name: str | None = None) -> None:
-        self._heights = checks.frozen(checks.array("heights", heights, np.float32, None, None))
+        self._heights = numpy_checks.frozen(numpy_checks.array("heights", heights, np.float32, None, None))
         if not self._heights.size:
             raise BadValueError("a heightmap needs at least one height")
         self._name = None if name is None else checks.instance("name", name, str)

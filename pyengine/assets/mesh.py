@@ -1,20 +1,25 @@
 """Triangles in space."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable
 from functools import lru_cache, partial
-from typing import Any
-
-import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from typing import TYPE_CHECKING, Any
 
 from pyengine.assets import primitives
-from pyengine.assets.color import WHITE, Color, rgba
-from pyengine.assets.textures.texture import color_bytes
+from pyengine.assets.color import Color, color_bytes, rgba
+from pyengine.assets.mesh_arrays import MeshArrays, joined
 from pyengine.base import checks
 from pyengine.core.base.matrices import Mat4
-from pyengine.core.meshing.triangles import smooth_normals, transform_vertices
+from pyengine.core.meshing import surfaces
+from pyengine.core.meshing.colors import tinted
+from pyengine.core.meshing.triangles import separate_triangles, smooth_normals, transform_vertices
 from pyengine.core.render.geometry import Geometry
 from pyengine.errors import BadValueError
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import ArrayLike, NDArray
 
 _FARTHEST = 1e15
 
@@ -27,7 +32,7 @@ class Mesh:
     two calls of `Mesh.cube()` give one mesh.
     """
 
-    __slots__ = ("__weakref__", "_colors", "_geometry", "_name", "_normals", "_positions", "_triangles", "_uvs")
+    __slots__ = ("__weakref__", "_arrays", "_geometry", "_name")
 
     def __init__(
         self,
@@ -39,46 +44,47 @@ class Mesh:
         *,
         name: str | None = None,
     ) -> None:
-        self._positions = checks.frozen(checks.array("positions", positions, np.float64, None, 3))
-        self._triangles = checks.frozen(checks.array("triangles", triangles, np.int32, None, 3))
-        count = len(self._positions)
-        if not len(self._triangles):
+        points = checks.array("positions", positions, "float64", None, 3)
+        corners, count = checks.array("triangles", triangles, "int32", None, 3), len(points)
+        if not len(corners):
             raise BadValueError("a mesh needs at least one triangle")
-        for index in (self._triangles.min(), self._triangles.max()):
+        for index in (corners.min(), corners.max()):
             if not 0 <= index < count:
                 raise BadValueError(f"a triangle uses vertex {index}, but there are {count} positions")
-        if np.abs(self._positions).max() > _FARTHEST:
+        if max(points.max(), -points.min()) > _FARTHEST:
             raise BadValueError(f"positions must be within {_FARTHEST:g} of the origin")
-        if normals is None:
-            normals = smooth_normals(self._positions, self._triangles)
-        if colors is not None:
-            colors = color_bytes("colors", colors)
-        self._normals = checks.frozen(checks.array("normals", normals, np.float32, count, 3))
-        self._uvs = None if uvs is None else checks.frozen(checks.array("uvs", uvs, np.float32, count, 2))
-        self._colors = None if colors is None else checks.frozen(checks.array("colors", colors, np.uint8, count, 4))
+        self._arrays = MeshArrays(
+            points,
+            corners,
+            None if uvs is None else checks.array("uvs", uvs, "float32", count, 2),
+            checks.array(
+                "normals", smooth_normals(points, corners) if normals is None else normals, "float32", count, 3
+            ),
+            None if colors is None else checks.array("colors", color_bytes("colors", colors), "uint8", count, 4),
+        )
         self._name = None if name is None else checks.instance("name", name, str)
         self._geometry: Geometry | None = None
 
     @property
     def positions(self) -> NDArray[np.float64]:
-        return self._positions
+        return self._arrays.positions.numpy()
 
     @property
     def triangles(self) -> NDArray[np.int32]:
-        return self._triangles
+        return self._arrays.triangles.numpy()
 
     @property
     def uvs(self) -> NDArray[np.float32] | None:
-        return self._uvs
+        return None if self._arrays.uvs is None else self._arrays.uvs.numpy()
 
     @property
     def normals(self) -> NDArray[np.float32]:
-        return self._normals
+        return self._arrays.normals.numpy()
 
     @property
     def colors(self) -> NDArray[np.uint8] | None:
         """RGBA from 0 to 255."""
-        return self._colors
+        return None if self._arrays.colors is None else self._arrays.colors.numpy()
 
     @property
     def name(self) -> str | None:
@@ -86,89 +92,79 @@ class Mesh:
 
     def __reduce__(self) -> tuple[object, ...]:
         """Without its clusters, which are compiled."""
-        arrays = self._positions, self._triangles, self._uvs, self._normals, self._colors
-        return partial(Mesh, name=self._name), arrays
+        return partial(Mesh, name=self._name), tuple(self._arrays)
 
     def __repr__(self) -> str:
-        return f"<Mesh {self._name or 'unnamed'}, {len(self._triangles):,} triangles>"
+        return f"<Mesh {self._name or 'unnamed'}, {len(self._arrays.triangles):,} triangles>"
 
     @staticmethod
     @lru_cache(1)
-    def cube() -> "Mesh":
+    def cube() -> Mesh:
         """With the whole texture on each face."""
         return Mesh(*primitives.cube(), name="cube")
 
     @staticmethod
     @lru_cache(1)
-    def quad() -> "Mesh":
+    def quad() -> Mesh:
         """Upright, facing +Z."""
         return Mesh(*primitives.face((0, 0, 1), (0, 1, 0), 0), name="quad")
 
     @staticmethod
     @lru_cache(8)
-    def plane(cells: int = 1, repeat: float = 1.0) -> "Mesh":
+    def plane(cells: int = 1, repeat: float = 1.0) -> Mesh:
         """Level, facing up, with `cells` along each side and the texture `repeat` times."""
-        arrays = primitives.plane(checks.integer("cells", cells, 1, 2048), checks.number("repeat", repeat))
+        arrays = surfaces.plane(checks.integer("cells", cells, 1, 2048), checks.number("repeat", repeat))
         return Mesh(*arrays, name="plane")
 
     @staticmethod
     @lru_cache(8)
-    def sphere(segments: int = 16) -> "Mesh":
+    def sphere(segments: int = 16) -> Mesh:
         return Mesh(*primitives.sphere(checks.integer("segments", segments, 3, 2048)), name="sphere")
 
     @staticmethod
     @lru_cache(8)
-    def cylinder(segments: int = 16) -> "Mesh":
+    def cylinder(segments: int = 16) -> Mesh:
         return Mesh(*primitives.tapered(0.5, checks.integer("segments", segments, 3, 2048)), name="cylinder")
 
     @staticmethod
     @lru_cache(8)
-    def cone(segments: int = 16) -> "Mesh":
+    def cone(segments: int = 16) -> Mesh:
         return Mesh(*primitives.tapered(0.0, checks.integer("segments", segments, 3, 2048)), name="cone")
 
     @staticmethod
-    def merge(meshes: "Iterable[Mesh]", *, name: str | None = None) -> "Mesh":
+    def merge(meshes: Iterable[Mesh], *, name: str | None = None) -> Mesh:
         """One mesh from several, which is then one draw."""
         parts = [checks.instance("each of meshes", mesh, Mesh) for mesh in meshes]
         if not parts:
             raise BadValueError("there are no meshes to merge")
-        starts = np.cumsum([0] + [len(part.positions) for part in parts[:-1]])
-        uvs = colors = None
-        if any(part.uvs is not None for part in parts):
-            uvs = np.concatenate([np.zeros((len(p.positions), 2)) if p.uvs is None else p.uvs for p in parts])
-        if any(part.colors is not None for part in parts):
-            colors = np.concatenate([p._colors_or_white() for p in parts])
-        positions, normals = (
-            np.concatenate([p.positions for p in parts]),
-            np.concatenate([p.normals for p in parts]),
-        )
-        triangles = np.concatenate([p.triangles + start for p, start in zip(parts, starts, strict=True)])
-        return Mesh(positions, triangles, uvs, normals, colors, name=name)
+        return Mesh(*joined([part._arrays for part in parts]), name=name)
 
-    def transformed(self, matrix: Mat4) -> "Mesh":
+    def transformed(self, matrix: Mat4) -> Mesh:
         """A copy that is moved, turned or scaled. A mirrored copy still faces outwards."""
-        positions, normals, mirrored = transform_vertices(matrix, self._positions, self._normals)
-        triangles = self._triangles[:, ::-1] if mirrored else self._triangles
-        return Mesh(positions, triangles, self._uvs, normals, self._colors, name=self._name)
+        positions, triangles, uvs, normals, colors = self._arrays
+        positions, normals, mirrored = transform_vertices(matrix, positions, normals)
+        return Mesh(positions, triangles[:, ::-1] if mirrored else triangles, uvs, normals, colors, name=self._name)
 
-    def tinted(self, color: Color) -> "Mesh":
+    def tinted(self, color: Color) -> Mesh:
         """A copy whose vertex colours are multiplied by a colour."""
-        colors = (self._colors_or_white().astype(np.int32) * rgba(color) + 127) // 255
-        return Mesh(self._positions, self._triangles, self._uvs, self._normals, colors, name=self._name)
+        colors = tinted(self._arrays.colors_or_white(), rgba(color))
+        return Mesh(*self._arrays._replace(colors=colors), name=self._name)
 
-    def faceted(self) -> "Mesh":
+    def faceted(self) -> Mesh:
         """A copy in which each triangle has its own vertices and is lit flat."""
-        corners = self._triangles.ravel()
-        uvs, colors = (None if values is None else values[corners] for values in (self._uvs, self._colors))
-        triangles = np.arange(len(corners)).reshape(-1, 3)
-        return Mesh(self._positions[corners], triangles, uvs, None, colors, name=self._name)
+        positions, triangles, uvs, _, colors = self._arrays
+        corners = triangles.reshape(-1)
+        uvs, colors = (None if values is None else values.take(corners) for values in (uvs, colors))
+        return Mesh(positions.take(corners), separate_triangles(len(triangles)), uvs, None, colors, name=self._name)
 
-    def _colors_or_white(self) -> NDArray[np.uint8]:
-        return np.tile(np.array(WHITE, np.uint8), (len(self._positions), 1)) if self._colors is None else self._colors
+
+def arrays_of(mesh: Mesh) -> MeshArrays:
+    """The public properties give NumPy's views of these."""
+    return mesh._arrays
 
 
 def packed_mesh(mesh: Mesh) -> object:
-    return [mesh.positions, mesh.triangles, mesh.uvs, mesh.normals, mesh.colors, mesh.name]
+    return [*mesh._arrays, mesh.name]
 
 
 def unpacked_mesh(packed: Any) -> Mesh:
@@ -179,5 +175,5 @@ def unpacked_mesh(packed: Any) -> Mesh:
 def geometry_of(mesh: Mesh) -> Geometry:
     """The mesh in clusters, built when it is first spawned."""
     if mesh._geometry is None:
-        mesh._geometry = Geometry(mesh.positions, mesh.triangles, mesh.normals, mesh.uvs, mesh.colors)
+        mesh._geometry = Geometry(*mesh._arrays)
     return mesh._geometry

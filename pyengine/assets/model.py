@@ -3,17 +3,16 @@
 import os
 from collections.abc import Iterable
 
-import numpy as np
-
 from pyengine.assets.importing import import_file
 from pyengine.assets.material import Material
-from pyengine.assets.mesh import Mesh
+from pyengine.assets.mesh import Mesh, arrays_of
 from pyengine.assets.rig import Rig
 from pyengine.base import checks
 from pyengine.base.home import locate
 from pyengine.base.storage import FilePath
 from pyengine.core.base.matrices import Mat4
 from pyengine.core.base.vectors import Vec3, as_vec3
+from pyengine.core.meshing.triangles import box_around
 from pyengine.errors import BadValueError
 from pyengine.math.points import Point
 
@@ -91,15 +90,14 @@ class Model:
 
     def bounds(self, clip: str | int | None = None, time: float = 0.0) -> tuple[Vec3, Vec3]:
         """The lowest and highest corner of the box around its faces, at rest or `time` seconds into a clip."""
-        time, positions = checks.number("time", time), [mesh.positions for mesh in self.meshes]
+        time, positions = checks.number("time", time), [arrays_of(mesh).positions for mesh in self.meshes]
         if clip is not None:
             rig = self._rig_for(clip)
             matrices = rig.skeleton.matrices(rig.clips[rig.find_clip(clip)].keys, time)
             positions = [binding.skin.posed(matrices)[0] for binding in rig.bindings]
-        used = np.concatenate(
-            [at[checks.distinct(mesh.triangles.ravel())] for at, mesh in zip(positions, self.meshes, strict=True)]
-        )
-        return Vec3(*used.min(axis=0)), Vec3(*used.max(axis=0))
+        boxes = [box_around(at, arrays_of(mesh).triangles) for at, mesh in zip(positions, self.meshes, strict=True)]
+        axes = list(zip(*(corner for box in boxes for corner in box), strict=True))
+        return Vec3(*map(min, axes)), Vec3(*map(max, axes))
 
     def transformed(self, matrix: Mat4) -> "Model":
         """Its front turns with it. The copy keeps its nodes and clips, unless the matrix shears it."""

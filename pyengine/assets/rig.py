@@ -5,11 +5,9 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
-import numpy as np
-from numpy.typing import NDArray
-
-from pyengine.assets.mesh import Mesh
+from pyengine.assets.mesh import Mesh, arrays_of
 from pyengine.base import checks
+from pyengine.core.base.arrays import Array, array_of
 from pyengine.core.base.matrices import Mat4
 from pyengine.core.render.geometry import Geometry
 from pyengine.core.scene.skeletons import Clip, Skeleton, decompose
@@ -18,8 +16,6 @@ from pyengine.errors import BadValueError
 
 ROOT = 0  # the nameless node that holds all others
 NO_MOVE = (0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 1.0, 1.0, 1.0, 1.0)
-
-_LEAST_SHEAR = 1e-4  # the cosine between two axes; less is a file's rounding
 
 
 class RigNode(NamedTuple):
@@ -39,7 +35,7 @@ class Binding(NamedTuple):
     """A part's vertices, before any node has moved them."""
 
     skin: Skin
-    triangles: NDArray[np.int32]
+    triangles: Array
     nodes: frozenset[int]
     numbers: int = 0  # of joints and weights that its vertices hold; none if it is rigid
 
@@ -52,8 +48,8 @@ class Rig:
 
     @cached_property
     def skeleton(self) -> Skeleton:
-        parents = np.array([node.parent for node in self.nodes], np.int32)
-        return Skeleton(parents, np.array([node.pose for node in self.nodes], float))
+        parents = array_of([node.parent for node in self.nodes], "int32")
+        return Skeleton(parents, array_of([node.pose for node in self.nodes], "float64"))
 
     @property
     def node_names(self) -> tuple[str, ...]:
@@ -84,12 +80,13 @@ class Rig:
 
     def transformed(self, matrix: Mat4) -> "Rig | None":
         """None if the matrix shears, which no node can."""
-        outer, rest = np.array(matrix.rows)[:3].T, self.skeleton.matrices()[ROOT]
-        columns = rest[:, :1] * outer[0] + rest[:, 1:2] * outer[1] + rest[:, 2:] * outer[2]
-        columns[3] += outer[3]
-        rig = replace(self, nodes=[RigNode(None, -1, decompose(columns.copy())), *self.nodes[1:]])
-        error = np.abs(rig.skeleton.matrices()[ROOT] - columns).max()
-        return rig if error <= 1e-6 * np.abs(columns[:3]).max() else None
+        rows, rest = matrix.rows[:3], self.skeleton.matrices()[ROOT].tolist()
+        columns = [[x * row[0] + y * row[1] + z * row[2] for row in rows] for x, y, z in rest]
+        columns[3] = [at + row[3] for at, row in zip(columns[3], rows, strict=True)]
+        wanted = array_of(columns)
+        rig = replace(self, nodes=[RigNode(None, -1, decompose(wanted)), *self.nodes[1:]])
+        pairs = zip(rig.skeleton.matrices()[ROOT].reshape(-1), wanted.reshape(-1), strict=True)
+        return rig if max(abs(a - b) for a, b in pairs) <= 1e-6 * max(wanted[:3].max(), -wanted[:3].min()) else None
 
 
 class PosedMesh(Mesh):
@@ -98,33 +95,6 @@ class PosedMesh(Mesh):
     __slots__ = ("deformer",)
 
     def __init__(self, rest: Mesh, binding: Binding) -> None:
-        for attribute in set(Mesh.__slots__) - {"__weakref__"}:
-            setattr(self, attribute, getattr(rest, attribute))
-        self._geometry = Geometry(rest.positions, binding.triangles, rest.normals, rest.uvs, rest.colors)
+        self._arrays, self._name = arrays_of(rest), rest.name
+        self._geometry = Geometry(*self._arrays._replace(triangles=binding.triangles))
         self.deformer = Deformer(binding.skin, self._geometry)
-
-
-def rigid(mesh: Mesh, node: int) -> Binding:
-    return Binding(Skin(mesh.positions, mesh.normals, [node]), mesh.triangles, frozenset([node]))
-
-
-def add_node(nodes: list[RigNode], name: str | None, parent: int, columns: NDArray[np.float64]) -> int:
-    """From a (4, 3) transform, and returns its index. No pose can shear, but a stretch between two turns does."""
-    axes = columns[:3]
-    products = (axes[:, None] * axes).sum(axis=2)
-    lengths = np.sqrt(products.diagonal())
-    if (np.abs(np.triu(products, 1)) > _LEAST_SHEAR * lengths[:, None] * lengths).any():
-        first_turn, stretch, last_turn = np.linalg.svd(axes)
-        nodes.append(RigNode(None, parent, decompose(np.vstack([stretch[:, None] * last_turn, columns[3]]))))
-        parent, columns = len(nodes) - 1, np.vstack([first_turn, np.zeros(3)])
-    nodes.append(RigNode(name, parent, decompose(columns.copy())))
-    return len(nodes) - 1
-
-
-def at_rest(mesh: Mesh, skin: Skin, matrices: NDArray[np.float64]) -> Mesh:
-    """The mesh that `skin` was made from, in the model's space."""
-    positions, normals, mirrored = skin.posed(matrices)
-    triangles = mesh.triangles
-    if mirrored.any():
-        triangles = np.where(mirrored[triangles].sum(axis=1, keepdims=True) >= 2, triangles[:, ::-1], triangles)
-    return Mesh(positions, triangles, mesh.uvs, normals, mesh.colors, name=mesh.name)

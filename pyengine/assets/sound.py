@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from pyengine.assets.importing import import_file
-from pyengine.base import checks
+from pyengine.base import checks, numpy_checks
 from pyengine.base.home import locate
 from pyengine.base.storage import FilePath
 from pyengine.errors import BadValueError
@@ -38,7 +38,7 @@ class Sound:
             samples, self._rate = _from_array(source), rate or _ARRAY_RATE
         if samples.shape[1] > (1 if mono else 2):
             samples = np.rint(samples.mean(axis=1, keepdims=True, dtype=np.float32)).astype(np.int16)
-        self._samples = checks.frozen(samples)
+        self._samples = numpy_checks.frozen(samples)
 
     @property
     def samples(self) -> NDArray[np.int16]:
@@ -67,7 +67,7 @@ def samples_of(sound: Sound) -> tuple[NDArray[np.int16], int]:
 
 
 def _from_array(source: ArrayLike) -> NDArray[np.int16]:
-    given = checks.numeric("a sound's samples", source)
+    given = numpy_checks.numeric("a sound's samples", source)
     if not given.size or given.ndim == 0 or given.shape[1:] not in ((), (1,), (2,)):
         raise BadValueError(f"a sound needs the shape (frames,) or (frames, 2), got {given.shape}")
     real = given.dtype.kind == "f"

@@ -3,19 +3,21 @@
 import inspect
 import math
 import operator
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection
 from functools import partial
 from types import CoroutineType, FunctionType, GeneratorType, MethodType
-from typing import Any, TypeVar
-
-import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from pyengine.base import limits
+from pyengine.core.base.arrays import Array, array_of, full, zeros
 from pyengine.errors import BadValueError
 
+if TYPE_CHECKING:
+    from numpy.typing import ArrayLike
+
+    from pyengine.core.buffers import DType
+
 T = TypeVar("T")
-Scalar = TypeVar("Scalar", bound=np.generic)
 Function = TypeVar("Function", bound=Callable[..., object])
 
 _SUSPENDED = inspect.CO_GENERATOR | inspect.CO_COROUTINE | inspect.CO_ASYNC_GENERATOR
@@ -126,47 +128,31 @@ def pair(name: str, value: Any) -> tuple[Any, Any]:
     return first, second
 
 
-def numeric(name: str, values: ArrayLike) -> NDArray[Any]:
-    _check_size(name, len(values) if isinstance(values, Sequence) else 0)  # a range takes no memory until it is read
+def numeric(name: str, values: "ArrayLike | Array") -> Array:
+    """A copy, in the type that it has. An `Array` is the engine's own, and is not copied."""
     try:
-        given = np.asarray(values)
-    except ValueError:
-        raise BadValueError(f"the rows of {name} differ in length") from None
-    _check_size(name, given.size)
-    if given.dtype.kind not in "iuf":
-        raise TypeError(f"{name} must hold numbers, got {given.dtype}")
-    return given
+        return values if isinstance(values, Array) else array_of(values, None, limits.ARRAY_NUMBERS)
+    except TypeError as error:
+        raise TypeError(f"{name} {error}") from None
+    except (ValueError, OverflowError) as error:
+        raise BadValueError(f"{name} {error}") from None
 
 
-def _check_size(name: str, size: int) -> None:
-    if size > limits.ARRAY_NUMBERS:
-        raise BadValueError(f"{name} has {size:,} numbers, and the limit is {limits.ARRAY_NUMBERS:,}")
-
-
-def array(name: str, values: ArrayLike, dtype: type[Scalar], *shape: int | None) -> NDArray[Scalar]:
-    """A finite, contiguous copy. None in `shape` stands for any length."""
+def array(name: str, values: "ArrayLike | Array", dtype: "DType", *shape: int | None) -> Array:
+    """Finite, packed and read-only, since the core may keep pointers into it. None in `shape` is any length."""
     given = numeric(name, values)
     if given.shape == (0,) and len(shape) == 2:
-        given = np.empty((0, shape[1] or 0), dtype)
-    if given.ndim != len(shape) or any(want not in (None, got) for want, got in zip(shape, given.shape)):  # noqa: B905
+        given = zeros(dtype, 0, shape[1] or 0)
+    if len(given.shape) != len(shape) or any(want not in (None, got) for want, got in zip(shape, given.shape)):  # noqa: B905
         wanted = ", ".join("n" if side is None else str(side) for side in shape)
         raise BadValueError(f"{name} must have the shape ({wanted}), got {given.shape}")
-    with np.errstate(over="ignore", invalid="ignore"):
-        result = np.array(given, dtype, order="C")
-    whole = result.dtype.kind != "f"
-    good = result == given if whole else np.isfinite(result)
-    if not good.all():
-        row = int(np.argwhere(~good)[0, 0])
-        kind = "whole numbers" if whole else "finite numbers"
-        raise BadValueError(f"{name} must hold {kind} that fit {result.dtype}; row {row} is {given[row]}")
-    return result
+    if (row := given.first_misfit(dtype)) is not None:
+        kind, wrong = "finite" if dtype.startswith("float") else "whole", given[row : row + 1].tolist()[0]
+        raise BadValueError(f"{name} must hold {kind} numbers that fit {dtype}; row {row} is {wrong}")
+    return (given.packed() if given.dtype == dtype else given.copy(dtype)).frozen()
 
 
-def distinct(values: NDArray[Scalar]) -> NDArray[Scalar]:
-    """Its different rows, sorted. Unless asked for counts, NumPy imports a megabyte of masked arrays."""
-    return np.unique(values, axis=0 if values.ndim > 1 else None, return_counts=True)[0]
-
-
-def frozen(values: NDArray[Scalar]) -> NDArray[Scalar]:
-    """A view that can be neither resized nor made writable again, since the core may keep pointers into it."""
-    return np.asarray(values.data.toreadonly())
+def for_each(name: str, values: "ArrayLike | Array", dtype: "DType", count: int) -> Array:
+    """A number for each of `count` things, or one for them all."""
+    given = numeric(name, values)
+    return array(name, given if given.shape else full(given, given.dtype, count), dtype, count)

@@ -4,9 +4,7 @@ from collections.abc import Callable, Sequence
 from importlib import import_module
 from typing import Protocol, TypeAlias
 
-import numpy as np
-from numpy.typing import NDArray
-
+from pyengine.core.base.arrays import Array
 from pyengine.core.render.geometry import Geometry
 from pyengine.core.render.passes import Pass
 from pyengine.core.scene.skinning import Deformer
@@ -27,7 +25,7 @@ class Renderer(Protocol):
         """From now on the mesh's vertices move."""
 
     def unload_mesh(self, handle: int) -> None: ...
-    def load_texture(self, levels: list[NDArray[np.uint8]], bilinear: bool, wrap: tuple[str, str]) -> int:
+    def load_texture(self, levels: list[Array], bilinear: bool, wrap: tuple[str, str]) -> int:
         """`wrap` is "repeat", "clamp" or "mirror", for U and for V."""
 
     def unload_texture(self, handle: int) -> None: ...
@@ -35,7 +33,7 @@ class Renderer(Protocol):
     def finish(self) -> None:
         """Returns when all that was asked for is drawn."""
 
-    def read(self, screen: int = 0) -> NDArray[np.uint8]:
+    def read(self, screen: int = 0) -> Array:
         """(height, width, 4), top row first; alpha means nothing. Valid until the next draw."""
 
     def close(self) -> None: ...
@@ -58,7 +56,7 @@ class Window(Protocol):
     def poll(self) -> None:
         """Passes what has happened to the listener."""
 
-    def present(self, picture: Renderer | NDArray[np.uint8]) -> None:
+    def present(self, picture: Renderer | Array) -> None:
         """Shows RGBA pixels, or a renderer's only screen."""
 
     def close(self) -> None: ...

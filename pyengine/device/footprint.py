@@ -12,7 +12,7 @@ from pyengine.assets.textures.alpha import alpha_range, without_alpha
 from pyengine.assets.textures.formats import FORMATS, TextureFormat
 from pyengine.assets.textures.resizing import resized
 from pyengine.assets.textures.texture import Texture, derived
-from pyengine.base import checks
+from pyengine.base import numpy_checks
 from pyengine.core.meshing.index_splitting import part_sizes
 from pyengine.core.meshing.texels import bleed, halve
 from pyengine.device.profile import Profile, Textures
@@ -98,7 +98,7 @@ def _levels(texture: Texture, sizes: list[tuple[int, int]], format: str) -> list
 
     def checked(levels: Any) -> list[NDArray[np.uint8]]:
         pairs = zip(levels, sizes, strict=True)
-        return [checks.array("texels", level, np.uint8, height, width, 4) for level, (width, height) in pairs]
+        return [numpy_checks.array("texels", level, np.uint8, height, width, 4) for level, (width, height) in pairs]
 
     if sizes == [texture.size] and format == "rgba8":
         return encode()

@@ -62,7 +62,7 @@ def render_preview(track: Track, longest_side: int, *, obstacles: bool) -> Previ
 
 
 def _draw_tile(view: OffscreenView, tile: NDArray[np.uint8]) -> None:
-    picture = view.draw()
+    picture = view.draw().numpy()
     if view.main_pass.triangles:
         samples = np.array(Image.fromarray(picture).convert("RGBA"))
         words = samples.view(np.uint32)

@@ -12,7 +12,7 @@ from pyengine.assets.color import Color, rgba
 from pyengine.assets.grid_plan import DOOR, FACINGS, FLOOR, Plan, checkerboard
 from pyengine.assets.importing import import_file
 from pyengine.assets.textures.texture import Texture
-from pyengine.base import checks, limits
+from pyengine.base import checks, limits, numpy_checks
 from pyengine.base.home import locate
 from pyengine.base.storage import FilePath
 from pyengine.core.base.vectors import Vec2, Vec3
@@ -67,7 +67,7 @@ class GridMap:
         name: str = "grid",
     ) -> None:
         self.name, self._plan = checks.instance("name", name, str), _plan_of(cells)
-        self._cells, self._open = checks.frozen(self._plan.cells), np.zeros_like(self._plan.cells)
+        self._cells, self._open = numpy_checks.frozen(self._plan.cells), np.zeros_like(self._plan.cells)
         self._core = Grid(self._cells, self._open)
         self._levels = _surface(floor, "floor"), _surface(ceiling, "ceiling")
         self._walls: dict[int, list[Surface]] = {}
@@ -195,7 +195,9 @@ def _plan_of(cells: Any) -> Plan:
     if isinstance(rows, (list, tuple)) and rows and all(isinstance(row, str) for row in rows):
         plan: Plan = import_file("grid rows", "the grid", list(rows))
         return plan
-    given = cells.astype(np.uint8) if getattr(cells, "dtype", None) == np.bool_ else checks.numeric("cells", cells)
+    given = (
+        cells.astype(np.uint8) if getattr(cells, "dtype", None) == np.bool_ else numpy_checks.numeric("cells", cells)
+    )
     if given.ndim != 2 or not 0 < min(given.shape) <= max(given.shape) <= limits.GRID_SIDE:
         raise BadValueError(f"cells must be 2D, with sides of 1 to {limits.GRID_SIDE}, got the shape {given.shape}")
-    return Plan(checks.array("cells", given, np.uint8, None, None), None, "N")
+    return Plan(numpy_checks.array("cells", given, np.uint8, None, None), None, "N")

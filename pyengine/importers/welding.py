@@ -24,6 +24,6 @@ def flat_shaded(
 ) -> tuple[NDArray[np.int32], NDArray[np.int32], NDArray[np.float64]]:
     """Splits each vertex where its faces differ in slope. Gives each new vertex's old one, triangles and normals."""
     corners = triangles.ravel()
-    normals = smooth_normals(positions[corners], np.arange(len(corners), dtype=np.int32).reshape(-1, 3))
+    normals = smooth_normals(positions[corners], np.arange(len(corners), dtype=np.int32).reshape(-1, 3)).numpy()
     first, shared = distinct_rows(corners, *normals.round(4).T)
     return corners[first], shared.reshape(-1, 3), normals[first]

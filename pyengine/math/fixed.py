@@ -5,10 +5,12 @@ matrix row is rounded once. A result that is out of range saturates; it never wr
 degrees, interpolate a table of quarter degrees, and are within one step of the true value.
 """
 
-import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
 
 from pyengine.base import checks
+from pyengine.core.base.arrays import zeros
 from pyengine.core.base.fixed import (
     Fixed,
     FixedMat4,
@@ -19,6 +21,10 @@ from pyengine.core.base.fixed import (
     sin_degrees,
     transform_into,
 )
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import ArrayLike, NDArray
 
 __all__ = [
     "Fixed",
@@ -36,20 +42,21 @@ __all__ = [
 def to_raw(values: ArrayLike) -> NDArray[np.int32]:
     """Real numbers as 16.16 integers, in the same shape."""
     given = checks.numeric("values", values)
-    raw = np.empty(given.size, np.int32)
-    quantize_into(checks.array("values", given.ravel(), np.float64, None), raw)
-    return raw.reshape(given.shape)
+    raw = zeros("int32", given.size)
+    quantize_into(checks.array("values", given.reshape(-1), "float64", None), raw)
+    return raw.numpy().reshape(given.shape)
 
 
 def from_raw(raw: ArrayLike) -> NDArray[np.float64]:
-    return checks.numeric("raw", raw).astype(np.float64) / 65536
+    values: NDArray[np.float64] = checks.numeric("raw", raw).copy("float64").numpy()
+    return values / 65536
 
 
 def transform(matrix: FixedMat4, vertices: ArrayLike) -> NDArray[np.int32]:
     """Transforms (n, 3) raw 16.16 points."""
-    points = checks.array("vertices", vertices, np.int32, None, 3)
+    points = checks.array("vertices", vertices, "int32", None, 3).copy()
     transform_into(matrix, points, points)
-    return points
+    return points.numpy()
 
 
 def gte_project(
@@ -59,13 +66,13 @@ def gte_project(
 
     All are integers. Vertices and the 3x3 rotation (4096 is 1) have 16 bits; `h` and `offset` are in pixels.
     """
-    points = checks.array("vertices", vertices, np.int16, None, 3).astype(np.int32)
+    points = checks.array("vertices", vertices, "int16", None, 3).copy("int32")
     registers = {
-        "rotation": checks.array("rotation", rotation, np.int16, 3, 3).ravel().tolist(),
-        "translation": checks.array("translation", translation, np.int32, 3).tolist(),
+        "rotation": checks.array("rotation", rotation, "int16", 3, 3).reshape(-1).tolist(),
+        "translation": checks.array("translation", translation, "int32", 3).tolist(),
         "h": checks.integer("h", h, 0, 65535),
-        "offset": [pixels << 16 for pixels in checks.array("offset", offset, np.int16, 2).tolist()],
+        "offset": [pixels << 16 for pixels in checks.array("offset", offset, "int16", 2).tolist()],
     }
-    screen = np.empty_like(points)
+    screen = zeros("int32", *points.shape)
     gte_project_into(points, registers, screen)
-    return screen
+    return screen.numpy()

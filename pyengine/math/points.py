@@ -1,13 +1,14 @@
 """Lets one helper serve 2D and 3D."""
 
 from collections.abc import Sequence
-from typing import Any, TypeAlias
-
-from numpy.typing import NDArray
+from typing import TYPE_CHECKING, Any, TypeAlias, Union
 
 from pyengine.core.base.vectors import Vec2, Vec3, as_vec2, as_vec3
 
-Point: TypeAlias = Vec2 | Vec3 | Sequence[float] | NDArray[Any]
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+Point: TypeAlias = Union[Vec2, Vec3, Sequence[float], "NDArray[Any]"]
 Vector: TypeAlias = Any  # a Vec2 or a Vec3, as the arguments were
 
 

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from pyengine.assets.mesh import Mesh
 from pyengine.assets.model import Model
-from pyengine.base import checks
+from pyengine.base import checks, numpy_checks
 from pyengine.core.base.vectors import Vec3, as_vec3
 from pyengine.errors import BadValueError
 from pyengine.math.points import Point
@@ -93,7 +93,7 @@ class Body:
     def hull(cls, points: Mesh | Model | ArrayLike, **options: Unpack[BodyOptions]) -> "Body":
         """The convex shape around a mesh, a model or rows of points, simplified to at most 64 corners."""
         given = _merged(points).positions if isinstance(points, Mesh | Model) else points
-        corners = checks.distinct(checks.array("points", given, np.float64, None, 3))
+        corners = numpy_checks.distinct(numpy_checks.array("points", given, np.float64, None, 3))
         if len(corners) < 3:
             raise BadValueError(f"a hull needs at least 3 different points, got {len(corners)}")
         return _made("hull", _outermost(corners) if len(corners) > _MOST_HULL_POINTS else corners, options)
@@ -140,13 +140,16 @@ def _check_reach(points: NDArray[np.float64], radius: float) -> None:
 
 def _checked_fields(body: Body) -> Iterator[tuple[str, object]]:
     checks.choice("shape", body.shape, _SHAPES)
-    points, radius = checks.array("points", body.points, np.float64, None, 3), checks.number("radius", body.radius, 0)
+    points, radius = (
+        numpy_checks.array("points", body.points, np.float64, None, 3),
+        checks.number("radius", body.radius, 0),
+    )
     _check_reach(points, radius)
-    yield from {"points": checks.frozen(points), "radius": radius, "size": as_vec3(body.size, "size")}.items()
+    yield from {"points": numpy_checks.frozen(points), "radius": radius, "size": as_vec3(body.size, "size")}.items()
     if (body.triangles is None) == (body.shape == "mesh"):
         raise BadValueError("a mesh body has triangles, and no other has")
     if body.triangles is not None:
-        yield "triangles", checks.frozen(checks.array("triangles", body.triangles, np.int32, None, 3))
+        yield "triangles", numpy_checks.frozen(numpy_checks.array("triangles", body.triangles, np.int32, None, 3))
     if body.chassis is not None:
         checks.instance("chassis", body.chassis, Chassis)
     checks.positive("mass", body.mass)

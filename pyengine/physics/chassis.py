@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pyengine.base import checks
+from pyengine.base import checks, numpy_checks
 from pyengine.errors import BadValueError
 
 _RANGES = {
@@ -43,8 +43,8 @@ class Chassis:
 
     def __post_init__(self) -> None:
         numbers_of(self)
-        curve = checks.array("torque", self.torque, np.float64, None, 2)
-        gears = checks.array("gears", self.gears, np.float64, None)
+        curve = numpy_checks.array("torque", self.torque, np.float64, None, 2)
+        gears = numpy_checks.array("gears", self.gears, np.float64, None)
         if not (
             2 <= len(curve) <= _MOST_ROWS and (np.diff(curve[:, 0]) > 0).all() and 0 <= curve.min() <= curve.max() < 1e7
         ):

@@ -41,7 +41,7 @@ def terrain_bodies(levels: Sequence[Heightfield], road: Road | None) -> dict[str
     """Beyond a road's barriers little lands, so there one of its coarser levels will do."""
     small = [level for level in levels if road is None or level.heights.size <= _MOST_LAND_CELLS]
     land = small[0] if small else levels[-1]
-    mesh = Mesh(land.vertices()[0], grid_triangles(*land.heights.shape))
+    mesh = Mesh(land.vertices()[0], grid_triangles(*land.heights.shape).numpy())
     return {"terrain": Body.mesh(mesh, friction=0.8, grip=_LAND_GRIP)}
 
 

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from pyengine.base import checks
+from pyengine.base import checks, numpy_checks
 from pyengine.base.home import locate
 from pyengine.base.storage import FilePath, as_damage, check_replaceable, load_document, save_document
 from pyengine.errors import BadValueError
@@ -24,7 +24,7 @@ class Ghost:
     def __init__(self, time: float, poses: ArrayLike) -> None:
         """`poses` has rows of seconds into the lap, x, y, z, and a rotation's x, y, z, w."""
         self._time = checks.number("time", time, 0)
-        rows = self._poses = checks.frozen(checks.array("poses", poses, np.float32, None, 8))
+        rows = self._poses = numpy_checks.frozen(numpy_checks.array("poses", poses, np.float32, None, 8))
         if not len(rows) or (rows[1:, 0] < rows[:-1, 0]).any():
             raise BadValueError("poses must have one row or more, in order of time")
         if (abs(np.square(rows[:, 4:], dtype=float).sum(axis=1) - 1) > 0.01).any():

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from pyengine.base import checks
+from pyengine.base import numpy_checks
 from pyengine.core.base.vectors import Vec3
 from pyengine.core.race.simulation import EVENTS, Prop, Simulation
 from pyengine.racing.road.prisms import Obstacle
@@ -38,8 +38,8 @@ def prisms_of(obstacles: Sequence[Obstacle]) -> tuple[NDArray[np.float64], NDArr
     prisms = [(len(each.outline), each.base, each.base + each.height) for each in obstacles]
     corners = np.concatenate([np.empty((0, 2)), *(each.outline for each in obstacles)])
     return (
-        checks.array("the obstacles", prisms, np.float64, None, 3),
-        checks.array("the obstacles' outlines", corners, np.float64, None, 2),
+        numpy_checks.array("the obstacles", prisms, np.float64, None, 3),
+        numpy_checks.array("the obstacles' outlines", corners, np.float64, None, 2),
     )
 
 

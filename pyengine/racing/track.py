@@ -13,7 +13,7 @@ from pyengine.assets.ground import TrackBase
 from pyengine.assets.material import Material
 from pyengine.assets.mesh import Mesh
 from pyengine.assets.model import Model
-from pyengine.base import checks, home
+from pyengine.base import checks, home, numpy_checks
 from pyengine.base.storage import FilePath
 from pyengine.core.base.quaternions import Quat
 from pyengine.core.base.vectors import Vec3
@@ -186,7 +186,7 @@ class Track(TrackBase):
         `profile` has rows of (metres to the right, metres up, u), and faces up when they run from left to
         right. v repeats about every `repeat` metres: a whole number of times, so a lap has no seam.
         """
-        section = checks.array("profile", profile, np.float64, None, 3)
+        section = numpy_checks.array("profile", profile, np.float64, None, 3)
         if len(section) < 2:
             raise BadValueError("a profile needs at least two points")
         return self._mesher.sweep(section, checks.number("repeat", repeat, 1e-3), name or self.name)

@@ -1,15 +1,16 @@
 """Views that show how a frame was made: its wireframe, bounds, overdraw and physics bodies."""
 
 from collections.abc import Callable
-
-import numpy as np
-from numpy.typing import NDArray
+from typing import TYPE_CHECKING
 
 from pyengine.base import checks
 from pyengine.core.base.vectors import Vec3
 from pyengine.core.render.debug_views import Overdraw, add_lines, outline, outline_frustum
 from pyengine.core.render.passes import Pass
 from pyengine.render.view import View
+
+if TYPE_CHECKING:
+    from pyengine.core.buffers import Float64s
 
 _VIEWS = ("wireframe", "bounds", "overdraw")
 
@@ -21,7 +22,7 @@ class DebugViews:
         self._overdraw = [Overdraw(each) for each in self._heat]
         self.shown: str | None = None
         self.frozen = False
-        self.outline_bodies: Callable[[Vec3], NDArray[np.float64]] | None = None  # a physics engine's, near an eye
+        self.outline_bodies: Callable[[Vec3], Float64s] | None = None  # a physics engine's, near an eye
 
     def names(self) -> tuple[str, ...]:
         return _VIEWS if self.outline_bodies is None else (*_VIEWS, "physics")

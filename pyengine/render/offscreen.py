@@ -3,10 +3,8 @@
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 
-import numpy as np
-from numpy.typing import NDArray
-
 from pyengine.assets.model import Model
+from pyengine.core.base.arrays import Array
 from pyengine.device.backends import Renderer, open_renderer
 from pyengine.device.profile import load_profile
 from pyengine.render.view import View
@@ -24,11 +22,12 @@ class OffscreenView(View):
         with self.scene.entering(Entity, model.name or "model") as self.subject:
             self.scene.show(self.subject, appearance_of(model, None)[0])
 
-    def draw(self) -> NDArray[np.uint8]:
+    def draw(self) -> Array:
         """(height, width, 3)."""
         self.fill(self.main_pass)
         self._renderer.draw([self.main_pass])
-        return self._renderer.read()[..., :3].copy()
+        picture: Array = self._renderer.read()[:, :, :3]
+        return picture.copy()
 
     def close(self) -> None:
         self.scene.clear()

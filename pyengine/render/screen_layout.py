@@ -3,12 +3,11 @@
 from collections.abc import Callable
 from typing import Literal, TypeAlias
 
-import numpy as np
-from numpy.typing import NDArray
+from pyengine.core.base.arrays import Array, concatenate, zeros
 
 Size: TypeAlias = tuple[int, int]
 Stereo: TypeAlias = Literal["side-by-side", "anaglyph"]
-Picture: TypeAlias = NDArray[np.uint8]
+Picture: TypeAlias = Array
 
 STEREO_MODES = ("side-by-side", "anaglyph")
 MAIN, RIGHT_EYE = 0, 1  # in stereo the main screen is the left eye's
@@ -32,9 +31,9 @@ class Layout:
         if self.stereo is None:
             return left
         if self.stereo == "side-by-side":
-            return np.hstack([left, read(RIGHT_EYE)])
+            return concatenate([left, read(RIGHT_EYE)], 1)
         both = read(RIGHT_EYE).copy()
-        both[..., 0] = left[..., 0]
+        both[:, :, 0] = left[:, :, 0]
         return both
 
     def whole_picture(self, read: Callable[[int], Picture]) -> Picture:
@@ -42,7 +41,7 @@ class Layout:
         if self.lower is None:
             return upper
         if self._picture is None:
-            self._picture = np.zeros((self.whole[1], self.whole[0], 4), np.uint8)
+            self._picture = zeros("uint8", self.whole[1], self.whole[0], 4)
         for top, part in ((0, upper), (self.main[1], read(self.lower))):
             left = (self.whole[0] - part.shape[1]) // 2
             self._picture[top : top + part.shape[0], left : left + part.shape[1]] = part

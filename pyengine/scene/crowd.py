@@ -1,27 +1,20 @@
 """Many copies of one mesh or model."""
 
-import math
+from __future__ import annotations
 
-import numpy as np
-from numpy.typing import ArrayLike, NDArray
+import math
+from typing import TYPE_CHECKING
 
 from pyengine.base import checks
+from pyengine.core.base.arrays import Array
 from pyengine.core.scene.instances import Instances
 from pyengine.errors import BadValueError, StateError
 from pyengine.scene.appearance import Appearance
 from pyengine.scene.scene import Entry, Member, Scene
 
-
-def _pinned(values: NDArray[np.float32]) -> NDArray[np.float32]:
-    """A copy that does not own its memory, so that no script can resize it under the core."""
-    return np.frombuffer(bytearray(values.tobytes()), np.float32).reshape(values.shape)
-
-
-def _for_each(name: str, values: ArrayLike | None, count: int) -> NDArray[np.float32] | None:
-    if values is None:
-        return None
-    given = checks.numeric(name, values)
-    return _pinned(checks.array(name, np.full(count, given) if given.ndim == 0 else given, np.float32, count))
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import ArrayLike, NDArray
 
 
 class Crowd(Member):
@@ -42,11 +35,13 @@ class Crowd(Member):
         if appearance.parallax is not None:
             raise BadValueError("a backdrop cannot be a crowd")
         self.name, self._entry = name, Entry(scene)
-        self._positions = _pinned(checks.array("positions", positions, np.float32, None, 3))
-        self._yaws, self._scales = _for_each("yaws", yaws, len(self)), _for_each("scales", scales, len(self))
-        arrays = [values for values in (self._positions, self._yaws, self._scales) if values is not None]
-        for values in arrays:
-            values.flags.writeable = not static
+        points = checks.array("positions", positions, "float32", None, 3)
+        turns = None if yaws is None else checks.for_each("yaws", yaws, "float32", len(points))
+        sizes = None if scales is None else checks.for_each("scales", scales, "float32", len(points))
+        if not static:
+            points, turns, sizes = points.copy(), *(None if each is None else each.copy() for each in (turns, sizes))
+        self._positions, self._yaws, self._scales = points, turns, sizes
+        arrays = [values for values in (points, turns, sizes) if values is not None]
         with self._entry.cleanup as cleanup:
             scene.charge(self, f"{name} places", sum(values.nbytes for values in arrays), f"{len(self):,} members")
             drawable = scene.cache.drawable(cleanup, appearance, name)
@@ -66,7 +61,7 @@ class Crowd(Member):
     @property
     def positions(self) -> NDArray[np.float32]:
         """A row of x, y and z in the world for each instance."""
-        return self._positions[:]  # a view, whose shape is the script's own to change
+        return self._positions.numpy()
 
     @positions.setter
     def positions(self, values: ArrayLike) -> None:
@@ -75,7 +70,7 @@ class Crowd(Member):
     @property
     def yaws(self) -> NDArray[np.float32] | None:
         """One for each instance; None if it was spawned without any. So it is with `scales`."""
-        return None if self._yaws is None else self._yaws[:]
+        return None if self._yaws is None else self._yaws.numpy()
 
     @yaws.setter
     def yaws(self, values: ArrayLike) -> None:
@@ -83,7 +78,7 @@ class Crowd(Member):
 
     @property
     def scales(self) -> NDArray[np.float32] | None:
-        return None if self._scales is None else self._scales[:]
+        return None if self._scales is None else self._scales.numpy()
 
     @scales.setter
     def scales(self, values: ArrayLike) -> None:
@@ -135,12 +130,12 @@ class Crowd(Member):
             raise StateError(f"{self!r} has been destroyed")
         return self._instances
 
-    def _write(self, name: str, target: NDArray[np.float32] | None, values: ArrayLike) -> None:
+    def _write(self, name: str, target: Array | None, values: ArrayLike) -> None:
         if self._live().static:
             raise StateError(f"{self!r} is static; spawn it with static=False to move it")
         if target is None:
             raise StateError(f"{self!r} has no {name}; pass {name}= to spawn_many")
-        target[:] = checks.array(name, values, np.float32, *target.shape)
+        target[:] = checks.array(name, values, "float32", *target.shape)
 
     def __repr__(self) -> str:
         return f"<Crowd {self.name!r} of {len(self):,}>"

@@ -10,7 +10,7 @@ from pyengine.assets.material import Material
 from pyengine.assets.mesh import Mesh
 from pyengine.assets.model import Model
 from pyengine.assets.textures.texture import Texture
-from pyengine.base import checks
+from pyengine.base import checks, numpy_checks
 from pyengine.core.meshing.triangles import grid_triangles
 from pyengine.errors import BadValueError
 
@@ -20,7 +20,7 @@ _LONGEST_TAG = 64
 def billboard(texture: Texture, size: tuple[float, float], *, color: Color = "white") -> Model:
     """An upright picture of (width, height) that stands on its origin. Clear texels are cut out."""
     checks.instance("texture", texture, Texture)
-    width, height = (checks.positive("size", side) for side in checks.array("size", size, np.float64, 2).tolist())
+    width, height = (checks.positive("size", side) for side in numpy_checks.array("size", size, np.float64, 2).tolist())
     material = Material(color=color, texture=texture, lit=False, cutout=True, billboard="upright")
     inset = 0.5 / np.array(texture.size) * (texture.filter == "bilinear")  # or a trunk's foot would show at its top
     return Model([(card(width, 0, height, (*inset, *(1 - inset))), material)], name=texture.name or "billboard")
@@ -49,4 +49,4 @@ def name_tag(text: str, *, color: Color = "white", outline: Color = "black", hei
 def card(width: float, bottom: float, top: float, window: Sequence[float]) -> Mesh:
     """Facing +Z, with the part (u0, v0, u1, v1) of a texture."""
     positions = [(x, y, 0) for y in (top, bottom) for x in (-width / 2, width / 2)]
-    return Mesh(positions, grid_triangles(2, 2), [(u, v) for v in window[1::2] for u in window[::2]])
+    return Mesh(positions, grid_triangles(2, 2).numpy(), [(u, v) for v in window[1::2] for u in window[::2]])

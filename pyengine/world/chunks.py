@@ -33,7 +33,7 @@ def chunks(
         meshes = []
         for level, field in enumerate(levels):
             positions, places, hem = field.chunk(top >> level, left >> level, bottom >> level, right >> level, skirt)
-            surface = grid_triangles(((bottom - top) >> level) + 1, ((right - left) >> level) + 1)
+            surface = grid_triangles(((bottom - top) >> level) + 1, ((right - left) >> level) + 1).numpy()
             at = tuple(places << level)
             triangles = np.concatenate([surface, hem])
             meshes.append(Mesh(positions, triangles, None if uvs is None else uvs[at], normals[at], colors[at]))

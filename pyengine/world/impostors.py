@@ -77,6 +77,6 @@ def _photograph(
             shots = []
             for grey in (0, 255):
                 view.set_atmosphere((grey, grey, grey, 255), checks.instance("sun", sun, Sun), None)
-                shots.append(view.draw())
+                shots.append(view.draw().numpy())
             pictures.append(cut_out(*shots))
     return pictures

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from pyengine.assets.color import rgba
 from pyengine.assets.material import Material
 from pyengine.assets.pack import prebaked
-from pyengine.base import checks
+from pyengine.base import numpy_checks
 from pyengine.base.allocator import return_free_memory
 from pyengine.core.meshing.light_baking import Sunlight
 from pyengine.scene.atmosphere import Sun
@@ -50,7 +50,7 @@ class Light:
             "light 1",
             lambda: (self._digest, surface),
             lambda: self._shadow_map.shade(*surface),
-            lambda shaded: checks.array("colors", shaded, np.uint8, len(positions), 4),
+            lambda shaded: numpy_checks.array("colors", shaded, np.uint8, len(positions), 4),
         )
 
     @cached_property

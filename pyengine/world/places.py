@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from pyengine.assets.ground import TrackBase, land_of, road_of
-from pyengine.base import checks
+from pyengine.base import checks, numpy_checks
 from pyengine.core.road.road import clear_of
 from pyengine.errors import BadValueError
 from pyengine.world.terrain import Terrain
@@ -23,9 +23,9 @@ class Places:
     __slots__ = ("_rows",)
 
     def __init__(self, positions: ArrayLike, yaws: ArrayLike = 0.0, scales: ArrayLike = 1.0) -> None:
-        points = checks.array("positions", positions, np.float64, None, 3)
+        points = numpy_checks.array("positions", positions, np.float64, None, 3)
         columns = [_for_each(name, values, len(points)) for name, values in (("yaws", yaws), ("scales", scales))]
-        self._rows = checks.frozen(np.column_stack([points, *columns]))
+        self._rows = numpy_checks.frozen(np.column_stack([points, *columns]))
         if (self.scales <= 0).any():
             raise BadValueError(f"scales must be more than 0, got {self.scales.min()}")
 
@@ -127,5 +127,5 @@ def _span(name: str, given: float | Sequence[float], lowest: float, highest: flo
 
 
 def _for_each(name: str, values: ArrayLike, count: int) -> NDArray[np.float64]:
-    given = checks.numeric(name, values)
-    return checks.array(name, given if given.ndim else np.full(count, given), np.float64, count)
+    given = numpy_checks.numeric(name, values)
+    return numpy_checks.array(name, given if given.ndim else np.full(count, given), np.float64, count)

@@ -126,7 +126,7 @@ def _uvs(texture: Texture, rows: int, columns: int, repeat: int) -> NDArray[np.f
 
 def _wall(points: NDArray[np.float64], *, uvs: ArrayLike | None = None, colors: ArrayLike | None = None) -> Mesh:
     """From a grid of points whose rows go down and whose columns go right, seen from inside."""
-    return Mesh(points.reshape(-1, 3), grid_triangles(*points.shape[:2]), uvs, None, colors)
+    return Mesh(points.reshape(-1, 3), grid_triangles(*points.shape[:2]).numpy(), uvs, None, colors)
 
 
 def _layer(

@@ -13,7 +13,7 @@ from pyengine.assets.ground import Land, TerrainBase, TrackBase, road_of
 from pyengine.assets.heightmap import Heightmap
 from pyengine.assets.material import Material
 from pyengine.assets.textures.texture import Texture
-from pyengine.base import checks
+from pyengine.base import checks, numpy_checks
 from pyengine.core.base.vectors import Vec3, as_vec3
 from pyengine.core.meshing.heightfield import Heightfield, paint_ground, resample
 from pyengine.core.meshing.terrain_carving import level_with_road, press_under_road
@@ -83,7 +83,7 @@ class Terrain(TerrainBase):
             middle, extent = (low + high) / 2, high - low + 2 * (margin + around.walls.max())
         if size is not None:
             extent = np.array(
-                [checks.number("size", side, 1e-3, _LARGE) for side in checks.array("size", size, np.float64, 2)]
+                [checks.number("size", side, 1e-3, _LARGE) for side in numpy_checks.array("size", size, np.float64, 2)]
             )
         if center is not None:
             middle = np.array(tuple(as_vec3(center, "center"))[::2])
@@ -136,7 +136,7 @@ class LandMesher:
 
     def caster(self) -> Caster:
         finest = self.levels[0]
-        return Caster(finest.vertices()[0], grid_triangles(*finest.heights.shape), IN_PLACE)
+        return Caster(finest.vertices()[0], grid_triangles(*finest.heights.shape).numpy(), IN_PLACE)
 
     def colors(self, light: Light) -> NDArray[np.uint8]:
         positions, normals = self.levels[0].vertices()

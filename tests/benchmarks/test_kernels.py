@@ -72,7 +72,7 @@ def test_culling(compare, game, rng):
 def test_particles(compare, game):
     emitter = game.emit(capacity=COUNT, life=1e6, gravity=(0, -9.8, 0), drag=0.06)
     emitter.burst(COUNT)
-    columns = emitter._pool.columns[:6, :COUNT].view("f4")
+    columns = emitter._pool.columns.numpy()[:6, :COUNT].view("f4")
     position, velocity, step = columns[:3].copy(), columns[3:].copy(), np.empty((3, COUNT), "f4")
 
     def core():

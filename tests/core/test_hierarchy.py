@@ -96,7 +96,7 @@ def test_a_live_frame_lies_between_two_ticks(game, crowd, teleport):
 
     game._runtime.tick(live=True)
     game._runtime.draw(0.25, live=True)
-    columns = game._runtime.display.renderer.read()[..., :3].any(axis=(0, 2)).nonzero()[0]
+    columns = game._runtime.display.renderer.read().numpy()[..., :3].any(axis=(0, 2)).nonzero()[0]
     want = references.project(game, np.array([(2 if teleport else -1, 0, -8)]))[0, 0]
     assert columns.mean() + 0.5 == approx(want, abs=0.6)
     assert (thing.positions[0, 0] if crowd else thing.world_position.x) == 2

@@ -69,7 +69,8 @@ def test_clusters_hold_every_triangle_once(seed, count, vertices):
     rng = np.random.default_rng(seed)
     mesh = pe.Mesh(rng.integers(0, 4, (vertices, 3)), rng.integers(0, vertices, (count, 3)))
     geometry = geometry_of(mesh)
-    assert sorted(geometry.sources[geometry.indices()].tolist()) == sorted(mesh.triangles.tolist())
+    corners = geometry.sources.numpy()[geometry.indices().numpy()]
+    assert sorted(corners.tolist()) == sorted(mesh.triangles.tolist())
     assert geometry.clusters[:, 1].max() <= 128
 
 

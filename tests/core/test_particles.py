@@ -13,7 +13,7 @@ import pyengine as pe
 
 def motion(emitter):
     """Positions and velocities."""
-    columns = emitter._pool.columns[:6, : emitter.alive].view(np.float32).astype(float)
+    columns = emitter._pool.columns.numpy()[:6, : emitter.alive].view(np.float32).astype(float)
     return columns[:3].T, columns[3:].T
 
 

@@ -22,6 +22,7 @@ import numpy as np
 from hostile.stage import Stage, open_game, write_files
 
 import pyengine as pe
+from pyengine.core.base.arrays import array_of
 
 _PATIENCE = 120  # seconds for one class or function
 _TAKE_ADDRESSES = ("gl_stream", "gl_submit", "simd")  # of functions, which nothing can check
@@ -84,6 +85,13 @@ class Caller:
             annotation = self.pick(["float", "int", "Point", "list[float]", "NDArray", "Vec2", "Vec3", "Node"])
         if re.match("NDArray|ArrayLike|_Floats|_Rows", annotation):
             return self.array(re.sub(r".*np\.(\w+).*|.*", r"\1", annotation, count=1) or "float64")
+        if typed := re.match(r"((?:Uint|Int|Float)\d+)s\b", annotation):
+            return self.array(typed[1].lower())
+        if annotation == "DType":
+            return self.pick(["uint8", "int16", "int32", "int64", "float32", "float64", "bool"])
+        if annotation == "_Key":
+            keys = [0, -1, 3, 2**70, slice(None), slice(1, None, 2), slice(None, None, -1), slice(9, 2**70, 2**70)]
+            return tuple(self.chance.choices(keys, k=self.pick([0, 1, 1, 2, 3])))
         kind, inside = re.match(r"(\w*)\[?([^]]*)", annotation).groups()
         if kind in ("list", "tuple", "Sequence"):
             items = [self.value(inside) for _ in range(self.pick([0, 1, 2, 2, 3, 4]))]
@@ -93,6 +101,8 @@ class Caller:
             "int": lambda: self.pick(_WHOLES if self.rarely() else [0, 1, 2, 3, 4]),
             "bool": lambda: self.pick([True, False]),
             "str": lambda: self.pick(["", "opaque", "a\nb"]),
+            "Array": lambda: array_of(self.array(self.pick(["uint8", "int32", "float32", "float64"]))),
+            "Iterable": lambda: [self.value(inside) for _ in range(self.pick([0, 1, 2, 3]))],
             "bytes": lambda: bytes(self.pick([0, 8, 9])),
             **dict.fromkeys(("Mapping", "dict"), lambda: defaultdict(lambda: self.value("float"))),
             **dict.fromkeys(("Point", "_Numbers"), lambda: [self.value("float") for _ in range(3)]),
@@ -109,6 +119,8 @@ class Caller:
         given = [
             self.value(_text(each.annotation)) for each in stub.args.args + stub.args.posonlyargs if each.annotation
         ]
+        if stub.args.vararg:
+            given += [self.value(_text(stub.args.vararg.annotation)) for _ in range(self.pick([0, 1, 2, 3]))]
         named = {each.arg: self.value(_text(each.annotation)) for each in stub.args.kwonlyargs}
         return self.attempt(function, *given, **named)
 
@@ -140,7 +152,7 @@ class Caller:
         elif any("property" in _text(each) for each in member.decorator_list):
             self.attempt(getattr, instance, member.name)
         else:
-            self.call(getattr(instance, member.name), member)
+            self.call(getattr(instance, member.name, None), member)
 
 
 def run(path, calls):

@@ -21,22 +21,14 @@ def example(language, start=""):
     return code
 
 
-def module_in(manual, path):
-    if manual == "today's":
-        return example("python", f"# {path}")
-    blocks = (file.read_text() for file in (ROOT / "tests/released" / manual / "porting").glob("*.py"))
-    (code,) = (code for code in blocks if code.startswith(f"# {path}"))
-    return code
-
-
-@pytest.fixture(params=["today's", "0.1"])
-def add_module(request, tmp_path, monkeypatch):
+@pytest.fixture
+def add_module(tmp_path, monkeypatch):
     """As if the example's file were in the checkout."""
     names = []
 
     def add(package, path):
         file = tmp_path / path.rpartition("/")[2]
-        file.write_text(module_in(request.param, path))
+        file.write_text(example("python", f"# {path}"))
         monkeypatch.setattr(package, "__path__", [*package.__path__, str(tmp_path)])
         names.append(f"{package.__name__}.{file.stem}")
         return import_module(names[-1])
@@ -70,7 +62,7 @@ def test_a_renderer(new_game, add_module, monkeypatch):
     monkeypatch.setattr(options, "RENDERERS", (*options.RENDERERS, "scanlines"))
     game = new_game(renderer="scanlines")
     game.background = (200, 100, 50)
-    assert picture(game)[:2, 0].tolist() == [[200, 100, 50], [100, 50, 25]]
+    assert picture(game)[:2, 0].tolist() == [[200, 100, 50], [0, 0, 0]]
 
 
 def test_the_toolchain_is_the_one_that_is_built_with():

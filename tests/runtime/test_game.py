@@ -118,7 +118,7 @@ def test_a_static_crowd_cannot_be_written(game):
     with pytest.raises(ValueError, match="read-only"):
         crowd.positions[0] = 0
     with pytest.raises(ValueError, match="own its data"):
-        game.spawn_many(pe.Mesh.cube(), [(1, 2, 3)]).positions.base.resize(99, refcheck=False)
+        game.spawn_many(pe.Mesh.cube(), [(1, 2, 3)]).positions.resize(99, refcheck=False)
     assert len(game.spawn_many(pe.Mesh.cube(), [])) == 0
     game.step()
 

@@ -4,7 +4,7 @@ from gltf_builder import Gltf, about
 from helpers import flat, picture
 
 import pyengine as pe
-from pyengine.assets.rig import at_rest
+from pyengine.importers.rigging import at_rest
 
 
 @pytest.fixture
@@ -141,7 +141,7 @@ def test_a_live_frame_shows_the_pose_between_ticks(game, cart):
     thing.animation.play("right")
     game._runtime.tick(live=True)
     game._runtime.draw(0.5, live=True)
-    between = game._runtime.display.renderer.read()[..., :3].astype(int)
+    between = game._runtime.display.renderer.read().numpy()[..., :3].astype(int)
     thing.show(frozen(cart, "right", 1 / 120))
     assert differing(picture(game), between) < 3
 

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from pyengine.base import checks
+from pyengine.base import numpy_checks
 from pyengine.core.meshing.texels import quantize
 
 _HALF = 128
@@ -15,7 +15,7 @@ def through_palette(pixels: NDArray[np.uint8], entries: int) -> NDArray[np.uint8
     alpha = stored[..., 3]
     alpha[:] = np.where(alpha < 64, 0, np.where(alpha < 192, _HALF, 255))
     stored[alpha == 0] = 0
-    half, solid = (len(checks.distinct(stored.view(np.uint32)[alpha == level, 0])) for level in (_HALF, 255))
+    half, solid = (len(numpy_checks.distinct(stored.view(np.uint32)[alpha == level, 0])) for level in (_HALF, 255))
     room = entries - bool((alpha == 0).any())
     if half + solid > room:
         for_half = min(max(room * half // (half + solid), 1), half)

@@ -9,14 +9,16 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from pyengine.assets.color import color_bytes
 from pyengine.assets.importing import import_file
 from pyengine.assets.pack import prebaked
 from pyengine.assets.textures.formats import FORMATS
 from pyengine.assets.textures.orientation import upright
 from pyengine.assets.textures.resizing import resized
-from pyengine.base import checks, limits
+from pyengine.base import checks, limits, numpy_checks
 from pyengine.base.home import locate
 from pyengine.base.storage import FilePath, read_bytes
+from pyengine.core.base.arrays import Array
 from pyengine.errors import BadValueError
 
 if TYPE_CHECKING:
@@ -68,13 +70,13 @@ class Texture:
             pixels = _from_array(source)
         if max_size is not None and max(pixels.shape[:2]) > checks.integer("max_size", max_size, 1):
             pixels = _shrunk(pixels, max_size)
-        self._pixels = checks.frozen(pixels)
+        self._pixels = checks.numeric("pixels", pixels).frozen()
         self._derived: dict[Hashable, Any] = {}
 
     @property
     def pixels(self) -> NDArray[np.uint8]:
         """Read-only RGBA, (height, width, 4), as given: before any platform's format."""
-        return self._pixels
+        return self._pixels.numpy()
 
     @property
     def size(self) -> tuple[int, int]:
@@ -125,20 +127,9 @@ def derived(texture: Texture, key: Hashable, make: Callable[[], T]) -> T:
     return result
 
 
-def color_bytes(name: str, values: ArrayLike) -> NDArray[np.uint8]:
-    """Integers from 0 to 255, or floats from 0 to 1, with alpha added to a last axis of three."""
-    given = checks.numeric(name, values)
-    top = 1 if given.dtype.kind == "f" else 255
-    if given.size and not (given.min() >= 0 and given.max() <= top):
-        raise BadValueError(
-            f"{name} must be integers from 0 to 255 or floats from 0 to 1; "
-            f"these are {given.dtype} from {given.min()} to {given.max()}"
-        )
-    if given.ndim < 2 or given.shape[-1] not in (3, 4):
-        raise BadValueError(f"the last axis of {name} must be RGB or RGBA, got the shape {given.shape}")
-    result = np.full((*given.shape[:-1], 4), 255, np.uint8)
-    result[..., : given.shape[-1]] = np.rint(given * 255) if top == 1 else given
-    return result
+def texels_of(texture: Texture) -> Array:
+    """`texture.pixels` is NumPy's view of these."""
+    return texture._pixels
 
 
 def _size_fault(width: int, height: int) -> str | None:
@@ -148,12 +139,12 @@ def _size_fault(width: int, height: int) -> str | None:
 
 
 def _from_array(source: ArrayLike) -> NDArray[np.uint8]:
-    given = checks.numeric("a texture's pixels", source)
+    given = numpy_checks.numeric("a texture's pixels", source)
     if given.ndim not in (2, 3):
         raise BadValueError(f"a texture needs the shape (height, width[, 3 or 4]), got {given.shape}")
     if fault := _size_fault(given.shape[1], given.shape[0]):
         raise BadValueError(fault)
-    return color_bytes("a texture's pixels", np.dstack([given] * 3) if given.ndim == 2 else given)
+    return color_bytes("a texture's pixels", np.dstack([given] * 3) if given.ndim == 2 else given).numpy()
 
 
 def pixels_of(image: "Image") -> NDArray[np.uint8]:

@@ -1,11 +1,10 @@
 from typing import final
 
-import numpy as np
-from numpy.typing import NDArray
+from pyengine.core.buffers import Float32s, Int16s
 
 RATE: int
 
-def ends_meet(samples: NDArray[np.int16]) -> bool: ...
+def ends_meet(samples: Int16s) -> bool: ...
 
 @final
 class Voice:
@@ -20,14 +19,14 @@ class Voice:
 @final
 class Mixer:
     def start(
-        self, samples: NDArray[np.int16], rate: float, volume: float, pitch: float, pan: float, loop: bool, music: bool
+        self, samples: Int16s, rate: float, volume: float, pitch: float, pan: float, loop: bool, music: bool
     ) -> Voice: ...
     def stop_all(self) -> None: ...
     def hold_effects(self, held: bool) -> None:
         """Pauses or resumes all but the music. What starts meanwhile plays."""
 
     def set_output(self, volume: float, paused: bool) -> None: ...
-    def mix(self, out: NDArray[np.float32]) -> None:
+    def mix(self, out: Float32s) -> None:
         """Fills (frames, 2) with what comes next, from -1 to 1, at `RATE`."""
 
     def device_callback(self, user_data_offset: int) -> tuple[int, int]:

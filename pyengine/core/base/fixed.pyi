@@ -1,10 +1,8 @@
 from collections.abc import Iterator
 from typing import Any, SupportsFloat, final, overload
 
-import numpy as np
-from numpy.typing import NDArray
-
 from pyengine.core.base.matrices import Mat4
+from pyengine.core.buffers import Float64s, Int32s
 
 @final
 class Fixed:
@@ -74,10 +72,10 @@ class FixedMat4:
 
 def sin_degrees(angle: SupportsFloat) -> Fixed: ...
 def cos_degrees(angle: SupportsFloat) -> Fixed: ...
-def transform_into(matrix: FixedMat4, points: NDArray[np.int32], out: NDArray[np.int32]) -> None:
+def transform_into(matrix: FixedMat4, points: Int32s, out: Int32s) -> None:
     """`out` may be `points`."""
 
-def gte_project_into(vertices: NDArray[np.int32], gte: dict[str, Any], out: NDArray[np.int32]) -> None:
+def gte_project_into(vertices: Int32s, gte: dict[str, Any], out: Int32s) -> None:
     """`gte` has the fields of Gte in gte.pxd."""
 
-def quantize_into(values: NDArray[np.float64], out: NDArray[np.int32]) -> None: ...
+def quantize_into(values: Float64s, out: Int32s) -> None: ...

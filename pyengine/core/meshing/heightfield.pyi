@@ -3,17 +3,19 @@ from typing import final
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from pyengine.core.buffers import Float32s, Float64s
+
 def fractal_noise(rows: int, columns: int, features: int, seed: int) -> NDArray[np.float64]:
     """From 0 to 1, with about `features` of its largest bumps along a side. It tiles."""
 
-def resample(source: NDArray[np.float32], rows: int, columns: int) -> NDArray[np.float64]:
+def resample(source: Float32s, rows: int, columns: int) -> NDArray[np.float64]:
     """Bilinear, with the corners on the corners."""
 
 def paint_ground(
-    positions: NDArray[np.float64],
-    normals: NDArray[np.float32],
-    bands: NDArray[np.float64],
-    cliff: NDArray[np.float64] | None,
+    positions: Float64s,
+    normals: Float32s,
+    bands: Float64s,
+    cliff: Float64s | None,
 ) -> NDArray[np.uint8]:
     """RGBA from rising rows of (height, red, green, blue), turning to `cliff` where it is steep."""
 
@@ -23,7 +25,7 @@ class Heightfield:
     @property
     def heights(self) -> NDArray[np.float64]: ...
     def height_at(self, x: float, z: float) -> float: ...
-    def heights_under(self, points: NDArray[np.float64]) -> NDArray[np.float64]: ...
+    def heights_under(self, points: Float64s) -> NDArray[np.float64]: ...
     def coarser(self) -> Heightfield:
         """Every other point."""
 

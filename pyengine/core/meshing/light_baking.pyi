@@ -5,9 +5,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pyengine.core.base.vectors import _Numbers
+from pyengine.core.buffers import Float32s, Float64s, Int32s, Uint8s
 
 def place_copies(
-    positions: NDArray[np.float64], normals: NDArray[np.float32], places: NDArray[np.float64]
+    positions: Float64s, normals: Float32s, places: Float64s
 ) -> tuple[NDArray[np.float64], NDArray[np.float32]]:
     """One copy after another. A place is x, y, z, yaw and a positive scale."""
 
@@ -18,14 +19,12 @@ class Sunlight:
     def __new__(
         cls, direction: _Numbers, direct: _Numbers, ambient: _Numbers, low: _Numbers, high: _Numbers
     ) -> Sunlight: ...
-    def cast(
-        self, positions: NDArray[np.float64], triangles: NDArray[np.int32], places: NDArray[np.float64]
-    ) -> None: ...
+    def cast(self, positions: Float64s, triangles: Int32s, places: Float64s) -> None: ...
     def shade(
         self,
-        positions: NDArray[np.float64],
-        normals: NDArray[np.float32],
-        colors: NDArray[np.uint8],
+        positions: Float64s,
+        normals: Float32s,
+        colors: Uint8s,
         tint: Sequence[int],
         spread: float,
         lit: bool,

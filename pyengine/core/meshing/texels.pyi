@@ -1,16 +1,18 @@
 import numpy as np
 from numpy.typing import NDArray
 
-def halve(image: NDArray[np.uint8]) -> NDArray[np.uint8]:
+from pyengine.core.buffers import Float32s, Int32s, Uint8s
+
+def halve(image: Uint8s) -> NDArray[np.uint8]:
     """The next mipmap."""
 
-def bleed(image: NDArray[np.uint8], reach: int, repeats_across: bool, repeats_down: bool) -> NDArray[np.uint8]:
+def bleed(image: Uint8s, reach: int, repeats_across: bool, repeats_down: bool) -> NDArray[np.uint8]:
     """A copy in which each clear texel within `reach` of a visible one has the colour of its neighbours."""
 
-def keeps_to_solid(image: NDArray[np.uint8], uvs: NDArray[np.float32], triangles: NDArray[np.int32]) -> bool:
+def keeps_to_solid(image: Uint8s, uvs: Float32s, triangles: Int32s) -> bool:
     """Whether the box of each triangle's UVs holds only solid texels. False where that would take long to find."""
 
-def quantize(image: NDArray[np.uint8], bits: tuple[int, int, int, int], grey: bool) -> NDArray[np.uint8]:
+def quantize(image: Uint8s, bits: tuple[int, int, int, int], grey: bool) -> NDArray[np.uint8]:
     """Rounds each channel to its bits and back. A channel with none becomes 255."""
 
 def decode_etc1(blocks: bytes, width: int, height: int) -> NDArray[np.uint8]:

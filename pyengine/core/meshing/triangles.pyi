@@ -1,20 +1,24 @@
-import numpy as np
-from numpy.typing import NDArray
-
+from pyengine.core.base.arrays import Array
 from pyengine.core.base.matrices import Mat4
+from pyengine.core.buffers import Float32s, Float64s, Int32s
 
-def smooth_normals(positions: NDArray[np.float64], triangles: NDArray[np.int32]) -> NDArray[np.float64]:
+def smooth_normals(positions: Float64s, triangles: Int32s) -> Array:
     """The mean of each vertex's faces, weighed by area; up for one that has none."""
 
-def transform_vertices(
-    matrix: Mat4, positions: NDArray[np.float64], normals: NDArray[np.float32]
-) -> tuple[NDArray[np.float64], NDArray[np.float64], bool]:
+def transform_vertices(matrix: Mat4, positions: Float64s, normals: Float32s) -> tuple[Array, Array, bool]:
     """The new positions and normals, and whether the matrix mirrors."""
 
-def grid_triangles(rows: int, columns: int) -> NDArray[np.int32]:
+def box_around(positions: Float64s, triangles: Int32s) -> tuple[tuple[float, float, float], tuple[float, float, float]]:
+    """The lowest and the highest corner, of the vertices that a triangle uses."""
+
+def shifted(triangles: Int32s, by: int) -> Array:
+    """For vertices that now follow `by` others."""
+
+def separate_triangles(count: int) -> Array:
+    """That share no vertex: (0, 1, 2), (3, 4, 5) and so on."""
+
+def grid_triangles(rows: int, columns: int) -> Array:
     """For points in rows. They face a viewer who sees the rows go down and the columns go right."""
 
-def triangulate(
-    positions: NDArray[np.float64], vertices: NDArray[np.int32], sizes: NDArray[np.int32]
-) -> NDArray[np.int32]:
+def triangulate(positions: Float64s, vertices: Int32s, sizes: Int32s) -> Array:
     """Cuts polygons of `sizes` corners into corners - 2 triangles each. The result indexes `vertices`."""

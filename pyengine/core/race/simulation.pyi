@@ -5,6 +5,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pyengine.core.base.vectors import Vec3
+from pyengine.core.buffers import Float32s
 from pyengine.core.race.car_dynamics import Wheels
 from pyengine.core.road.road import Road
 from pyengine.core.scene.nodes import Node
@@ -68,7 +69,7 @@ class Prop:
     def __new__(cls, node: Node) -> Self: ...
     def patrol(self, route: Mapping[str, float]) -> None: ...
     def spin(self, rate: float, bob: float) -> None: ...
-    def haunt(self, poses: NDArray[np.float32], pacer: Racer) -> None: ...
+    def haunt(self, poses: Float32s, pacer: Racer) -> None: ...
 
 @final
 class Simulation:

@@ -1,14 +1,12 @@
 from typing import Self, final
 
-import numpy as np
-from numpy.typing import NDArray
-
+from pyengine.core.buffers import Float64s
 from pyengine.core.render.passes import Pass
 
 def outline(scene: Pass, boxes: bool) -> None:
     """Adds lines: the edges of front faces, or the box of each cluster that is drawn."""
 
-def add_lines(scene: Pass, lines: NDArray[np.float64]) -> None:
+def add_lines(scene: Pass, lines: Float64s) -> None:
     """Each row is two points in the world, and 0 for cyan, 1 for green, 2 for yellow or 3 for magenta."""
 
 def outline_frustum(scene: Pass) -> None:

@@ -1,25 +1,25 @@
 from typing import Self, final
 
-import numpy as np
-from numpy.typing import NDArray
+from pyengine.core.base.arrays import Array
+from pyengine.core.buffers import Float32s, Float64s, Int32s, Uint8s
 
 @final
 class Geometry:
-    columns: NDArray[np.int32]
+    columns: Array
     """(9, slots): position on the mesh's grid; normal and uv, as float bits; colour."""
-    corners: NDArray[np.int32]
-    clusters: NDArray[np.int32]
+    corners: Array
+    clusters: Array
     """(n, 4): first slot, vertices, first triangle, triangles."""
-    sources: NDArray[np.int32]
+    sources: Array
     """The mesh's vertex in each slot."""
 
     def __new__(
         cls,
-        positions: NDArray[np.float64],
-        triangles: NDArray[np.int32],
-        normals: NDArray[np.float32],
-        uvs: NDArray[np.float32] | None,
-        colors: NDArray[np.uint8] | None,
+        positions: Float64s,
+        triangles: Int32s,
+        uvs: Float32s | None,
+        normals: Float32s,
+        colors: Uint8s | None,
     ) -> Self: ...
-    def indices(self) -> NDArray[np.uint32]:
+    def indices(self) -> Array:
         """(triangles, 3) slots, cluster by cluster."""

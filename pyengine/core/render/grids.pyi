@@ -1,16 +1,14 @@
 from typing import Self, final
 
-import numpy as np
-from numpy.typing import NDArray
-
 from pyengine.core.base.vectors import Vec2
+from pyengine.core.buffers import Uint8s
 from pyengine.core.scene.nodes import Node
 
 @final
 class Grid:
     """0 is floor, 255 a door, and the rest are walls. It reads both arrays as they change."""
 
-    def __new__(cls, cells: NDArray[np.uint8], open: NDArray[np.uint8]) -> Self: ...
+    def __new__(cls, cells: Uint8s, open: Uint8s) -> Self: ...
     def cast(self, origin: Vec2, direction: Vec2, limit: float) -> tuple[float, int, int, int] | None:
         """The distance, column, row and side."""
 
@@ -24,7 +22,7 @@ class Grid:
 
 @final
 class Doors:
-    def __new__(cls, open: NDArray[np.uint8]) -> Self: ...
+    def __new__(cls, open: Uint8s) -> Self: ...
     def add(self, column: int, row: int, panel: Node, spans_x: bool) -> None: ...
     def slide(self, cell: tuple[int, int], target: float, each_tick: float) -> None: ...
     def advance(self) -> tuple[()]: ...

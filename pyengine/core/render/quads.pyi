@@ -1,7 +1,6 @@
 from typing import final
 
-import numpy as np
-from numpy.typing import NDArray
+from pyengine.core.buffers import Float32s
 
 @final
 class Quads:
@@ -25,7 +24,7 @@ class Quads:
         y: float,
         scale: float,
         texture: int,
-        glyphs: NDArray[np.float32],
+        glyphs: Float32s,
         width: float,
         height: float,
         color: int,

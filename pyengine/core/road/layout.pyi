@@ -1,6 +1,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from pyengine.core.buffers import Int32s
+
 _Floats = NDArray[np.float64]
 
 def round_corners(points: _Floats, closed: bool, radius: float, sweeps: int) -> _Floats:
@@ -16,7 +18,7 @@ def bend_room(points: _Floats, forwards: _Floats, closed: bool) -> _Floats:
     """How far each cross-section reaches to the left and the right before it meets a neighbour."""
 
 def free_room(
-    points: _Floats, forwards: _Floats, closed: bool, reach: float, headroom: float, zones: NDArray[np.int32]
+    points: _Floats, forwards: _Floats, closed: bool, reach: float, headroom: float, zones: Int32s
 ) -> tuple[_Floats, NDArray[np.bool_]]:
     """How far, up to `reach`, the ground to the left and the right is nearer to each point than to any other.
 

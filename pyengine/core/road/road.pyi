@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from pyengine.core.base.vectors import Vec3, _Numbers
+from pyengine.core.buffers import Float64s, Uint8s
 
 @final
 class Road:
@@ -30,21 +31,17 @@ class Road:
     def nearest(self, point: _Numbers, near: float | None, window: int) -> float:
         """The t of a section. From `near`, it goes on while one within `window` steps is closer in plan."""
 
-    def stations(
-        self, rails: NDArray[np.float64], breaks: NDArray[np.uint8], longest: int, tolerance: float
-    ) -> NDArray[np.intp]:
+    def stations(self, rails: Float64s, breaks: Uint8s, longest: int, tolerance: float) -> NDArray[np.intp]:
         """The sections to draw: the ends, the `breaks`, and enough that the lines at the offsets `rails` are true.
 
         They stay within `tolerance` in height, and three times that in plan.
         """
 
-    def clearances(self, points: NDArray[np.float64], enough: float) -> NDArray[np.float64]:
+    def clearances(self, points: Float64s, enough: float) -> NDArray[np.float64]:
         """How far each is outside the nearest barrier, seen from above; at most `enough`."""
 
-    def beside(
-        self, places: NDArray[np.float64], offsets: NDArray[np.float64]
-    ) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+    def beside(self, places: Float64s, offsets: Float64s) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
         """Points beyond the right barrier, or for a negative offset the left, at its foot's height; the road's yaws."""
 
-def clear_of(points: NDArray[np.float64], others: NDArray[np.float64], radius: float) -> NDArray[np.bool_]:
+def clear_of(points: Float64s, others: Float64s, radius: float) -> NDArray[np.bool_]:
     """Whether each is at least `radius` from all the others, seen from above."""

@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pyengine.core.base.vectors import Vec3, _Numbers
+from pyengine.core.buffers import Float64s
 
 @final
 class Spline:
@@ -12,7 +13,7 @@ class Spline:
     length: float
     closed: bool
 
-    def __new__(cls, controls: NDArray[np.float64], closed: bool) -> Self:
+    def __new__(cls, controls: Float64s, closed: bool) -> Self:
         """`controls` is (n, 4, 3)."""
 
     def point(self, distance: float) -> Vec3: ...

@@ -1,8 +1,6 @@
 from typing import Self, final
 
-import numpy as np
-from numpy.typing import NDArray
-
+from pyengine.core.buffers import Float32s
 from pyengine.core.render.draw_state import Drawable
 
 @final
@@ -18,9 +16,9 @@ class Instances:
     def __new__(
         cls,
         drawable: Drawable,
-        positions: NDArray[np.float32],
-        yaws: NDArray[np.float32] | None,
-        scales: NDArray[np.float32] | None,
+        positions: Float32s,
+        yaws: Float32s | None,
+        scales: Float32s | None,
         static: bool,
         name: str,
     ) -> Self: ...

@@ -1,8 +1,6 @@
 from typing import Any, Self, final
 
-import numpy as np
-from numpy.typing import NDArray
-
+from pyengine.core.base.arrays import Array
 from pyengine.core.render.draw_state import DrawState
 from pyengine.core.scene.nodes import Node
 
@@ -10,7 +8,7 @@ from pyengine.core.scene.nodes import Node
 class ParticlePool:
     rate: float
     capacity: int
-    columns: NDArray[np.int32]
+    columns: Array
     """(8, capacity or more): position and velocity, as float bits; seed; tick of death."""
 
     def __new__(cls, node: Node, state: DrawState, capacity: int, dt: float, seed: int, style: dict[str, Any]) -> Self:

@@ -1,16 +1,17 @@
 from typing import Self, final
 
-import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
+from pyengine.core.base.arrays import Array
+from pyengine.core.buffers import Float32s, Float64s
 from pyengine.core.render.geometry import Geometry
 
 @final
 class Skin:
     def __new__(
         cls,
-        positions: NDArray[np.float64],
-        normals: NDArray[np.float32],
+        positions: Float64s,
+        normals: Float32s,
         nodes: ArrayLike,
         binds: ArrayLike | None = None,
         joints: ArrayLike | None = None,
@@ -18,9 +19,7 @@ class Skin:
     ) -> Self:
         """`joints` index `nodes` and their inverse bind matrices. Without them, the first carries every vertex."""
 
-    def posed(
-        self, matrices: NDArray[np.float64]
-    ) -> tuple[NDArray[np.float64], NDArray[np.float64], NDArray[np.uint8]]:
+    def posed(self, matrices: Float64s) -> tuple[Array, Array, Array]:
         """Positions, normals, and 1 for each vertex that is mirrored, for a skeleton's matrices."""
 
 @final

@@ -1,7 +1,6 @@
 from typing import final
 
-import numpy as np
-from numpy.typing import NDArray
+from pyengine.core.buffers import Float32s, Int64s
 
 @final
 class Typeface:
@@ -9,10 +8,10 @@ class Typeface:
 
     def __new__(
         cls,
-        codes: NDArray[np.int64],
-        glyphs: NDArray[np.float32],
-        pairs: NDArray[np.int64],
-        kerning: NDArray[np.float32],
+        codes: Int64s,
+        glyphs: Float32s,
+        pairs: Int64s,
+        kerning: Float32s,
         line_height: float,
     ) -> Typeface:
         """`codes` and `pairs` (first << 21 | second) are sorted.

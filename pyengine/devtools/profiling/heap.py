@@ -71,7 +71,8 @@ class HeapWatch:
 
 def _owner(calls: tracemalloc.Traceback) -> str | None:
     """The script's line that asked for a block, itself or through libraries; None if the engine did."""
-    for call in reversed(calls):
+    written = [call for call in calls if call.filename != "<string>"]  # a named tuple's methods are generated
+    for call in reversed(written or calls):
         if is_script(call.filename):
             return place(call.filename, call.lineno)
         if is_engines(call.filename):

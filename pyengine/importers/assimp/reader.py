@@ -15,7 +15,7 @@ import numpy as np
 from pyengine.assets.material import Material
 from pyengine.assets.mesh import Mesh
 from pyengine.assets.model import Model, rigged
-from pyengine.assets.rig import NO_MOVE, ROOT, Rig, RigNode, add_node, at_rest, rigid
+from pyengine.assets.rig import NO_MOVE, ROOT, Rig, RigNode
 from pyengine.assets.textures.sharing import BESIDE, ImageFiles
 from pyengine.assets.textures.texture import Texture
 from pyengine.base import limits
@@ -24,6 +24,7 @@ from pyengine.base.storage import FilePath, read_bytes
 from pyengine.errors import AssetError
 from pyengine.importers.images import check_texels
 from pyengine.importers.obj.mtl import diffuse_color
+from pyengine.importers.rigging import add_node, at_rest, rigid
 
 _LONGEST_WAIT = 120  # seconds
 _HEADER_BYTES = 4096

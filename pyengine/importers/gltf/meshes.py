@@ -6,12 +6,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pyengine.assets.mesh import Mesh
-from pyengine.assets.rig import NO_MOVE, at_rest
+from pyengine.assets.rig import NO_MOVE
 from pyengine.core.scene.skeletons import Skeleton
 from pyengine.core.scene.skinning import Skin
 from pyengine.importers.gltf.container import Entry
 from pyengine.importers.gltf.extensions import instance_count, instances
 from pyengine.importers.gltf.materials import Surface, display_colors
+from pyengine.importers.rigging import at_rest
 from pyengine.importers.welding import flat_shaded
 
 _TRIANGLES, _STRIP, _FAN = 4, 5, 6

@@ -9,11 +9,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pyengine.assets.material import Material
-from pyengine.assets.mesh import Mesh
+from pyengine.assets.mesh import Mesh, arrays_of
 from pyengine.assets.model import Model, rigged
-from pyengine.assets.rig import NO_MOVE, ROOT, Binding, Rig, RigClip, RigNode, add_node, at_rest, rigid
+from pyengine.assets.rig import NO_MOVE, ROOT, Binding, Rig, RigClip, RigNode
 from pyengine.assets.textures.sharing import BESIDE, ImageFiles
-from pyengine.base import checks, limits
+from pyengine.base import limits, numpy_checks
 from pyengine.base.files import check_limit, warn
 from pyengine.base.storage import FilePath
 from pyengine.core.scene.skeletons import PARTS, Clip
@@ -24,6 +24,7 @@ from pyengine.importers.gltf.extensions import check_extensions, is_visible
 from pyengine.importers.gltf.limits import checked_primitives
 from pyengine.importers.gltf.materials import Surface, Surfaces
 from pyengine.importers.gltf.meshes import Primitive, has_faces, per_vertex, read_primitive
+from pyengine.importers.rigging import add_node, at_rest, rigid
 
 _FRONT = (0, 0, 1)
 
@@ -134,11 +135,11 @@ class _Reader:
             np.hstack([per_vertex(primitive, attributes, f"{kind}_{n}", 4) for n in sets])[read.sources]
             for kind in ("JOINTS", "WEIGHTS")
         )
-        used = checks.distinct(joints[weights > 0])
+        used = numpy_checks.distinct(joints[weights > 0])
         for joint in used[(used < 0) | (used >= len(slots))][:1]:
             raise attributes.error(f"uses joint {joint:.0f}, which is out of range: {skin.place} has {len(slots)}")
         bound = Skin(mesh.positions, mesh.normals, slots, binds, np.where(weights > 0, joints, 0), weights.clip(0))
-        return Binding(bound, mesh.triangles, frozenset(slots), joints.size + weights.size)
+        return Binding(bound, arrays_of(mesh).triangles, frozenset(slots), joints.size + weights.size)
 
     def _clip(self, animation: Entry) -> RigClip:
         samplers, channels = animation.children("samplers"), []

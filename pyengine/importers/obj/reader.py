@@ -52,13 +52,13 @@ class _Mesher:
     def mesh(self, faces: Faces, name: str) -> Mesh:
         vertex, uv, normal = self.checked_corners(faces).T
         sizes = np.array(faces.sizes, np.int32)
-        triangles = triangulate(self.positions, vertex.astype(np.int32), sizes)
+        triangles = triangulate(self.positions, vertex.astype(np.int32), sizes).numpy()
 
         normals = _rows(self.normals, normal)
         unknown = ~normals.any(axis=1)
         if unknown.any():
             first, shared = distinct_rows(vertex, np.repeat(faces.groups, sizes))
-            normals[unknown] = smooth_normals(self.positions[vertex[first]], shared[triangles])[shared[unknown]]
+            normals[unknown] = smooth_normals(self.positions[vertex[first]], shared[triangles]).numpy()[shared[unknown]]
 
         first, shared = distinct_rows(vertex, uv, *normals.round(6).T)
         uvs = None

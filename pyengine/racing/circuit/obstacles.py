@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from pyengine.assets.drawing import Curves, Drawing, Shape, flattened
 from pyengine.assets.mesh import Mesh
-from pyengine.base import checks, limits
+from pyengine.base import limits, numpy_checks
 from pyengine.base.files import check_limit, warn
 from pyengine.base.storage import FilePath
 from pyengine.racing.circuit.attributes import check_attributes
@@ -39,7 +39,7 @@ def read_obstacles(drawing: Drawing, scale: float, survey: Survey) -> list[tuple
             floor = [survey.ground(x, z, survey.locate((x, 0, z), t)).y for x, z in outline.tolist()]
             base, top = min(floor), max(floor) + height
             mesh = prism(outline, base, top, _BLOCK).tinted(color)
-            found.append((Obstacle(name, t, checks.frozen(outline), base, top - base), mesh))
+            found.append((Obstacle(name, t, numpy_checks.frozen(outline), base, top - base), mesh))
     return found
 
 

@@ -81,7 +81,7 @@ class RoadMesher:
         room = 0.95 * bend_room(self._centres, self._forwards, self._layout.road.closed)
         rails = [self._rail(np.clip(right, -room[:, 0], room[:, 1])) + self._normals * up for right, up, _ in profile]
         uvs = np.stack(np.broadcast_arrays(profile[:, 2], self._along(repeat)[:, None]), axis=2)
-        triangles = grid_triangles(len(self._at), len(profile))[:, ::-1]
+        triangles = grid_triangles(len(self._at), len(profile)).numpy()[:, ::-1]
         return Mesh(np.stack(rails, axis=1).reshape(-1, 3), triangles, uvs.reshape(-1, 2), name=name)
 
     def _rail(self, offsets: Floats, up: float = 0.0) -> Floats:
@@ -102,7 +102,7 @@ class RoadMesher:
         wide = np.abs(right - left).max(axis=1) > 1e-6 * self._width
         kept = np.column_stack([wide[:-1], wide[1:]]) & (True if rows is None else rows[:, None])
         # The grid's rows run along the road, towards -v; reversing the corners turns its faces up.
-        used, corners = np.unique(grid_triangles(len(left), 2)[kept.ravel(), ::-1], return_inverse=True)
+        used, corners = np.unique(grid_triangles(len(left), 2).numpy()[kept.ravel(), ::-1], return_inverse=True)
         if not len(used):
             return []
         uvs = np.stack(np.broadcast_arrays(np.asarray(u), self._along(repeat)[:, None]), axis=2).reshape(-1, 2)

@@ -35,5 +35,7 @@ def prism(outline: NDArray[np.float64], base: float, top: float, repeat: float, 
     sides = Mesh(positions.reshape(-1, 3), triangles.reshape(-1, 3), uvs.reshape(-1, 2))
     if not capped:
         return sides
-    lid = triangulate(np.ascontiguousarray(upper), np.arange(count, dtype=np.int32), np.array([count], np.int32))
+    lid = triangulate(
+        np.ascontiguousarray(upper), np.arange(count, dtype=np.int32), np.array([count], np.int32)
+    ).numpy()
     return Mesh.merge([sides, Mesh(upper, lid, (outline - outline[0]) / repeat, np.tile((0, 1, 0), (count, 1)))])

@@ -30,8 +30,8 @@ def noise(side, channels=3):
     return np.random.default_rng(side).integers(0, 256, (side, side, channels))
 
 
-def wear(game, texture):
-    game.spawn(pe.Mesh.quad(), position=(0, 0, -3), material=pe.Material(texture=texture))
+def wear(game, texture, **more):
+    game.spawn(pe.Mesh.quad(), position=(0, 0, -3), material=pe.Material(texture=texture, **more))
 
 
 def said(pattern, text):
@@ -46,7 +46,7 @@ def opaque_texture(game, text):
 
 
 def translucent_texture(game, text):
-    wear(game, pe.Texture(noise(256, 4), format=text and said(r'format="(etc1a4)"', text)))
+    wear(game, pe.Texture(noise(256, 4), format=text and said(r'format="(etc1a4)"', text)), blend="alpha")
 
 
 def large_texture(game, text):
