@@ -11,7 +11,7 @@ from typing import NamedTuple, Self
 from pyengine.base.script_code import is_engines, is_script, place
 
 _DEPTH = 6  # calls followed back through libraries, to find who asked for a block
-_GRAIN = 2**14  # the total is rounded up to this, so that runs agree
+_GRAIN = 2**14  # the total is rounded to this, so that runs agree
 _GROWTH = 1.05  # a snapshot is slow, so one is taken only when the heap has grown by this
 
 
@@ -65,7 +65,7 @@ class HeapWatch:
         for blocks in tracemalloc.take_snapshot().statistics("traceback"):
             if line := _owner(blocks.traceback):
                 lines[line] += blocks.size
-        if (held := -(-lines.total() // _GRAIN) * _GRAIN) >= self.peak.bytes:
+        if (held := round(lines.total() / _GRAIN) * _GRAIN) >= self.peak.bytes:
             self.peak = Heap(held, lines.most_common())
 
 
