@@ -60,7 +60,7 @@ def _written(color: str, name: str) -> Sequence[int]:
         raise BadValueError(f"unknown {name} {color!r}; {checks.suggestion(color, ImageColor.colormap)}") from None
 
 
-def color_bytes(name: str, values: "ArrayLike") -> Array:
+def color_bytes(name: str, values: "ArrayLike | Array") -> Array:
     """Integers from 0 to 255, or floats from 0 to 1, with alpha added to a last axis of three."""
     given = checks.numeric(name, values)
     top = 1 if given.dtype.startswith("float") else 255

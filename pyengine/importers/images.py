@@ -9,15 +9,13 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-import numpy as np
-from numpy.typing import NDArray
-
 from pyengine.assets.textures.orientation import upright
 from pyengine.assets.textures.texture import pixels_of
 from pyengine.base import limits
 from pyengine.base.files import check_limit
 from pyengine.base.libraries import check_pillow
 from pyengine.base.storage import FilePath, read_bytes
+from pyengine.core.base.arrays import Array
 from pyengine.errors import AssetError
 
 if TYPE_CHECKING:
@@ -96,6 +94,7 @@ def check_texels(path: FilePath, count: int, sources: Iterable[Path | bytes]) ->
         check_limit(path, "texels in its images", texels, limits.TEXELS)
 
 
-def read_pixels(path: FilePath) -> NDArray[np.uint8]:
+def read_pixels(path: FilePath) -> Array:
+    """RGBA, (height, width, 4)."""
     with opened_image(path) as image:
         return pixels_of(upright(image))

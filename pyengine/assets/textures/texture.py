@@ -2,23 +2,21 @@
 
 import os
 from collections.abc import Callable, Hashable
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import Array, array_of, concatenateLike, NDArray
 
 from pyengine.assets.color import color_bytes
 from pyengine.assets.importing import import_file
-from pyengine.assets.pack import prebaked
 from pyengine.assets.textures.formats import FORMATS
 from pyengine.assets.textures.orientation import upright
 from pyengine.assets.textures.resizing import resized
-from pyengine.base import checks, limits, numpy_checks
+from pyengine.base import checks, limits
 from pyengine.base.home import locate
-from pyengine.base.storage import FilePath, read_bytes
-from pyengine.core.base.arrays import Array
+from pyengine.base.storage import FilePath
+from pyengine.core.base.arrays import Array, array_of, concatenate
 from pyengine.errors import BadValueError
 
 if TYPE_CHECKING:
@@ -42,7 +40,7 @@ class Texture:
 
     def __init__(
         self,
-        source: "FilePath | Image | ArrayLike",
+        source: "FilePath | Image | ArrayLike | Array",
         *,
         name: str | None = None,
         format: str | None = None,
@@ -59,9 +57,7 @@ class Texture:
         self._name = None if name is None else checks.instance("name", name, str)
         if isinstance(source, (str, os.PathLike)):
             source = locate(source)
-            pixels = prebaked(
-                "image 2", partial(read_bytes, source), partial(import_file, "image", source), _from_array
-            )
+            pixels = _from_array(import_file("image", source))
             self._name = name or Path(source).name
         elif hasattr(source, "getbands"):
             image: Any = source
@@ -70,7 +66,7 @@ class Texture:
             pixels = _from_array(source)
         if max_size is not None and max(pixels.shape[:2]) > checks.integer("max_size", max_size, 1):
             pixels = _shrunk(pixels, max_size)
-        self._pixels = checks.numeric("pixels", pixels).frozen()
+        self._pixels = pixels.frozen()
         self._derived: dict[Hashable, Any] = {}
 
     @property
@@ -107,7 +103,7 @@ class Texture:
         return f"<Texture {self._name or 'unnamed'} {self.size[0]}x{self.size[1]}>"
 
 
-def with_pixels(texture: Texture, pixels: ArrayLike) -> Texture:
+def with_pixels(texture: Texture, pixels: ArrayLike | Array) -> Texture:
     """Another image, with the same name and settings."""
     return Texture(
         pixels,
@@ -138,26 +134,29 @@ def _size_fault(width: int, height: int) -> str | None:
     return f"each side of a texture must be from 1 to {limits.TEXTURE_SIDE}, got {width} x {height}"
 
 
-def _from_array(source: ArrayLike) -> NDArray[np.uint8]:
-    given = numpy_checks.numeric("a texture's pixels", source)
-    if given.ndim not in (2, 3):
+def _from_array(source: ArrayLike | Array) -> Array:
+    """An `Array` that is RGBA already is not copied, for it may be a pack's mapped memory."""
+    given = checks.numeric("a texture's pixels", source)
+    if len(given.shape) not in (2, 3):
         raise BadValueError(f"a texture needs the shape (height, width[, 3 or 4]), got {given.shape}")
     if fault := _size_fault(given.shape[1], given.shape[0]):
         raise BadValueError(fault)
-    return color_bytes("a texture's pixels", np.dstack([given] * 3) if given.ndim == 2 else given).numpy()
+    if len(given.shape) == 2:
+        given = concatenate([given.reshape(*given.shape, 1)] * 3, 2)
+    return color_bytes("a texture's pixels", given)
 
 
-def pixels_of(image: "Image") -> NDArray[np.uint8]:
+def pixels_of(image: "Image") -> Array:
     if image.mode.startswith(("I", "F")):  # grey of 16 bits or of floats, which Pillow's conversion would clip
         white = 1 if image.mode == "F" else 65535
         levels = np.asarray(image, float)
         pixels = _from_array(np.rint(255 * np.nan_to_num(levels / white).clip(0, 1)).astype(np.uint8))
         if "transparency" in image.info:
-            pixels[levels == image.info["transparency"], 3] = 0
+            pixels.numpy()[levels == image.info["transparency"], 3] = 0
         return pixels
     return _from_array(np.asarray(image.convert("RGBA")))
 
 
-def _shrunk(pixels: NDArray[np.uint8], longest: int) -> NDArray[np.uint8]:
+def _shrunk(pixels: Array, longest: int) -> Array:
     height, width = (max(round(side * longest / max(pixels.shape[:2])), 1) for side in pixels.shape[:2])
-    return resized(pixels, (width, height), "box")
+    return array_of(resized(pixels.numpy(), (width, height), "box"))
