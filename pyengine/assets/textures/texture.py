@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
-from numpy.typing import Array, array_of, concatenateLike, NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from pyengine.assets.color import color_bytes
 from pyengine.assets.importing import import_file
