@@ -1,6 +1,7 @@
 """A road from a formula, and plain references for the world's tests."""
 
 import numpy as np
+from roads import columns_of
 
 from pyengine.assets.ground import TrackBase
 from pyengine.core.road.road import Road
@@ -22,11 +23,11 @@ class FigureOfEight(TrackBase):
         walls = np.tile([8.0, 10.0], (sections, 1))
         length = np.linalg.norm(np.diff(centres[:, ::2], axis=0), axis=1).sum()
         bridged = np.cos(angle) > 0.97
-        super().__init__(Road(length, True, centres, forwards, rights, walls[:, 0] - 3, walls, bridged, centres))
+        super().__init__(Road(length, True, centres, forwards, rights, walls[:, 0] - 3, walls, 1 * bridged, centres))
 
     def surface(self, count=4000):
         """Random points between the barriers, and the section before each."""
-        road, chance = self._road, np.random.default_rng(1)
+        road, chance = columns_of(self), np.random.default_rng(1)
         step, along = chance.integers(0, len(road.centres) - 1, count), chance.random((count, 1))
         across = np.clip(chance.uniform(-10, 12, (count, 1)), -8, 10)
         before, after = (road.centres[at] + road.rights[at] * across for at in (step, step + 1))

@@ -1,5 +1,7 @@
 """Roads built from formulas, for tests of racing."""
 
+from types import SimpleNamespace
+
 import numpy as np
 
 import pyengine as pe
@@ -26,7 +28,7 @@ def road(centres, *, closed, half=6.0, walls=8.0, bank=0.0, obstacles=()):
     rights = level * np.cos(np.radians(bank)) - np.cross(level, forwards) * np.sin(np.radians(bank))
     length, ones = np.linalg.norm(np.diff(centres[:, ::2], axis=0), axis=1).sum(), np.ones(len(centres))
     halves, walls = half * ones, np.c_[walls * ones, walls * ones]
-    return PlainTrack(Road(length, closed, centres, forwards, rights, halves, walls, ones < 0, centres), obstacles)
+    return PlainTrack(Road(length, closed, centres, forwards, rights, halves, walls, 0 * ones, centres), obstacles)
 
 
 def straight(length=2000, height=np.zeros_like, **options):
@@ -71,3 +73,10 @@ def heard(race, kind, vehicle=None):
 
 def values(events):
     return [event.value for event in events]
+
+
+def columns_of(track):
+    """The road's columns, as NumPy's."""
+    names = "centres", "forwards", "rights", "half_widths", "walls"
+    columns = {name: getattr(track._road, name).numpy() for name in names}
+    return SimpleNamespace(**columns, bridged=track._road.bridged.numpy() > 0)

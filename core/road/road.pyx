@@ -3,27 +3,27 @@ cimport cython
 from libc.math cimport INFINITY, copysign, fabs, floor
 from libc.stdint cimport uint8_t
 
+from pyengine.core.base.arrays cimport Array
 from pyengine.core.base.elementary cimport atan2_degrees
 from pyengine.core.base.linear cimport V3, add, cross, dot, largest, lerp, norm, scaled, sub, unit
 from pyengine.core.base.vectors cimport finite, new_vec3, vec3_of
 
-import numpy as np
-
+from pyengine.core.base.arrays import array_of, full, zeros
 from pyengine.errors import BadValueError
 
 cdef double HEADROOM = 1.5  # a road this far above a point still counts as under it
 
 
-cdef object _column(values, tuple shape, dtype=np.float64):
-    """A copy that can be neither resized nor written, since the road points into it."""
-    values = np.array(values, dtype, order="C")
-    if values.shape != shape or not np.isfinite(values).all():
+cdef Array _column(values, tuple shape, dtype="float64"):
+    """A copy that cannot be written, since the road points into it."""
+    column = array_of(values, dtype)
+    if column.shape != shape or column.first_misfit(dtype) is not None:
         raise BadValueError(f"a road's sections need finite numbers of the shape {shape}")
-    return np.asarray(values.data.toreadonly())
+    return column.frozen()
 
 
-cdef const void* _start(column) except NULL:
-    return <const void*><size_t>column.__array_interface__["data"][0]
+cdef inline const void* _start(Array column) noexcept:
+    return column.at.data
 
 
 @cython.final
@@ -36,13 +36,17 @@ cdef class Road:
         self.drawn, self.centres = _column(drawn, (count, 3)), _column(centres, (count, 3))
         self.forwards, self.rights = _column(forwards, (count, 3)), _column(rights, (count, 3))
         self.half_widths, self.walls = _column(half_widths, (count,)), _column(walls, (count, 2))
-        self.bridged = _column(bridged, (count,), bool)
+        self.bridged = _column(bridged, (count,), "uint8")
         self.sections = Sections(
             <const V3*>_start(self.drawn), <const V3*>_start(self.centres), <const V3*>_start(self.forwards),
             <const V3*>_start(self.rights), <const double*>_start(self.half_widths), <const double*>_start(self.walls),
             <const uint8_t*>_start(self.bridged))
         self.widest = self.walls.max()
-        self.longest_step = max(np.linalg.norm(np.diff(self.centres, axis=0), axis=1).max(), 1e-9)
+        self.longest_step = 1e-9
+        cdef const V3* centre = self.sections.centres
+        cdef int i
+        for i in range(self.steps):
+            self.longest_step = max(self.longest_step, norm(sub(centre[i + 1], centre[i])))
 
     # Along it, by t
 
@@ -95,7 +99,7 @@ cdef class Road:
                 last += 1
             found.append(last)
             first = last
-        return np.array(found)
+        return array_of(found, "int32")
 
     # From the land around it
 
@@ -134,7 +138,7 @@ cdef class Road:
     def clearances(self, const double[:, ::1] points not None, double enough):
         if points.shape[1] != 3:
             raise BadValueError("points must have the shape (n, 3)")
-        result = np.full(points.shape[0], enough)
+        result = full(enough, "float64", points.shape[0])
         cdef double[::1] out = result
         cdef Py_ssize_t i
         cdef int step
@@ -150,7 +154,7 @@ cdef class Road:
     def beside(self, const double[::1] places not None, const double[::1] offsets not None):
         if places.shape[0] != offsets.shape[0]:
             raise BadValueError("each place needs an offset")
-        points, headings = np.empty((places.shape[0], 3)), np.empty(places.shape[0])
+        points, headings = zeros("float64", places.shape[0], 3), zeros("float64", places.shape[0])
         cdef double[:, ::1] out = points
         cdef double[::1] heading = headings
         cdef Py_ssize_t i
@@ -225,7 +229,7 @@ cdef inline bint _is_abreast(Road road, int step, V3 point, double distance) noe
 def clear_of(const double[:, ::1] points not None, const double[:, ::1] others not None, double radius):
     if points.shape[1] < 3 or others.shape[1] < 3:
         raise BadValueError("each row must begin with x, y and z")
-    result = np.ones(points.shape[0], np.uint8)
+    result = full(1, "uint8", points.shape[0])
     cdef uint8_t[::1] out = result
     cdef Py_ssize_t i, k
     cdef V3 apart
@@ -233,4 +237,4 @@ def clear_of(const double[:, ::1] points not None, const double[:, ::1] others n
         for k in range(others.shape[0]):
             apart = V3(points[i, 0] - others[k, 0], 0.0, points[i, 2] - others[k, 2])
             out[i] &= dot(apart, apart) >= radius * radius
-    return result.view(bool)
+    return result

@@ -1,18 +1,17 @@
 """The shapes of an SVG drawing, as cubic Béziers in user units."""
 
 from dataclasses import dataclass
-from functools import cached_property, lru_cache, partial
-from typing import Any
+from functools import cached_property, lru_cache
+from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from pyengine.assets.drawing_names import folded, is_made_up, stem
 from pyengine.assets.importing import import_file
-from pyengine.assets.pack import prebaked
-from pyengine.base import checks, numpy_checks
-from pyengine.base.storage import FilePath, read_bytes
-from pyengine.errors import BadValueError
+from pyengine.base.storage import FilePath
+from pyengine.core.base.arrays import Array
 
 Curves = NDArray[np.float64]  # (n, 4, 2): the control points of curves that follow one another
 Paint = tuple[int, int, int] | None  # red, green and blue
@@ -90,14 +89,39 @@ class Drawing:
     captions: dict[str, str]  # by folded name
 
 
+class ShapeRecord(NamedTuple):
+    """A `Shape` that refers to its tags and its curves by number."""
+
+    tags: tuple[int, ...]
+    is_path: bool
+    visible: bool
+    stroke_width: float
+    fill: Paint
+    stroke: Paint
+    cuts: tuple[int, ...]  # where each subpath starts, and the last one ends
+
+
+class DrawingRecord(NamedTuple):
+    """What the importer gives, and a pack stores. Shapes in one group share its tag."""
+
+    tags: list[Tag]
+    shapes: list[ShapeRecord]
+    curves: Array  # of all the shapes
+    captions: dict[str, str]
+
+
 @lru_cache(4096)
 def _is_copy(own: str, name: str) -> bool:
     return folded(name) in (folded(own), folded(stem(own)))
 
 
 def read_drawing(path: FilePath) -> Drawing:
-    parse = partial(import_file, "drawing", path)
-    return prebaked("svg 2", lambda: read_bytes(path), parse, partial(_unpacked, path), _packed)
+    tags, records, curves, captions = import_file("drawing", path)
+    shapes = [
+        Shape(tuple(tags[n] for n in numbers), *looks, tuple(curves[a:b].numpy() for a, b in pairwise(cuts)))
+        for numbers, *looks, cuts in records
+    ]
+    return Drawing(path, shapes, captions)
 
 
 def flattened(curves: Curves, steps: int) -> NDArray[np.float64]:
@@ -112,43 +136,3 @@ def flattened(curves: Curves, steps: int) -> NDArray[np.float64]:
 def bounds(*shapes: Shape) -> NDArray[np.float64]:
     corners = np.concatenate([shape.box for shape in shapes])
     return np.array([corners.min(axis=0), corners.max(axis=0)])
-
-
-def _packed(drawing: Drawing) -> object:
-    """Shapes in one group share its tag, so they name tags by number."""
-    tags = {tag: n for n, tag in enumerate(dict.fromkeys(tag for shape in drawing.shapes for tag in shape.tags))}
-    return [
-        [(t.id, t.label, t.alias, t.is_layer, t.is_clone, list(t.data.items()), t.up, t.is_turned) for t in tags],
-        [
-            ([tags[t] for t in s.tags], s.is_path, s.visible, s.stroke_width, s.fill, s.stroke, s.pieces)
-            for s in drawing.shapes
-        ],
-        list(drawing.captions.items()),
-    ]
-
-
-def _unpacked(path: FilePath, packed: Any) -> Drawing:
-    tag_rows, shape_rows, captions = packed
-    tags, shapes = [], []
-    for *names, is_layer, is_clone, data, (x, y), is_turned in tag_rows:
-        id, label, alias = (None if name is None else checks.instance("a name", name, str) for name in names)
-        up = checks.number("up", x), checks.number("up", y)
-        tags.append(Tag(id, label, alias, bool(is_layer), bool(is_clone), _texts(data), up, bool(is_turned)))
-    for numbers, is_path, visible, stroke_width, fill, stroke, given in shape_rows:
-        pieces = tuple(numpy_checks.array("curves", piece, np.float64, None, 4, 2) for piece in given)
-        if not (numbers and pieces and all(np.abs(one).max() < 2e15 for one in pieces)):
-            raise BadValueError("a shape is empty or too large")
-        own, stroke_width = tuple(tags[n] for n in numbers), checks.number("a stroke's width", stroke_width)
-        shapes.append(Shape(own, bool(is_path), bool(visible), stroke_width, _paint(fill), _paint(stroke), pieces))
-    return Drawing(path, shapes, _texts(captions))
-
-
-def _paint(parts: Any) -> Paint:
-    if parts is None:
-        return None
-    red, green, blue = (checks.integer("a colour", part, 0, 255) for part in parts)
-    return red, green, blue
-
-
-def _texts(pairs: Any) -> dict[str, str]:
-    return {checks.instance("a key", key, str): checks.instance("a text", text, str) for key, text in pairs}

@@ -20,8 +20,10 @@ _MOST_LAND_CELLS = 2**13
 
 
 def track_bodies(road: Road, obstacles: Sequence[Mesh], *, walls_only: bool) -> dict[str, Body]:
-    across = np.column_stack([-road.walls[:, 0], -road.half_widths, road.half_widths, road.walls[:, 1]])
-    rails = road.centres[:, None] + road.rights[:, None] * across[..., None]
+    across = np.column_stack(
+        [-road.walls.numpy()[:, 0], -road.half_widths.numpy(), road.half_widths.numpy(), road.walls.numpy()[:, 1]]
+    )
+    rails = road.centres.numpy()[:, None] + road.rights.numpy()[:, None] * across[..., None]
     left_wall, left, right, right_wall = rails[_needed_sections(rails)].transpose(1, 0, 2)
     fences = [_wall(left_wall[::-1]), _wall(right_wall)]
     if not road.closed:
@@ -31,7 +33,7 @@ def track_bodies(road: Road, obstacles: Sequence[Mesh], *, walls_only: bool) -> 
         bodies["obstacles"] = Body.mesh(Mesh.merge(obstacles))
     if not walls_only:
         bodies["road"] = Body.mesh(_strip(left, right), friction=0.8)
-        if (road.walls > road.half_widths[:, None] + 0.01).any():
+        if (road.walls.numpy() > road.half_widths.numpy()[:, None] + 0.01).any():
             verges = Mesh.merge([_strip(left_wall, left), _strip(right, right_wall)])
             bodies["verges"] = Body.mesh(verges, friction=0.8, grip=_VERGE_GRIP)
     return bodies

@@ -95,10 +95,10 @@ def scatter(
         signs = np.take(sides, np.arange(wanted) % len(sides) if even else (pick * len(sides)).astype(int))
         places = first + (last - first) * along
         offsets = signs * (near + (far - near) * out * out)  # thickest by the road, where they are seen
-        points, headings = sections.beside(places % 1, offsets)
-        clear = sections.clearances(points, near) >= near - _SLACK
+        points, headings = (each.numpy() for each in sections.beside(places % 1, offsets))
+        clear = sections.clearances(points, near).numpy() >= near - _SLACK
         for other, gap in taken:
-            clear &= clear_of(points, other._rows, gap)
+            clear &= clear_of(points, other._rows, gap).numpy() > 0
         if terrain is not None:
             points[:, 1] = land_of(terrain).levels[0].heights_under(points)
             clear &= (2 * np.abs(points - tuple(terrain.center))[:, ::2] <= terrain.size).all(axis=1)

@@ -79,8 +79,8 @@ class Terrain(TerrainBase):
         pixels = np.maximum(np.array(heights.shape[::-1]) - 1.0, 1)
         middle, extent, around = np.zeros(2), pixels, None if road is None else road_of(road, "the road")
         if around is not None:
-            low, high = around.centres[:, ::2].min(axis=0), around.centres[:, ::2].max(axis=0)
-            middle, extent = (low + high) / 2, high - low + 2 * (margin + around.walls.max())
+            low, high = around.centres.numpy()[:, ::2].min(axis=0), around.centres.numpy()[:, ::2].max(axis=0)
+            middle, extent = (low + high) / 2, high - low + 2 * (margin + around.walls.numpy().max())
         if size is not None:
             extent = np.array(
                 [checks.number("size", side, 1e-3, _LARGE) for side in numpy_checks.array("size", size, np.float64, 2)]

@@ -2,8 +2,8 @@ import gc
 import itertools
 import json
 import math
+import sys
 import tracemalloc
-import weakref
 
 import numpy as np
 import pytest
@@ -225,14 +225,15 @@ def test_a_scene_change_frees_the_road_at_once(game):
         race.watch(car := race.add())
         race.on("lap")(lambda event: car.speed)
         race.spin(game.spawn())
-        return weakref.ref(track._road.centres)
+        return track._road.centres
 
     gc.disable()
     try:
         centres = setup(game)
+        holders = sys.getrefcount(centres)
         game.step()
         game.change_scene(lambda game: None)
-        assert centres() is None
+        assert sys.getrefcount(centres) == holders - 1
     finally:
         gc.enable()
 

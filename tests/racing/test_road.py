@@ -10,6 +10,7 @@ import references
 from drawings import CIRCLE, EIGHT, STRAIGHT, graph, load, road
 from helpers import expected, picture
 from pytest import approx
+from roads import columns_of
 
 import pyengine as pe
 from pyengine.core.road.road import Road
@@ -36,7 +37,7 @@ def surfaces_under(meshes, point):
 
 def check_sound(track):
     """Nothing is folded, and between the barriers there is one surface, where the road says."""
-    road = track._road
+    road = columns_of(track)
     ground = [mesh for mesh in track.to_model().meshes if mesh.name.endswith((".svg", "kerb", "verge"))]
     for mesh in ground:
         assert (references.face_normals(mesh.positions, mesh.triangles)[:, 1] > 0).all()
@@ -54,7 +55,7 @@ def check_sound(track):
 def test_real_circuits_are_sound(shared, name, options):
     track = pe.Track.from_svg(shared / name, **options)
     check_sound(track)
-    assert track._road.half_widths.min() > 3
+    assert columns_of(track).half_widths.min() > 3
     crossings = [note[:8] for note in track.notes if "crosses" in note]
     assert crossings == ["a bridge"] * CIRCUITS[name]["self_crossing"]
     t = 0
@@ -84,7 +85,7 @@ def test_a_crossing_becomes_a_bridge(tmp_path):
     assert (*track.point(under), *track.point(over)) == approx((0, 0, 0, 0, 7, 0), abs=1e-3)
     assert (track.locate((1, 0.5, 1)), track.locate((1, 7.5, 1))) == approx((under, over), abs=2e-3)
     assert track.locate((1, 0, 1), near=over - 0.1) == approx(over, abs=2e-3)
-    road = track._road
+    road = columns_of(track)
     assert road.bridged[[round(t * (len(road.bridged) - 1)) for t in (under, over)]].tolist() == [False, True]
     assert (road.half_widths.min(), np.abs(road.forwards[:, 1]).max()) == approx((6, 0.09), abs=0.01)
     feet = [point for point in part(track, "concrete").positions if point[1] < -0.5]
@@ -101,7 +102,7 @@ def test_every_crossing_of_a_star_has_headroom(tmp_path):
 def test_a_drawn_height_is_kept_at_a_crossing(tmp_path):
     with pytest.warns(TrackWarning, match=r"crosses itself with 0\.0 m.*needs 4\.5 m"):
         track = load(tmp_path, EIGHT + graph("height", "M 0,550 H 100", 0, 10))
-    assert track._road.centres[:, 1] == approx(5)
+    assert columns_of(track).centres[:, 1] == approx(5)
     assert np.hypot(*part(track, "barrier").positions[:, ::2].T).min() > 12
 
 
@@ -122,8 +123,8 @@ def test_graphs_are_read_against_their_boxes(tmp_path):
 def test_a_graph_with_no_box_and_its_seam(tmp_path):
     track = load(tmp_path, CIRCLE + '<path id="HEIGHT" d="M 30,90 L 70,70"/>')
     assert [track.point(t).y for t in (0.25, 0.5, 0.85)] == approx([5, 10, 17], abs=1e-3)
-    assert np.abs(np.diff(track._road.centres[:, 1])).max() < 0.5
-    assert track._road.centres[-1] == approx(track._road.centres[0])
+    assert np.abs(np.diff(columns_of(track).centres[:, 1])).max() < 0.5
+    assert columns_of(track).centres[-1] == approx(columns_of(track).centres[0])
 
 
 def test_banking_leans_into_a_bend(tmp_path):
@@ -204,7 +205,7 @@ def test_scribbles_load_or_are_refused(tmp_path):
 
 def test_a_road_keeps_its_own_frozen_sections_and_refuses_bad_ones():
     centres, ones = np.array([(0.0, 0, 0), (0, 0, -10)]), np.ones(2)
-    rest = [(0, 0, -1)] * 2, [(1, 0, 0)] * 2, 3 * ones, [(4, 5)] * 2, ones < 0, centres
+    rest = [(0, 0, -1)] * 2, [(1, 0, 0)] * 2, 3 * ones, [(4, 5)] * 2, 0 * ones, centres
     road = Road(10, False, centres, *rest)
     centres[1] = np.nan
     assert tuple(road.at(0.25)[0]) == (0, 0, -2.5)

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from helpers import picture
 from lands import FigureOfEight, rough_land
+from roads import columns_of
 
 import pyengine as pe
 from pyengine.world import billboard, blob_shadow, effects, impostor, name_tag
@@ -68,7 +69,7 @@ def test_a_blob_darkens_the_ground(new_game, renderer):
 
 
 def test_a_blob_lies_on_hills_banks_and_both_levels_of_a_bridge(game):
-    terrain, road, car = rough_land(ROAD), ROAD._road, game.spawn(scale=2)
+    terrain, road, car = rough_land(ROAD), columns_of(ROAD), game.spawn(scale=2)
     shadow = blob_shadow(car, (2, 4), ground=terrain)
     for section in range(0, 800, 25):
         ground = road.centres[section] + 4 * road.rights[section]

@@ -3,6 +3,7 @@ import pytest
 from drawings import load, road
 from helpers import flat, picture
 from lands import FigureOfEight, rough_land
+from roads import columns_of
 
 import pyengine as pe
 from pyengine.assets.lod import Lod
@@ -86,7 +87,7 @@ def test_what_is_not_scenery():
 
 
 def nearest_sections(places):
-    road = ROAD._road
+    road = columns_of(ROAD)
     apart = (places.positions[:, None] - road.centres)[..., ::2]
     distances = np.linalg.norm(apart, axis=2)
     to_right = (apart * road.rights[:, ::2]).sum(axis=2) > 0
@@ -116,7 +117,7 @@ def test_even_rows_face_the_right_way(side, facing):
     sections, beyond, to_right = nearest_sections(places)
     assert sections.tolist() == [88, 104, 120, 136, 152] and beyond == pytest.approx(2, abs=0.01)
     assert (to_right == (side == "right")).all()
-    road = ROAD._road
+    road = columns_of(ROAD)
     wanted = (road.centres[sections] - places.positions if facing == "road" else -road.forwards[sections])[:, ::2]
     assert np.cos(np.arctan2(*wanted.T) - np.radians(places.yaws)) == pytest.approx(1, abs=0.001)
 

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from helpers import expected, flat, picture
 from lands import FigureOfEight, drawn_heights, rough_land
+from roads import columns_of
 
 import pyengine as pe
 from pyengine.core.meshing.triangles import grid_triangles
@@ -48,7 +49,7 @@ def test_land_meets_the_road_but_not_its_bridge_and_is_its_own_far_off():
     terrain, (points, steps) = rough_land(ROAD), ROAD.surface()
     gaps, from_crossing = points[:, 1] - heights(terrain, points), np.hypot(points[:, 0], points[:, 2])
     assert gaps[from_crossing > 80].min() > 0.2 and np.percentile(gaps[from_crossing > 80], 99) < 1
-    assert gaps[ROAD._road.bridged[steps] & (from_crossing < 6)].min() > 14
+    assert gaps[columns_of(ROAD).bridged[steps] & (from_crossing < 6)].min() > 14
     untouched = rough_land(size=terrain.size, center=terrain.center, cell=8)
     far = [(x, 0, 220) for x in range(-300, 300, 7)]
     assert heights(terrain, far) == pytest.approx(heights(untouched, far))
@@ -61,7 +62,7 @@ def test_a_road_that_passes_by_leaves_the_land_alone():
 
 
 def test_low_land_rises_to_the_piers_of_a_bridge():
-    terrain, road = Terrain(Heightmap([[-90]]), road=ROAD, blend=5), ROAD._road
+    terrain, road = Terrain(Heightmap([[-90]]), road=ROAD, blend=5), columns_of(ROAD)
     assert heights(terrain, road.centres[road.bridged]).min() > road.centres[:, 1].min() - 1
 
 
@@ -76,7 +77,7 @@ def test_real_circuits_lie_just_over_every_level(shared, name):
 
 
 def test_the_road_is_never_hidden_from_above(new_game, renderer):
-    game, road = new_game(renderer=renderer, size=(200, 120)), ROAD._road
+    game, road = new_game(renderer=renderer, size=(200, 120)), columns_of(ROAD)
     edges = road.centres[:, None] + road.rights[:, None] * np.array([[-8], [10]])
     game.spawn(pe.Mesh(edges.reshape(-1, 3), grid_triangles(len(edges), 2)), material=flat("red", two_sided=True))
     game.camera.position, game.camera.pitch, game.camera.fov = (0, 3000, 0), -90, 5

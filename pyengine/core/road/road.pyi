@@ -1,8 +1,8 @@
 from typing import Self, final
 
-import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
+from pyengine.core.base.arrays import Array
 from pyengine.core.base.vectors import Vec3, _Numbers
 from pyengine.core.buffers import Float64s, Uint8s
 
@@ -13,13 +13,13 @@ class Road:
     length: float  # seen from above
     closed: bool  # the last section then repeats the first
     steps: int  # one fewer than the n sections
-    centres: NDArray[np.float64]  # (n, 3) of the paving
-    forwards: NDArray[np.float64]  # (n, 3) of length 1, with the slope
-    rights: NDArray[np.float64]  # (n, 3) of length 1, with the banking; the normal is right x forward
-    half_widths: NDArray[np.float64]  # (n,) from the centre to the edge of the paving
-    walls: NDArray[np.float64]  # (n, 2) from the centre to the left and the right barrier; both positive
-    bridged: NDArray[np.bool_]  # (n,) over another stretch, so the ground must not rise to it
-    drawn: NDArray[np.float64]  # (n, 3) on the line as drawn, which the centres leave where the road is crowded
+    centres: Array  # (n, 3) of the paving
+    forwards: Array  # (n, 3) of length 1, with the slope
+    rights: Array  # (n, 3) of length 1, with the banking; the normal is right x forward
+    half_widths: Array  # (n,) from the centre to the edge of the paving
+    walls: Array  # (n, 2) from the centre to the left and the right barrier; both positive
+    bridged: Array  # (n,) uint8: over another stretch, so the ground must not rise to it
+    drawn: Array  # (n, 3) on the line as drawn, which the centres leave where the road is crowded
 
     def __new__(
         cls, length: float, closed: bool, centres: ArrayLike, forwards: ArrayLike, rights: ArrayLike,
@@ -31,17 +31,17 @@ class Road:
     def nearest(self, point: _Numbers, near: float | None, window: int) -> float:
         """The t of a section. From `near`, it goes on while one within `window` steps is closer in plan."""
 
-    def stations(self, rails: Float64s, breaks: Uint8s, longest: int, tolerance: float) -> NDArray[np.intp]:
+    def stations(self, rails: Float64s, breaks: Uint8s, longest: int, tolerance: float) -> Array:
         """The sections to draw: the ends, the `breaks`, and enough that the lines at the offsets `rails` are true.
 
         They stay within `tolerance` in height, and three times that in plan.
         """
 
-    def clearances(self, points: Float64s, enough: float) -> NDArray[np.float64]:
+    def clearances(self, points: Float64s, enough: float) -> Array:
         """How far each is outside the nearest barrier, seen from above; at most `enough`."""
 
-    def beside(self, places: Float64s, offsets: Float64s) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+    def beside(self, places: Float64s, offsets: Float64s) -> tuple[Array, Array]:
         """Points beyond the right barrier, or for a negative offset the left, at its foot's height; the road's yaws."""
 
-def clear_of(points: Float64s, others: Float64s, radius: float) -> NDArray[np.bool_]:
+def clear_of(points: Float64s, others: Float64s, radius: float) -> Array:
     """Whether each is at least `radius` from all the others, seen from above."""

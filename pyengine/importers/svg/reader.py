@@ -5,17 +5,19 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
+from itertools import accumulate
 from typing import Any, NamedTuple
 
 import numpy as np
 import svgelements
 from numpy.typing import NDArray
 
-from pyengine.assets.drawing import Curves, Drawing, Shape, Tag, flattened
+from pyengine.assets.drawing import Curves, DrawingRecord, ShapeRecord, Tag, flattened
 from pyengine.assets.drawing_names import folded, stands_for, stem, unescaped
 from pyengine.base import limits
 from pyengine.base.files import check_limit, composed, warn
 from pyengine.base.storage import FilePath
+from pyengine.core.base.arrays import Array, array_of
 from pyengine.errors import AssetError
 from pyengine.importers.svg import geometry as geometry
 from pyengine.importers.svg.document import GROUP_MODE, HREF, LABEL, Element, read_elements
@@ -43,10 +45,10 @@ class _Place(NamedTuple):
     window: Box  # around what clipping leaves
 
 
-def parse_drawing(path: FilePath) -> Drawing:
+def parse_drawing(path: FilePath) -> DrawingRecord:
     elements = read_elements(path)
     with np.errstate(all="ignore"):
-        return Drawing(path, _Walk(path, elements).shapes(), _captions(elements))
+        return DrawingRecord(*_Walk(path, elements).shapes(), _captions(elements))
 
 
 def _captions(elements: list[Element]) -> dict[str, str]:
@@ -71,9 +73,11 @@ class _Walk:
         check_limit(path, "characters of styles", sheet_characters, limits.DRAWN_CHARACTERS)
         self._own_style, self._outline = cache(StyleSheet(path, elements).own_style), cache(geometry.outline)
         self._transform, self._blend, self._extent = cache(geometry.transform), cache(self._mean), cache(self._box)
-        self._found: list[Shape] = []
+        self._tags: dict[Tag, int] = {}
+        self._found: list[ShapeRecord] = []
+        self._pieces: list[Curves] = [np.empty((0, 4, 2))]
 
-    def shapes(self) -> list[Shape]:
+    def shapes(self) -> tuple[list[Tag], list[ShapeRecord], Array]:
         """In user units: the root's transform and view box only place those on the page."""
         root = self._root
         with self._blaming(root):
@@ -83,7 +87,7 @@ class _Walk:
         place = _Place((), style, svgelements.Matrix(), self._page, True, _EVERYWHERE)
         for child in self._inside(root):
             self._visit(child, place, root)
-        return self._found
+        return list(self._tags), self._found, array_of(np.concatenate(self._pieces)).frozen()
 
     def _inside(self, element: Element) -> list[Element]:
         if element.name == "use":
@@ -200,8 +204,10 @@ class _Walk:
         if visible and place.window is not _EVERYWHERE:
             visible = any(_reaches(piece, stroke_width / 2, place.window) for piece in pieces)
         if pieces:
-            is_path = element.name == "path"
-            self._found.append(Shape(place.tags, is_path, visible, stroke_width, fill, stroke, tuple(pieces)))
+            tags = tuple(self._tags.setdefault(tag, len(self._tags)) for tag in place.tags)
+            cuts = tuple(accumulate(map(len, pieces), initial=self._found[-1].cuts[-1] if self._found else 0))
+            self._found.append(ShapeRecord(tags, element.name == "path", visible, stroke_width, fill, stroke, cuts))
+            self._pieces += pieces
 
     def _stroked_by(self, element: Element) -> Element | None:
         """Figma writes a stroke inside or outside a shape as a filled outline, with the shape itself as its mask."""

@@ -105,7 +105,7 @@ def lay_out(design: Design) -> Layout:
     shift, half_widths = (paved[:, 1:] - paved[:, :1]) / 2, (paved[:, 0] + paved[:, 1]) / 2
     centres, walls = points + rights * shift, np.maximum(walls + shift * (1, -1), half_widths[:, None])
     bridged = _widened(overhead, closed, across) | (lifted & raised)
-    road = Road(line.length, closed, centres, forwards, rights, half_widths, walls, bridged, drawn)
+    road = Road(line.length, closed, centres, forwards, rights, half_widths, walls, bridged.view(np.uint8), drawn)
 
     kerbed = _widened(np.abs(bends) * _KERB_RADIUS * design.width > 1, closed, across // 2)
     bridge_notes, flaw_notes, junction = _crossing_notes(design, drawn, crossings)

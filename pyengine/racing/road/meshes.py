@@ -31,23 +31,40 @@ class RoadMesher:
 
     def __init__(self, layout: Layout) -> None:
         self._layout, self._width, road = layout, layout.design.width, layout.road
-        half = road.half_widths[:, None]
-        changes = np.diff(np.column_stack([layout.kerbed, layout.junction, road.bridged]), axis=0, prepend=False)
-        at = road.stations(
-            np.column_stack([half * (-1, 1), road.walls * (-1, 1)]),
-            np.asarray(changes.any(axis=1), np.uint8),
-            int(min(_LONGEST_QUAD * self._width / layout.step, len(half))),
-            _TOLERANCE * self._width,
+        half = road.half_widths.numpy()[:, None]
+        changes = np.diff(
+            np.column_stack([layout.kerbed, layout.junction, road.bridged.numpy().view(bool)]), axis=0, prepend=False
         )
-        self._at, self._half, self._walls = at, road.half_widths[at], road.walls[at]
-        self._centres, self._forwards, self._rights = road.centres[at], road.forwards[at], road.rights[at]
+        at = (
+            road.stations(
+                np.column_stack([half * (-1, 1), road.walls.numpy() * (-1, 1)]),
+                np.asarray(changes.any(axis=1), np.uint8),
+                int(min(_LONGEST_QUAD * self._width / layout.step, len(half))),
+                _TOLERANCE * self._width,
+            )
+            .numpy()
+            .astype(np.intp)
+        )
+        self._at, self._half, self._walls = at, road.half_widths.numpy()[at], road.walls.numpy()[at]
+        self._centres, self._forwards, self._rights = (
+            road.centres.numpy()[at],
+            road.forwards.numpy()[at],
+            road.rights.numpy()[at],
+        )
         self._normals = np.cross(self._rights, self._forwards)
 
     def parts(self, style: RoadStyle, lanes: int, name: str) -> list[tuple[Mesh, Material]]:
         """The paving comes first."""
         layout, road = self._layout, self._layout.road
         options = style.kerb is not None, float(style.barrier_height), name
-        sections = road.centres, road.forwards, road.rights, road.half_widths, road.walls, road.bridged
+        sections = (
+            road.centres.numpy(),
+            road.forwards.numpy(),
+            road.rights.numpy(),
+            road.half_widths.numpy(),
+            road.walls.numpy(),
+            road.bridged.numpy().view(bool),
+        )
         shape = road.length, road.closed, *sections, layout.step, layout.kerbed, layout.overhead, layout.junction
         paving, trims = prebaked(
             "road 1",
@@ -151,7 +168,11 @@ class RoadMesher:
         ]
 
     def _decks(self) -> list[Mesh]:
-        rows, left, right = self._rows(self._layout.road.bridged), -self._walls[:, 0], self._walls[:, 1]
+        rows, left, right = (
+            self._rows(self._layout.road.bridged.numpy().view(bool)),
+            -self._walls[:, 0],
+            self._walls[:, 1],
+        )
         rails = self._rail(right), self._rail(0.8 * right, -_SKIRT), self._rail(0.8 * left, -_SKIRT), self._rail(left)
         return [
             mesh
@@ -161,13 +182,16 @@ class RoadMesher:
 
     def _piers(self) -> list[Mesh]:
         layout, road = self._layout, self._layout.road
-        ground, piers, last = float(road.centres[:, 1].min()) - _SKIRT, [], -np.inf
-        places: NDArray[np.intp] = np.flatnonzero(road.bridged & ~layout.overhead)
+        ground, piers, last = float(road.centres.numpy()[:, 1].min()) - _SKIRT, [], -np.inf
+        places: NDArray[np.intp] = np.flatnonzero(road.bridged.numpy().view(bool) & ~layout.overhead)
         for index in places.tolist():
-            centre, across = road.centres[index], road.rights[index] * 0.5 * road.half_widths[index]
+            centre, across = (
+                road.centres.numpy()[index],
+                road.rights.numpy()[index] * 0.5 * road.half_widths.numpy()[index],
+            )
             top = centre[1] - abs(across[1]) - _SKIRT / 2
             if (index - last) * layout.step >= _PIER_SPACING and top > ground + 2 * _SKIRT:
-                along = 0.7 * road.forwards[index]
+                along = 0.7 * road.forwards.numpy()[index]
                 corners = centre + np.array([-across - along, across - along, across + along, along - across])
                 piers.append(prism(corners[:, ::2], ground, top, 4.0, capped=False))
                 last = index

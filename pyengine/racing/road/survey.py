@@ -35,10 +35,10 @@ class Survey:
     def nearest_in_plan(self, x: float, z: float) -> float:
         """Of the stretches whose paving a point is on, the lowest; else the nearest."""
         road = self._road
-        dx, dz = road.centres[:, 0] - x, road.centres[:, 2] - z
+        dx, dz = road.centres.numpy()[:, 0] - x, road.centres.numpy()[:, 2] - z
         squares = dx * dx + dz * dz
-        paved = squares <= road.half_widths * road.half_widths
-        index = np.where(paved, road.centres[:, 1], np.inf).argmin() if paved.any() else squares.argmin()
+        paved = squares <= road.half_widths.numpy() * road.half_widths.numpy()
+        index = np.where(paved, road.centres.numpy()[:, 1], np.inf).argmin() if paved.any() else squares.argmin()
         return int(index) / road.steps
 
     def ground(self, x: float, z: float, t: float) -> Vec3:

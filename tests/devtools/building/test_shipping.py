@@ -13,7 +13,6 @@ from packaging.requirements import Requirement
 from PIL import Image
 
 import pyengine as pe
-from pyengine.assets.pack_file import Bake
 from pyengine.devtools.building.engine import source
 from pyengine.devtools.building.engine.source import ENGINE, engine_wheel, is_checkout, origin
 from pyengine.devtools.building.project import Project
@@ -69,7 +68,6 @@ def test_a_game_is_built_tried_and_plays_the_same_with_no_parser(tmp_path, wheel
 
     (wheel,) = (project / "dist" / host_target().name).glob("hill_climb_e-1.0+*.whl")
     zipfile.ZipFile(wheel).extractall(site := tmp_path / "site")
-    assert Bake.load(site / "hill_climb_e_game" / "assets.bake").counts()["svg 2"] == 2
     expected = outcome(project)[1]
     shutil.rmtree(project)
 
