@@ -399,15 +399,10 @@ class Game(Handle):
         from PIL import Image
 
         self._scene()
-        layout, read = self._runtime.display.layout, self._runtime.display.renderer.read
         if isinstance(screen, PurePath) or "." in str(screen):
             raise BadValueError(f"a screenshot is a Pillow image; write game.screenshot().save({str(screen)!r})")
-        checks.choice("screen", screen, ("main", "lower", "both") if layout.lower else ("main", "both"))
-        self._runtime.redraw()
-        if screen == "lower" and layout.lower:
-            pixels = read(layout.lower)
-        else:
-            pixels = layout.upper_picture(read) if screen == "main" else layout.whole_picture(read)
+        screens = ("main", "lower", "both") if self._runtime.display.layout.lower else ("main", "both")
+        pixels = self._runtime.picture(checks.choice("screen", screen, screens))
         return Image.frombytes("RGB", (pixels.shape[1], pixels.shape[0]), pixels.tobytes(), "raw", "RGBX")
 
     # The platform, and profiling

@@ -10,8 +10,8 @@ import pytest
 
 from pyengine.assets.textures.texture import Texture
 from pyengine.base import checks
+from pyengine.base.stamps import png_chunks, png_output
 from pyengine.devtools.profiling.meter import estimate_running
-from pyengine.devtools.stamps import png_chunks, png_output
 from pyengine.errors import BadValueError
 from pyengine.game import Game, runtime_of
 

@@ -1,12 +1,23 @@
-"""Checks the libraries that a device's own packages may supply, where no installer has checked their versions."""
+"""The libraries that an author always has, and a player only if the game uses them."""
 
 from pyengine.errors import PlatformError
 
+TOOLS = {  # each module's package, as in pyproject.toml
+    "charset_normalizer": "charset-normalizer",
+    "click": "click",
+    "etcpak": "etcpak",
+    "numpy": "numpy",
+    "packaging": "packaging",
+    "pathspec": "pathspec",
+    "PIL": "pillow",
+    "rich": "rich",
+    "svgelements": "svgelements",
+}
 OLDEST_PILLOW = 11  # as in pyproject.toml
 
 
 def check_pillow() -> None:
-    """An older one fails on good images, in ways that look like damage. This imports none of its readers."""
+    """A device's own may be too old, and would fail on good images in ways that look like damage."""
     import PIL
 
     if int(PIL.__version__.partition(".")[0]) < OLDEST_PILLOW:

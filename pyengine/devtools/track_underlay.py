@@ -5,8 +5,8 @@ from functools import partial
 from pathlib import Path
 from xml.parsers import expat
 
+from pyengine.base.stamps import Output
 from pyengine.base.storage import FilePath
-from pyengine.devtools.stamps import Output
 from pyengine.importers.svg.document import INKSCAPE, read_elements, read_xml
 
 _LAYER_ID = "pyengine-underlay"

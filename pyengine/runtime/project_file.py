@@ -18,6 +18,7 @@ class _Options:
 
     title: str | None = None
     tick_rate: Annotated[int, 1, 1000] | None = None
+    importers: bool = False  # whether the built game can still read files that are not in its pack
 
 
 def project_table(script: Path, *keys: str) -> Any:
@@ -29,15 +30,24 @@ def project_table(script: Path, *keys: str) -> Any:
     return table
 
 
-def project_options(script: Path, name: str | None = None) -> dict[str, Any]:
-    """As keywords for `Game`."""
+def _options(script: Path) -> _Options:
     table = project_table(script, "tool", "pyengine")
     try:
-        options = build(_Options, {} if table is None else table, "tool.pyengine")
+        options: _Options = build(_Options, {} if table is None else table, "tool.pyengine")
     except (BadValueError, TypeError) as error:
         raise AssetError(script.with_name(PROJECT_FILE), str(error)) from None
-    given = {key: value for key, value in vars(options).items() if value is not None}
-    return {"title": name or game_name(script)} | given
+    return options
+
+
+def project_options(script: Path, name: str | None = None) -> dict[str, Any]:
+    """As keywords for `Game`."""
+    options = _options(script)
+    given = {"title": options.title, "tick_rate": options.tick_rate}
+    return {"title": name or game_name(script)} | {key: value for key, value in given.items() if value is not None}
+
+
+def keeps_importers(script: Path) -> bool:
+    return _options(script).importers
 
 
 def declared_name(script: Path) -> str | None:

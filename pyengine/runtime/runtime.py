@@ -11,6 +11,7 @@ from pyengine.base.allocator import return_free_memory
 from pyengine.base.cleanup import Cleanup
 from pyengine.base.pacing import Pacer
 from pyengine.base.timing import CULL, DRAW, INPUT, PARTICLES, PHYSICS, PRESENT, SCRIPTS, Stopwatch
+from pyengine.core.base.arrays import Array
 from pyengine.device.backends import Frame, WindowOpener, open_window
 from pyengine.device.footprint import fixed_charges
 from pyengine.device.ledger import Ledger
@@ -285,6 +286,14 @@ class Runtime:
         if self.overlay.page != "off":
             passes += self.screens.with_overlay(self.overlay.fill(live=False))
         self.display.renderer.draw(passes)
+
+    def picture(self, screen: str = "main") -> Array:
+        """Redraws, and reads back "main", "lower" or "both". It is valid until the next draw."""
+        self.redraw()
+        layout, read = self.display.layout, self.display.renderer.read
+        if screen == "lower" and layout.lower:
+            return read(layout.lower)
+        return layout.upper_picture(read) if screen == "main" else layout.whole_picture(read)
 
     # Ending a scene, and the game
 

@@ -5,9 +5,9 @@ import re
 from functools import partial
 from pathlib import Path
 
+from pyengine.base.stamps import Output
 from pyengine.base.storage import read_bytes, write_atomically
 from pyengine.devtools.building.wheel_file import EDITED, is_as_packed
-from pyengine.devtools.stamps import Output
 from pyengine.errors import AssetError
 
 MARK = "Written by `pyengine build`"

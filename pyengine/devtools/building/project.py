@@ -21,7 +21,7 @@ _COMMANDS_IN_USE = ("activate", "pip", "pip3", "pyengine", "python", "python3")
 
 _LAUNCHER = """from pathlib import Path
 
-from pyengine.devtools.cli.launcher import launch
+from pyengine.player.launcher import launch
 
 
 def main():

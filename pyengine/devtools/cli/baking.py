@@ -15,13 +15,13 @@ from pyengine.assets.pack import using
 from pyengine.assets.pack_file import Bake
 from pyengine.device.profile import built_in_profiles, load_profile
 from pyengine.devtools.building.project import Project
-from pyengine.devtools.cli.examples import as_bad_input
 from pyengine.devtools.cli.measuring import measure
-from pyengine.devtools.cli.options import Settings
-from pyengine.devtools.cli.script import Script
 from pyengine.devtools.profiling.report import build_report
 from pyengine.errors import AssetError, BudgetError
 from pyengine.game import runtime_of
+from pyengine.player.script import Script
+from pyengine.player.settings import Settings
+from pyengine.player.status import as_bad_input
 from pyengine.runtime.project_file import SCRIPT
 
 _READERS = {".svg": read_drawing, ".obj": load_model}

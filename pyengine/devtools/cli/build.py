@@ -6,7 +6,8 @@ from pathlib import Path
 import click
 
 from pyengine.devtools.building.targets import TARGETS, Target
-from pyengine.devtools.cli.options import FILE, UNATTENDED_TICKS
+from pyengine.devtools.cli.options import FILE
+from pyengine.player.options import UNATTENDED_TICKS
 
 
 @click.command()

@@ -7,13 +7,14 @@ from typing import Any
 import click
 
 from pyengine.devtools.cli.examples import load_example
-from pyengine.devtools.cli.options import Settings, play_options, racer_options
-from pyengine.devtools.cli.outputs import check_screenshot, save_screenshot
-from pyengine.devtools.cli.playing import replay_status
+from pyengine.devtools.cli.options import play_options, racer_options
 from pyengine.devtools.cli.profile import profile_game
-from pyengine.devtools.cli.starting import play_setup
 from pyengine.errors import NoWindowError
-from pyengine.game import Game
+from pyengine.game import Game, runtime_of
+from pyengine.player.outputs import check_screenshot, save_screenshot
+from pyengine.player.playing import replay_status
+from pyengine.player.settings import Settings
+from pyengine.player.starting import play_setup
 
 
 @click.command()
@@ -37,6 +38,6 @@ def demo(name: str, track: Path | None, car: Path | None, length: float | None, 
     with settings.open(name, "warn") as game:
         profile_game(game, setup, settings)
         game.overlay.visible = True
-        save_screenshot(game.screenshot(), picture)
+        save_screenshot(runtime_of(game).picture(), picture)
     click.echo(f"\nSaved the last frame as {picture}")
     return replay_status(game)

@@ -2,25 +2,14 @@
 
 import inspect
 import pkgutil
-from collections.abc import Iterator
-from contextlib import contextmanager
 from importlib import import_module
 from typing import Any
 
 import click
 
 from pyengine.base import checks
-from pyengine.errors import BadValueError
 from pyengine.game import Game, Setup
-
-
-@contextmanager
-def as_bad_input() -> Iterator[None]:
-    """For where a bad value can only have come from the command line."""
-    try:
-        yield
-    except BadValueError as error:
-        raise click.ClickException(str(error)) from None
+from pyengine.player.status import as_bad_input
 
 
 def example_names() -> list[str]:

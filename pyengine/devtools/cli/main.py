@@ -1,13 +1,11 @@
 """The `pyengine` command."""
 
-import io
-import sys
 from importlib import import_module
 from typing import NoReturn
 
 import click
 
-from pyengine.devtools.cli.status import run_and_exit
+from pyengine.player.status import Status, run_and_exit
 
 _COMMANDS = ("build", "demo", "new", "profile", "run", "track")  # each in the module of its name
 
@@ -33,12 +31,16 @@ def commands() -> None:
     """
 
 
-def print_any_text() -> None:
-    """A letter that the console's encoding lacks is then printed as an escape, as it is on stderr, and is no error."""
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
+def _dispatch() -> int:
+    try:
+        return commands.main(prog_name="pyengine", standalone_mode=False) or Status.FINE
+    except click.ClickException as error:
+        error.show()
+        return Status.BAD_INPUT
+    except click.Abort as abort:  # click's name for Ctrl-C, and for a script's own EOFError
+        cause = abort.__context__ or KeyboardInterrupt()
+    raise cause
 
 
 def main() -> NoReturn:
-    print_any_text()
-    run_and_exit(commands, "pyengine")
+    run_and_exit(_dispatch)

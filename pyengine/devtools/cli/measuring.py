@@ -9,11 +9,11 @@ from dataclasses import replace
 
 import click
 
-from pyengine.devtools.cli.options import Settings
 from pyengine.devtools.profiling.heap import HeapWatch
 from pyengine.devtools.profiling.run import Run
 from pyengine.errors import BudgetWarning, RangeWarning
 from pyengine.game import Game, Setup, runtime_of
+from pyengine.player.settings import Settings
 
 _REHEARSALS = 3
 

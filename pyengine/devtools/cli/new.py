@@ -7,8 +7,9 @@ from pathlib import Path
 import click
 
 from pyengine.base import checks
-from pyengine.devtools.cli.examples import as_bad_input, example_names
+from pyengine.devtools.cli.examples import example_names
 from pyengine.errors import AssetError
+from pyengine.player.status import as_bad_input
 from pyengine.runtime.project_file import SCRIPT
 
 _STARTER = "starter"

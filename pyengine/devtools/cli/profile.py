@@ -10,11 +10,12 @@ import click
 
 from pyengine.base.storage import check_replaceable
 from pyengine.devtools.cli.examples import example_names, load_example
-from pyengine.devtools.cli.options import FILE, Settings, game_options, output_option, racer_options
-from pyengine.devtools.cli.outputs import check_distinct
-from pyengine.devtools.cli.playing import replay_status
-from pyengine.devtools.cli.script import Script
+from pyengine.devtools.cli.options import FILE, game_options, output_option, racer_options
 from pyengine.game import Game, Setup
+from pyengine.player.outputs import check_distinct
+from pyengine.player.playing import replay_status
+from pyengine.player.script import Script
+from pyengine.player.settings import Settings
 
 
 def profile_game(game: Game, setup: Setup, settings: Settings) -> dict[str, Any]:

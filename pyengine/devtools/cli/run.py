@@ -8,10 +8,11 @@ import click
 
 from pyengine.base.storage import read_bytes
 from pyengine.devtools.cli.examples import example_names
-from pyengine.devtools.cli.options import FILE, Settings, play_options
-from pyengine.devtools.cli.script import Script
-from pyengine.devtools.cli.starting import play_script, play_setup
+from pyengine.devtools.cli.options import FILE, play_options
 from pyengine.game import Game
+from pyengine.player.script import Script
+from pyengine.player.settings import Settings
+from pyengine.player.starting import play_script, play_setup
 
 
 @click.command()

@@ -10,12 +10,12 @@ from urllib.parse import quote
 import click
 
 from pyengine.assets.ground import road_of
+from pyengine.base.stamps import png_chunks, png_output
 from pyengine.base.storage import check_writable, write_atomically
 from pyengine.devtools.cli.options import FILE, output_option
-from pyengine.devtools.cli.outputs import check_distinct
-from pyengine.devtools.stamps import png_chunks, png_output
 from pyengine.devtools.track_underlay import underlay_output, with_underlay
 from pyengine.errors import AssetError, BadValueError, TrackWarning
+from pyengine.player.outputs import check_distinct
 from pyengine.racing.track import Track
 
 _LARGEST_EMBEDDED = 7_000_000  # bytes: as text, that is the most that libxml2 takes in an attribute

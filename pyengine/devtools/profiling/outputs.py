@@ -2,7 +2,7 @@
 
 import json
 
-from pyengine.devtools.stamps import Output, json_output
+from pyengine.base.stamps import Output, json_output
 
 _FIELDS_OF_FORMAT_1 = {
     "format", "platform", "renderer", "size", "frames", "fits", "host", "estimate", "counts", "worst_frame", "memory",

@@ -1,6 +1,7 @@
 """Plays a game at the pace that the device is estimated to reach."""
 
 from collections import deque
+from collections.abc import Callable
 from itertools import pairwise
 from math import inf
 from time import perf_counter, sleep
@@ -8,7 +9,8 @@ from time import perf_counter, sleep
 from pyengine.base.timing import CULL
 from pyengine.devtools.profiling.calibration import Calibration
 from pyengine.devtools.profiling.cost_model import CostModel
-from pyengine.devtools.profiling.meter import counted_work
+from pyengine.devtools.profiling.meter import counted_work, model_of
+from pyengine.runtime import real_time
 from pyengine.runtime.runtime import Runtime
 
 _SAMPLES = 40
@@ -52,6 +54,11 @@ class Throttle:
         self._ticks.extend(max(seconds, 0) * scale for seconds in ticks)
         self._frames.append(sum(self._stopwatch.last_python()[CULL:]) * scale)
         self._marks = []
+
+
+def throttled(runtime: Runtime) -> Callable[[float], None]:
+    """The `wait` of the real-time loop, for `--throttle`."""
+    return real_time.full_speed if (model := model_of(runtime)) is None else Throttle(runtime, model).wait
 
 
 def _usual(samples: deque[float]) -> float:

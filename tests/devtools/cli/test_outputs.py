@@ -7,6 +7,7 @@ import re
 import shutil
 from pathlib import Path
 
+import numpy as np
 import pytest
 from click.testing import CliRunner
 from helpers import ROOT, command, small_game
@@ -15,11 +16,13 @@ from PIL import Image
 import pyengine as pe
 from pyengine.base import storage
 from pyengine.base.libraries import OLDEST_PILLOW, check_pillow
+from pyengine.base.stamps import png_chunks
+from pyengine.core.base.arrays import array_of, zeros
 from pyengine.devtools.cli.main import commands
-from pyengine.devtools.cli.outputs import save_screenshot
-from pyengine.devtools.stamps import png_chunks
+from pyengine.player.outputs import save_screenshot
 from pyengine.testing import Screenshots
 
+BLACK = zeros("uint8", 4, 4, 4)
 PROFILE = "profile game.py --platform ps1 --frames 1"
 WRITERS = {
     "out.json": f"{PROFILE} --json",
@@ -98,19 +101,19 @@ def test_outputs_do_not_replace_each_other():
     assert json.loads(Path("t.json").read_text())["traceEvents"]
     assert_refused(lambda: run(f"{PROFILE} --trace r.json"), Path("r.json"))
     run("track a.svg --size 32 -o t.png --underlay b.svg")
-    assert_refused(lambda: save_screenshot(Image.new("RGB", (4, 4)), Path("t.png")), Path("t.png"))
+    assert_refused(lambda: save_screenshot(BLACK, Path("t.png")), Path("t.png"))
     shutil.copy("a.svg", "other.svg")
     assert_refused(lambda: run("track other.svg --size 32 --underlay b.svg"), Path("b.svg"))
 
 
 def test_a_screenshot_is_a_valid_picture_and_replaces_only_another():
     path = Path("shot.png")
-    for color in ("red", "blue"):
-        save_screenshot(Image.new("RGB", (4, 4), color), path)
+    for noise in np.random.default_rng(0).integers(0, 256, (2, 3, 5, 4), np.uint8):
+        save_screenshot(array_of(noise), path)
     Image.open(path).verify()
-    assert Image.open(path).getpixel((0, 0)) == (0, 0, 255) and png_chunks(path.read_bytes())[-1][0] == b"IEND"
+    assert np.array_equal(Image.open(path), noise[..., :3]) and png_chunks(path.read_bytes())[-1][0] == b"IEND"
     edit(path)
-    assert_refused(lambda: save_screenshot(Image.new("RGB", (4, 4)), path), path)
+    assert_refused(lambda: save_screenshot(BLACK, path), path)
 
 
 def test_updating_references_keeps_other_pictures(tmp_path):

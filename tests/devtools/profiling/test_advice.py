@@ -7,8 +7,8 @@ import pytest
 
 import pyengine as pe
 from pyengine.devtools.cli.measuring import measure
-from pyengine.devtools.cli.options import Settings
 from pyengine.devtools.profiling.report import build_report
+from pyengine.player.settings import Settings
 
 
 def report_of(setup, frames=3, platform="handheld"):

@@ -4,11 +4,11 @@ from collections.abc import Callable
 from typing import Any
 
 from pyengine.base import home
-from pyengine.devtools.cli.options import Settings
-from pyengine.devtools.cli.playing import check_outputs, play_through, replay_status
-from pyengine.devtools.cli.script import Script
-from pyengine.devtools.cli.status import Status
 from pyengine.game import Setup
+from pyengine.player.playing import check_outputs, play_through, replay_status
+from pyengine.player.script import Script
+from pyengine.player.settings import Settings
+from pyengine.player.status import Status
 
 Keywords = Callable[[], dict[str, Any]]
 
@@ -27,7 +27,7 @@ def play_setup(title: str, setup: Setup, settings: Settings) -> Status:
 def _play(setup: Setup, options: Keywords, defaults: Keywords, settings: Settings) -> Status:
     check_outputs(settings)
     if settings.watch:
-        from pyengine.devtools.cli.watch import play_watching
+        from pyengine.player.watch import play_watching
 
         return play_watching(setup, options, defaults, settings)
     settings = settings.with_script(options(), plays=True)

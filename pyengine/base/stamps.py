@@ -4,11 +4,10 @@ An output carries a stamp, where its format has room for a remark: a checksum of
 """
 
 import re
-import struct
 import zlib
 from collections.abc import Callable
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from pyengine.base.storage import FilePath, check_writable, read_bytes, write_atomically
 from pyengine.errors import AssetError
@@ -19,8 +18,7 @@ _STAMP = re.compile(rb"pyengine-stamp-[0-9a-f]{8}")
 _LARGEST = 1 << 32  # bytes; a track's picture may be larger than any file that a game loads
 
 
-@dataclass(frozen=True)
-class Output:
+class Output(NamedTuple):
     """A kind of file that a command writes."""
 
     name: str  # as "a screenshot". It is part of the checksum, so it must never change
@@ -65,8 +63,7 @@ class Output:
 
 def png_output(name: str, holds_no_work: Callable[[bytes], bool] = lambda data: False) -> Output:
     def text_chunk(stamp: bytes) -> bytes:
-        chunk = b"tEXtComment\0" + stamp
-        return struct.pack(">I", len(chunk) - 4) + chunk + struct.pack(">I", zlib.crc32(chunk))
+        return png_chunk(b"tEXt", b"Comment\0" + stamp)
 
     return Output(name, PNG_SIGNATURE, text_chunk, lambda data: len(data) - 12, holds_no_work)  # before IEND
 
@@ -76,6 +73,10 @@ def json_output(name: str, holds_no_work: Callable[[bytes], bool]) -> Output:
         return len(data.rstrip().removesuffix(b"}").rstrip())
 
     return Output(name, b"{", lambda stamp: b', "stamp": "%s"' % stamp, place, holds_no_work)
+
+
+def png_chunk(kind: bytes, content: bytes) -> bytes:
+    return len(content).to_bytes(4) + kind + content + zlib.crc32(kind + content).to_bytes(4)
 
 
 def png_chunks(data: bytes) -> list[tuple[bytes, bytes]]:

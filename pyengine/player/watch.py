@@ -12,15 +12,13 @@ from pathlib import Path
 from textwrap import wrap
 from typing import Any, cast
 
-import click
-
 from pyengine.base.script_code import is_games
 from pyengine.device.backends import Listener, Window, open_window
-from pyengine.devtools.cli.options import Settings
-from pyengine.devtools.cli.playing import play_through
-from pyengine.devtools.cli.status import Status
 from pyengine.errors import AssetError, BudgetError, NoWindowError
 from pyengine.game import Game, Setup
+from pyengine.player.playing import play_through
+from pyengine.player.settings import Settings
+from pyengine.player.status import CommandError, Status, say
 from pyengine.runtime.interrupts import stopping_gently
 
 _INTERVAL = 0.2  # seconds between looks at the files
@@ -115,8 +113,8 @@ class _KeptWindow:
 
 def _report(error: Exception) -> None:
     known = isinstance(error, (AssetError, BudgetError))
-    click.echo(f"Error: {error}" if known else "".join(traceback.format_exception(error)).rstrip(), err=True)
-    click.echo("Waiting for a change.", err=True)
+    say(f"Error: {error}" if known else "".join(traceback.format_exception(error)).rstrip())
+    say("Waiting for a change.")
 
 
 def _show(game: Game, error: Exception) -> None:
@@ -129,7 +127,7 @@ def _show(game: Game, error: Exception) -> None:
 def play_watching(setup: Setup, options: Options, defaults: Options, settings: Settings) -> Status:
     """Each restart closes the game and opens another. It ends when the window closes, or without one, at Ctrl-C."""
     if settings.record or settings.replay:
-        raise click.UsageError("--watch restarts the game, so it cannot be used with --record or --replay")
+        raise CommandError("--watch restarts the game, so it cannot be used with --record or --replay")
     files, changed, window = ReadFiles(), list[str](), _KeptWindow()
 
     def look() -> bool:
@@ -164,5 +162,5 @@ def play_watching(setup: Setup, options: Options, defaults: Options, settings: S
                     time.sleep(_INTERVAL / 4)
             if not changed:
                 return Status.FINE
-            click.echo(f"{changed.pop()} changed; restarting.", err=True)
+            say(f"{changed.pop()} changed; restarting.")
             files.forget()

@@ -1,19 +1,20 @@
 """Plays a game that has been set up, and says how that went."""
 
 from collections.abc import Callable
+from importlib import import_module
 
-import click
-
-from pyengine.devtools.cli.options import Settings
-from pyengine.devtools.cli.outputs import check_distinct, check_screenshot, save_screenshot
-from pyengine.devtools.cli.status import Status
 from pyengine.game import Game, runtime_of
+from pyengine.player.outputs import check_distinct, check_output, check_screenshot, save_screenshot
+from pyengine.player.settings import Settings
+from pyengine.player.status import Status, say
 from pyengine.runtime import real_time
 from pyengine.runtime.interrupts import stopping_gently
 from pyengine.runtime.runtime import Runtime
 
 
 def check_outputs(settings: Settings) -> None:
+    check_output(settings.screenshot, "--screenshot")
+    check_output(settings.record, "--record")
     check_distinct(settings.replay, settings.screenshot)
     check_distinct(settings.record, settings.screenshot)
     if settings.screenshot is not None:
@@ -36,9 +37,9 @@ def play_through(game: Game, settings: Settings, look: Callable[[], object] = la
 
         real_time.play(runtime, ticks, wait_and_look)
     if settings.screenshot is not None and game.state == "close":
-        click.echo("Warning: the game closed itself, so there is no screenshot; use game.quit().", err=True)
+        say("Warning: the game closed itself, so there is no screenshot; use game.quit().")
     elif settings.screenshot is not None:
-        save_screenshot(game.screenshot(), settings.screenshot)
+        save_screenshot(runtime.picture(), settings.screenshot)
 
 
 def replay_status(game: Game) -> Status:
@@ -46,17 +47,16 @@ def replay_status(game: Game) -> Status:
     if (replay := runtime_of(game).replay) is None:
         return Status.FINE
     if replay.fault is not None:
-        click.echo(f"Error: {replay.fault}.", err=True)
+        say(f"Error: {replay.fault}.")
         return Status.CHECK_FAILED
     if replay.matches:
-        click.echo(f"The replay matches its recording: state {replay.recording.state_hash}")
+        print(f"The replay matches its recording: state {replay.recording.state_hash}")
     elif replay.recording.state_hash is None:
-        click.echo("The recorded game was cut short, so there is no final state to check the replay against.", err=True)
+        say("The recorded game was cut short, so there is no final state to check the replay against.")
     return Status.FINE
 
 
 def _throttled(runtime: Runtime) -> Callable[[float], None]:
-    from pyengine.devtools.profiling.meter import model_of
-    from pyengine.devtools.profiling.throttle import Throttle
-
-    return real_time.full_speed if (model := model_of(runtime)) is None else Throttle(runtime, model).wait
+    """It is part of the profiler, and so is loaded by name."""
+    wait: Callable[[float], None] = import_module("pyengine.devtools.profiling.throttle").throttled(runtime)
+    return wait

@@ -1,16 +1,24 @@
 """Turns whatever happens into an exit status."""
 
+import io
 import os
 import sys
-import traceback
 import warnings
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from enum import IntEnum
 from typing import NoReturn
 
-import click
-
 from pyengine.base.script_code import is_script, place
-from pyengine.errors import AssetError, AssetWarning, BudgetError, BudgetWarning, PlatformError, TrackWarning
+from pyengine.errors import (
+    AssetError,
+    AssetWarning,
+    BadValueError,
+    BudgetError,
+    BudgetWarning,
+    PlatformError,
+    TrackWarning,
+)
 
 
 class Status(IntEnum):
@@ -21,8 +29,27 @@ class Status(IntEnum):
     INTERRUPTED = 130
 
 
+class CommandError(Exception):
+    """The command line asks for something impossible."""
+
+
+@contextmanager
+def as_bad_input() -> Iterator[None]:
+    """For where a bad value can only have come from the command line."""
+    try:
+        yield
+    except BadValueError as error:
+        raise CommandError(str(error)) from None
+
+
+def say(message: str) -> None:
+    print(message, file=sys.stderr, flush=True)
+
+
 def _print_from_the_script(error: BaseException) -> None:
     """Leaves out the frames that led to the game's own code. If there is none, the fault is ours: all are shown."""
+    import traceback
+
     frames = error.__traceback__
     while frames and not is_script(frames.tb_frame.f_code.co_filename):
         frames = frames.tb_next
@@ -31,30 +58,26 @@ def _print_from_the_script(error: BaseException) -> None:
 
 def _script_line(error: BaseException) -> str:
     """The innermost one, as the end of a message."""
-    for frame, number in reversed([*traceback.walk_tb(error.__traceback__)]):
-        if is_script(file := frame.f_code.co_filename):
-            return f" [{place(file, number)}]"
-    return ""
+    line, frames = "", error.__traceback__
+    while frames:
+        if is_script(file := frames.tb_frame.f_code.co_filename):
+            line = f" [{place(file, frames.tb_lineno)}]"
+        frames = frames.tb_next
+    return line
 
 
-def _status(command: click.Command, name: str | None) -> int:
+def _status(command: Callable[[], int]) -> int:
     try:
-        return command.main(prog_name=name, standalone_mode=False) or Status.FINE
-    except click.ClickException as error:
-        error.show()
-        return Status.BAD_INPUT
-    except click.Abort as abort:
-        if not isinstance(abort.__context__, EOFError):  # click takes a script's EOFError for a wish to stop
-            return Status.INTERRUPTED
-        _print_from_the_script(abort.__context__)
-        return Status.SCRIPT_FAILED
+        return command()
+    except KeyboardInterrupt:
+        return Status.INTERRUPTED
     except SystemExit as request:
         if not isinstance(request.code, str):
             raise
-        click.echo(request.code, err=True)  # Python would exit with 1, which here means a failed check
+        say(request.code)  # Python would exit with 1, which here means a failed check
         return Status.SCRIPT_FAILED
-    except (BudgetError, AssetError, PlatformError) as error:
-        click.echo(f"Error: {error}{_script_line(error)}", err=True)
+    except (BudgetError, AssetError, PlatformError, CommandError) as error:
+        say(f"Error: {error}{_script_line(error)}")
         return Status.CHECK_FAILED if isinstance(error, BudgetError) else Status.BAD_INPUT
     except Exception as error:
         _print_from_the_script(error)
@@ -74,8 +97,10 @@ def _fix_the_hash_of_text() -> None:
         os.execv(sys.executable, again)
 
 
-def run_and_exit(command: click.Command, name: str | None = None) -> NoReturn:
+def run_and_exit(command: Callable[[], int]) -> NoReturn:
     _fix_the_hash_of_text()
+    if isinstance(sys.stdout, io.TextIOWrapper):  # as on stderr, a letter that the console lacks is then no error
+        sys.stdout.reconfigure(errors="backslashreplace")
     usual_format = warnings.formatwarning
 
     def plain_format(
@@ -86,4 +111,4 @@ def run_and_exit(command: click.Command, name: str | None = None) -> NoReturn:
         return usual_format(message, category, filename, lineno, line)
 
     warnings.formatwarning = plain_format
-    sys.exit(int(_status(command, name)))
+    sys.exit(int(_status(command)))

@@ -8,14 +8,13 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-import click
-
 from pyengine.base import checks, home
 from pyengine.base.script_code import is_script
 from pyengine.base.storage import read_bytes
 from pyengine.errors import AssetError
 from pyengine.game import Game
 from pyengine.launch import Launch, intercepting
+from pyengine.player.status import say
 from pyengine.runtime.project_file import SCRIPT, project_options
 
 
@@ -85,7 +84,7 @@ class Script:
         except (Exception, SystemExit) as stop:  # it may need arguments, which the commands do not have
             if not hasattr(module, "setup"):
                 raise
-            click.echo(f"Warning: {self.path.name} stops before pe.run ({stop!r}), so it gives no options.", err=True)
+            say(f"Warning: {self.path.name} stops before pe.run ({stop!r}), so it gives no options.")
 
     def _its_modules(self) -> dict[str, Path]:
         names = sys.modules.keys() - self._modules_before

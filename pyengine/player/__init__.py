@@ -1,0 +1,1 @@
+"""Plays a game from a command line: for a built game, `pyengine run` and `pyengine demo` alike."""

@@ -1,0 +1,70 @@
+"""Starts a game that was built and installed."""
+
+from argparse import ArgumentParser, ArgumentTypeError, HelpFormatter
+from functools import partial
+from pathlib import Path
+from typing import Any, NoReturn
+
+from pyengine.assets.pack import using
+from pyengine.assets.pack_file import Bake
+from pyengine.base.libraries import TOOLS
+from pyengine.errors import AssetError, PlatformError
+from pyengine.player.options import PLAY_OPTIONS, Option
+from pyengine.player.script import Script
+from pyengine.player.settings import Settings
+from pyengine.player.starting import play_script
+from pyengine.player.status import Status, run_and_exit, say
+
+_NOT_SHIPPED = """this game needs the library {name}, which was not shipped with it. Its author can add "{name}" to
+[project] dependencies in pyproject.toml, and build it again."""
+
+
+def launch(package: Path, *, title: str, platform: str) -> NoReturn:
+    run_and_exit(partial(_play, package.absolute(), title, platform))
+
+
+def _play(package: Path, title: str, platform: str) -> Status:
+    project, options = package / "project", vars(_parser(title, platform).parse_args())
+    if options["platform"] is None:
+        options["platform"] = str(project / platform) if (project / platform).is_file() else platform
+    try:
+        with using(_bake(package / "assets.bake")):
+            return play_script(Script(project, installed_as=title), Settings(**options))
+    except ModuleNotFoundError as error:
+        if error.name not in TOOLS:
+            raise
+        raise PlatformError(_NOT_SHIPPED.format(name=TOOLS[error.name])).with_traceback(error.__traceback__) from None
+
+
+def _parser(title: str, platform: str) -> ArgumentParser:
+    layout = partial(HelpFormatter, width=100)  # to ask the terminal, it would load shutil and three compressors
+    parser = ArgumentParser(
+        usage="%(prog)s [OPTIONS]", description=f"Play {title}.", formatter_class=layout, allow_abbrev=False
+    )
+    for option in PLAY_OPTIONS:
+        text = f"Instead of {platform}, which it was built for." if option.name == "platform" else option.help
+        parser.add_argument(f"--{option.name}", help=text.replace("%", "%%"), **_for_argparse(option))
+    return parser
+
+
+def _for_argparse(option: Option) -> dict[str, Any]:
+    if option.takes is bool:
+        return {"action": "store_true"}
+    if isinstance(option.takes, tuple):
+        return {"choices": option.takes}
+    convert = partial(_within, option.takes) if isinstance(option.takes, range) else option.takes
+    return {"type": convert, "metavar": option.metavar}
+
+
+def _within(span: range, text: str) -> int:
+    if not (text.isdecimal() and len(text) < 20 and int(text) in span):
+        raise ArgumentTypeError(f"{text!r} is not a whole number from {span[0]} to {span[-1]:,}")
+    return int(text)
+
+
+def _bake(path: Path) -> Bake | None:
+    try:
+        return Bake.load(path)
+    except AssetError as error:
+        say(f"Warning: {error}. The game starts from its own files instead, which is slower.")
+        return None
