@@ -44,6 +44,12 @@ def fractal_noise(int rows, int columns, int features, uint32_t seed):
     return (result - result.min()) / (np.ptp(result) or 1.0)
 
 
+def scale_heights(float[:, ::1] heights not None, double factor):
+    cdef Py_ssize_t i
+    for i in range(heights.shape[0] * heights.shape[1]):
+        (&heights[0, 0])[i] = <float>((&heights[0, 0])[i] * factor)
+
+
 def resample(const float[:, ::1] source not None, int rows, int columns):
     if rows < 2 or columns < 2 or <double>rows * columns > MOST_POINTS or not source.shape[0] or not source.shape[1]:
         raise BadValueError(f"resampling needs a point to read, and 2 x 2 to {<int>MOST_POINTS:,} to write")

@@ -90,6 +90,16 @@ def shifted(const int32_t[:, ::1] triangles not None, int by):
     return result
 
 
+def repeated(const int32_t[:, ::1] triangles not None, int copies, int vertices):
+    result = zeros("int32", copies, triangles.shape[0] * triangles.shape[1])
+    cdef int32_t[:, ::1] out = result
+    cdef Py_ssize_t copy, i
+    for copy in range(copies):
+        for i in range(out.shape[1]):
+            out[copy, i] = (&triangles[0, 0])[i] + <long long>copy * vertices
+    return result.reshape(-1, 3)
+
+
 def separate_triangles(int count):
     result = zeros("int32", count, 3)
     cdef int32_t[:, ::1] out = result

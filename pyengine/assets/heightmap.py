@@ -1,18 +1,21 @@
 """Heights on a grid, from an image, an array or noise."""
 
-from functools import partial
-from pathlib import Path
+from __future__ import annotations
 
-import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 from pyengine.assets.importing import import_file
-from pyengine.assets.pack import prebaked
-from pyengine.base import checks, numpy_checks
+from pyengine.base import checks
 from pyengine.base.home import locate
-from pyengine.base.storage import FilePath, read_bytes
-from pyengine.core.meshing.heightfield import fractal_noise
+from pyengine.base.storage import FilePath
+from pyengine.core.base.arrays import Array, array_of
+from pyengine.core.meshing.heightfield import fractal_noise, scale_heights
 from pyengine.errors import BadValueError
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import ArrayLike, NDArray
 
 _TALLEST = 1e9
 
@@ -23,26 +26,23 @@ class Heightmap:
     __slots__ = ("_heights", "_name")
 
     def __init__(self, heights: ArrayLike, *, name: str | None = None) -> None:
-        self._heights = numpy_checks.frozen(numpy_checks.array("heights", heights, np.float32, None, None))
+        self._heights = checks.array("heights", heights, "float32", None, None)
         if not self._heights.size:
             raise BadValueError("a heightmap needs at least one height")
         self._name = None if name is None else checks.instance("name", name, str)
 
     @classmethod
-    def load(cls, path: FilePath, *, height: float) -> "Heightmap":
+    def load(cls, path: FilePath, *, height: float) -> Heightmap:
         """From a grey image of 8 or 16 bits, which is not kept. Black is 0 and white is `height`."""
         height = checks.number("height", height, -_TALLEST, _TALLEST)
-        path, made = locate(path), partial(cls, name=Path(path).name)
-        return prebaked(
-            "heights 2",
-            lambda: (read_bytes(path), height),
-            lambda: made(import_file("heightmap", path, height)),
-            made,
-            lambda heightmap: heightmap.heights,
-        )
+        levels, white = import_file("heightmap", locate(path))
+        heights = levels.copy("float32")
+        # Levels that are floats are scaled in their own precision.
+        scale_heights(heights, array_of(height, "float32").tolist() if white == 1 else height / white)
+        return cls(heights, name=Path(path).name)
 
     @classmethod
-    def noise(cls, *, height: float, seed: int = 0, hills: int = 6, size: int = 256) -> "Heightmap":
+    def noise(cls, *, height: float, seed: int = 0, hills: int = 6, size: int = 256) -> Heightmap:
         """Rolling land from 0 to `height`, with about `hills` of the largest along each side of `size` points."""
         size, seed = checks.integer("size", size, 2, 4096), checks.integer("seed", seed) % 2**32
         shares = fractal_noise(size, size, checks.integer("hills", hills, 1, 4096), seed)
@@ -50,7 +50,7 @@ class Heightmap:
 
     @property
     def heights(self) -> NDArray[np.float32]:
-        return self._heights
+        return self._heights.numpy()
 
     @property
     def name(self) -> str | None:
@@ -58,3 +58,7 @@ class Heightmap:
 
     def __repr__(self) -> str:
         return f"<Heightmap {self._name or 'unnamed'} {self._heights.shape[1]}x{self._heights.shape[0]}>"
+
+
+def heights_of(heightmap: Heightmap) -> Array:
+    return checks.instance("heightmap", heightmap, Heightmap)._heights

@@ -14,7 +14,6 @@ _READERS = {  # in pyengine.importers
     "bitmap font": "fonts.read_bmfont",
     "drawing": "svg.reader.parse_drawing",
     "grid map": "grid_maps.read_map",
-    "grid rows": "grid_maps.parse_rows",
 }
 
 

@@ -1,26 +1,30 @@
 """A map of square cells."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
-import numpy as np
-from numpy.typing import ArrayLike, NDArray
-
 from pyengine.assets.color import Color, rgba
 from pyengine.assets.grid_plan import DOOR, FACINGS, FLOOR, Plan, checkerboard
+from pyengine.assets.grid_rows import parse_rows
 from pyengine.assets.importing import import_file
 from pyengine.assets.textures.texture import Texture
-from pyengine.base import checks, limits, numpy_checks
+from pyengine.base import checks, limits
 from pyengine.base.home import locate
 from pyengine.base.storage import FilePath
+from pyengine.core.base.arrays import zeros
 from pyengine.core.base.vectors import Vec2, Vec3
 from pyengine.core.render.grids import Grid
 from pyengine.errors import BadValueError, StateError
 from pyengine.math.points import Point, Vector, vector
 
 if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import ArrayLike, NDArray
+
     from pyengine.grids.grid_system import GridSystem
     from pyengine.scene.objects import GameObject
 
@@ -39,6 +43,11 @@ class GridHit(NamedTuple):
 def _on_plan(point: Point, name: str) -> Vec2:
     given = vector(point, name)
     return Vec2(given.x, given.z) if isinstance(given, Vec3) else given
+
+
+def _cell(cell: tuple[int, int]) -> tuple[int, int]:
+    column, row = (checks.integer("each part of cell", part) for part in checks.pair("cell", cell))
+    return column, row
 
 
 def _surface(surface: Surface, name: str) -> Surface:
@@ -67,7 +76,7 @@ class GridMap:
         name: str = "grid",
     ) -> None:
         self.name, self._plan = checks.instance("name", name, str), _plan_of(cells)
-        self._cells, self._open = numpy_checks.frozen(self._plan.cells), np.zeros_like(self._plan.cells)
+        self._cells, self._open = self._plan.cells.frozen(), zeros("uint8", *self._plan.cells.shape)
         self._core = Grid(self._cells, self._open)
         self._levels = _surface(floor, "floor"), _surface(ceiling, "ceiling")
         self._walls: dict[int, list[Surface]] = {}
@@ -83,32 +92,32 @@ class GridMap:
         self._even = self._top_down = False
 
     @classmethod
-    def load(cls, path: FilePath, **looks: Any) -> "GridMap":
+    def load(cls, path: FilePath, **looks: Any) -> GridMap:
         """A .cub file with its textures, or any other as text. `looks` are the constructor's keywords."""
         plan = import_file("grid map", locate(path))
         if plan.sides:
             sides = dict(zip(FACINGS, plan.sides, strict=True))
-            looks = {"walls": {1: sides}, "floor": plan.colors["F"], "ceiling": plan.colors["C"]} | looks
+            looks = {"walls": {1: sides}, "floor": plan.floor, "ceiling": plan.ceiling} | looks
         return cls(plan, **{"name": Path(path).name} | looks)  # type: ignore[arg-type]
 
     @property
     def cells(self) -> NDArray[np.uint8]:
         """Read-only, as [row, column]."""
-        return self._cells
+        return self._cells.numpy()
 
     @property
     def width(self) -> int:
-        return int(self._cells.shape[1])
+        return self._cells.shape[1]
 
     @property
     def height(self) -> int:
-        return int(self._cells.shape[0])
+        return self._cells.shape[0]
 
     @property
     def spawn(self) -> tuple[int, int] | None:
         """The column and row that the map marks, or else its first floor cell."""
-        if self._plan.spawn is None and (self._cells == FLOOR).any():
-            row, column = divmod(int(np.argmax(self._cells == FLOOR)), self.width)
+        if self._plan.spawn is None and (first := self._cells.tobytes().find(FLOOR)) >= 0:
+            row, column = divmod(first, self.width)
             return column, row
         return self._plan.spawn
 
@@ -135,6 +144,11 @@ class GridMap:
         x, z = self._core.move(_on_plan(given, "position"), _on_plan(step, "step"), radius)
         return Vec3(x, given.y, z) if isinstance(given, Vec3) else Vec2(x, z)
 
+    def is_door(self, cell: tuple[int, int]) -> bool:
+        """Whether there is a door at this column and row, open or shut."""
+        column, row = _cell(cell)
+        return 0 <= column < self.width and 0 <= row < self.height and self._cells[row, column] == DOOR
+
     def door(self, cell: tuple[int, int]) -> float:
         """How far open it is, from 0 to 1."""
         column, row = self._door_cell(cell)
@@ -149,8 +163,8 @@ class GridMap:
         )
 
     def _door_cell(self, cell: tuple[int, int]) -> tuple[int, int]:
-        column, row = (checks.integer("each part of cell", part) for part in checks.pair("cell", cell))
-        if not (0 <= column < self.width and 0 <= row < self.height and self._cells[row, column] == DOOR):
+        column, row = _cell(cell)
+        if not self.is_door((column, row)):
             raise BadValueError(f"there is no door in column {column}, row {row}")
         return column, row
 
@@ -178,11 +192,11 @@ class GridMap:
         if self._system is not None:
             self._system.core.set_options(self._even, self._top_down)
 
-    def assemble(self, root: "GameObject") -> None:
+    def assemble(self, root: GameObject) -> None:
         """Called by `game.spawn`. Its doors start shut, and belong to the last game that spawned it."""
         from pyengine.grids.grid_system import GridSystem
 
-        self._open = np.zeros_like(self._cells)
+        self._open = zeros("uint8", *self._cells.shape)
         self._core = Grid(self._cells, self._open)
         self._system = GridSystem(root, self._cells, self._open, self._walls, *self._levels)
         self._pass_options_on()
@@ -193,11 +207,8 @@ def _plan_of(cells: Any) -> Plan:
         return cells
     rows = cells.splitlines() or [""] if isinstance(cells, str) else cells
     if isinstance(rows, (list, tuple)) and rows and all(isinstance(row, str) for row in rows):
-        plan: Plan = import_file("grid rows", "the grid", list(rows))
-        return plan
-    given = (
-        cells.astype(np.uint8) if getattr(cells, "dtype", None) == np.bool_ else numpy_checks.numeric("cells", cells)
-    )
-    if given.ndim != 2 or not 0 < min(given.shape) <= max(given.shape) <= limits.GRID_SIDE:
+        return parse_rows("the grid", list(rows))
+    given = checks.numeric("cells", cells.astype("uint8") if getattr(cells, "dtype", None) == "bool" else cells)
+    if len(given.shape) != 2 or not 0 < min(given.shape) <= max(given.shape) <= limits.GRID_SIDE:
         raise BadValueError(f"cells must be 2D, with sides of 1 to {limits.GRID_SIDE}, got the shape {given.shape}")
-    return Plan(numpy_checks.array("cells", given, np.uint8, None, None), None, "N")
+    return Plan(checks.array("cells", given, "uint8", None, None), None, "N")

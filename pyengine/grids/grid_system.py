@@ -1,10 +1,8 @@
 """A grid in a scene: its paints for the raycaster, its meshes for elsewhere, and its moving doors."""
 
+import re
 from collections.abc import Sequence
 from typing import Any
-
-import numpy as np
-from numpy.typing import NDArray
 
 from pyengine.assets.color import WHITE, Color, packed, rgba
 from pyengine.assets.grid_plan import DOOR, too_busy
@@ -13,6 +11,7 @@ from pyengine.assets.mesh import Mesh
 from pyengine.assets.model import Model
 from pyengine.assets.textures.alpha import without_alpha
 from pyengine.assets.textures.texture import Texture
+from pyengine.core.base.arrays import Array, array_of
 from pyengine.core.render.grids import Doors, Grid
 from pyengine.errors import BadValueError
 from pyengine.grids.faces import level_mesh, wall_meshes
@@ -35,8 +34,8 @@ class GridSystem:
     def __init__(
         self,
         root: GameObject,
-        cells: NDArray[np.uint8],
-        openings: NDArray[np.uint8],
+        cells: Array,
+        openings: Array,
         walls: dict[int, list[Texture | Color]],
         floor: Texture | Color,
         ceiling: Texture | Color,
@@ -44,11 +43,13 @@ class GridSystem:
         if fault := too_busy(cells):
             raise BadValueError(fault)
         self.core, self._doors, self._root, self._dt = Grid(cells, openings), Doors(openings), root, root.game.dt
-        self._openings, self._door_cells, self.advance = openings, np.nonzero(cells == DOOR), self._doors.advance
+        kinds = cells.tobytes()
+        self._door_cells = array_of([door.start() for door in re.finditer(bytes([DOOR]), kinds)], "int32")
+        self._openings, self.advance = openings.reshape(-1), self._doors.advance
         entry = self._entry = entry_of(root)
         entry.scene.charge(root, f"{root.name} cells", 2 * cells.size)
         materials = {}
-        for kind in np.flatnonzero(np.bincount(cells.ravel())).tolist():
+        for kind in (kind for kind in range(256) if kind in kinds):
             for side, surface in enumerate(walls.get(kind, walls[1]) if kind else ()):
                 materials[kind, side] = _material(surface, side)
                 self.core.paint_wall(kind, side, *self._paint(materials[kind, side]))
@@ -63,9 +64,9 @@ class GridSystem:
                 shown = root.game.spawn(Model(group), parent=root, name=root.name)
                 shown.order_bias = bias
                 self.core.stand_in_for(shown)
-        for row, column in zip(*(places.tolist() for places in self._door_cells), strict=True):
+        for row, column in (divmod(cell, cells.shape[1]) for cell in self._door_cells.tolist()):
             self._add_door(column, row, walls.get(DOOR, walls[1]))
-        if len(self._door_cells[0]):
+        if len(self._door_cells):
             entry.scene.systems[self] = None
             entry.cleanup.add(entry.scene.systems.pop, self)
 
@@ -95,4 +96,4 @@ class GridSystem:
         """Doors raise none."""
 
     def state(self) -> bytes:
-        return self._openings[self._door_cells].tobytes()
+        return self._openings.take(self._door_cells).tobytes()

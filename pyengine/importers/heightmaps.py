@@ -8,19 +8,21 @@ from PIL.Image import Image
 
 from pyengine.assets.textures.orientation import upright
 from pyengine.base.storage import FilePath
+from pyengine.core.base.arrays import Array, array_of
 from pyengine.errors import AssetError
 from pyengine.importers.images import opened_image
 
 _LOW_BYTES = {"RGB;16B": "RGB;16L", "RGBA;16B": "RGBA;16L", "LA;16B": "RGBA"}
 
 
-def read_heights(path: FilePath, height: float) -> NDArray[np.number]:
+def read_heights(path: FilePath) -> tuple[Array, int]:
+    """The grey levels, and that of white."""
     with opened_image(path, heights=True) as image, opened_image(path, heights=True) as again:
         low, high = _low_bytes(again), upright(image)
         levels, white = _grey_levels(high) if low is None else (_deep_grey(high, upright(low)), 65535)
     if not (levels.min() >= 0 and levels.max() <= white):
         raise AssetError(path, f"holds values from {levels.min()} to {levels.max()}; black is 0 and white {white}")
-    return levels * (height / white)
+    return array_of(levels, "float32" if white == 1 else "uint8" if white == 255 else "uint16"), white
 
 
 def _deep_grey(high: Image, low: Image) -> NDArray[np.number]:

@@ -2,10 +2,10 @@
 
 import math
 from dataclasses import dataclass
+from itertools import pairwise
 
-import numpy as np
-
-from pyengine.base import checks, numpy_checks
+from pyengine.base import checks
+from pyengine.core.base.arrays import Array
 from pyengine.errors import BadValueError
 
 _RANGES = {
@@ -43,13 +43,11 @@ class Chassis:
 
     def __post_init__(self) -> None:
         numbers_of(self)
-        curve = numpy_checks.array("torque", self.torque, np.float64, None, 2)
-        gears = numpy_checks.array("gears", self.gears, np.float64, None)
-        if not (
-            2 <= len(curve) <= _MOST_ROWS and (np.diff(curve[:, 0]) > 0).all() and 0 <= curve.min() <= curve.max() < 1e7
-        ):
+        curve = checks.array("torque", self.torque, "float64", None, 2)
+        gears = checks.array("gears", self.gears, "float64", None)
+        if not (2 <= len(curve) <= _MOST_ROWS and _rises(curve[:, 0]) and 0 <= curve.min() <= curve.max() < 1e7):
             raise BadValueError(f"torque needs 2 to {_MOST_ROWS} rows of (rpm, newton metres), by rising rpm")
-        if not (1 <= len(gears) <= _MOST_ROWS and (np.diff(gears) < 0).all() and 0.01 <= gears[-1] <= gears[0] <= 100):
+        if not (1 <= len(gears) <= _MOST_ROWS and _rises(gears[::-1]) and 0.01 <= gears[-1] <= gears[0] <= 100):
             raise BadValueError(f"gears needs 1 to {_MOST_ROWS} ratios from 100 to 0.01, each less than the last")
         object.__setattr__(self, "torque", tuple(map(tuple, curve.tolist())))
         object.__setattr__(self, "gears", tuple(gears.tolist()))
@@ -57,11 +55,25 @@ class Chassis:
     @property
     def top_speed(self) -> float:
         """On the level: where drag matches the engine, or the last gear runs out."""
-        rpms, torques = np.array(self.torque).T
-        revs = np.linspace(0, rpms[-1], 200)
-        leverage = np.array(self.gears)[:, None] * self.final_drive / self.wheel_radius
-        speeds = revs * (math.tau / 60) / leverage
-        return float(speeds[np.interp(revs, rpms, torques) * leverage >= self.drag * speeds * speeds].max())
+        limit = self.torque[-1][0]
+        curve = [(rpm, _torque_at(self.torque, rpm)) for rpm in (*(step * (limit / 199) for step in range(199)), limit)]
+        return max(
+            speed
+            for leverage in (gear * self.final_drive / self.wheel_radius for gear in self.gears)
+            for rpm, torque in curve
+            if torque * leverage >= self.drag * (speed := rpm * (math.tau / 60) / leverage) * speed
+        )
+
+
+def _rises(values: Array) -> bool:
+    return all(a < b for a, b in pairwise(values))
+
+
+def _torque_at(curve: tuple[tuple[float, float], ...], rpm: float) -> float:
+    for (low, at_low), (high, at_high) in pairwise(curve):
+        if rpm < high:
+            return (at_high - at_low) / (high - low) * max(rpm - low, 0) + at_low
+    return curve[-1][1]
 
 
 def numbers_of(chassis: Chassis) -> dict[str, float]:

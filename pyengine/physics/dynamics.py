@@ -1,10 +1,8 @@
 """Joins a physics engine to a game's loop: its bodies' lives, their ledger entries and their callbacks."""
 
-import numpy as np
-from numpy.typing import NDArray
-
 from pyengine.base import checks
 from pyengine.base.cleanup import Cleanup
+from pyengine.core.base.arrays import Array, array_of
 from pyengine.core.base.vectors import Vec3
 from pyengine.core.collision.bodies import Solid, Space
 from pyengine.core.race.car_dynamics import Wheels
@@ -92,8 +90,8 @@ class Dynamics:
     def _remove(self, owner: GameObject) -> None:
         self.space.remove(self.solids.pop(owner))
 
-    def outlines(self, eye: Vec3) -> NDArray[np.float64]:
-        return np.array(self.space.outlines(eye)).reshape(-1, 7)
+    def outlines(self, eye: Vec3) -> Array:
+        return array_of(self.space.outlines(eye)).reshape(-1, 7)
 
     def clear(self) -> None:
         """When its scene has been emptied."""

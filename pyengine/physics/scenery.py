@@ -20,10 +20,9 @@ _MOST_LAND_CELLS = 2**13
 
 
 def track_bodies(road: Road, obstacles: Sequence[Mesh], *, walls_only: bool) -> dict[str, Body]:
-    across = np.column_stack(
-        [-road.walls.numpy()[:, 0], -road.half_widths.numpy(), road.half_widths.numpy(), road.walls.numpy()[:, 1]]
-    )
-    rails = road.centres.numpy()[:, None] + road.rights.numpy()[:, None] * across[..., None]
+    centres, rights, halves, walls = map(np.asarray, (road.centres, road.rights, road.half_widths, road.walls))
+    across = np.column_stack([-walls[:, 0], -halves, halves, walls[:, 1]])
+    rails = centres[:, None] + rights[:, None] * across[..., None]
     left_wall, left, right, right_wall = rails[_needed_sections(rails)].transpose(1, 0, 2)
     fences = [_wall(left_wall[::-1]), _wall(right_wall)]
     if not road.closed:
@@ -33,7 +32,7 @@ def track_bodies(road: Road, obstacles: Sequence[Mesh], *, walls_only: bool) -> 
         bodies["obstacles"] = Body.mesh(Mesh.merge(obstacles))
     if not walls_only:
         bodies["road"] = Body.mesh(_strip(left, right), friction=0.8)
-        if (road.walls.numpy() > road.half_widths.numpy()[:, None] + 0.01).any():
+        if (walls > halves[:, None] + 0.01).any():
             verges = Mesh.merge([_strip(left_wall, left), _strip(right, right_wall)])
             bodies["verges"] = Body.mesh(verges, friction=0.8, grip=_VERGE_GRIP)
     return bodies
@@ -43,7 +42,7 @@ def terrain_bodies(levels: Sequence[Heightfield], road: Road | None) -> dict[str
     """Beyond a road's barriers little lands, so there one of its coarser levels will do."""
     small = [level for level in levels if road is None or level.heights.size <= _MOST_LAND_CELLS]
     land = small[0] if small else levels[-1]
-    mesh = Mesh(land.vertices()[0], grid_triangles(*land.heights.shape).numpy())
+    mesh = Mesh(land.vertices()[0], grid_triangles(*land.heights.shape))
     return {"terrain": Body.mesh(mesh, friction=0.8, grip=_LAND_GRIP)}
 
 

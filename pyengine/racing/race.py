@@ -1,7 +1,6 @@
 """A race on a track: its vehicles, rules, props and camera."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 from math import inf
 from typing import TYPE_CHECKING, Literal, TypeVar
@@ -23,7 +22,7 @@ from pyengine.core.race.simulation import (
 )
 from pyengine.errors import BadValueError, StateError
 from pyengine.game import Game, runtime_of
-from pyengine.physics.body import Body
+from pyengine.physics.body import Body, altered, points_of
 from pyengine.physics.rigid_body import wheels_of
 from pyengine.racing.ghost import Ghost
 from pyengine.racing.handling import Driver, Handling, Pad, handling_of, numbers_of
@@ -128,10 +127,10 @@ class Race(Handle):
         if body is not None and (chassis := checks.instance("body", body, Body).chassis) is not None:
             handling = handling_of(chassis, handling)
         elif body is not None and body.dynamic:
-            body = replace(body, kinematic=True)  # the race moves it, not a physics engine
+            body = altered(body, kinematic=True)  # the race moves it, not a physics engine
         if body is not None and body.shape == "hull" and (turn := turn_of(visual)) is not None:
-            hull = Body.hull([tuple(turn @ point) for point in body.points.tolist()])  # it still fits the model
-            body = replace(body, points=hull.points, size=hull.size)
+            hull = Body.hull([tuple(turn @ point) for point in points_of(body).tolist()])  # it still fits the model
+            body = altered(body, points=points_of(hull), size=hull.size)
         numbers = numbers_of(handling)
         length = self._road.length
         distance, across = self._grid_place(handling) if t is None else (checks.number("t", t, -1, 1) * length, 0)

@@ -8,6 +8,7 @@ from pyengine.core.buffers import Float32s, Float64s
 def fractal_noise(rows: int, columns: int, features: int, seed: int) -> NDArray[np.float64]:
     """From 0 to 1, with about `features` of its largest bumps along a side. It tiles."""
 
+def scale_heights(heights: Float32s, factor: float) -> None: ...
 def resample(source: Float32s, rows: int, columns: int) -> NDArray[np.float64]:
     """Bilinear, with the corners on the corners."""
 

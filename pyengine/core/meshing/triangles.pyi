@@ -14,6 +14,9 @@ def box_around(positions: Float64s, triangles: Int32s) -> tuple[tuple[float, flo
 def shifted(triangles: Int32s, by: int) -> Array:
     """For vertices that now follow `by` others."""
 
+def repeated(triangles: Int32s, copies: int, vertices: int) -> Array:
+    """For copies of a mesh that lie one after another."""
+
 def separate_triangles(count: int) -> Array:
     """That share no vertex: (0, 1, 2), (3, 4, 5) and so on."""
 
