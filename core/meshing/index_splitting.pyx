@@ -1,8 +1,7 @@
 """Splits a mesh for a GPU whose indices have few bits."""
 from libc.stdint cimport int32_t
 
-import numpy as np
-
+from pyengine.core.base.arrays import zeros
 from pyengine.errors import BadValueError
 
 
@@ -11,7 +10,7 @@ def part_sizes(const int32_t[:, ::1] triangles not None, Py_ssize_t vertices, Py
         raise BadValueError("a triangle has three corners, and a part must have room for one")
     if not 0 <= vertices <= 1 << 28:
         raise BadValueError(f"a mesh cannot have {vertices:,} vertices")
-    cdef int32_t[::1] last_part = np.zeros(vertices, np.int32)  # that used each vertex, counted from 1
+    cdef int32_t[::1] last_part = zeros("int32", vertices)  # that used each vertex, counted from 1
     cdef int32_t a, b, c, part = 1
     cdef Py_ssize_t i, new, size = 0
     sizes = []

@@ -1,5 +1,5 @@
 """Mesh building: triangles from polygons and grids, normals from triangles, and moved vertices."""
-from libc.math cimport fabs
+from libc.math cimport INFINITY, fabs, sqrt
 from libc.stdint cimport int32_t
 
 from pyengine.core.base.linear cimport (Affine, V3, add, apply, cofactors, cross, determinant, dot, largest, lower,
@@ -69,6 +69,28 @@ def transform_vertices(Mat4 matrix not None, const double[:, ::1] positions not 
             (<V3*>&points[i, 0])[0] = apply(&m, (<const V3*>&positions[i, 0])[0])
             (<V3*>&directions[i, 0])[0] = unit(scaled(normal, -1.0 if mirrored else 1.0))
     return moved, turned, mirrored
+
+
+def extent_along(const double[:, ::1] positions not None, double x, double y, double z):
+    if positions.shape[1] != 3:
+        raise BadValueError("a position has three numbers")
+    cdef double along, low = INFINITY, high = -INFINITY
+    cdef Py_ssize_t i
+    for i in range(positions.shape[0]):
+        along = dot((<const V3*>&positions[i, 0])[0], v3(x, y, z))
+        low, high = min(low, along), max(high, along)
+    return high - low
+
+
+def cylinder_around(const double[:, ::1] positions not None, const int32_t[:, ::1] triangles not None):
+    check_triangles(positions, triangles)
+    cdef double square = 0.0, low = INFINITY, high = -INFINITY
+    cdef V3 point
+    cdef int32_t vertex
+    for vertex in (&triangles[0, 0])[:3 * triangles.shape[0]]:
+        point = (<const V3*>&positions[vertex, 0])[0]
+        square, low, high = max(square, point.x * point.x + point.z * point.z), min(low, point.y), max(high, point.y)
+    return sqrt(square), low, high
 
 
 def box_around(const double[:, ::1] positions not None, const int32_t[:, ::1] triangles not None):

@@ -1,9 +1,9 @@
 """Colours: names, "#rrggbb", or tuples from 0 to 255, each with or without alpha."""
 
-import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, TypeAlias
 
+from pyengine.assets.color_notation import named_colors, parse_color
 from pyengine.base import checks
 from pyengine.core.base.arrays import Array, full
 from pyengine.core.meshing.colors import shares_as_bytes
@@ -16,7 +16,6 @@ Color: TypeAlias = str | Sequence[float]
 Rgba: TypeAlias = tuple[int, int, int, int]
 
 WHITE: Rgba = (255, 255, 255, 255)
-_HEX = re.compile(r"#[0-9a-fA-F]{6}")
 
 
 def rgba(color: Color, name: str = "color") -> Rgba:
@@ -50,14 +49,9 @@ def _refuse_shares(parts: Sequence[float], name: str) -> None:
 
 
 def _written(color: str, name: str) -> Sequence[int]:
-    if color == "white" or _HEX.fullmatch(color):  # the engine's own colours must not import Pillow
-        return WHITE if color == "white" else bytes.fromhex(color[1:])
-    from PIL import ImageColor
-
-    try:
-        return ImageColor.getrgb(color)
-    except ValueError:
-        raise BadValueError(f"unknown {name} {color!r}; {checks.suggestion(color, ImageColor.colormap)}") from None
+    if (parts := parse_color(color)) is None:
+        raise BadValueError(f"unknown {name} {color!r}; {checks.suggestion(color, named_colors())}")
+    return parts
 
 
 def color_bytes(name: str, values: "ArrayLike | Array") -> Array:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from pyengine.assets.color import WHITE
 from pyengine.core.base.arrays import Array, concatenate, full, zeros
-from pyengine.core.meshing.triangles import shifted
+from pyengine.core.meshing.triangles import extent_along, shifted
 
 
 class MeshArrays(NamedTuple):
@@ -20,6 +20,10 @@ class MeshArrays(NamedTuple):
 
     def colors_or_white(self) -> Array:
         return full(WHITE, "uint8", len(self.positions), 4) if self.colors is None else self.colors
+
+    def longest_side(self) -> float:
+        """Of the box around its positions."""
+        return max(extent_along(self.positions, *axis) for axis in ((1, 0, 0), (0, 1, 0), (0, 0, 1)))
 
 
 def joined(parts: Sequence[MeshArrays]) -> MeshArrays:

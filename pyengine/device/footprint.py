@@ -1,20 +1,14 @@
 """What things become on a device, and the bytes that they take there."""
 
-from dataclasses import dataclass
-from typing import Any
+from typing import NamedTuple
 
-import numpy as np
-from numpy.typing import NDArray
-
-from pyengine.assets.mesh import Mesh
-from pyengine.assets.pack import prebaked
-from pyengine.assets.textures.alpha import alpha_range, without_alpha
+from pyengine.assets.mesh import Mesh, arrays_of
+from pyengine.assets.textures.alpha import alpha_range, is_translucent, solid_texels
 from pyengine.assets.textures.formats import FORMATS, TextureFormat
-from pyengine.assets.textures.resizing import resized
-from pyengine.assets.textures.texture import Texture, derived
-from pyengine.base import numpy_checks
+from pyengine.assets.textures.texture import Texture, texels_of
+from pyengine.core.base.arrays import Array
 from pyengine.core.meshing.index_splitting import part_sizes
-from pyengine.core.meshing.texels import bleed, halve
+from pyengine.core.textures.texels import bleed, halve, resized
 from pyengine.device.profile import Profile, Textures
 
 # Assumed, for a native port of the core with 32-bit floats.
@@ -26,9 +20,8 @@ BILLBOARD_BYTES = 4 * 20  # four vertices: position, UV and colour
 _LARGEST_COMPACT_MESH = 65.0  # metres; 16-bit positions are then within half a millimetre
 
 
-@dataclass(frozen=True)
-class StoredTexture:
-    levels: list[NDArray[np.uint8]]  # RGBA, as they read back
+class StoredTexture(NamedTuple):
+    levels: list[Array]  # RGBA, as they read back
     bilinear: bool
     bytes: int
     detail: str
@@ -43,14 +36,7 @@ def _fitted_side(side: int, rules: Textures) -> int:
 def _default_format(texture: Texture, rules: Textures) -> str:
     if alpha_range(texture)[0] == 255:
         return rules.opaque_format
-    alpha = texture.pixels[..., 3]
-    all_or_nothing = derived(texture, "all or nothing", lambda: ((alpha == 0) | (alpha == 255)).all())
-    return rules.cutout_format if all_or_nothing else rules.translucent_format
-
-
-def _resampled(texture: Texture, size: tuple[int, int]) -> NDArray[np.uint8]:
-    shrinks = size[0] < texture.size[0] or size[1] < texture.size[1]
-    return resized(texture.pixels, size, "bilinear" if shrinks else texture.filter)
+    return rules.translucent_format if is_translucent(texture) else rules.cutout_format
 
 
 def _level_sizes(texture: Texture, rules: Textures) -> list[tuple[int, int]]:
@@ -77,10 +63,10 @@ def keeps_hidden_colors(texture: Texture, profile: Profile) -> bool:
     return as_given and texture_format(texture, profile) == "rgba8"
 
 
-def _stored(level: NDArray[np.uint8], texture: Texture, format: TextureFormat) -> NDArray[np.uint8]:
+def _stored(level: Array, texture: Texture, format: TextureFormat) -> Array:
     """Clear texels take their neighbours' colour as far as a filter or a compressed block would mix theirs in."""
     reach = (texture.filter == "bilinear") + 3 * format.etc1
-    if not reach or alpha_range(texture)[0] == 255:
+    if not reach or not format.channel_bits[3] or alpha_range(texture)[0] == 255:
         return format.stored(level)
     across, down = (wrap == "repeat" for wrap in texture.wrap)
     if format.palette:  # it has one entry, a black one, for all that is clear
@@ -88,22 +74,16 @@ def _stored(level: NDArray[np.uint8], texture: Texture, format: TextureFormat) -
     return format.stored(bleed(level, reach, across, down))
 
 
-def _levels(texture: Texture, sizes: list[tuple[int, int]], format: str) -> list[NDArray[np.uint8]]:
-    def encode() -> list[NDArray[np.uint8]]:
-        source = texture if FORMATS[format].channel_bits[3] else without_alpha(texture)
-        levels = [source.pixels if sizes[0] == texture.size else _resampled(source, sizes[0])]
-        for _ in sizes[1:]:
-            levels.append(halve(levels[-1]))
-        return [_stored(each, source, FORMATS[format]) for each in levels]
-
-    def checked(levels: Any) -> list[NDArray[np.uint8]]:
-        pairs = zip(levels, sizes, strict=True)
-        return [numpy_checks.array("texels", level, np.uint8, height, width, 4) for level, (width, height) in pairs]
-
-    if sizes == [texture.size] and format == "rgba8":
-        return encode()
-    inputs = texture.pixels, texture.filter, texture.wrap, sizes, format
-    return prebaked("texture 2", lambda: inputs, encode, checked)
+def _levels(texture: Texture, sizes: list[tuple[int, int]], format: TextureFormat) -> list[Array]:
+    level = texels_of(texture) if format.channel_bits[3] else solid_texels(texture)
+    if sizes[0] != texture.size:
+        shrinks = sizes[0][0] < texture.size[0] or sizes[0][1] < texture.size[1]
+        level = resized(level, *sizes[0], "bilinear" if shrinks else texture.filter)
+    levels = [_stored(level, texture, format)]
+    for _ in sizes[1:]:
+        level = halve(level)
+        levels.append(_stored(level, texture, format))
+    return levels
 
 
 def store_texture(texture: Texture, profile: Profile) -> StoredTexture:
@@ -114,36 +94,38 @@ def store_texture(texture: Texture, profile: Profile) -> StoredTexture:
         detail += f", resampled from {texture.size[0]}x{texture.size[1]}"
     if texture.format not in (None, name):
         detail += f", as there is no {texture.format}"
-    levels = _levels(texture, [size, *mipmaps], name)
+    levels = _levels(texture, [size, *mipmaps], FORMATS[name])
     bilinear = texture.filter == "bilinear" and profile.textures.bilinear
     return StoredTexture(levels, bilinear, texture_bytes(texture, profile, name), detail)
 
 
 def mesh_parts(mesh: Mesh, profile: Profile) -> list[int]:
     """The vertices in each part that the device's indices can reach. Those on a seam are in both parts."""
-    vertices, most = len(mesh.positions), 2**profile.meshes.index_bits
-    return [vertices] if vertices <= most else part_sizes(mesh.triangles, vertices, most)
+    arrays = arrays_of(mesh)
+    vertices, most = len(arrays.positions), 2**profile.meshes.index_bits
+    return [vertices] if vertices <= most else part_sizes(arrays.triangles, vertices, most)
 
 
 def _vertex_bytes(mesh: Mesh, profile: Profile) -> int:
     """Compact vertices have 8-bit normals, 16-bit UVs, and 16-bit positions if the mesh is small."""
+    arrays = arrays_of(mesh)
     if profile.console is not None:
         position, normal, uv = 8, 4, 2  # 16-bit positions in whole words, and 8-bit UVs
     elif profile.meshes.compact:
-        position, normal, uv = 6 if np.ptp(mesh.positions, axis=0).max() <= _LARGEST_COMPACT_MESH else 12, 4, 4
+        position, normal, uv = 6 if arrays.longest_side() <= _LARGEST_COMPACT_MESH else 12, 4, 4
     else:
         position, normal, uv = 12, 12, 8
-    return position + normal + (0 if mesh.uvs is None else uv) + (0 if mesh.colors is None else 4)
+    return position + normal + (0 if arrays.uvs is None else uv) + (0 if arrays.colors is None else 4)
 
 
 def mesh_bytes(mesh: Mesh, profile: Profile) -> int:
-    parts = mesh_parts(mesh, profile)
-    return sum(parts) * _vertex_bytes(mesh, profile) + mesh.triangles.size * (2 if max(parts) <= 2**16 else 4)
+    parts, indices = mesh_parts(mesh, profile), arrays_of(mesh).triangles.size
+    return sum(parts) * _vertex_bytes(mesh, profile) + indices * (2 if max(parts) <= 2**16 else 4)
 
 
 def mesh_detail(mesh: Mesh, profile: Profile) -> str:
     parts = len(mesh_parts(mesh, profile))
-    return f"{len(mesh.triangles):,} triangles" + (f", split into {parts} parts" if parts > 1 else "")
+    return f"{len(arrays_of(mesh).triangles):,} triangles" + (f", split into {parts} parts" if parts > 1 else "")
 
 
 def fixed_charges(profile: Profile, size: tuple[int, int], stereo: bool = False) -> list[tuple[str, str, int]]:

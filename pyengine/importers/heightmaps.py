@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL.Image import Image
 
-from pyengine.assets.textures.orientation import upright
+from pyengine.assets.textures.pillow import upright
 from pyengine.base.storage import FilePath
 from pyengine.core.base.arrays import Array, array_of
 from pyengine.errors import AssetError

@@ -9,8 +9,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from pyengine.assets.textures.orientation import upright
-from pyengine.assets.textures.texture import pixels_of
+from pyengine.assets.textures.pillow import pixels_of, upright
 from pyengine.base import limits
 from pyengine.base.files import check_limit
 from pyengine.base.libraries import check_pillow

@@ -1,23 +1,21 @@
 """The draws that show a mesh in a material. Most materials need just one."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
 from math import ceil
-
-import numpy as np
+from typing import NamedTuple
 
 from pyengine.assets.color import Rgba, rgba
 from pyengine.assets.material import SOLID_ALPHA, Material
-from pyengine.assets.mesh import Mesh
+from pyengine.assets.mesh import Mesh, arrays_of
 from pyengine.assets.textures.alpha import alpha_range, for_cutoff, masked_by, without_alpha
-from pyengine.assets.textures.texture import Texture
-from pyengine.core.meshing.texels import keeps_to_solid
+from pyengine.assets.textures.texture import Texture, texels_of
+from pyengine.core.meshing.triangles import extent_along
+from pyengine.core.textures.texels import keeps_to_solid
 from pyengine.device.footprint import keeps_hidden_colors, texture_format
 from pyengine.device.profile import Profile
 
 
-@dataclass(frozen=True)
-class Layer:
+class Layer(NamedTuple):
     texture: Texture | None
     color: Rgba
     blend: str
@@ -29,7 +27,8 @@ class Layer:
 
 def shows_solid_texels(mesh: Mesh, texture: Texture) -> bool:
     """Whether it surely shows no others."""
-    return mesh.uvs is not None and keeps_to_solid(texture.pixels, mesh.uvs, mesh.triangles)
+    arrays = arrays_of(mesh)
+    return arrays.uvs is not None and keeps_to_solid(texels_of(texture), arrays.uvs, arrays.triangles)
 
 
 def plain_layer(material: Material) -> Layer:
@@ -53,9 +52,9 @@ def layers_of(
         return _blended(mesh, base, material.depth_prepass, is_solid_on) + glow
     if base.blend == "opaque" and (texture := base.texture) is not None and alpha_range(texture)[0] < 255:
         if base.cutoff:
-            base = replace(base, texture=for_cutoff(texture, _least_texel(base), texture_format(texture, profile)))
+            base = base._replace(texture=for_cutoff(texture, _least_texel(base), texture_format(texture, profile)))
         elif not keeps_hidden_colors(texture, profile) and not is_solid_on(texture):
-            base = replace(base, texture=without_alpha(texture))
+            base = base._replace(texture=without_alpha(texture))
     return [base, *glow]
 
 
@@ -72,19 +71,24 @@ def _blended(mesh: Mesh, base: Layer, prepass: bool | None, is_solid_on: Callabl
         return [base]
     flat, layers = _is_flat(mesh), [base]
     if base.two_sided and not flat:
-        layers = [replace(base, two_sided=False, role="inside"), replace(base, two_sided=False)]
-    alphas = np.array([255]) if mesh.colors is None else mesh.colors[:, 3]
-    if not has_solid or (flat and prepass is None) or alphas.max() < SOLID_ALPHA:
+        layers = [base._replace(two_sided=False, role="inside"), base._replace(two_sided=False)]
+    faintest, strongest = _vertex_alphas(mesh)
+    if not has_solid or (flat and prepass is None) or strongest < SOLID_ALPHA:
         return layers
-    if base.color[3] == alphas.min() == 255 and (base.texture is None or lowest == 255 or is_solid_on(base.texture)):
-        return [replace(base, blend="opaque")]
-    return [replace(base, blend="opaque", cutoff=max(base.cutoff, SOLID_ALPHA), role="prepass"), *layers]
+    if base.color[3] == faintest == 255 and (base.texture is None or lowest == 255 or is_solid_on(base.texture)):
+        return [base._replace(blend="opaque")]
+    return [base._replace(blend="opaque", cutoff=max(base.cutoff, SOLID_ALPHA), role="prepass"), *layers]
 
 
 def _is_flat(mesh: Mesh) -> bool:
     """Then no part of it can hide another."""
-    heights = mesh.positions @ mesh.normals[0]
-    return bool(np.ptp(heights) <= 1e-5 * np.ptp(mesh.positions, axis=0).max())
+    arrays = arrays_of(mesh)
+    return extent_along(arrays.positions, *arrays.normals[0]) <= 1e-5 * arrays.longest_side()
+
+
+def _vertex_alphas(mesh: Mesh) -> tuple[int, int]:
+    colors = arrays_of(mesh).colors
+    return (255, 255) if colors is None else (colors[:, 3].min(), colors[:, 3].max())
 
 
 def _glow(mesh: Mesh, material: Material, base: Layer) -> Layer:
@@ -96,6 +100,6 @@ def _glow(mesh: Mesh, material: Material, base: Layer) -> Layer:
         texture = masked_by(texture, base.texture, _least_texel(base) if solid else None)
     color = (*rgba(material.emissive)[:3], 255 * (base.color[3] >= base.cutoff) if solid else base.color[3])
     cutoff = 128 if solid and base.cutoff else base.cutoff
-    if (cutoff or base.blend == "alpha") and mesh.colors is not None and mesh.colors[:, 3].min() < 255:
+    if (cutoff or base.blend == "alpha") and _vertex_alphas(mesh)[0] < 255:
         cutoff = min(_least_texel(base), 256) if solid else max(cutoff, 1)  # with one, it takes its vertices' alpha
     return Layer(texture, color, "add", False, base.two_sided, cutoff, "glow")

@@ -12,7 +12,6 @@ from pyengine.assets.mesh import Mesh, geometry_of
 from pyengine.assets.rig import PosedMesh, Rig
 from pyengine.assets.textures.texture import Texture
 from pyengine.base.cleanup import Cleanup
-from pyengine.core.base.arrays import array_of
 from pyengine.core.render.draw_state import Drawable, DrawState
 from pyengine.device.backends import Renderer
 from pyengine.device.footprint import mesh_bytes, mesh_detail, store_texture
@@ -62,9 +61,7 @@ class ResourceCache:
         def load(own: Cleanup) -> int:
             stored = store_texture(texture, self._profile)
             self.charge(own, texture.name or f"{user} texture", "texture", stored.bytes, stored.detail, texture)
-            handle = self._renderer.load_texture(
-                [array_of(each) for each in stored.levels], stored.bilinear, texture.wrap
-            )
+            handle = self._renderer.load_texture(stored.levels, stored.bilinear, texture.wrap)
             own.add(self._renderer.unload_texture, handle)
             return handle
 

@@ -3,12 +3,10 @@
 from collections.abc import Sequence
 from typing import Any
 
-import numpy as np
-
 from pyengine.assets.ground import TrackBase, land_of, road_of
 from pyengine.assets.material import Material
 from pyengine.assets.mesh import Mesh
-from pyengine.base import checks, numpy_checks
+from pyengine.base import checks
 from pyengine.core.scene.blob_shadows import BlobShadows
 from pyengine.scene.objects import GameObject
 from pyengine.scene.scene import Scene, entry_of
@@ -48,7 +46,7 @@ def blob_shadow(
     `ground` is a track, or a terrain along with its road; with none, the ground is at height 0.
     """
     checks.instance("owner", owner, GameObject)
-    width, length = (checks.positive("size", side) for side in numpy_checks.array("size", size, np.float64, 2).tolist())
+    width, length = (checks.positive("size", side) for side in checks.array("size", size, "float64", 2).tolist())
     color = (0, 0, 0, round(255 * checks.number("opacity", opacity, 0, 1)))
     material = Material(color=color, texture=blob(), lit=False, blend="alpha")
     if isinstance(ground, Terrain):

@@ -1,19 +1,19 @@
 """Pictures of a model, which stand in for it in the distance."""
 
 import math
-
-import numpy as np
-from numpy.typing import NDArray
+from collections.abc import Iterator
 
 from pyengine.assets.lod import Sides
 from pyengine.assets.material import Material
-from pyengine.assets.mesh import Mesh
+from pyengine.assets.mesh import Mesh, arrays_of
 from pyengine.assets.model import Model
 from pyengine.assets.textures.texture import Texture
 from pyengine.base import checks
+from pyengine.core.base.arrays import Array, zeros
 from pyengine.core.base.quaternions import Quat
 from pyengine.core.base.scalars import atan2
-from pyengine.core.meshing.impostor_cutout import bleed, cut_out
+from pyengine.core.meshing.triangles import cylinder_around
+from pyengine.core.textures.impostor_cutout import bleed, cut_out
 from pyengine.errors import BadValueError
 from pyengine.render.offscreen import offscreen_view
 from pyengine.scene.appearance import appearance_of
@@ -33,18 +33,18 @@ def impostor(
     appearance, name = appearance_of(visual, material)
     model = Model(appearance.levels[0].parts, name=name)
     sides, size = checks.integer("sides", sides, 1, 64), checks.integer("size", size, 8, 512)
-    points = np.concatenate([mesh.positions[mesh.triangles.ravel()] for mesh in model.meshes])
-    low, high = points[:, 1].min(), points[:, 1].max()
-    extent = np.array([2 * math.sqrt(np.square(points[:, ::2]).sum(axis=1).max()), high - low])
-    if not extent.max():
+    radii, lows, highs = zip(*(cylinder_around(*arrays_of(mesh)[:2]) for mesh in model.meshes), strict=True)
+    low = min(lows)
+    extent = 2 * max(radii), max(highs) - low
+    if not max(extent):
         raise BadValueError(f"{model.name or 'the model'} has no size, so there is nothing to picture")
-    texel = extent.max() / (size - 2)  # a clear texel all round keeps neighbours apart
+    texel = max(extent) / (size - 2)  # a clear texel all round keeps neighbours apart
     wide, tall = (min(max(_power_of_two(math.ceil(side / texel) + 2), 8), size) for side in extent)
     bottom, top = low - texel, low + (tall - 1) * texel
 
     columns = _power_of_two(math.isqrt(sides - 1) + 1)
     rows = _power_of_two(-(-sides // columns))
-    atlas, cards = np.zeros((rows * tall, columns * wide, 4), np.uint8), []
+    atlas, cards = zeros("uint8", rows * tall, columns * wide, 4), []
     used = min(math.ceil(extent[1] / texel) + 2, tall)
     for side, picture in enumerate(_photograph(model, sides, (wide, tall), sun or Sun(), bottom, top)):
         row, column = divmod(side, columns)
@@ -63,9 +63,8 @@ def _power_of_two(least: int) -> int:
 
 def _photograph(
     model: Model, sides: int, cell: tuple[int, int], sun: Sun, bottom: float, top: float
-) -> list[NDArray[np.uint8]]:
+) -> Iterator[Array]:
     """At twice the size, on black and on white: what differs is background."""
-    pictures = []
     with offscreen_view(model, (2 * cell[0], 2 * cell[1])) as view:
         view.subject.position, view.subject.scale = (0, (top + bottom) / (bottom - top) / 2, 0), 1 / (top - bottom)
         camera = view.camera
@@ -77,6 +76,5 @@ def _photograph(
             shots = []
             for grey in (0, 255):
                 view.set_atmosphere((grey, grey, grey, 255), checks.instance("sun", sun, Sun), None)
-                shots.append(view.draw().numpy())
-            pictures.append(cut_out(*shots))
-    return pictures
+                shots.append(view.draw())
+            yield cut_out(*shots)

@@ -1,4 +1,3 @@
-import etcpak
 import numpy as np
 import pytest
 import texture2ddecoder
@@ -6,7 +5,7 @@ from helpers import flat, picture, seeds
 from hypothesis import given
 
 import pyengine as pe
-from pyengine.core.meshing.texels import decode_etc1
+from pyengine.core.textures.encoding import decode_etc1, encode_etc1
 from pyengine.device.footprint import store_texture
 from pyengine.device.profile import load_profile
 
@@ -33,21 +32,22 @@ def test_the_etc1_decoder_agrees_with_another_on_any_valid_block(seed):
     colors = blocks[:, :3].astype(int)
     second = (colors >> 3) + (colors & 3) - (colors & 4)
     blocks[((second < 0) | (second > 31)).any(axis=1), 3] &= 0xFD  # ETC1 leaves an overflowing difference undefined
-    assert (decode_etc1(blocks.tobytes(), 12, 8) == their_decoder(blocks.tobytes(), 12, 8)).all()
+    decode_etc1(blocks.tobytes(), ours := np.full((8, 12, 4), 255, np.uint8))
+    assert (ours == their_decoder(blocks.tobytes(), 12, 8)).all()
 
 
-@pytest.mark.parametrize(("length", "width", "height"), [(7, 4, 4), (12, 6, 4), (0, 0, 0), (8, -4, -4)])
+@pytest.mark.parametrize(("length", "width", "height"), [(7, 4, 4), (12, 6, 4), (16, 4, 4)])
 def test_the_etc1_decoder_refuses_wrong_sizes(length, width, height):
     with pytest.raises(ValueError, match="ETC1"):
-        decode_etc1(bytes(length), width, height)
+        decode_etc1(bytes(length), np.zeros((height, width, 4), np.uint8))
 
 
 @pytest.mark.parametrize("name", ["etc1", "etc1a4"])
 def test_etc1_reads_back_as_its_blocks_decode_and_spares_the_source(name):
     texture = pe.Texture(ramps(), format=name)
-    wanted = their_decoder(etcpak.compress_etc1_rgb(ramps().tobytes(), 64, 32), 64, 32)
+    wanted = their_decoder(encode_etc1(ramps()).tobytes(), 64, 32)
     for _ in range(2):
-        stored = store_texture(texture, HANDHELD).levels[0]
+        stored = store_texture(texture, HANDHELD).levels[0].numpy()
         assert (stored[:, :60, :3] == wanted[:, :60, :3]).all()  # the last blocks hold clear texels
     assert 0.5 < np.abs(stored.astype(int) - ramps())[..., :3].mean() < 6
     assert (stored[..., 3] == (255 if name == "etc1" else np.rint(ramps()[..., 3] / 17) * 17)).all()
@@ -92,7 +92,7 @@ def palette_of(pixels):
 @pytest.mark.parametrize(("name", "entries", "error"), [("clut4", 16, 20), ("clut8", 256, 6)])
 def test_a_palette_holds_so_many_15_bit_colours(name, entries, error):
     stored = store_texture(pe.Texture(ramps(), format=name), PS1)
-    pixels, alpha = stored.levels[0], ramps()[..., 3]
+    pixels, alpha = stored.levels[0].numpy(), ramps()[..., 3]
     assert entries // 2 < len(palette_of(pixels)) <= entries
     assert set(pixels[..., :3].ravel()) <= {round(level * 255 / 31) for level in range(32)}
     assert (pixels[..., 3] == np.select([alpha < 64, alpha < 192], [0, 128], 255)).all()
@@ -107,7 +107,7 @@ def test_a_palette_never_overflows_and_keeps_colours_that_fit(seed):
     colors[:, 3] = random.choice([0, 128, 255], len(colors), p=random.dirichlet([0.3] * 3))
     colors[colors[:, 3] == 0] = 0
     pixels = colors[random.integers(0, len(colors), (8, 8))]
-    stored = store_texture(pe.Texture(pixels, format="clut4"), PS1).levels[0]
+    stored = store_texture(pe.Texture(pixels, format="clut4"), PS1).levels[0].numpy()
     assert len(palette_of(stored)) <= 16
     assert (stored == pixels).all() == (len(palette_of(pixels)) <= 16)
 

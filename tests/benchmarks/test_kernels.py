@@ -8,9 +8,9 @@ from pytest import approx
 
 import pyengine as pe
 from pyengine.core.base.fixed import transform_into
-from pyengine.core.meshing.texels import halve
 from pyengine.core.meshing.triangles import smooth_normals
 from pyengine.core.road.splines import Spline
+from pyengine.core.textures.texels import halve
 from pyengine.math import fixed
 
 COUNT = 100_000

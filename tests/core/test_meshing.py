@@ -8,9 +8,10 @@ from pytest import approx
 
 import pyengine as pe
 from pyengine.assets.mesh import geometry_of
-from pyengine.core.meshing.texels import halve, quantize
 from pyengine.core.meshing.triangles import smooth_normals, triangulate
 from pyengine.core.road.splines import Spline
+from pyengine.core.textures.encoding import quantize
+from pyengine.core.textures.texels import halve
 
 
 def random_spline(rng, count):

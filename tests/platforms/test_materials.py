@@ -341,7 +341,7 @@ def test_compression_does_not_see_the_colour_of_clear_texels():
     pixels = np.dstack([np.full((16, 16, 3), (200, 120, 40)), 255 * (rng.random((16, 16)) < 0.2)])
     for hidden in (0, 255):
         pixels[pixels[..., 3] == 0, :3] = hidden
-        level = store_texture(pe.Texture(pixels, format="etc1a4"), load_profile("handheld")).levels[0]
+        level = store_texture(pe.Texture(pixels, format="etc1a4"), load_profile("handheld")).levels[0].numpy()
         stored.append(level[pixels[..., 3] > 0, :3])
     assert np.abs(np.array(stored, int) - (200, 120, 40)).max() <= 8
 

@@ -2,12 +2,8 @@
 
 from typing import NamedTuple
 
-import numpy as np
-from numpy.typing import NDArray
-
-from pyengine.assets.textures.palettes import through_palette
-from pyengine.core.meshing.texels import decode_etc1, quantize
-from pyengine.errors import PlatformError
+from pyengine.core.base.arrays import Array
+from pyengine.core.textures.encoding import decode_etc1, encode_etc1, quantize, through_palette
 
 
 class TextureFormat(NamedTuple):
@@ -22,7 +18,7 @@ class TextureFormat(NamedTuple):
             width, height = width + -width % 4, height + -height % 4
         return -(-width * height * self.bits // 8)
 
-    def stored(self, pixels: NDArray[np.uint8]) -> NDArray[np.uint8]:
+    def stored(self, pixels: Array) -> Array:
         """RGBA pixels as they read back from this format."""
         if self.bits == 32:
             return pixels
@@ -30,21 +26,8 @@ class TextureFormat(NamedTuple):
             return through_palette(pixels, self.palette)
         stored = quantize(pixels, self.channel_bits, self.grey)
         if self.etc1:
-            stored[..., :3] = _through_etc1(pixels)[..., :3]
+            decode_etc1(encode_etc1(pixels), stored)
         return stored
-
-
-def _through_etc1(pixels: NDArray[np.uint8]) -> NDArray[np.uint8]:
-    try:
-        import etcpak
-    except ImportError:  # it has no wheel for 32-bit ARM
-        raise PlatformError("an ETC1 texture that was not baked needs the package etcpak; install it") from None
-
-    height, width = pixels.shape[:2]
-    padded = np.pad(pixels, ((0, -height % 4), (0, -width % 4), (0, 0)), "edge")
-    size = padded.shape[1], padded.shape[0]
-    # The encoder overwrites its input, so it gets a copy; and its own decoder crashes on valid data.
-    return decode_etc1(etcpak.compress_etc1_rgb(padded.tobytes(), *size), *size)[:height, :width]
 
 
 FORMATS = {

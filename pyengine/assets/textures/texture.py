@@ -1,25 +1,26 @@
 """Images to draw with."""
 
+from __future__ import annotations
+
 import os
 from collections.abc import Callable, Hashable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
-import numpy as np
-from numpy.typing import ArrayLike, NDArray
-
 from pyengine.assets.color import color_bytes
 from pyengine.assets.importing import import_file
 from pyengine.assets.textures.formats import FORMATS
-from pyengine.assets.textures.orientation import upright
-from pyengine.assets.textures.resizing import resized
+from pyengine.assets.textures.pillow import pixels_of, upright
 from pyengine.base import checks, limits
 from pyengine.base.home import locate
 from pyengine.base.storage import FilePath
-from pyengine.core.base.arrays import Array, array_of, concatenate
+from pyengine.core.base.arrays import Array, concatenate
+from pyengine.core.textures.texels import resized
 from pyengine.errors import BadValueError
 
 if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import ArrayLike, NDArray
     from PIL.Image import Image
 
 T = TypeVar("T")
@@ -40,7 +41,7 @@ class Texture:
 
     def __init__(
         self,
-        source: "FilePath | Image | ArrayLike | Array",
+        source: FilePath | Image | ArrayLike | Array,
         *,
         name: str | None = None,
         format: str | None = None,
@@ -57,13 +58,12 @@ class Texture:
         self._name = None if name is None else checks.instance("name", name, str)
         if isinstance(source, (str, os.PathLike)):
             source = locate(source)
-            pixels = _from_array(import_file("image", source))
             self._name = name or Path(source).name
+            source = import_file("image", source)
         elif hasattr(source, "getbands"):
             image: Any = source
-            pixels = pixels_of(upright(image) if image.format else image)  # an edited copy may keep a stale tag
-        else:
-            pixels = _from_array(source)
+            source = pixels_of(upright(image) if image.format else image)  # an edited copy may keep a stale tag
+        pixels = _from_array(source)
         if max_size is not None and max(pixels.shape[:2]) > checks.integer("max_size", max_size, 1):
             pixels = _shrunk(pixels, max_size)
         self._pixels = pixels.frozen()
@@ -146,17 +146,6 @@ def _from_array(source: ArrayLike | Array) -> Array:
     return color_bytes("a texture's pixels", given)
 
 
-def pixels_of(image: "Image") -> Array:
-    if image.mode.startswith(("I", "F")):  # grey of 16 bits or of floats, which Pillow's conversion would clip
-        white = 1 if image.mode == "F" else 65535
-        levels = np.asarray(image, float)
-        pixels = _from_array(np.rint(255 * np.nan_to_num(levels / white).clip(0, 1)).astype(np.uint8))
-        if "transparency" in image.info:
-            pixels.numpy()[levels == image.info["transparency"], 3] = 0
-        return pixels
-    return _from_array(np.asarray(image.convert("RGBA")))
-
-
 def _shrunk(pixels: Array, longest: int) -> Array:
     height, width = (max(round(side * longest / max(pixels.shape[:2])), 1) for side in pixels.shape[:2])
-    return array_of(resized(pixels.numpy(), (width, height), "box"))
+    return resized(pixels, width, height, "box")

@@ -8,6 +8,12 @@ def smooth_normals(positions: Float64s, triangles: Int32s) -> Array:
 def transform_vertices(matrix: Mat4, positions: Float64s, normals: Float32s) -> tuple[Array, Array, bool]:
     """The new positions and normals, and whether the matrix mirrors."""
 
+def extent_along(positions: Float64s, x: float, y: float, z: float) -> float:
+    """From the first of them to the last, along a direction of length 1."""
+
+def cylinder_around(positions: Float64s, triangles: Int32s) -> tuple[float, float, float]:
+    """Its radius about the y axis, its bottom and its top, for the vertices that a triangle uses."""
+
 def box_around(positions: Float64s, triangles: Int32s) -> tuple[tuple[float, float, float], tuple[float, float, float]]:
     """The lowest and the highest corner, of the vertices that a triangle uses."""
 

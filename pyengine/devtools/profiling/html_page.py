@@ -144,7 +144,7 @@ def _textures(run: Run) -> str:
     textures = [(asset, asset.source) for asset in run.assets if isinstance(asset.source, Texture)]
     figures = []
     for asset, texture in textures[:_TEXTURES_SHOWN]:
-        picture = Image.fromarray(store_texture(texture, run.profile).levels[0])
+        picture = Image.fromarray(store_texture(texture, run.profile).levels[0].numpy())
         picture.thumbnail((_THUMBNAIL, _THUMBNAIL))
         place = "does not fit" if asset.address is None else f"{'spilled to' if asset.spilled else 'in'} {asset.pool}"
         tone = "bad" if asset.address is None else "warn" if asset.spilled else "quiet"

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from pyengine.assets.material import DEFAULT_MATERIAL, SOLID_ALPHA, Material
-from pyengine.assets.textures.orientation import exif_turn
+from pyengine.assets.textures.pillow import exif_turn
 from pyengine.assets.textures.sharing import embedded_texture
 from pyengine.assets.textures.texture import Texture, derived, with_pixels
 from pyengine.base.files import warn

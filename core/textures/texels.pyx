@@ -1,10 +1,59 @@
 """Per-texel work on RGBA images."""
-from libc.math cimport floor
+from libc.math cimport ceil, fabs, floor, rint
 from libc.stdint cimport int32_t, int64_t, uint8_t
+from libc.string cimport memcpy, memset
 
-import numpy as np
+from pyengine.core.textures.images cimport LONGEST_SIDE, check_rgba
 
+from pyengine.core.base.arrays import zeros
 from pyengine.errors import BadValueError
+
+include "resampling.pxi"
+
+
+def from_grey(const float[:, ::1] levels not None, double white, double clear):
+    result = zeros("uint8", levels.shape[0], levels.shape[1], 4)
+    cdef uint8_t[:, :, ::1] out = result
+    cdef Py_ssize_t x, y
+    cdef double share
+    for y in range(levels.shape[0]):
+        for x in range(levels.shape[1]):
+            share = levels[y, x] / white
+            memset(&out[y, x, 0], <int>rint(255 * min(share, 1.0)) if share > 0.0 else 0, 3)
+            out[y, x, 3] = 0 if levels[y, x] == clear else 255
+    return result
+
+
+def alphas_in(const uint8_t[:, :, ::1] image not None):
+    check_rgba(image)
+    cdef const uint8_t* texels = &image[0, 0, 0]
+    cdef uint8_t seen[256]
+    cdef Py_ssize_t i
+    memset(seen, 0, sizeof(seen))
+    for i in range(image.shape[0] * image.shape[1]):
+        seen[texels[4 * i + 3]] = 1
+    return bytes([i for i in range(256) if seen[i]])
+
+
+def with_alpha(const uint8_t[:, :, ::1] image not None, const uint8_t[:, :, ::1] mask not None,
+               const uint8_t[::1] table not None):
+    check_rgba(image)
+    if (mask.shape[0], mask.shape[1], mask.shape[2], table.shape[0]) != (image.shape[0], image.shape[1], 4, 256):
+        raise BadValueError("this needs two RGBA images of one size, and a table of 256 alphas")
+    result = _copied(image)
+    cdef uint8_t[:, :, ::1] out = result
+    cdef Py_ssize_t x, y
+    for y in range(image.shape[0]):
+        for x in range(image.shape[1]):
+            out[y, x, 3] = table[mask[y, x, 3]]
+    return result
+
+
+cdef object _copied(const uint8_t[:, :, ::1] image):
+    result = zeros("uint8", image.shape[0], image.shape[1], 4)
+    cdef uint8_t[:, :, ::1] out = result
+    memcpy(&out[0, 0, 0], &image[0, 0, 0], 4 * image.shape[0] * image.shape[1])
+    return result
 
 
 cdef void _average_four(const uint8_t* above, const uint8_t* below, uint8_t* out) noexcept nogil:
@@ -22,7 +71,7 @@ cdef void _average_four(const uint8_t* above, const uint8_t* below, uint8_t* out
 def halve(const uint8_t[:, :, ::1] image not None):
     if image.shape[0] < 2 or image.shape[1] < 2 or image.shape[2] != 4:
         raise BadValueError("the image must be RGBA and at least 2 x 2")
-    result = np.empty((image.shape[0] // 2, image.shape[1] // 2, 4), np.uint8)
+    result = zeros("uint8", image.shape[0] // 2, image.shape[1] // 2, 4)
     cdef uint8_t[:, :, ::1] out = result
     cdef Py_ssize_t x, y
     with nogil:
@@ -39,16 +88,19 @@ cdef inline Py_ssize_t _beside(Py_ssize_t at, Py_ssize_t side, bint repeats) noe
 
 
 def bleed(const uint8_t[:, :, ::1] image not None, int reach, bint repeats_across, bint repeats_down):
-    if image.shape[2] != 4 or not 0 <= reach < 255:
-        raise BadValueError("the image must be RGBA, and the reach from 0 to 254")
-    result = np.array(image)
+    check_rgba(image)
+    if not 0 <= reach < 255:
+        raise BadValueError("the reach must be from 0 to 254")
+    result = _copied(image)
     cdef uint8_t[:, :, ::1] out = result
-    # The ring in which each texel got its colour.
-    cdef uint8_t[:, ::1] rings = np.where(result[..., 3], np.uint8(0), np.uint8(255))
+    cdef uint8_t[:, ::1] rings = zeros("uint8", out.shape[0], out.shape[1])  # in which each texel got its colour
     cdef Py_ssize_t x, y, column, row
     cdef int ring, n, k, weight, weights
     cdef int sums[3]
     with nogil:
+        for y in range(out.shape[0]):
+            for x in range(out.shape[1]):
+                rings[y, x] = 0 if out[y, x, 3] else 255
         for ring in range(1, reach + 1):
             for y in range(out.shape[0]):
                 for x in range(out.shape[1]):
@@ -100,68 +152,3 @@ def keeps_to_solid(const uint8_t[:, :, ::1] image not None, const float[:, ::1] 
                 if image[y, x, 3] != 255:
                     return False
     return True
-
-
-def quantize(const uint8_t[:, :, ::1] image not None, tuple bits not None, bint grey):
-    if image.shape[2] != 4 or len(bits) != 4 or not all([0 <= each <= 8 for each in bits]):
-        raise BadValueError("the image must be RGBA, with 0 to 8 bits for each channel")
-    cdef uint8_t stored[4][256]
-    cdef int k, value, top
-    for k in range(4):
-        top = (1 << bits[k]) - 1
-        for value in range(256):
-            stored[k][value] = ((value * top + 127) // 255 * 255 + top // 2) // top if top else 255
-    result = np.empty((image.shape[0], image.shape[1], 4), np.uint8)
-    cdef uint8_t[:, :, ::1] out = result
-    cdef const uint8_t* texel
-    cdef Py_ssize_t x, y
-    with nogil:
-        for y in range(image.shape[0]):
-            for x in range(image.shape[1]):
-                texel = &image[y, x, 0]
-                value = (299 * texel[0] + 587 * texel[1] + 114 * texel[2] + 500) // 1000  # Rec. 601 luma
-                for k in range(4):
-                    out[y, x, k] = stored[k][value if grey and k < 3 else texel[k]]
-    return result
-
-
-cdef int[16] _ETC1_STEPS = [2, 8, 5, 17, 9, 29, 13, 42, 18, 60, 24, 80, 33, 106, 47, 183]  # small and large
-
-
-cdef inline int _etc1_base(const uint8_t* block, int channel, int half) noexcept nogil:
-    """Two colours of 4 bits, or one of 5 bits and a signed difference of 3."""
-    cdef int value = block[channel]
-    if not block[3] & 2:
-        return 17 * (value & 15 if half else value >> 4)
-    value = ((value >> 3) + half * ((value & 3) - (value & 4))) & 31
-    return value << 3 | value >> 2
-
-
-cdef void _decode_etc1_block(const uint8_t* block, uint8_t* out, Py_ssize_t row_bytes) noexcept nogil:
-    cdef int negated = block[4] << 8 | block[5], large = block[6] << 8 | block[7]
-    cdef int n, k, x, y, half, step
-    cdef uint8_t* texel
-    for n in range(16):
-        x, y = n >> 2, n & 3
-        half = (y if block[3] & 1 else x) >> 1
-        step = _ETC1_STEPS[2 * (block[3] >> (2 if half else 5) & 7) + (large >> n & 1)]
-        if negated >> n & 1:
-            step = -step
-        texel = out + y * row_bytes + 4 * x
-        for k in range(3):
-            texel[k] = min(max(_etc1_base(block, k, half) + step, 0), 255)
-        texel[3] = 255
-
-
-def decode_etc1(const uint8_t[::1] blocks not None, Py_ssize_t width, Py_ssize_t height):
-    if not (0 < width <= 65536 and 0 < height <= 65536) or (width | height) & 3:
-        raise BadValueError(f"the sides of an ETC1 image must be multiples of 4, got {width} x {height}")
-    if blocks.shape[0] != width // 2 * height:
-        raise BadValueError(f"a {width} x {height} ETC1 image has {width // 2 * height} bytes, got {blocks.shape[0]}")
-    result = np.empty((height, width, 4), np.uint8)
-    cdef uint8_t[:, :, ::1] out = result
-    cdef Py_ssize_t i, across = width // 4
-    with nogil:
-        for i in range(blocks.shape[0] // 8):
-            _decode_etc1_block(&blocks[8 * i], &out[i // across * 4, i % across * 4, 0], 4 * width)
-    return result

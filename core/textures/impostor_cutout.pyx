@@ -1,16 +1,16 @@
 """Cuts a picture out from its background, for impostors."""
-from libc.stdint cimport uint8_t
+from libc.stdint cimport int64_t, uint8_t
 
-import numpy as np
-
+from pyengine.core.base.arrays import zeros
 from pyengine.errors import BadValueError
 
 
 def cut_out(const uint8_t[:, :, ::1] on_black not None, const uint8_t[:, :, ::1] on_white not None):
     cdef int rows = on_black.shape[0] // 2, columns = on_black.shape[1] // 2, row, column, y, x, k
-    if np.shape(on_black) != np.shape(on_white) or on_black.shape[2] != 3:
-        raise BadValueError("a cut-out needs two RGB pictures of one size")
-    result = np.zeros((rows, columns, 4), np.uint8)
+    for k in range(3):
+        if on_black.shape[k] != on_white.shape[k] or on_black.shape[2] != 3:
+            raise BadValueError("a cut-out needs two RGB pictures of one size")
+    result = zeros("uint8", rows, columns, 4)
     cdef uint8_t[:, :, ::1] out = result
     cdef int[4] total
     for row in range(rows):
@@ -33,8 +33,14 @@ def bleed(uint8_t[:, :, ::1] image not None):
         raise BadValueError("the image must be RGBA")
     cdef int rows = image.shape[0], columns = image.shape[1], row, column, y, x, k, count
     cdef int[3] total
-    solid = np.asarray(image)[np.asarray(image)[..., 3] > 0]
-    cdef int[3] mean = (solid[:, :3].sum(axis=0) // max(len(solid), 1)).tolist()
+    cdef int64_t[3] overall = [0, 0, 0]
+    cdef int64_t solid = 0
+    for row in range(rows):
+        for column in range(columns):
+            if image[row, column, 3]:
+                solid += 1
+                for k in range(3):
+                    overall[k] += image[row, column, k]
     for row in range(rows):
         for column in range(columns):
             if image[row, column, 3]:
@@ -47,4 +53,4 @@ def bleed(uint8_t[:, :, ::1] image not None):
                         for k in range(3):
                             total[k] += image[y, x, k]
             for k in range(3):
-                image[row, column, k] = total[k] // count if count else mean[k]
+                image[row, column, k] = total[k] // count if count else overall[k] // max(solid, 1)

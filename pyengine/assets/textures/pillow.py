@@ -1,7 +1,11 @@
-"""Turns a Pillow image as its EXIF orientation says."""
+"""Reads a Pillow image that a script or an importer has opened, so Pillow is there."""
 
+import math
 import warnings
 from typing import TYPE_CHECKING
+
+from pyengine.core.base.arrays import Array, over
+from pyengine.core.textures.texels import from_grey
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -31,3 +35,12 @@ def upright(image: "Image") -> "Image":
     image.load()  # which turns a TIFF, and finds a tag that follows a PNG's pixels
     turn = exif_turn(image)
     return image if turn is None else image.transpose(Image.Transpose[turn])
+
+
+def pixels_of(image: "Image") -> Array:
+    """RGBA, (height, width, 4)."""
+    if not image.mode.startswith(("I", "F")):
+        return over(image.convert("RGBA").tobytes(), "uint8", image.height, image.width, 4)
+    # Grey of 16 bits or of floats, which Pillow's conversion to RGBA would clip.
+    levels = over(image.convert("F").tobytes(), "float32", image.height, image.width)
+    return from_grey(levels, 1 if image.mode == "F" else 65535, image.info.get("transparency", math.nan))
