@@ -10,14 +10,18 @@ from libc.stdint cimport int16_t, uint32_t, uint64_t, uintptr_t
 from libc.stdlib cimport abs
 from libc.string cimport memmove, memset
 
+from pyengine.core.audio.decoders cimport Codec, Decoder, MOST_CHANNELS, decode, rewind
+from pyengine.core.audio.waves cimport SEAM_CONTEXT, is_seamless, mono_of
+
 from pyengine.errors import BadValueError
+
+include "stream.pxi"
 
 cdef enum:
     VOICES = 24  # as many as the 3DS has
     OUTPUT_RATE = 44100
     RAMP_FRAMES = 256  # a gain moves by 1 in this many, since a jump would click
     SEAM_FRAMES = 96  # of output, on each side of the join in a loop whose ends do not meet
-    SEAM_CONTEXT = 1024  # frames at each end that show how sharply a wave bends by itself
     LOWEST_NOTE = 50  # Hz; in a loop that comes round faster, a jump is the timbre, as in a sawtooth
 
 cdef float SLEW = 1.0 / <float>RAMP_FRAMES
@@ -27,13 +31,15 @@ cdef enum Rank:  # a sound may take the voice of one that does not outrank it
 
 ctypedef struct Channel:
     const int16_t* samples  # NULL when free
-    uint64_t frames
+    Stream* stream  # if not NULL, `samples` is its ring
+    uint64_t frames, laps
     uint64_t position, step  # in frames, with 32 bits of fraction
     float gain[2]
     float wanted[2]
     float fade, fade_step  # it ends when it has faded out
     float seam  # frames on each side of the join that are drawn together
-    bint stereo, held, heard, lapped, broken
+    float join[2]  # the level that they are drawn to
+    bint stereo, held, heard, broken
     Rank rank
 
 ctypedef struct Desk:
@@ -47,30 +53,28 @@ RATE = OUTPUT_RATE
 cdef size_t desk_offset = 0  # of the user's pointer within a device
 
 
-cdef inline int _bend(const int16_t* samples, size_t frames, size_t columns, size_t frame) noexcept nogil:
-    """The second difference, going round the loop."""
-    cdef size_t before = (frame or frames) - 1, after = frame + 1 if frame + 1 < frames else 0
-    return abs(samples[before * columns] - 2 * samples[frame * columns] + samples[after * columns])
+cdef inline void _set_join(Channel* channel, const int16_t* samples, size_t frames) noexcept nogil:
+    cdef int side, column
+    for side in range(2):
+        column = side & channel.stereo
+        channel.join[side] = <float>0.5 * (samples[column] + samples[((frames - 1) << channel.stereo) + column])
 
 
-def ends_meet(const int16_t[:, ::1] samples not None):
-    """Whether the wave bends no more sharply from its end into its start than it does nearby."""
-    cdef size_t i, column, frames = samples.shape[0], columns = samples.shape[1]
-    cdef const int16_t* wave
-    cdef int usual
-    for column in range(columns if frames else 0):
-        wave, usual = &samples[0, column], 2  # from rounding
-        for i in range(1, min(<size_t>SEAM_CONTEXT, frames - 1)):
-            usual = max(usual, _bend(wave, frames, columns, i), _bend(wave, frames, columns, frames - 1 - i))
-        if max(_bend(wave, frames, columns, 0), _bend(wave, frames, columns, frames - 1)) > usual + usual // 2:
-            return False
-    return True
+cdef inline size_t _in_ring(Channel* channel, size_t frame) noexcept nogil:
+    """Where a frame of this lap is, once it has been decoded."""
+    cdef uint64_t wanted = channel.laps * channel.frames + frame
+    while channel.stream.written < wanted + LOOKAHEAD:
+        _decode_chunk(channel.stream)
+    if channel.stream.broken and not channel.broken and channel.rank != EFFECT:
+        channel.broken = True
+        _set_join(channel, channel.stream.ends, 2 * EDGE)
+    return wanted & (RING - 1)
 
 
 cdef inline float _to_seam(const Channel* channel) noexcept nogil:
     """In frames. The first time through, the start is as it was recorded."""
     cdef uint64_t left = (channel.frames << 32) - channel.position
-    return <float>(min(channel.position, left) if channel.lapped else left) * <float>(1.0 / 4294967296.0)
+    return <float>(min(channel.position, left) if channel.laps else left) * <float>(1.0 / 4294967296.0)
 
 
 cdef void _add_channel(Channel* channel, float volume, float* out, size_t frames) noexcept nogil:
@@ -81,6 +85,8 @@ cdef void _add_channel(Channel* channel, float volume, float* out, size_t frames
     for i in range(frames):
         here = channel.position >> 32
         ahead = here + 1 if here < last else here if channel.rank == EFFECT else 0
+        if channel.stream:
+            ahead, here = _in_ring(channel, here + (ahead != here)), _in_ring(channel, here)
         share = <float>(<uint32_t>channel.position) * <float>(1.0 / 4294967296.0)
         if channel.broken:
             pull = max(1 - _to_seam(channel) / channel.seam, <float>0.0)
@@ -90,8 +96,7 @@ cdef void _add_channel(Channel* channel, float volume, float* out, size_t frames
             value = channel.samples[(here << channel.stereo) + column]
             value += (channel.samples[(ahead << channel.stereo) + column] - value) * share
             if pull > 0:
-                value += pull * (<float>0.5 * (channel.samples[column]
-                                               + channel.samples[(last << channel.stereo) + column]) - value)
+                value += pull * (channel.join[side] - value)
             channel.gain[side] += min(max(channel.wanted[side] * volume - channel.gain[side], -SLEW), SLEW)
             out[2 * i + side] += value * channel.gain[side] * channel.fade
         channel.position += channel.step
@@ -99,7 +104,7 @@ cdef void _add_channel(Channel* channel, float volume, float* out, size_t frames
             if channel.rank == EFFECT:  # its last sample dies away
                 channel.position, channel.fade_step = <uint64_t>last << 32, -SLEW
             else:
-                channel.position, channel.lapped = channel.position % (channel.frames << 32), True
+                channel.position, channel.laps = channel.position % (channel.frames << 32), channel.laps + 1
         channel.fade = min(channel.fade + channel.fade_step, <float>1.0)
         if channel.fade <= 0:
             channel.samples = NULL
@@ -189,16 +194,30 @@ cdef class Mixer:
               bint loop, bint music):
         if not (0 < samples.shape[0] < 1 << 30 and 0 < samples.shape[1] <= 2):
             raise BadValueError("samples need one or two columns, and at least one row")
+        cdef Channel channel
+        memset(&channel, 0, sizeof(Channel))
+        channel.samples, channel.frames, channel.stereo = &samples[0, 0], samples.shape[0], samples.shape[1] == 2
+        if (loop or music) and channel.frames > rate / LOWEST_NOTE:
+            channel.broken = not is_seamless(channel.samples, channel.frames, samples.shape[1])
+            _set_join(&channel, channel.samples, channel.frames)
+        return self._start(channel, samples, rate, volume, pitch, pan, loop, music)
+
+    def stream(self, Decoder decoder not None, bint mono, double rate, double volume, double pitch, double pan,
+               bint loop, bint music):
+        cdef _Streamed streamed = _Streamed(decoder, mono)
+        cdef Channel channel
+        memset(&channel, 0, sizeof(Channel))
+        channel.stream, channel.samples = &streamed.stream, streamed.stream.ring
+        channel.frames, channel.stereo = decoder.codec.frames, streamed.stream.columns == 2
+        return self._start(channel, streamed, rate, volume, pitch, pan, loop, music)
+
+    cdef Voice _start(self, Channel channel, samples, double rate, double volume, double pitch, double pan,
+                      bint loop, bint music):
         cdef Voice voice = Voice.__new__(Voice)
         voice.samples, voice.rate, voice.serial = samples, _within("rate", rate, 1.0, 1e6), self.started
         voice.volume, voice.pitch, voice.pan = volume, pitch, pan
         self.started += 1
-
-        cdef Channel channel
-        memset(&channel, 0, sizeof(Channel))
-        channel.samples, channel.frames, channel.stereo = &samples[0, 0], samples.shape[0], samples.shape[1] == 2
         channel.rank = MUSIC if music else LOOP if loop else EFFECT
-        channel.broken = (loop or music) and channel.frames > rate / LOWEST_NOTE and not ends_meet(samples)
         channel.fade, channel.fade_step = 1.0, SLEW
         voice.tune(&channel)
         channel.gain[:] = [channel.wanted[0] * self.desk.volume, channel.wanted[1] * self.desk.volume]
@@ -206,7 +225,7 @@ cdef class Mixer:
         voice.slot = self._choose_channel(channel.rank)
         if voice.slot >= 0:
             if self.desk.channels[voice.slot].samples or music and self._has_music():
-                if max(abs(samples[0, 0]), abs(samples[0, samples.shape[1] - 1])) > 32768 // RAMP_FRAMES:
+                if max(abs(channel.samples[0]), abs(channel.samples[channel.stereo])) > 32768 // RAMP_FRAMES:
                     channel.fade = 0.0  # it takes over from another, and does not start from silence
             _fade_out(&self.desk, &self.desk.channels[voice.slot])
             self.desk.channels[voice.slot] = channel

@@ -9,9 +9,9 @@ _READERS = {  # in pyengine.importers
     "model": "models.read_model",
     "image": "images.read_pixels",
     "heightmap": "heightmaps.read_heights",
-    "sound": "sounds.reader.read_at_rate",
-    "outline font": "fonts.OutlineFace",
-    "bitmap font": "fonts.read_bmfont",
+    "sound": "sounds.reader.read_sound",
+    "outline font": "fonts.opentype.read_outline_font",
+    "bitmap font": "fonts.bmfont.read_bmfont",
     "drawing": "svg.reader.parse_drawing",
     "grid map": "grid_maps.read_map",
 }

@@ -1,15 +1,29 @@
 """Plays sounds, and keeps each one charged to the ledger until the scene changes."""
 
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
+from typing import NamedTuple
 
-from pyengine.assets.sound import Sound, samples_of
+from pyengine.assets.sound import Sound, encoded_file_of, samples_of, shape_of
+from pyengine.assets.sound_file import SoundFile, open_decoder
 from pyengine.audio.speaker import Speaker, open_speaker
 from pyengine.base import checks
 from pyengine.base.handles import Handle
-from pyengine.core.audio.mixer import Mixer, Voice
+from pyengine.core.audio.mixer import STREAM_BYTES, Mixer, Voice
+from pyengine.core.base.arrays import Array, zeros
 from pyengine.device.ledger import Asset, Ledger
-from pyengine.errors import PlatformError, StateError
+from pyengine.errors import AssetError, PlatformError, StateError
+
+_STREAMED_SECONDS = 5  # a shorter sound is an effect, which may play many times at once
+_DECODER_BYTES = 200 * 1024
+_SILENCE = zeros("int16", 1, 1)
+
+
+class _Loaded(NamedTuple):
+    charge: Asset
+    source: Array | SoundFile  # samples, or what to stream
 
 
 class Player:
@@ -17,7 +31,7 @@ class Player:
 
     def __init__(self, ledger: Ledger, *, audible: bool) -> None:
         self._ledger, self.mixer = ledger, Mixer()
-        self._charges: dict[Sound, Asset] = {}
+        self._loaded: dict[Sound, _Loaded] = {}
         self._speaker: Speaker | None = None
         self._held = self._closed = False
         self.music: Voice | None = None
@@ -32,20 +46,35 @@ class Player:
         if self._closed:
             raise StateError("the game is closed")
         for sound in sounds:
-            if checks.instance("sound", sound, Sound) not in self._charges:
-                channels = "mono" if sound.samples.shape[1] == 1 else "stereo"
-                detail = f"{sound.seconds:.1f} s, {sound.rate:,} Hz, {channels}"
-                self._charges[sound] = self._ledger.charge(sound.name, "sound", sound.samples.nbytes, detail, sound)
+            if checks.instance("sound", sound, Sound) not in self._loaded:
+                self._loaded[sound] = self._load(sound)
+
+    def _load(self, sound: Sound) -> _Loaded:
+        """The charge is the same whether or not the game is heard, but only one that is heard decodes."""
+        (frames, channels), file = shape_of(sound), encoded_file_of(sound)
+        size, form = 2 * frames * channels, f"{sound.rate:,} Hz, {'mono' if channels == 1 else 'stereo'}"
+        if streamed := streamed_file_of(sound):
+            size, form = _streamed_bytes(streamed), f"{streamed.encoding}, streamed"
+        source: Array | SoundFile = _SILENCE
+        if file is None or self._speaker is not None:
+            with _silent_if_damaged():
+                source = streamed or samples_of(sound)
+        return _Loaded(self._ledger.charge(sound.name, "sound", size, f"{sound.seconds:.1f} s, {form}", sound), source)
 
     def start(self, sound: Sound, volume: float, pitch: float, pan: float, loop: bool, music: bool) -> Voice:
-        known = isinstance(sound, Sound) and sound in self._charges
+        known = isinstance(sound, Sound) and sound in self._loaded
         if not known:
             self.load(sound)
         try:
-            return self.mixer.start(*samples_of(sound), volume, pitch, pan, loop, music)
+            if isinstance(source := self._loaded[sound].source, SoundFile):
+                with _silent_if_damaged():
+                    decoder, mono = open_decoder(source, sound.name), shape_of(sound)[1] == 1
+                    return self.mixer.stream(decoder, mono, source.rate, volume, pitch, pan, loop, music)
+                source = _SILENCE
+            return self.mixer.start(source, sound.rate, volume, pitch, pan, loop, music)
         except BaseException:
             if not known:
-                self._ledger.free(self._charges.pop(sound))
+                self._ledger.free(self._loaded.pop(sound).charge)
             raise
 
     def hold(self, held: bool) -> None:
@@ -57,8 +86,8 @@ class Player:
     def clear(self) -> None:
         self.mixer.stop_all()
         self.music, self.audio.paused = None, False
-        while self._charges:
-            self._ledger.free(self._charges.popitem()[1])
+        while self._loaded:
+            self._ledger.free(self._loaded.popitem()[1].charge)
 
     def close(self) -> None:
         self._closed = True
@@ -88,7 +117,7 @@ class Audio(Handle):
         return player.music
 
     def load(self, *sounds: Sound) -> None:
-        """Reserves the device's memory for these sounds now, instead of at their first `play`."""
+        """Reserves the device's memory for these sounds and decodes them now, instead of at their first `play`."""
         self._player.load(*sounds)
 
     @property
@@ -110,6 +139,26 @@ class Audio(Handle):
     def paused(self, value: bool) -> None:
         self._paused = bool(value)
         self._mixer.set_output(self._volume, self._paused)
+
+
+def streamed_file_of(sound: Sound) -> SoundFile | None:
+    """A long sound streams, unless its samples would take less memory."""
+    (frames, channels), file = shape_of(sound), encoded_file_of(sound)
+    long = file is not None and sound.seconds > _STREAMED_SECONDS
+    return file if file and long and _streamed_bytes(file) < 2 * frames * channels else None
+
+
+def _streamed_bytes(file: SoundFile) -> int:
+    return file.data.nbytes + STREAM_BYTES + _DECODER_BYTES
+
+
+@contextmanager
+def _silent_if_damaged() -> Iterator[None]:
+    """An error would make a game that is heard go differently from one that is not."""
+    try:
+        yield
+    except AssetError as error:
+        _say_once(f"Warning: {error}; it plays silent.")
 
 
 @cache

@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import Protocol
 
 from pyengine.core.audio.mixer import Mixer
+from pyengine.errors import PlatformError
 
 
 class Speaker(Protocol):
@@ -15,5 +16,9 @@ class Speaker(Protocol):
 
 def open_speaker(mixer: Mixer) -> Speaker:
     """Raises PlatformError if this machine has none."""
-    speaker: Speaker = import_module("pyengine.platforms.speaker").Speaker(mixer)
+    try:
+        library = import_module("pyengine.platforms.speaker")
+    except ImportError as error:
+        raise PlatformError(f"the sound library, miniaudio, does not load ({error})") from None
+    speaker: Speaker = library.Speaker(mixer)
     return speaker

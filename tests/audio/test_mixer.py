@@ -8,7 +8,8 @@ from miniaudio import Backend
 from pyengine.platforms.speaker import Speaker
 
 import pyengine as pe
-from pyengine.core.audio.mixer import RATE, Mixer, ends_meet
+from pyengine.core.audio.mixer import RATE, Mixer
+from pyengine.core.audio.waves import ends_meet
 
 
 def mixed(mixer, *lengths):

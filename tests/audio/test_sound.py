@@ -86,13 +86,13 @@ def test_bad_arrays_are_refused(samples):
         pe.Sound(samples)
 
 
-def test_a_sound_is_charged_once_in_linear_memory_and_goes_with_the_scene(new_game):
+def test_a_sound_is_charged_once_in_linear_memory_and_goes_with_the_scene(new_game, tmp_path):
     game = new_game("handheld")
-    before, sound = game.memory.assets, pe.Sound(OGG)
+    before, sound = game.memory.assets, pe.Sound(write_wav(tmp_path / "a.wav"))
     game.audio.play(sound, loop=True)
     game.audio.play(sound)
     (charge,) = set(game.memory.assets) - set(before)
-    assert (charge.name, charge.pool, charge.bytes) == ("two_tones.ogg", "linear", -(-11025 * 4 // 128) * 128)
+    assert (charge.name, charge.pool, charge.bytes) == ("a.wav", "linear", -(-11025 * 4 // 128) * 128)
     assert heard(game)
     game.change_scene(lambda game: None)
     assert (game.memory.assets, heard(game)) == (before, 0)

@@ -25,7 +25,7 @@ import pyengine as pe
 from pyengine.core.base.arrays import array_of
 
 _PATIENCE = 120  # seconds for one class or function
-_TAKE_ADDRESSES = ("gl_stream", "gl_submit", "simd")  # of functions, which nothing can check
+_TAKE_ADDRESSES = ("decoders", "gl_stream", "gl_submit", "simd")  # of functions, which nothing can check
 _NEED_PHYSICS = ("bodies", "car_dynamics")
 _SHAPES = [
     (0,),

@@ -1,19 +1,21 @@
 import numpy as np
 import pytest
 from helpers import picture
-from PIL import Image, ImageDraw, ImageFont
 
 import pyengine as pe
+from pyengine.assets.fonts.built_in_letters import DRAWING
 
 
 @pytest.mark.parametrize("scale", [1, 3])
-def test_text_is_pillows_and_scales_with_the_screen(new_game, renderer, scale):
-    game, want = new_game(renderer=renderer, size=(100 * scale, 240 * scale)), Image.new("L", (100, 240))
+def test_text_is_as_drawn_and_scales_with_the_screen(new_game, renderer, scale):
+    game, want = new_game(renderer=renderer, size=(100 * scale, 240 * scale)), np.zeros((240, 100))
     label = game.hud.text("old", (-2, 3), anchor="top-right", shadow=False)
     picture(game)
     label.text = "Lap é 2\n世"
     for x, y, letter in [*((56 + 6 * index, 3, letter) for index, letter in enumerate("Lap é 2")), (56, 14, "?")]:
-        ImageDraw.Draw(want).text((x, y), letter, 255, ImageFont.load_default_imagefont())
+        row, column = divmod(ord(letter) - (32 if letter.isascii() else 64), 16)
+        lines = DRAWING.decode().splitlines()[11 * row :][:11]
+        want[y : y + 11, x : x + 5] = [[255 * (dot == "#") for dot in line[6 * column :][:5]] for line in lines]
     assert np.array_equal(picture(game)[..., 0], np.kron(want, np.ones((scale, scale))))
 
 

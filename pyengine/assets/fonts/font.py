@@ -1,30 +1,35 @@
 """Fonts for the HUD: TrueType, BMFont, a grid of letters in an image, and the built-in one."""
 
+from __future__ import annotations
+
 import os
 from functools import lru_cache, partial
 from pathlib import Path
-
-import numpy as np
-from numpy.typing import ArrayLike
+from typing import TYPE_CHECKING
 
 from pyengine.assets.fonts.atlas import Atlas
-from pyengine.assets.fonts.glyphs import Face, NoRoomError, Sheet, pack_letters, stand_in, white
+from pyengine.assets.fonts.built_in_letters import DRAWING
+from pyengine.assets.fonts.glyphs import Face, NoRoomError, Sheet, pack_letters, stand_in, typeface_of, white
 from pyengine.assets.fonts.grid import read_grid
-from pyengine.assets.fonts.spelling import is_layout
 from pyengine.assets.importing import import_file
 from pyengine.assets.textures.texture import Texture
 from pyengine.base import checks
 from pyengine.base.home import locate
 from pyengine.base.storage import FilePath
+from pyengine.core.base.arrays import array_of, over, zeros
 from pyengine.core.base.vectors import Vec2
-from pyengine.core.scene.typefaces import Typeface
 from pyengine.errors import AssetError, BadValueError
+
+if TYPE_CHECKING:
+    from numpy.typing import ArrayLike
 
 _ASCII = "".join(map(chr, range(32, 127)))
 _LATIN_1 = _ASCII + "".join(map(chr, range(160, 256)))
 _OUTLINES = (".ttf", ".otf", ".ttc")
 _MOST_USUAL = 512  # letters; a BMFont with more keeps only Latin-1 ready
 _TALLEST_SHARP = 96  # texels; beyond it an outline font is magnified, to bound its texture
+_SIDE = 128  # of the built-in font's texture
+_DRAWN_A_ROW = 16
 
 
 class Font:
@@ -58,10 +63,13 @@ class Font:
             raise BadValueError(f"cell and proportional are for a grid in an image, not for a {kind} file")
         name = "font" if path is None else path.name
         if path is not None and kind in _OUTLINES:
+            from pyengine.assets.fonts.outline import OutlineFace
+
             size = checks.integer("size", 16 if size is None else size, 4, 256)
-            self._start(f"{name} {size}", import_file("outline font", path, size), letters or _LATIN_1, path, size)
+            outlines = OutlineFace(import_file("outline font", path), path, size)
+            self._start(f"{name} {size}", outlines, letters or _LATIN_1, path, size)
         elif path is not None and kind == ".fnt":
-            face = import_file("bitmap font", path)
+            face = import_file("bitmap font", path).alphabet()
             self._start(
                 name, face, letters or ("".join(face.glyphs) if len(face.glyphs) <= _MOST_USUAL else _LATIN_1), path
             )
@@ -93,32 +101,28 @@ def atlas_of(font: Font) -> Atlas:
 
 
 class BuiltInFont(Font):
-    """Pillow's bitmap font, which covers Latin-1. Its cells are all alike, so `Quads.add_text` can draw it too."""
+    """It covers Latin-1. Its cells are all alike, so `Quads.add_text` can draw it too."""
 
     __slots__ = ("glyphs", "texture")
 
     width, height = 6, 11
-    _SIDE = 128
 
     def __init__(self) -> None:
-        from PIL import Image, ImageDraw, ImageFont
-
-        face, ink = ImageFont.load_default_imagefont(), Image.new("L", (self._SIDE, self._SIDE))
-        cells, codes = np.zeros((256, 4), np.float32), np.array([*map(ord, _LATIN_1)], np.int64)
-        for place, code in enumerate(codes):
-            row, column = divmod(place, self._SIDE // self.width)
-            x, y = column * self.width, row * self.height
-            letter = Image.new("L", (self.width, self.height))
-            ImageDraw.Draw(letter).text((0, 0), chr(code), fill=255, font=face)
-            ink.paste(letter, (x, y))
-            cells[code] = x, y, x + self.width, y + self.height
-        cells[np.delete(np.arange(256), codes)] = cells[ord("?")]
-        self.texture = Texture(white(np.asarray(ink)), name="font", format="a4")
-        self.glyphs = (cells / self._SIDE).astype(np.float32)  # u0, v0, u1, v1 for each of 256 codes
-        codes = codes[[not is_layout(chr(code)) for code in codes]]
-        rows = [(0, 0, self.width * (code != 32), self.height, *self.glyphs[code], self.width) for code in codes]
-        typeface = Typeface(codes, np.array(rows, np.float32), codes[:0], np.zeros(0, np.float32), self.height)
-        sheet = Sheet(self.texture, typeface, frozenset([*map(chr, codes), *"\t\n"]))
+        width, height = self.width, self.height
+        levels = DRAWING.translate(bytes.maketrans(b"#. \n", b"\xff\0\0\0"))
+        drawn = over(levels, "uint8", len(levels) // (height * _DRAWN_A_ROW * width), height, _DRAWN_A_ROW, width)
+        ink, cells = zeros("uint8", _SIDE, _SIDE), {}
+        for place, letter in enumerate(_LATIN_1):
+            row, column = divmod(place, _SIDE // width)
+            x, y = column * width, row * height
+            row, column = divmod(place + (not letter.isascii()), _DRAWN_A_ROW)
+            ink[y : y + height, x : x + width] = drawn[row, :, column]
+            cells[letter] = x / _SIDE, y / _SIDE, (x + width) / _SIDE, (y + height) / _SIDE
+        self.texture = Texture(white(ink), name="font", format="a4")
+        self.glyphs = array_of([cells.get(chr(code), cells["?"]) for code in range(256)], "float32")  # u0, v0, u1, v1
+        del cells["\xa0"], cells["\xad"]  # these go by their meaning
+        rows = {letter: (0, 0, width * (letter != " "), height, *uvs, width) for letter, uvs in cells.items()}
+        sheet = Sheet(self.texture, typeface_of(rows, {}, height), frozenset([*rows, *"\t\n"]))
         self._atlas = Atlas("font", sheet.letters.__contains__, lambda letters, scale: sheet, _LATIN_1)
 
 

@@ -1,15 +1,13 @@
 """The letters of a font, wherever they came from, and the texture that they are packed into."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
 from itertools import count
 from typing import NamedTuple, Protocol
 
-import numpy as np
-from numpy.typing import NDArray
-
 from pyengine.assets.textures.texture import Texture
 from pyengine.base import limits
+from pyengine.core.base.arrays import Array, array_of, full, zeros
+from pyengine.core.scene.glyph_images import ink_box, is_colorless
 from pyengine.core.scene.typefaces import Typeface
 from pyengine.errors import BadValueError
 
@@ -20,26 +18,22 @@ class NoRoomError(BadValueError):
 
 
 class Glyph(NamedTuple):
-    pixels: NDArray[np.uint8]  # RGBA
+    pixels: Array  # RGBA
     left: int  # from the pen
     top: int  # from the top of the line
     advance: float
 
     def trimmed(self) -> "Glyph":
-        rows, columns = (np.flatnonzero(self.pixels[..., 3].any(axis=axis)) for axis in (1, 0))
-        if not len(rows):
-            return self._replace(pixels=self.pixels[:0, :0])
-        pixels = self.pixels[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1]
-        return Glyph(pixels, self.left + int(columns[0]), self.top + int(rows[0]), self.advance)
+        left, top, right, bottom = ink_box(self.pixels)
+        return Glyph(self.pixels[top:bottom, left:right], self.left + left, self.top + top, self.advance)
 
 
-@dataclass
-class Alphabet:
+class Alphabet(NamedTuple):
     """All in texels."""
 
     line_height: float
-    glyphs: dict[str, Glyph] = field(default_factory=dict)
-    kerning: dict[str, float] = field(default_factory=dict)  # by pair of letters
+    glyphs: dict[str, Glyph]
+    kerning: dict[str, float]  # by pair of letters
 
     def has(self, letter: str) -> bool:
         return letter in self.glyphs
@@ -54,8 +48,7 @@ class Alphabet:
 class Face(Protocol):
     """All the letters of a font."""
 
-    @property
-    def has(self) -> Callable[[str], bool]: ...
+    def has(self, letter: str) -> bool: ...
     def alphabet(self, letters: Sequence[str], scale: int) -> Alphabet:
         """Some that it has, at `scale` texels a unit."""
 
@@ -66,10 +59,25 @@ class Sheet(NamedTuple):
     letters: frozenset[str]  # that it can set
 
 
-def white(ink: NDArray[np.uint8]) -> NDArray[np.uint8]:
-    pixels = np.full((*ink.shape, 4), 255, np.uint8)
-    pixels[..., 3] = ink
+def white(ink: Array) -> Array:
+    pixels = full(255, "uint8", *ink.shape, 4)
+    pixels[:, :, 3] = ink
     return pixels
+
+
+def blank(advance: float) -> Glyph:
+    return Glyph(zeros("uint8", 0, 0, 4), 0, 0, advance)
+
+
+def typeface_of(rows: Mapping[str, Sequence[float]], kerning: Mapping[str, float], line_height: float) -> Typeface:
+    letters, pairs = sorted(rows), sorted(kerning)
+    return Typeface(
+        array_of([ord(letter) for letter in letters], "int64"),
+        array_of([rows[letter] for letter in letters], "float32"),
+        array_of([ord(pair[0]) << 21 | ord(pair[1]) for pair in pairs], "int64"),
+        array_of([kerning[pair] for pair in pairs], "float32"),
+        line_height,
+    )
 
 
 def check_room(texels: int) -> None:
@@ -97,25 +105,18 @@ def pack_letters(face: Face, name: str, letters: frozenset[str], scale: int) -> 
 def _pack(alphabet: Alphabet, sources: dict[str, str], name: str, texels_a_unit: int) -> Sheet:
     check_room(sum(glyph.pixels.size // 4 for glyph in alphabet.glyphs.values()))
     glyphs = {letter: glyph.trimmed() for letter, glyph in alphabet.glyphs.items()}
-    glyphs.setdefault(" ", Glyph(np.zeros((0, 0, 4), np.uint8), 0, 0, round(alphabet.line_height / 3)))
+    glyphs.setdefault(" ", blank(round(alphabet.line_height / 3)))
     (width, height), places = _arrange({letter: glyph.pixels.shape[:2] for letter, glyph in glyphs.items()})
-    pixels, rows = white(np.zeros((height, width), np.uint8)), {}
+    pixels, rows = white(zeros("uint8", height, width)), {}
     for letter, (own, left, top, advance) in glyphs.items():
         (x, y), (tall, wide) = places[letter], own.shape[:2]
         pixels[y : y + tall, x : x + wide] = own
         box = [side / texels_a_unit for side in (left, top, left + wide, top + tall)]
         rows[letter] = (*box, x / width, y / height, (x + wide) / width, (y + tall) / height, advance / texels_a_unit)
     rows |= {letter: rows[source] for letter, source in sources.items()}
-    letters, pairs = sorted(rows), sorted(alphabet.kerning)
-    typeface = Typeface(
-        np.array([ord(letter) for letter in letters], np.int64),
-        np.array([rows[letter] for letter in letters], np.float32),
-        np.array([ord(pair[0]) << 21 | ord(pair[1]) for pair in pairs], np.int64),
-        np.array([alphabet.kerning[pair] / texels_a_unit for pair in pairs], np.float32),
-        alphabet.line_height / texels_a_unit,
-    )
-    colorless = bool((pixels[pixels[..., 3] > 0, :3] == 255).all())
-    return Sheet(Texture(pixels, name=name, format="a4" if colorless else None), typeface, frozenset([*rows, *"\t\n"]))
+    kerning = {pair: shift / texels_a_unit for pair, shift in alphabet.kerning.items()}
+    texture = Texture(pixels, name=name, format="a4" if is_colorless(pixels) else None)
+    return Sheet(texture, typeface_of(rows, kerning, alphabet.line_height / texels_a_unit), frozenset([*rows, *"\t\n"]))
 
 
 def _arrange(shapes: dict[str, tuple[int, ...]]) -> tuple[tuple[int, int], dict[str, tuple[int, int]]]:

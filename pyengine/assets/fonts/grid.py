@@ -2,9 +2,10 @@
 
 from itertools import product
 
-from pyengine.assets.fonts.glyphs import Alphabet, Glyph
-from pyengine.assets.textures.texture import Texture
+from pyengine.assets.fonts.glyphs import Alphabet, Glyph, blank
+from pyengine.assets.textures.texture import Texture, texels_of
 from pyengine.base import checks
+from pyengine.core.scene.glyph_images import clear_background
 from pyengine.errors import BadValueError
 
 
@@ -17,14 +18,14 @@ def read_grid(image: Texture, cell: tuple[int, int], letters: str, strict: bool,
     columns, rows, letters = image.size[0] // width, image.size[1] // height, letters.replace("\n", "")
     if strict and len(letters) > columns * rows:
         raise BadValueError(f"{len(letters)} letters do not fit the image's {columns} x {rows} cells")
-    pixels, alphabet = image.pixels.copy(), Alphabet(height)
-    if pixels[..., 3].min() == 255:
-        pixels[(pixels == pixels[0, 0]).all(axis=2)] = 0
+    pixels, alphabet = texels_of(image), Alphabet(height, {}, {})
+    if pixels[:, :, 3].min() == 255:
+        clear_background(pixels := pixels.copy())
     for letter, (row, column) in zip(letters, product(range(rows), range(columns)), strict=False):
         glyph = Glyph(pixels[row * height :, column * width :][:height, :width], 0, 0, width).trimmed()
         if proportional:
             glyph = Glyph(glyph.pixels, 0, glyph.top, glyph.pixels.shape[1] + 1 if glyph.pixels.size else width // 2)
         alphabet.glyphs.setdefault(letter, glyph)
     if not proportional:
-        alphabet.glyphs.setdefault(" ", Glyph(pixels[:0, :0], 0, 0, width))
+        alphabet.glyphs.setdefault(" ", blank(width))
     return alphabet

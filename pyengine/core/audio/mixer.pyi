@@ -1,10 +1,10 @@
 from typing import final
 
+from pyengine.core.audio.decoders import Decoder
 from pyengine.core.buffers import Float32s, Int16s
 
 RATE: int
-
-def ends_meet(samples: Int16s) -> bool: ...
+STREAM_BYTES: int  # of a stream's buffers
 
 @final
 class Voice:
@@ -21,6 +21,19 @@ class Mixer:
     def start(
         self, samples: Int16s, rate: float, volume: float, pitch: float, pan: float, loop: bool, music: bool
     ) -> Voice: ...
+    def stream(
+        self,
+        decoder: Decoder,
+        mono: bool,
+        rate: float,
+        volume: float,
+        pitch: float,
+        pan: float,
+        loop: bool,
+        music: bool,
+    ) -> Voice:
+        """Decodes it as it plays. More than two channels are always mixed to mono."""
+
     def stop_all(self) -> None: ...
     def hold_effects(self, held: bool) -> None:
         """Pauses or resumes all but the music. What starts meanwhile plays."""

@@ -5,8 +5,9 @@ from collections.abc import Hashable, Iterator
 from hashlib import blake2b
 
 from pyengine.assets.mesh import Mesh
-from pyengine.assets.sound import Sound
+from pyengine.assets.sound import Sound, shape_of
 from pyengine.assets.textures.texture import Texture
+from pyengine.audio.player import streamed_file_of
 from pyengine.device.footprint import BILLBOARD_BYTES, PARTICLE_BYTES, texture_bytes, texture_format
 from pyengine.device.ledger import Asset, format_bytes
 from pyengine.devtools.profiling.advice import Advice
@@ -68,7 +69,9 @@ def _cut(asset: Asset, run: Run) -> tuple[str, str, int] | None:
         return _cut_texture(source, asset.detail.split()[0], run, large)
     if isinstance(source, Mesh) and large:
         return "mesh-size", f" with {len(source.triangles):,} triangles; half the detail", asset.bytes // 2
-    if isinstance(source, Sound) and large and source.samples.shape[1] == 2:
+    if isinstance(source, Sound) and streamed_file_of(source):
+        return None  # neither option shrinks its file
+    if isinstance(source, Sound) and large and shape_of(source)[1] == 2:
         return "sound-mono", " in stereo; loading it with mono=True", asset.bytes // 2
     if isinstance(source, Sound) and large and (rate := source.rate // 2) >= _LOWEST_RATE:
         return "sound-rate", f"; loading it with rate={rate}", asset.bytes // 2

@@ -4,9 +4,11 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
+from pyengine.assets.sound_file import SoundFile
 from pyengine.base import limits
 from pyengine.base.files import check_limit
 from pyengine.base.storage import FilePath
+from pyengine.core.base.arrays import over
 from pyengine.errors import AssetError
 
 _RATES = {3: (44100, 48000, 32000), 2: (22050, 24000, 16000), 0: (11025, 12000, 8000)}  # by the version's bits
@@ -28,15 +30,8 @@ class _Header(NamedTuple):
     body: int  # bytes to the end of the side information
 
 
-class Stream(NamedTuple):
-    frames: bytes
-    samples: int  # over all channels
-    music: slice  # of the decoded samples: without the encoder's delay and padding
-    cut_short: bool
-
-
-def find_stream(path: FilePath, data: bytes) -> Stream | None:
-    """None if this is no MP3 file."""
+def read_mp3(path: FilePath, data: bytes) -> tuple[SoundFile, bool] | None:
+    """Its frames alone, and whether it is cut short. None if this is no MP3 file."""
     at = _past_tags(data, 0)
     start = at if _header(data[at : at + 4]) else _next_run(data, at)
     if start is None or (first := _header(data[start : start + 4])) is None:
@@ -58,7 +53,8 @@ def find_stream(path: FilePath, data: bytes) -> Stream | None:
     if len(frames) >= promised:
         end -= max(padding - _DECODER_DELAY, 0)
     cut_short = header is not None or len(frames) < promised
-    return Stream(b"".join(frames), end * first.channels, slice(skipped, max(end, 0)), cut_short)
+    bare = over(joined := b"".join(frames), "uint8", len(joined))
+    return SoundFile("MP3", bare, first.rate, first.channels, max(end - skipped, 0), skipped), cut_short
 
 
 @lru_cache(256)

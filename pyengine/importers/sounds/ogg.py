@@ -5,7 +5,11 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
+from pyengine.assets.sound_file import SoundFile
+from pyengine.base import limits
+from pyengine.base.files import check_limit
 from pyengine.base.storage import FilePath
+from pyengine.core.base.arrays import over
 from pyengine.errors import AssetError
 
 _PAGE_HEADER = 27
@@ -19,19 +23,22 @@ class _Page(NamedTuple):
     body: memoryview
 
 
-def checked_samples(path: FilePath, data: bytes) -> int:
-    """About how many it holds, over all channels."""
+def read_ogg(path: FilePath, data: bytes) -> SoundFile:
     identity, comments, setup = [*islice(_packets(_pages(path, data)), 3), b"", b"", b""][:3]
     if not identity.startswith(b"\x01vorbis") or len(identity) < 30:
         raise AssetError(path, "is an Ogg file of another kind, such as Opus; export it as Ogg Vorbis")
-    frames = packets = 0
+    channels, rate, longest = identity[11], int.from_bytes(identity[12:16], "little"), (1 << (identity[28] >> 4)) // 2
+    frames = position = packets = waiting = 0
     for page in _pages(path, data):
-        frames, packets = max(frames, page.position), packets + len(page.lengths) - page.lengths.count(255)
+        ended = len(page.lengths) - page.lengths.count(255)
+        packets, waiting = packets + ended, waiting + ended
+        if page.position >= 0:  # a file cut from a longer one starts at any position, and joined files start again
+            frames += min(max(page.position - position, 0), waiting * longest)
+            position, waiting = page.position, 0
     if not (_comments_fit(comments) and _codebooks_fit(setup)):
         raise AssetError(path, "is cut short, or has a damaged Vorbis header")
-    # Neither count is exact: a packet has at most half a long block, and a page may claim any position.
-    most = packets * (1 << (identity[28] >> 4)) // 2
-    return identity[11] * max(min(frames, most), most // 2)
+    check_limit(path, "samples", channels * packets * longest // 2, limits.SOUND_SAMPLES)  # whatever its pages claim
+    return SoundFile("Ogg Vorbis", over(data, "uint8", len(data)), rate, channels, frames)
 
 
 def _pages(path: FilePath, data: bytes) -> Iterator[_Page]:

@@ -1,0 +1,1 @@
+"""TrueType, OpenType and BMFont."""
