@@ -66,7 +66,8 @@ _LATER = {
     "racing.handling": "Driver Handling Pad",
     "racing.track": "Track",
     "racing.vehicle": "Vehicle",
-    "world": "Heightmap Places Scenery Sky Terrain billboard blob_shadow effects impostor name_tag scatter",
+    "world": "Heightmap Places Scenery Sky Terrain billboard blob_shadow effects impostor line_texture name_tag "
+    "scatter",
 }
 
 if TYPE_CHECKING:
@@ -94,6 +95,7 @@ if TYPE_CHECKING:
         blob_shadow,
         effects,
         impostor,
+        line_texture,
         name_tag,
         scatter,
     )
@@ -177,6 +179,7 @@ __all__ = [
     "blob_shadow",
     "effects",
     "impostor",
+    "line_texture",
     "load_model",
     "math",
     "name_tag",

@@ -52,7 +52,7 @@ SUBJECTS = {
     "Worlds": (
         "worlds",
         "Heightmap Terrain Scenery Places Sky Backdrop Lod Sides scatter impostor billboard name_tag blob_shadow "
-        "effects",
+        "line_texture effects",
     ),
     "Physics": ("physics", "Body physics:BodyOptions Contact Physics RigidBody RayHit Chassis"),
     "Retro": ("retro", "render:Retro render:Errors GridMap grids:GridHit"),

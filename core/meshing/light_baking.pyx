@@ -1,18 +1,18 @@
 """Static geometry at load: copies put in place, and sunlight and shadow worked into their colours."""
 cimport cython
-from libc.math cimport INFINITY, ceil, floor
+from libc.math cimport INFINITY, ceil, floor, sqrt
 from libc.stdint cimport int32_t, uint8_t
 
 from pyengine.core.base.elementary cimport sincos_degrees
-from pyengine.core.base.linear cimport (Affine, Box, V3, add, apply, box_between, compose, cross, dot, moved_box,
-                                        q_looking, scaled, sub, turn, turning, unit, v3)
+from pyengine.core.base.linear cimport (Affine, Box, V3, add, apply, box_between, compose, cross, dot, lower, moved_box,
+                                        q_looking, scaled, sub, turn, turning, unit, upper, v3)
 from pyengine.core.base.vectors cimport vec3_of
+from pyengine.core.meshing.heightfield cimport Heightfield
 from pyengine.core.meshing.triangles cimport check_triangles
 
 from mmap import mmap
 
-import numpy as np
-
+from pyengine.core.base.arrays import over, zeros
 from pyengine.errors import BadValueError
 
 cdef enum:
@@ -35,7 +35,7 @@ def place_copies(const double[:, ::1] positions not None, const float[:, ::1] no
         raise BadValueError("copies need a normal for each position, and places of five numbers")
     if <double>places.shape[0] * count > 1 << 26:  # which also keeps the product within 32 bits
         raise BadValueError(f"{places.shape[0]:,} copies of {count:,} vertices are too many to merge; use a crowd")
-    moved, turned = np.empty((places.shape[0] * count, 3)), np.empty((places.shape[0] * count, 3), np.float32)
+    moved, turned = zeros("float64", places.shape[0] * count, 3), zeros("float32", places.shape[0] * count, 3)
     cdef double[:, ::1] points = moved
     cdef float[:, ::1] out = turned
     cdef Affine placing
@@ -48,6 +48,27 @@ def place_copies(const double[:, ::1] positions not None, const float[:, ::1] no
             normal = scaled(turn(&placing, v3(normals[i, 0], normals[i, 1], normals[i, 2])), 1.0 / places[copy, 4])
             out[at, 0], out[at, 1], out[at, 2] = normal.x, normal.y, normal.z
     return moved, turned
+
+
+def box_around_copies(const double[:, ::1] positions not None, const double[:, ::1] places not None):
+    if positions.shape[1] != 3 or places.shape[1] != 5:
+        raise BadValueError("a position has three numbers, and a place five")
+    cdef V3 low = v3(INFINITY, INFINITY, INFINITY), high = scaled(low, -1.0), least = low, most = high, point
+    cdef Py_ssize_t i
+    for i in range(positions.shape[0]):
+        point = (<const V3*>&positions[i, 0])[0]
+        low, high = lower(low, point), upper(high, point)
+    for i in range(places.shape[0]):
+        if places[i, 3] != 0.0:  # make room for any yaw
+            point = upper(scaled(low, -1.0), high)
+            high.x = high.z = sqrt(point.x * point.x + point.z * point.z)
+            low.x = low.z = -high.x
+            break
+    for i in range(places.shape[0]):
+        point = (<const V3*>&places[i, 0])[0]
+        least = lower(least, add(point, scaled(low, places[i, 4])))
+        most = upper(most, add(point, scaled(high, places[i, 4])))
+    return (least.x, least.y, least.z), (most.x, most.y, most.z)
 
 
 cdef inline int _texel(double place) noexcept nogil:
@@ -74,7 +95,7 @@ cdef class Sunlight:
         self.to_map = Affine(scaled(to_light.x, scale), scaled(to_light.y, scale), scaled(to_light.z, scale),
                              sub(v3(SIDE / 2.0, SIDE / 2.0, 0.0), scaled(box.centre, scale)))
         # Pages of its own, which go back to the system with it. In the heap they would stay for good.
-        self.nearest = np.frombuffer(mmap(-1, SIDE * SIDE * sizeof(float)), np.float32).reshape(SIDE, SIDE)
+        self.nearest = over(mmap(-1, SIDE * SIDE * sizeof(float)), "float32", SIDE, SIDE)
         self.nearest[:, :] = -INFINITY
 
     cdef void _draw(self, V3 a, V3 b, V3 c) noexcept nogil:
@@ -97,7 +118,7 @@ cdef class Sunlight:
         check_triangles(positions, triangles)
         if places.shape[1] != 5:
             raise BadValueError("a place has five numbers")
-        cdef double[:, ::1] room = np.empty((positions.shape[0], 3))
+        cdef double[:, ::1] room = zeros("float64", positions.shape[0], 3)
         cdef V3* points = <V3*>&room[0, 0]
         cdef Affine placing, to_map
         cdef Py_ssize_t copy, i
@@ -108,6 +129,16 @@ cdef class Sunlight:
                 points[i] = apply(&to_map, (<const V3*>&positions[i, 0])[0])
             for i in range(triangles.shape[0]):
                 self._draw(points[triangles[i, 0]], points[triangles[i, 1]], points[triangles[i, 2]])
+
+    def cast_land(self, Heightfield land not None):
+        cdef V3[4] corners
+        cdef int row, column, k
+        for row in range(land.rows - 1):
+            for column in range(land.columns - 1):
+                for k in range(4):
+                    corners[k] = apply(&self.to_map, land.point(row + k // 2, column + k % 2))
+                self._draw(corners[0], corners[2], corners[1])
+                self._draw(corners[1], corners[2], corners[3])
 
     cdef bint _reaches(self, V3 point) noexcept nogil:
         point = apply(&self.to_map, point)
@@ -131,7 +162,7 @@ cdef class Sunlight:
         if (positions.shape[1] != 3 or normals.shape[1] != 3 or colors.shape[1] != 4
                 or normals.shape[0] != count or colors.shape[0] != count):
             raise BadValueError("each position needs a normal and a colour")
-        result = np.empty((count, 4), np.uint8)
+        result = zeros("uint8", count, 4)
         cdef uint8_t[:, ::1] out = result
         cdef double[4] factors = [part / 255.0 for part in tint]
         cdef double[4] light = [1.0, 1.0, 1.0, 1.0]

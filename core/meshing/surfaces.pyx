@@ -1,8 +1,9 @@
-"""The vertices of surfaces that a formula gives. Each function returns positions, triangles, UVs and normals."""
+"""The vertices of surfaces that a formula gives. A whole mesh is positions, triangles, UVs and normals."""
 from libc.math cimport M_PI
 from libc.stdint cimport int32_t
 
-from pyengine.core.base.linear cimport V3, v3
+from pyengine.core.base.linear cimport V3, add, scaled, v3
+from pyengine.core.base.vectors cimport vec3_of
 
 from pyengine.core.base.arrays import full, zeros
 from pyengine.core.base.scalars import cos, sin
@@ -49,3 +50,18 @@ def lathe(const double[:, ::1] outline not None, int segments):
             on_axis += outline[corners[i, k] // columns, 0] == 0.0
         kept += on_axis < 2  # or it has no area
     return positions, triangles[:kept], uvs, normals
+
+
+def rings(const double[:, ::1] compass not None, const double[::1] radii not None,
+          const double[:, ::1] heights not None, center, double scale):
+    if compass.shape[1] != 3 or heights.shape[0] != radii.shape[0] or heights.shape[1] != compass.shape[0]:
+        raise BadValueError("each ring needs a radius, and a height in each direction")
+    result = zeros("float64", heights.shape[0], heights.shape[1], 3)
+    cdef double[:, :, ::1] out = result
+    cdef V3 middle = vec3_of(center, "center"), point
+    cdef Py_ssize_t row, column
+    for row in range(heights.shape[0]):
+        for column in range(heights.shape[1]):
+            point = v3(radii[row] * compass[column, 0], heights[row, column], radii[row] * compass[column, 2])
+            (<V3*>&out[row, column, 0])[0] = scaled(add(point, middle), scale)
+    return result

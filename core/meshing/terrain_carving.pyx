@@ -5,7 +5,7 @@ from pyengine.core.base.linear cimport V3, lerp, lower, sub, upper, v3
 from pyengine.core.meshing.heightfield cimport Facet, Heightfield, smoothstep
 from pyengine.core.road.road cimport Road
 
-import numpy as np
+from pyengine.core.base.arrays import full, zeros
 
 cdef double VERGE = 0.5  # beyond the barrier, for its own thickness
 
@@ -30,8 +30,8 @@ cdef inline double _pull(double squared_distance, double reach, double blend) no
 
 def level_with_road(Heightfield field not None, Road road not None, double blend, double gap):
     # A mean of all sections in reach, by nearness: the nearest alone would leave a cliff between two stretches.
-    cdef double[:, ::1] sums = np.zeros((field.rows * field.columns, 2))
-    cdef double[:, ::1] nearest = np.full((field.rows * field.columns, 2), INFINITY)  # on land, and on a bridge
+    cdef double[:, ::1] sums = zeros("float64", field.rows * field.columns, 2)
+    cdef double[:, ::1] nearest = full(INFINITY, "float64", field.rows * field.columns, 2)  # on land, and on a bridge
     cdef double cell = max(field.step_x, field.step_z), reach = blend + cell
     cdef double squared, weight, span, footing = INFINITY
     cdef int section, bridged, row, column, i

@@ -224,17 +224,3 @@ cdef inline bint _is_abreast(Road road, int step, V3 point, double distance) noe
     """Whether neither neighbouring step is nearer. An open road's ends are neighbours of nothing near."""
     return (distance <= abs(road.foot((step + 1) % road.steps, point).across)
             and distance <= abs(road.foot((step + road.steps - 1) % road.steps, point).across))
-
-
-def clear_of(const double[:, ::1] points not None, const double[:, ::1] others not None, double radius):
-    if points.shape[1] < 3 or others.shape[1] < 3:
-        raise BadValueError("each row must begin with x, y and z")
-    result = full(1, "uint8", points.shape[0])
-    cdef uint8_t[::1] out = result
-    cdef Py_ssize_t i, k
-    cdef V3 apart
-    for i in range(points.shape[0]):
-        for k in range(others.shape[0]):
-            apart = V3(points[i, 0] - others[k, 0], 0.0, points[i, 2] - others[k, 2])
-            out[i] &= dot(apart, apart) >= radius * radius
-    return result

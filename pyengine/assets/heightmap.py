@@ -45,8 +45,8 @@ class Heightmap:
     def noise(cls, *, height: float, seed: int = 0, hills: int = 6, size: int = 256) -> Heightmap:
         """Rolling land from 0 to `height`, with about `hills` of the largest along each side of `size` points."""
         size, seed = checks.integer("size", size, 2, 4096), checks.integer("seed", seed) % 2**32
-        shares = fractal_noise(size, size, checks.integer("hills", hills, 1, 4096), seed)
-        return cls(shares * checks.number("height", height, -_TALLEST, _TALLEST))
+        hills, height = checks.integer("hills", hills, 1, 4096), checks.number("height", height, -_TALLEST, _TALLEST)
+        return cls(fractal_noise(size, size, hills, seed, height))
 
     @property
     def heights(self) -> NDArray[np.float32]:

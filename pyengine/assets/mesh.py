@@ -11,6 +11,7 @@ from pyengine.assets.color import Color, color_bytes, rgba
 from pyengine.assets.mesh_arrays import MeshArrays, joined
 from pyengine.base import checks
 from pyengine.core.base.matrices import Mat4
+from pyengine.core.base.vectors import Vec3
 from pyengine.core.meshing import surfaces
 from pyengine.core.meshing.colors import tinted
 from pyengine.core.meshing.triangles import separate_triangles, smooth_normals, transform_vertices
@@ -89,6 +90,10 @@ class Mesh:
     @property
     def name(self) -> str | None:
         return self._name
+
+    def points(self) -> list[Vec3]:
+        """Its positions, for a script that does without NumPy."""
+        return [Vec3(*position) for position in self._arrays.positions.tolist()]
 
     def __reduce__(self) -> tuple[object, ...]:
         """Without its clusters, which are compiled."""

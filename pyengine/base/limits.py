@@ -17,6 +17,7 @@ NODES = 100_000
 MODEL_NUMBERS = 2**26  # in the vertices, skins and clips of a glTF file
 CORNERS = 10_000  # of one face; cutting it up takes quadratic time
 
+LINE_POINTS, LINE_WIDTH = 10_000, 64  # of a line_texture
 GRID_SIDE = 4096
 WALL_FACES = 2_000_000
 DOORS = 10_000

@@ -1,6 +1,6 @@
 """Find the five gems. The arrows walk and turn, Q and E sidestep, Space opens a door, and C shows the rays."""
 
-import numpy as np
+from functools import cache
 
 import pyengine as pe
 
@@ -23,11 +23,25 @@ WALK, TURN = 2.6, 140  # cells and degrees a second
 
 
 def bricks(color: tuple[int, int, int], name: str, *, width: int = 32, height: int = 16) -> pe.Texture:
-    y, x = np.indices((64, 64))
-    x = (x + y // height % 2 * width // 2) % 64
-    shade = 1 + 0.07 * ((x // width * 5 + y // height * 3) % 4) - 0.03 * ((x * 7 + y * y * 3) % 5)
-    shade = np.where((x % width == 0) | (y % height == 0), 0.45, shade + 0.2 * (y % height == 1))
-    return pe.Texture(np.clip(shade[..., None] * color, 0, 255).astype(int), name=name)
+    def shade(x: int, y: int) -> float:
+        x = (x + y // height % 2 * width // 2) % 64  # every other course is set off by half a brick
+        if x % width == 0 or y % height == 0:
+            return 0.45
+        tone, grain = (x // width * 5 + y // height * 3) % 4, (x * 7 + y * y * 3) % 5
+        return 1 + 0.07 * tone - 0.03 * grain + 0.2 * (y % height == 1)
+
+    @cache
+    def shaded(share: float) -> list[int]:
+        return [min(int(share * part), 255) for part in color]
+
+    return pe.Texture([[shaded(shade(x, y)) for x in range(64)] for y in range(64)], name=name)
+
+
+def jewel() -> pe.Texture:
+    def texel(out: float) -> tuple[int, ...]:
+        return int(255 - out * 12), int(240 - out * 15), 250, 255 * (out < 8)
+
+    return pe.Texture([[texel(abs(x - 7.5) + abs(y - 7.5)) for x in range(16)] for y in range(16)], name="gem")
 
 
 def walk(game: pe.Game, grid: pe.GridMap) -> None:
@@ -49,7 +63,7 @@ def walk(game: pe.Game, grid: pe.GridMap) -> None:
     @game.on_press(pe.Key.A)
     def use() -> None:
         cell = grid.cast(camera.position, camera.forward, limit=1.6).cell
-        if cell is not None and grid.cells[cell[1], cell[0]] == grid.DOOR:
+        if cell is not None and grid.is_door(cell):
             grid.slide_door(cell)
 
     @game.on_press(pe.Key.X)
@@ -75,12 +89,7 @@ def setup(game: pe.Game) -> None:
     walk(game, pe.GridMap(MAP, walls=walls, floor=floor, ceiling=ceiling))
     score, gems = game.hud.text(f"{len(GEMS)} gems to find", (4, -4), anchor="bottom-left"), list[pe.GameObject]()
 
-    facets = np.abs(np.indices((16, 16)) - 7.5).sum(axis=0)
-    jewel = pe.Texture(
-        np.dstack([255 - facets * 12, 240 - facets * 15, 250 + 0 * facets, 255 * (facets < 8)]).clip(0).astype(int),
-        name="gem",
-    )
-    sprite = pe.Material(texture=jewel, cutout=True, lit=False, billboard="upright")
+    sprite = pe.Material(texture=jewel(), cutout=True, lit=False, billboard="upright")
     for column, row in GEMS:
         gems.append(game.spawn(pe.Mesh.quad(), position=(column + 0.5, 0.3, row + 0.5), scale=0.35, material=sprite))
 

@@ -1,72 +1,81 @@
 """The sun, worked into vertex colours once, so that drawing needs no lighting."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
-import numpy as np
-from numpy.typing import NDArray
-
-from pyengine.assets.color import rgba
+from pyengine.assets.color import WHITE, rgba
 from pyengine.assets.material import Material
 from pyengine.assets.pack import prebaked
-from pyengine.base import numpy_checks
+from pyengine.base import checks
 from pyengine.base.allocator import return_free_memory
-from pyengine.core.meshing.light_baking import Sunlight
+from pyengine.core.base.arrays import Array, zeros
+from pyengine.core.meshing.heightfield import Heightfield, paint_ground
+from pyengine.core.meshing.light_baking import Sunlight, box_around_copies
 from pyengine.scene.atmosphere import Sun
 
-IN_PLACE = np.array([(0.0, 0.0, 0.0, 0.0, 1.0)])
+_ROWS_AT_ONCE = 32  # of land; all its vertices would take nine times the memory of its colours
 
 
 class Caster(NamedTuple):
-    positions: NDArray[np.float64]
-    triangles: NDArray[np.int32]
-    places: NDArray[np.float64]  # rows of x, y, z, yaw and scale
-
-    def corners(self) -> NDArray[np.float64]:
-        """Of a box that holds it at any yaw."""
-        origins, scales = self.places[:, :3], self.places[:, 4:]
-        low, high = self.positions.min(axis=0), self.positions.max(axis=0)
-        if self.places[:, 3].any():
-            high[::2] = np.sqrt(np.square(np.maximum(-low, high)[::2]).sum())
-            low[::2] = -high[::2]
-        return np.array([(origins + low * scales).min(axis=0), (origins + high * scales).max(axis=0)])
+    positions: Array
+    triangles: Array
+    places: Array  # rows of x, y, z, yaw and scale
 
 
 class Light:
     """A sun and what stands in it. The shadow map is drawn only for what was not baked."""
 
-    def __init__(self, sun: Sun, casters: Iterable[Caster]) -> None:
-        self._direction, self._casters = tuple(sun.direction), list(casters)
+    def __init__(self, sun: Sun, casters: Iterable[Caster], land: Heightfield | None) -> None:
+        self._direction, self._casters, self._land = tuple(sun.direction), list(casters), land
         self._direct, self._ambient = ([part / 255 for part in rgba(color)[:3]] for color in (sun.color, sun.ambient))
 
-    def shade(
-        self, positions: NDArray[np.float64], normals: NDArray[np.float32], colors: NDArray[np.uint8],
-        tint: Sequence[int], spread: float, lit: bool,
-    ) -> NDArray[np.uint8]:  # fmt: skip
-        surface = positions, normals, colors, tint, spread, bool(lit)
+    def shade(self, positions: Array, normals: Array, colors: Array, tint: Sequence[int], lit: bool) -> Array:
+        surface = positions, normals, colors, tint, 0.0, bool(lit)
+        return self._baked(surface, len(positions), lambda: self._shadow_map.shade(*surface))
+
+    def shade_land(self, land: Heightfield, bands: Array, cliff: Array | None, spread: float) -> Array:
+        """Paints and lights each point of the land that it was given."""
+        rows, columns = land.heights.shape
+
+        def make() -> Array:
+            colors = zeros("uint8", rows * columns, 4)
+            for top in range(0, rows, _ROWS_AT_ONCE):
+                positions, normals = land.vertices(top, top + _ROWS_AT_ONCE)
+                paint = paint_ground(positions, normals, bands, cliff)
+                shaded = self._shadow_map.shade(positions, normals, paint, WHITE, spread, True)
+                colors[top * columns : (top + _ROWS_AT_ONCE) * columns] = shaded
+            return colors
+
+        return self._baked((bands, cliff, spread), rows * columns, make)
+
+    def _baked(self, surface: object, count: int, make: Callable[[], Array]) -> Array:
         return prebaked(
-            "light 1",
+            "light 2",
             lambda: (self._digest, surface),
-            lambda: self._shadow_map.shade(*surface),
-            lambda shaded: numpy_checks.array("colors", shaded, np.uint8, len(positions), 4),
+            make,
+            lambda shaded: checks.array("colors", shaded, "uint8", count, 4),
         )
 
     @cached_property
     def _digest(self) -> str:
         from pyengine.assets.pack_file import Bake
 
-        return Bake.key("sun", (self._direction, self._direct, self._ambient, self._casters))
+        land = self._land and (self._land.heights, self._land.bounds())
+        return Bake.key("sun", (self._direction, self._direct, self._ambient, self._casters, land))
 
     @cached_property
     def _shadow_map(self) -> Sunlight:
-        corners = np.concatenate([caster.corners() for caster in self._casters] or [np.zeros((1, 3))])
-        low, high = corners.min(axis=0).tolist(), corners.max(axis=0).tolist()
+        boxes = [box_around_copies(caster.positions, caster.places) for caster in self._casters]
+        boxes += [] if self._land is None else [self._land.bounds()]
+        axes = list(zip(*([corner for box in boxes for corner in box] or [(0, 0, 0)]), strict=True))
         return_free_memory()  # the map is the peak of a load, and cannot use the heap's free pages
-        light = Sunlight(self._direction, self._direct, self._ambient, low, high)
+        light = Sunlight(self._direction, self._direct, self._ambient, [*map(min, axes)], [*map(max, axes)])
         for caster in self._casters:
             light.cast(*caster)
+        if self._land is not None:
+            light.cast_land(self._land)
         return light
 
 

@@ -1,20 +1,21 @@
 """All that stands still, lit once and merged into few draws."""
 
+import math
 from collections import defaultdict
 from typing import TypeAlias
 
-import numpy as np
-
-from pyengine.assets.color import WHITE, rgba
+from pyengine.assets.color import rgba
 from pyengine.assets.ground import TrackBase
 from pyengine.assets.lod import Lod, Sides
 from pyengine.assets.material import Material
-from pyengine.assets.mesh import Mesh
+from pyengine.assets.mesh import Mesh, arrays_of
 from pyengine.assets.model import Model
 from pyengine.base import checks
+from pyengine.core.base.arrays import Array, full
 from pyengine.core.base.scalars import atan2
 from pyengine.core.base.vectors import as_vec3
 from pyengine.core.meshing.light_baking import place_copies
+from pyengine.core.meshing.triangles import repeated
 from pyengine.errors import BadValueError
 from pyengine.math.points import Point
 from pyengine.scene.appearance import Visual, appearance_of
@@ -86,7 +87,7 @@ class Scenery:
     def assemble(self, root: GameObject) -> None:
         game = root.game
         casters = [_caster(part, places, game.sun.direction) for part, places in self._casting]
-        light = Light(game.sun, casters + ([] if self._terrain is None else [self._terrain.caster()]))
+        light = Light(game.sun, casters, None if self._terrain is None else self._terrain.levels[0])
         ground = None if self._terrain is None else self._terrain.colors(light)
         by_material = defaultdict(list)
         for (mesh, material), places in self._fixed:
@@ -101,11 +102,12 @@ class Scenery:
             whole = meshes[0] if len(meshes) == 1 else Mesh.merge(meshes)
             game.spawn(whole, material=material, name=name, parent=root).order_bias = bias
         for visual, instead, places in self._crowds:
+            rows = rows_of(places)
             game.spawn_many(
                 visual,
-                places.positions,
-                yaws=places.yaws,
-                scales=places.scales,
+                rows[:, :3],
+                yaws=rows[:, 3],
+                scales=rows[:, 4],
                 material=instead,
                 static=True,
                 parent=root,
@@ -114,18 +116,22 @@ class Scenery:
 
 def _caster(part: Part, places: Places, direction: Point) -> Caster:
     """A billboard faces the sun, or its shadow could be a line."""
-    (mesh, material), rows = part, rows_of(places).copy()
+    (mesh, material), rows = part, rows_of(places)
     if material.billboard is not None:
-        rows[:, 3] = np.degrees(atan2(direction[0], direction[2]))
-    return Caster(mesh.positions, mesh.triangles, rows)
+        rows = rows.copy()
+        rows[:, 3] = math.degrees(atan2(direction[0], direction[2]))
+    return Caster(arrays_of(mesh).positions, arrays_of(mesh).triangles, rows)
 
 
 def _baked_copies(mesh: Mesh, material: Material, places: Places, light: Light) -> Mesh:
-    positions, normals = place_copies(mesh.positions, mesh.normals, rows_of(places))
-    colors = np.full((len(places), len(mesh.positions), 4), WHITE if mesh.colors is None else mesh.colors, np.uint8)
-    sunlit = material.lit and not stays_lit(material)
-    colors = light.shade(positions, normals, colors.reshape(-1, 4), rgba(material.color), 0.0, sunlit)
-    triangles = mesh.triangles + len(mesh.positions) * np.arange(len(places), dtype=np.int32)[:, None, None]
+    one, copies = arrays_of(mesh), len(places)
+    positions, normals = place_copies(one.positions, one.normals, rows_of(places))
+    colors = _copies_of(one.colors_or_white(), copies)
+    colors = light.shade(positions, normals, colors, rgba(material.color), material.lit and not stays_lit(material))
     textured = material.texture or material.emissive_texture
-    uvs = None if mesh.uvs is None or not textured else np.tile(mesh.uvs, (len(places), 1))
-    return Mesh(positions, triangles.reshape(-1, 3), uvs, normals, colors, name=mesh.name)
+    uvs = None if one.uvs is None or not textured else _copies_of(one.uvs, copies)
+    return Mesh(positions, repeated(one.triangles, copies, len(one.positions)), uvs, normals, colors, name=mesh.name)
+
+
+def _copies_of(rows: Array, copies: int) -> Array:
+    return full(rows, rows.dtype, copies, *rows.shape).reshape(-1, rows.shape[1])

@@ -1,21 +1,21 @@
 """Skies, and the layers that stand between them and the land."""
 
+import math
 from collections.abc import Sequence
 from functools import lru_cache
-
-import numpy as np
-from numpy.typing import ArrayLike, NDArray
 
 from pyengine.assets.color import Color, rgba
 from pyengine.assets.lod import Backdrop
 from pyengine.assets.material import Material
 from pyengine.assets.mesh import Mesh
 from pyengine.assets.model import Model
-from pyengine.assets.textures.texture import Texture
+from pyengine.assets.textures.texture import Texture, texels_of
 from pyengine.base import checks
+from pyengine.core.base.arrays import Array, array_of, full, zeros
 from pyengine.core.base.quaternions import Quat
-from pyengine.core.base.vectors import as_vec3
+from pyengine.core.base.vectors import Vec3, as_vec3
 from pyengine.core.meshing.heightfield import fractal_noise
+from pyengine.core.meshing.surfaces import rings
 from pyengine.core.meshing.triangles import grid_triangles
 from pyengine.errors import BadValueError
 from pyengine.math.points import Point
@@ -41,16 +41,17 @@ class Sky:
     @staticmethod
     def gradient(zenith: Color, horizon: Color, ground: Color | None = None) -> Backdrop:
         """Give the fog the `horizon`'s colour, and the land fades into it."""
-        high, middle = np.array(rgba(zenith, "zenith")), np.array(rgba(horizon, "horizon"))
-        low = middle if ground is None else np.array(rgba(ground, "ground"))
-        rows = {90: high, 40: high, 14: (3 * high + 2 * middle) // 5, 1: middle, 0: middle, -12: low, -90: low}
-        dome = _wall(_dome(list(rows), 12), colors=np.repeat(list(rows.values()), 13, axis=0))
+        high, middle = rgba(zenith, "zenith"), rgba(horizon, "horizon")
+        low = middle if ground is None else rgba(ground, "ground")
+        between = tuple((3 * a + 2 * b) // 5 for a, b in zip(high, middle, strict=True))
+        rows = {90: high, 40: high, 14: between, 1: middle, 0: middle, -12: low, -90: low}
+        dome = _wall(_dome(list(rows), 12), colors=full(list(rows.values()), "uint8", 13, len(rows), 4).transposed())
         return Backdrop(Model([(dome, _material())], name="sky"))
 
     @staticmethod
     def panorama(texture: Texture) -> Backdrop:
         """An equirectangular picture, with -Z in its middle."""
-        elevations = np.linspace(90, -90, 17).tolist()
+        elevations = _steps(90, -90, 17)
         dome = _wall(_dome(elevations, 32), uvs=_uvs(checks.instance("texture", texture, Texture), 17, 33, 1))
         return Backdrop(Model([(dome, _material(texture))], name="sky"))
 
@@ -62,12 +63,12 @@ class Sky:
         parts = []
         for texture, (name, (ahead, up)) in zip(faces, _FACES.items(), strict=True):
             # Textures repeat, so filtering at the very edge would bring in the opposite one.
-            inset = 0.5 / np.array(checks.instance(f"the {name} face", texture, Texture).size)
-            corners = np.array([(0, 0), (1, 0), (0, 1), (1, 1)])
-            across, down = (2 * corners - 1).T[..., None]
-            positions = _RADIUS * (ahead + across * np.cross(ahead, up) - down * up)
-            uvs = np.abs(corners - inset * (1 if texture.filter == "bilinear" else 0.02))
-            parts.append((_wall(positions.reshape(2, 2, 3), uvs=uvs), _material(texture)))
+            width, height = checks.instance(f"the {name} face", texture, Texture).size
+            u, v = (0.5 / side * (1 if texture.filter == "bilinear" else 0.02) for side in (width, height))
+            middle, right, top = Vec3(*ahead), Vec3(*ahead).cross(up), Vec3(*up)
+            corners = [[(middle + right * across + top * rise) * _RADIUS for across in (-1, 1)] for rise in (1, -1)]
+            uvs = array_of([(u, v), (1 - u, v), (u, 1 - v), (1 - u, 1 - v)])
+            parts.append((_wall(array_of(corners), uvs=uvs), _material(texture)))
         return Backdrop(Model(parts, name="sky"))
 
     @staticmethod
@@ -83,8 +84,8 @@ class Sky:
         """A picture that goes round `repeat` times, from `base` metres over `center` to `height` more."""
         base, repeat = checks.number("base", base), checks.integer("repeat", repeat, 1, 1000)
         uvs = _uvs(checks.instance("texture", texture, Texture), 2, 33, repeat)
-        rows = np.repeat([[base + checks.positive("height", height)], [base]], 33, axis=1)
-        soft = ((texture.pixels[..., 3] > 0) & (texture.pixels[..., 3] < 255)).any()
+        rows = _level_rows([base + checks.positive("height", height), base], 33)
+        soft = bool(texels_of(texture)[:, :, 3].tobytes().strip(b"\x00\xff"))
         material = Material(texture=texture, lit=False, fog=False, blend="alpha" if soft else None, cutout=not soft)
         return _layer(rows, distance, center, material, uvs=uvs)
 
@@ -93,14 +94,16 @@ class Sky:
         color: Color, haze: Color, *, distance: float, height: float, seed: int = 0, center: Point = (0, 0, 0)
     ) -> Backdrop:
         """Mountains of up to `height` metres that fade to `haze` at their feet."""
-        shares = fractal_noise(1, 96, 11, checks.integer("seed", seed) % 2**32)[0]
-        shares = 0.2 + 0.8 * np.append(shares, shares[0])
-        rows = checks.positive("height", height) * np.array([shares, 0 * shares, 0 * shares - 0.5])
-        top, foot = np.array(rgba(color)), np.array(rgba(haze, "haze"))
-        peaks = np.rint(foot + (top - foot) * np.sqrt(shares)[:, None]).astype(int)
-        return _layer(
-            rows, distance, center, _material(), colors=np.vstack([peaks, np.tile(foot, (2 * len(peaks), 1))])
-        )
+        noise = fractal_noise(1, 96, 11, checks.integer("seed", seed) % 2**32)[0].tolist()
+        shares, height = [0.2 + 0.8 * share for share in noise + noise[:1]], checks.positive("height", height)
+        rows = _level_rows([0, 0, -0.5 * height], len(shares))
+        rows[0] = [height * share for share in shares]
+        top, foot = rgba(color), rgba(haze, "haze")
+        colors = full(foot, "uint8", *rows.shape, 4)
+        colors[0] = [
+            [round(a + (b - a) * math.sqrt(share)) for a, b in zip(foot, top, strict=True)] for share in shares
+        ]
+        return _layer(rows, distance, center, _material(), colors=colors)
 
 
 def _material(texture: Texture | None = None) -> Material:
@@ -108,32 +111,41 @@ def _material(texture: Texture | None = None) -> Material:
 
 
 @lru_cache(4)
-def _compass(steps: int) -> NDArray[np.float64]:
+def _compass(steps: int) -> Array:
     """Level directions, turning right from +Z and back to it."""
-    return np.array([tuple(Quat.from_angles(-360 * (step % steps) / steps) * (0, 0, 1)) for step in range(steps + 1)])
+    return array_of([tuple(Quat.from_angles(-360 * (step % steps) / steps) * (0, 0, 1)) for step in range(steps + 1)])
 
 
-def _dome(elevations: Sequence[float], steps: int) -> NDArray[np.float64]:
-    tilted = np.array([tuple(Quat.from_angles(0, angle) * (0, 0, -1)) for angle in elevations])[:, None]
-    points: NDArray[np.float64] = tilted * (0, 1, 0) - tilted[..., 2:] * _compass(steps)
-    return _RADIUS * points
+def _steps(first: float, last: float, count: int) -> list[float]:
+    return [first + step * ((last - first) / (count - 1)) for step in range(count - 1)] + [last]
 
 
-def _uvs(texture: Texture, rows: int, columns: int, repeat: int) -> NDArray[np.float64]:
+def _level_rows(heights: Sequence[float], columns: int) -> Array:
+    return full(heights, "float64", columns, len(heights)).transposed().packed()
+
+
+def _dome(elevations: Sequence[float], steps: int) -> Array:
+    tilted = [Quat.from_angles(0, angle) * (0, 0, -1) for angle in elevations]
+    radii, heights = array_of([-each.z for each in tilted]), _level_rows([each.y for each in tilted], steps + 1)
+    return rings(_compass(steps), radii, heights, (0, 0, 0), _RADIUS)
+
+
+def _uvs(texture: Texture, rows: int, columns: int, repeat: int) -> Array:
     inset = 0.5 / texture.size[1]  # or the top row would be blended with the bottom one
-    return np.dstack(np.meshgrid(np.linspace(0, repeat, columns), np.linspace(inset, 1 - inset, rows))).reshape(-1, 2)
+    uvs = zeros("float64", rows, columns, 2)
+    uvs[:, :, 0], uvs.transposed()[:, :, 1] = _steps(0, repeat, columns), _steps(inset, 1 - inset, rows)
+    return uvs
 
 
-def _wall(points: NDArray[np.float64], *, uvs: ArrayLike | None = None, colors: ArrayLike | None = None) -> Mesh:
+def _wall(points: Array, *, uvs: Array | None = None, colors: Array | None = None) -> Mesh:
     """From a grid of points whose rows go down and whose columns go right, seen from inside."""
-    return Mesh(points.reshape(-1, 3), grid_triangles(*points.shape[:2]).numpy(), uvs, None, colors)
+    uvs, colors = (None if each is None else each.reshape(-1, each.shape[-1]) for each in (uvs, colors))
+    return Mesh(points.reshape(-1, 3), grid_triangles(*points.shape[:2]), uvs, None, colors)
 
 
-def _layer(
-    rows: NDArray[np.float64], distance: float, center: Point, material: Material, **look: ArrayLike
-) -> Backdrop:
+def _layer(rows: Array, distance: float, center: Point, material: Material, **look: Array) -> Backdrop:
     """A model of the true ring. Shrunk by its parallax, it looks and moves just as that would."""
     distance = checks.number("distance", distance, 1, 1e9)
-    ring = distance * _compass(rows.shape[1] - 1) + rows[..., None] * (0, 1, 0) + tuple(as_vec3(center, "center"))
-    parallax = _RADIUS / (_RADIUS + distance)
-    return Backdrop(Model([(_wall(ring * parallax, **look), material)], name="sky layer"), parallax)
+    radii, parallax = full(distance, "float64", len(rows)), _RADIUS / (_RADIUS + distance)
+    ring = rings(_compass(rows.shape[1] - 1), radii, rows, as_vec3(center, "center"), parallax)
+    return Backdrop(Model([(_wall(ring, **look), material)], name="sky layer"), parallax)

@@ -2,29 +2,25 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import cast
-
-import numpy as np
-from numpy.typing import NDArray
+from typing import NamedTuple, cast
 
 from pyengine.assets.color import WHITE, Color, rgba
 from pyengine.assets.ground import Land, TerrainBase, TrackBase, road_of
-from pyengine.assets.heightmap import Heightmap
+from pyengine.assets.heightmap import Heightmap, heights_of
 from pyengine.assets.material import Material
 from pyengine.assets.textures.texture import Texture
-from pyengine.base import checks, numpy_checks
+from pyengine.base import checks
+from pyengine.core.base.arrays import Array, array_of
 from pyengine.core.base.vectors import Vec3, as_vec3
-from pyengine.core.meshing.heightfield import Heightfield, paint_ground, resample
+from pyengine.core.meshing.heightfield import Heightfield, resample
 from pyengine.core.meshing.terrain_carving import level_with_road, press_under_road
-from pyengine.core.meshing.triangles import grid_triangles
 from pyengine.core.road.road import Road
 from pyengine.errors import BadValueError
 from pyengine.math.points import Point
 from pyengine.scene.objects import GameObject
 from pyengine.scene.scene import entry_of
 from pyengine.world.chunks import LEVELS, chunks
-from pyengine.world.light_baking import IN_PLACE, Caster, Light
+from pyengine.world.light_baking import Light
 
 _GAP = 0.25  # metres under the road, at the finest level; each coarser one is further off and gets more
 _ROADSIDE_CELL = 8.0
@@ -68,36 +64,33 @@ class Terrain(TerrainBase):
         texture: Texture | None = None,
         repeat: float | None = None,
     ) -> None:
-        heights = checks.instance("heightmap", heightmap, Heightmap).heights
+        heights = heights_of(heightmap)
         base, blend = checks.number("base", base, -_LARGE, _LARGE), checks.number("blend", blend, 0, _LARGE)
         margin = checks.number("margin", margin, 0, _LARGE)
         texture = None if texture is None else checks.instance("texture", texture, Texture)
         repeat = None if repeat is None else checks.number("repeat", repeat, 1e-3)
         bands = _bands((_GRASS if texture is None else WHITE) if colors is None else colors)
-        cliff_color = None if cliff is None else np.array(rgba(cliff, "cliff"), np.float64)
+        cliff_color = None if cliff is None else array_of(rgba(cliff, "cliff"), "float64")
 
-        pixels = np.maximum(np.array(heights.shape[::-1]) - 1.0, 1)
-        middle, extent, around = np.zeros(2), pixels, None if road is None else road_of(road, "the road")
-        if around is not None:
-            low, high = around.centres.numpy()[:, ::2].min(axis=0), around.centres.numpy()[:, ::2].max(axis=0)
-            middle, extent = (low + high) / 2, high - low + 2 * (margin + around.walls.numpy().max())
+        around = None if road is None else road_of(road, "the road")
+        across, down = (max(side - 1.0, 1.0) for side in heights.shape[::-1])
+        (x, width), (z, depth) = ((0.0, across), (0.0, down)) if around is None else _room_for(around, margin)
         if size is not None:
-            extent = np.array(
-                [checks.number("size", side, 1e-3, _LARGE) for side in numpy_checks.array("size", size, np.float64, 2)]
+            width, depth = (
+                checks.number("size", side, 1e-3, _LARGE) for side in checks.array("size", size, "float64", 2)
             )
         if center is not None:
-            middle = np.array(tuple(as_vec3(center, "center"))[::2])
-        self._center, size = Vec3(middle[0], base, middle[1]), (float(extent[0]), float(extent[1]))
+            x, _, z = as_vec3(center, "center")
+        self._center, size = Vec3(x, base, z), (width, depth)
 
-        if cell is None:  # a road's land is seen at speed, and must load at once
-            wanted, most = (
-                ((extent / pixels).min(), _USUAL_CELLS) if road is None else (_ROADSIDE_CELL, _USUAL_CELLS / 2)
-            )
-            cell = max(wanted, math.sqrt(extent.prod() / most))
+        if cell is None and road is None:
+            cell = max(min(width / across, depth / down), math.sqrt(width * depth / _USUAL_CELLS))
+        elif cell is None:  # a road's land is seen at speed, and must load at once
+            cell = max(_ROADSIDE_CELL, math.sqrt(width * depth / (_USUAL_CELLS / 2)))
         columns, rows = _cells(size, checks.number("cell", cell, 1e-9))
-        steps = extent / (columns, rows)
-        finest = Heightfield(resample(heights, rows + 1, columns + 1) + base, *(middle - extent / 2), *steps)
-        detail = 12 * float(steps.max()) if detail is None else checks.number("detail", detail, 1e-9, 1e12)
+        steps = width / columns, depth / rows
+        finest = Heightfield(resample(heights, rows + 1, columns + 1, base), x - width / 2, z - depth / 2, *steps)
+        detail = 12 * max(steps) if detail is None else checks.number("detail", detail, 1e-9, 1e12)
         super().__init__(Land(_levels(finest, around, blend), around))
         self._mesher = LandMesher(self._land.levels, size, bands, cliff_color, texture, repeat, detail)
 
@@ -116,47 +109,43 @@ class Terrain(TerrainBase):
 
     def assemble(self, root: GameObject) -> None:
         mesher = self._mesher
-        mesher.show(root, mesher.colors(Light(root.game.sun, [mesher.caster()])))
+        mesher.show(root, mesher.colors(Light(root.game.sun, [], mesher.levels[0])))
 
     def __repr__(self) -> str:
         return f"<Terrain {self.size[0]:,.0f} x {self.size[1]:,.0f} m>"
 
 
-@dataclass(frozen=True, eq=False)
-class LandMesher:
+class LandMesher(NamedTuple):
     """Shows a terrain, in steps between which a `Scenery` adds its own shadows."""
 
     levels: list[Heightfield]
     size: tuple[float, float]
-    bands: NDArray[np.float64]
-    cliff: NDArray[np.float64] | None
+    bands: Array
+    cliff: Array | None
     texture: Texture | None
     repeat: float | None
     detail: float
 
-    def caster(self) -> Caster:
+    def colors(self, light: Light) -> Array:
         finest = self.levels[0]
-        return Caster(finest.vertices()[0], grid_triangles(*finest.heights.shape).numpy(), IN_PLACE)
+        return light.shade_land(finest, self.bands, self.cliff, self.size[0] / finest.heights.shape[1] / 4)
 
-    def colors(self, light: Light) -> NDArray[np.uint8]:
-        positions, normals = self.levels[0].vertices()
-        colors = paint_ground(positions, normals, self.bands, self.cliff)
-        return light.shade(positions, normals, colors, WHITE, self.size[0] / self.levels[0].heights.shape[1] / 4, True)
-
-    def show(self, root: GameObject, colors: NDArray[np.uint8]) -> None:
-        shape = self.levels[0].heights.shape
-        entry_of(root).scene.charge(root, "terrain heights", 4 * math.prod(shape))
-        positions, normals = self.levels[0].vertices()
-        uvs = None
-        if self.texture is not None:
-            uvs = ((positions - positions[0])[:, ::2] / (self.repeat or self.size)).reshape(*shape, 2)
+    def show(self, root: GameObject, colors: Array) -> None:
+        entry_of(root).scene.charge(root, "terrain heights", 4 * self.levels[0].heights.size)
+        repeat = self.size if self.repeat is None else (self.repeat, self.repeat)
         material = Material(texture=self.texture, lit=False)
-        for chunk in chunks(self.levels, normals.reshape(*shape, 3), colors.reshape(*shape, 4), uvs, self.detail):
+        for chunk in chunks(self.levels, colors, None if self.texture is None else repeat, self.detail):
             root.game.spawn(chunk, material=material, name=Terrain.name, parent=root).order_bias = _BEHIND
 
 
 def mesher_of(terrain: Terrain) -> LandMesher:
     return checks.instance("terrain", terrain, Terrain)._mesher
+
+
+def _room_for(road: Road, margin: float) -> list[tuple[float, float]]:
+    """The middle and the extent, along X and along Z."""
+    ends = [(axis.min(), axis.max()) for axis in road.centres.transposed()[::2]]
+    return [((low + high) / 2, high - low + 2 * (margin + road.walls.max())) for low, high in ends]
 
 
 def _cells(size: tuple[float, float], cell: float) -> tuple[int, int]:
@@ -180,14 +169,14 @@ def _levels(finest: Heightfield, road: Road | None, blend: float) -> list[Height
     return levels
 
 
-def _bands(colors: Color | Sequence[tuple[float, Color]]) -> NDArray[np.float64]:
+def _bands(colors: Color | Sequence[tuple[float, Color]]) -> Array:
     """Rising rows of height, red, green and blue."""
-    if isinstance(colors, str) or not isinstance(colors, Sequence) or not colors or np.isscalar(colors[0]):
-        return np.array([(0, *rgba(colors, "colors")[:3])], np.float64)  # type: ignore[arg-type]
+    if isinstance(colors, str) or not isinstance(colors, Sequence) or not colors or not hasattr(colors[0], "__len__"):
+        return array_of([(0, *rgba(colors, "colors")[:3])], "float64")  # type: ignore[arg-type]
     rows = []
     for pair in colors:
         if not isinstance(pair, Sequence) or len(pair) != 2:
             raise BadValueError(f"colors must be one colour or (height, colour) pairs, got {pair!r}")
         height, color = cast(tuple[float, Color], pair)
         rows.append((checks.number("a colour's height", height), *rgba(color)[:3]))
-    return np.array(sorted(rows, key=lambda row: row[0]), np.float64)
+    return array_of(sorted(rows, key=lambda row: row[0]), "float64")

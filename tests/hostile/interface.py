@@ -101,7 +101,7 @@ _EXAMPLES = {
     "Crowd.positions": np.ones((2, 3)),
     "Crowd.yaws Crowd.scales Sound.source": (0.5, 1.0),
     "triangles": [(0, 1, 2)],
-    "uvs": np.eye(3, 2),
+    "uvs line_texture.points": np.eye(3, 2),
     "poses": [(0, 0, 0, 0, 0, 0, 0, 1)],
     "cells": MAZE,
     "area": ((0, 0), (1, 1)),

@@ -107,7 +107,7 @@ def test_no_cracks_between_levels(new_game, renderer, transform):
 
 
 def test_the_same_views_show_cracks_without_skirts(new_game, monkeypatch):
-    monkeypatch.setattr(chunks, "_spread", lambda levels: 0 * levels[0].heights)
+    monkeypatch.setattr(chunks, "widest_seam", lambda *window: 0)
     assert leaks(new_game(size=(240, 200))) > 20
 
 

@@ -1,39 +1,48 @@
+from collections.abc import Sequence
 from typing import final
 
-import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from pyengine.core.base.arrays import Array
+from pyengine.core.buffers import Float32s, Float64s, Int32s
 
-from pyengine.core.buffers import Float32s, Float64s
-
-def fractal_noise(rows: int, columns: int, features: int, seed: int) -> NDArray[np.float64]:
-    """From 0 to 1, with about `features` of its largest bumps along a side. It tiles."""
+def fractal_noise(rows: int, columns: int, features: int, seed: int, height: float = 1.0) -> Array:
+    """From 0 to `height`, with about `features` of its largest bumps along a side. It tiles."""
 
 def scale_heights(heights: Float32s, factor: float) -> None: ...
-def resample(source: Float32s, rows: int, columns: int) -> NDArray[np.float64]:
-    """Bilinear, with the corners on the corners."""
+def resample(source: Float32s, rows: int, columns: int, base: float) -> Array:
+    """Bilinear, with the corners on the corners, and raised by `base`."""
 
 def paint_ground(
     positions: Float64s,
     normals: Float32s,
     bands: Float64s,
     cliff: Float64s | None,
-) -> NDArray[np.uint8]:
+) -> Array:
     """RGBA from rising rows of (height, red, green, blue), turning to `cliff` where it is steep."""
+
+def widest_seam(levels: Sequence[Heightfield], top: int, left: int, bottom: int, right: int) -> float:
+    """The most by which the levels differ in height, on the rim of a window of the first."""
 
 @final
 class Heightfield:
-    def __new__(cls, heights: ArrayLike, west: float, north: float, step_x: float, step_z: float) -> Heightfield: ...
+    def __new__(cls, heights: Float64s, west: float, north: float, step_x: float, step_z: float) -> Heightfield: ...
     @property
-    def heights(self) -> NDArray[np.float64]: ...
+    def heights(self) -> Array: ...
     def height_at(self, x: float, z: float) -> float: ...
-    def heights_under(self, points: Float64s) -> NDArray[np.float64]: ...
+    def heights_under(self, points: Float64s) -> Array: ...
     def coarser(self) -> Heightfield:
         """Every other point."""
 
-    def vertices(self) -> tuple[NDArray[np.float64], NDArray[np.float32]]:
-        """Positions and normals, row by row."""
+    def bounds(self) -> tuple[tuple[float, float, float], tuple[float, float, float]]: ...
+    def vertices(self, top: int = 0, bottom: int = ...) -> tuple[Array, Array]:
+        """Positions and normals, row by row, stopping short of `bottom`."""
+
+    def normals_of(self, points: Int32s) -> Array:
+        """Points are numbered row by row."""
+
+    def uvs_of(self, points: Int32s, across: float, down: float) -> Array:
+        """For a texture that covers so many metres."""
 
     def chunk(
-        self, top: int, left: int, bottom: int, right: int, skirt: float
-    ) -> tuple[NDArray[np.float64], NDArray[np.int32], NDArray[np.int32]]:
-        """Positions row by row and then the skirt's; their rows and their columns; the skirt's triangles."""
+        self, top: int, left: int, bottom: int, right: int, skirt: float, level: int
+    ) -> tuple[Array, Array, Array]:
+        """Positions row by row and then the skirt's; their points, `level` levels finer; the skirt's triangles."""

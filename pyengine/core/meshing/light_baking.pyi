@@ -1,16 +1,18 @@
 from collections.abc import Sequence
 from typing import final
 
-import numpy as np
-from numpy.typing import NDArray
-
+from pyengine.core.base.arrays import Array
 from pyengine.core.base.vectors import _Numbers
 from pyengine.core.buffers import Float32s, Float64s, Int32s, Uint8s
+from pyengine.core.meshing.heightfield import Heightfield
 
-def place_copies(
-    positions: Float64s, normals: Float32s, places: Float64s
-) -> tuple[NDArray[np.float64], NDArray[np.float32]]:
+def place_copies(positions: Float64s, normals: Float32s, places: Float64s) -> tuple[Array, Array]:
     """One copy after another. A place is x, y, z, yaw and a positive scale."""
+
+def box_around_copies(
+    positions: Float64s, places: Float64s
+) -> tuple[tuple[float, float, float], tuple[float, float, float]]:
+    """Its lowest and highest corners. It may be larger than it need be."""
 
 @final
 class Sunlight:
@@ -20,6 +22,7 @@ class Sunlight:
         cls, direction: _Numbers, direct: _Numbers, ambient: _Numbers, low: _Numbers, high: _Numbers
     ) -> Sunlight: ...
     def cast(self, positions: Float64s, triangles: Int32s, places: Float64s) -> None: ...
+    def cast_land(self, land: Heightfield) -> None: ...
     def shade(
         self,
         positions: Float64s,
@@ -28,5 +31,5 @@ class Sunlight:
         tint: Sequence[int],
         spread: float,
         lit: bool,
-    ) -> NDArray[np.uint8]:
+    ) -> Array:
         """Colours times tint times light. Shadows blur by `spread` metres, and are all that an unlit surface gets."""

@@ -42,6 +42,3 @@ class Road:
 
     def beside(self, places: Float64s, offsets: Float64s) -> tuple[Array, Array]:
         """Points beyond the right barrier, or for a negative offset the left, at its foot's height; the road's yaws."""
-
-def clear_of(points: Float64s, others: Float64s, radius: float) -> Array:
-    """Whether each is at least `radius` from all the others, seen from above."""

@@ -2,8 +2,6 @@
 
 import math
 
-import numpy as np
-
 import pyengine as pe
 
 from . import simulation
@@ -36,12 +34,11 @@ def front_of(model: pe.Model) -> pe.Vec3:
     """What its file says, unless that would race it broadside on. Or else its lower end is its nose."""
     low, high = model.bounds()
     size, said = high - low, model.front
-    if said is not None and size.dot(np.abs(tuple(said))) > 0.7 * max(size.x, size.z):
+    if said is not None and size.dot([abs(part) for part in said]) > 0.7 * max(size.x, size.z):
         return said
     axis = pe.Vec3(1, 0, 0) if size.x > size.z else pe.Vec3(0, 0, -1)
-    points = np.concatenate([mesh.positions for mesh in model.meshes])
-    along = (points * tuple(axis)).sum(axis=1) / (max(size.x, size.z) or 1)
-    ahead, behind = (points[side * along >= 0.2, 1].max(initial=0) for side in (1, -1))
+    points, length = [point for mesh in model.meshes for point in mesh.points()], max(size.x, size.z) or 1
+    ahead, behind = (max([0, *(p.y for p in points if p.dot(way) / length >= 0.2)]) for way in (axis, -axis))
     return -axis if ahead > behind else axis
 
 
