@@ -1,5 +1,6 @@
-# Chooses a palette of 15-bit colours. As in median cut, a box of colours is split again and again, but it is always
-# the box with the greatest squared error, and at its mean. Some rounds of k-means then settle the entries.
+# Chooses a palette of 15-bit colours. As in median cut, the colours are split into boxes, but each cut is the one that
+# removes the most squared error (Wu, "Efficient Statistical Computations for Optimal Color Quantization", 1991).
+# Some rounds of k-means then settle the entries.
 
 cdef enum:
     COLORS = 1 << 15
@@ -12,49 +13,87 @@ ctypedef struct Shade:  # one of the image's colours
     uint8_t entry
     int32_t texels
 
+ctypedef struct Sum:  # of some texels
+    int64_t rgb[3]
+    int64_t texels
+
 ctypedef struct ColorBox:
     int first, end  # of its shades
-    int axis  # along which they vary most
-    double mean[3]
-    double error
+    int axis, level  # of its best cut, which is just above that level
+    int64_t gain  # from that cut, or -1 if it has one shade
+
+
+cdef inline void _count(Sum* total, const Shade* shade) noexcept nogil:
+    cdef int k
+    total.texels += shade.texels
+    for k in range(3):
+        total.rgb[k] += <int64_t>shade.texels * shade.rgb[k]
+
+
+cdef inline void _add(Sum* total, const Sum* part, int sign) noexcept nogil:
+    cdef int k
+    total.texels += sign * part.texels
+    for k in range(3):
+        total.rgb[k] += sign * part.rgb[k]
+
+
+cdef inline int64_t _mean(const Sum* total, int channel) noexcept nogil:
+    return (total.rgb[channel] + total.texels // 2) // total.texels
+
+
+cdef int64_t _error(const Sum* total) noexcept nogil:
+    """Of showing the texels as their mean, less the sum of their squares, which no cut changes."""
+    cdef int64_t mean, error = 0
+    cdef int k
+    for k in range(3):
+        mean = _mean(total, k)
+        error += mean * (total.texels * mean - 2 * total.rgb[k])
+    return error
 
 
 cdef ColorBox _box_of(const Shade* shades, int first, int end) noexcept nogil:
-    cdef ColorBox box
-    cdef double texels, total, squares, error, worst = -1.0
-    cdef int i, k
-    box.first, box.end, box.error = first, end, 0.0
-    for k in range(3):
-        texels = total = squares = 0.0
+    cdef ColorBox box = ColorBox(first, end, 0, 0, -1)
+    cdef Sum layers[32]
+    cdef Sum below, above
+    cdef int64_t uncut, gain
+    cdef int i, axis, level
+    for axis in range(3):
+        memset(layers, 0, sizeof(layers))
+        below = above = layers[0]
         for i in range(first, end):
-            texels += shades[i].texels
-            total += <double>shades[i].texels * shades[i].rgb[k]
-            squares += <double>shades[i].texels * shades[i].rgb[k] * shades[i].rgb[k]
-        box.mean[k] = total / texels
-        error = squares - total * box.mean[k]
-        box.error += error
-        if error > worst:
-            worst, box.axis = error, k
+            _count(&layers[shades[i].rgb[axis]], &shades[i])
+            _count(&above, &shades[i])
+        uncut = _error(&above)
+        for level in range(32):
+            if 0 < layers[level].texels < above.texels:
+                _add(&below, &layers[level], 1)
+                _add(&above, &layers[level], -1)
+                gain = uncut - _error(&below) - _error(&above)
+                if gain > box.gain:
+                    box.axis, box.level, box.gain = axis, level, gain
     return box
 
 
-cdef void _cut(Shade* shades, int count, ColorBox* boxes, int entries) noexcept nogil:
-    """There are more shades than entries, so the worst box always has some on each side of its mean."""
-    cdef ColorBox* worst
+cdef void _cut(Shade* shades, int count, int entries) noexcept nogil:
+    """Gives each shade its box as its entry. There are more shades than entries, so some box can always be cut."""
+    cdef ColorBox boxes[MOST_ENTRIES]
+    cdef ColorBox* best
     cdef int i, made, middle
     boxes[0] = _box_of(shades, 0, count)
     for made in range(1, entries):
-        worst = boxes
+        best = boxes
         for i in range(made):
-            if boxes[i].error > worst.error:
-                worst = &boxes[i]
-        middle = worst.first
-        for i in range(worst.first, worst.end):
-            if shades[i].rgb[worst.axis] <= worst.mean[worst.axis]:
+            if boxes[i].gain > best.gain:
+                best = &boxes[i]
+        middle = best.first
+        for i in range(best.first, best.end):
+            if shades[i].rgb[best.axis] <= best.level:
                 shades[i], shades[middle] = shades[middle], shades[i]
                 middle += 1
-        boxes[made] = _box_of(shades, middle, worst.end)
-        worst[0] = _box_of(shades, worst.first, middle)
+            else:
+                shades[i].entry = made
+        boxes[made] = _box_of(shades, middle, best.end)
+        best[0] = _box_of(shades, best.first, middle)
 
 
 cdef void _match(Shade* shades, int count, const int16_t* palette, int entries) noexcept nogil:
@@ -72,23 +111,20 @@ cdef void _match(Shade* shades, int count, const int16_t* palette, int entries) 
 
 
 cdef void _recentre(const Shade* shades, int count, int16_t* palette, int entries) noexcept nogil:
-    cdef int64_t sums[MOST_ENTRIES][4]
+    cdef Sum sums[MOST_ENTRIES]
     cdef int i, k
     memset(sums, 0, sizeof(sums))
     for i in range(count):
-        sums[shades[i].entry][3] += shades[i].texels
-        for k in range(3):
-            sums[shades[i].entry][k] += <int64_t>shades[i].texels * shades[i].rgb[k]
+        _count(&sums[shades[i].entry], &shades[i])
     for i in range(entries):
-        for k in range(3 if sums[i][3] else 0):
-            palette[k * MOST_ENTRIES + i] = (sums[i][k] + sums[i][3] // 2) // sums[i][3]
+        for k in range(3 if sums[i].texels else 0):
+            palette[k * MOST_ENTRIES + i] = <int16_t>_mean(&sums[i], k)
 
 
 cdef int _reduce(int32_t* table, int count, int entries) except -1:
     """`table` counts the texels of each colour, and `count` are used. It is left with what each colour becomes."""
     cdef uint8_t[::1] memory = zeros("uint8", (count + 1) * sizeof(Shade))
     cdef Shade* shades = <Shade*>&memory[0]
-    cdef ColorBox boxes[MOST_ENTRIES]
     cdef int16_t palette[3 * MOST_ENTRIES]
     cdef int color, k, i = 0
     for color in range(COLORS):
@@ -99,11 +135,7 @@ cdef int _reduce(int32_t* table, int count, int entries) except -1:
             i += 1
     if count <= entries:
         return 0
-    _cut(shades, count, boxes, entries)
-    for i in range(entries):
-        for k in range(3):
-            palette[k * MOST_ENTRIES + i] = <int16_t>(boxes[i].mean[k] + 0.5)
-    _match(shades, count, palette, entries)
+    _cut(shades, count, entries)
     for _ in range(ROUNDS):
         _recentre(shades, count, palette, entries)
         _match(shades, count, palette, entries)

@@ -1,4 +1,4 @@
-# Resizes an image across and then down. The weights and the rounding are those of Pillow, so both give one picture.
+# Resizes an image across and then down, with the weights and the rounding of Pillow.
 
 cdef double WEIGHT_STEPS = 1 << 22  # a solid image's weights are fixed-point
 
