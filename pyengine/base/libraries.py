@@ -5,7 +5,6 @@ from pyengine.errors import PlatformError
 TOOLS = {  # each module's package, as in pyproject.toml
     "charset_normalizer": "charset-normalizer",
     "click": "click",
-    "etcpak": "etcpak",
     "numpy": "numpy",
     "packaging": "packaging",
     "pathspec": "pathspec",

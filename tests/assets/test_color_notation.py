@@ -30,7 +30,8 @@ def test_each_notation_reads_as_in_pillow(pattern, data):
 
 
 @pytest.mark.parametrize(
-    "text", ["", "#", "#12345", "#12 456", "ff0000", "rgb(1,2)", "rgb(1,2,3,4)", "rgb(300,0,0)", f"hsv({'9' * 400},1%,1%)"]
+    "text",
+    ["", "#", "#12345", "#12 456", "ff0000", "rgb(1,2)", "rgb(1,2,3,4)", "rgb(300,0,0)", f"hsv({'9' * 400},1%,1%)"],
 )
 def test_other_text_is_refused(text):
     with pytest.raises(ValueError, match="color"):

@@ -13,7 +13,7 @@ from pyengine.devtools.building.tools import cache_folder, require, run
 from pyengine.errors import PlatformError
 
 TEST_PACKAGES = ("hypothesis", "pytest", "pytest-benchmark")
-# These of the engine's dependencies have no wheel for ARMv7. Nor has etcpak, which these tests do without.
+# These of the engine's dependencies have no wheel for ARMv7.
 FROM_DEBIAN_ON_ARMV7 = ("python3-cffi-backend", "python3-numpy", "python3-pil")
 
 
