@@ -65,7 +65,7 @@ cdef class Clip:
                     or values.shape[0] != times.shape[0] * (3 if cubic else 1)
                     or values.shape[1] != (4 if part == ROTATION else 3)):
                 raise BadValueError(f"a clip's {name} channel does not have a value for each of its times")
-            self.kept.append((times, values))
+            self.kept.append((node, name, interpolation, times, values))
             reserve(&self.channels, &room, self.count + 1, sizeof(Channel))
             self.channels[self.count] = Channel(node, part, times.shape[0], interpolation == "STEP", cubic,
                                                 &times[0], &values[0, 0])
@@ -75,6 +75,9 @@ cdef class Clip:
 
     def __dealloc__(self):
         free(self.channels)
+
+    def arguments(self):
+        return {"channels": list(self.kept)}
 
     cdef void sample(self, double time, Pose* poses) noexcept nogil:
         """Writes only what it animates. Before its first key and after its last, a channel holds still."""

@@ -23,7 +23,7 @@ cdef tuple IDENTITY = ((1, 0, 0), (0, 1, 0), (0, 0, 1), (0, 0, 0))
 @cython.final
 cdef class Skin:
     def __cinit__(self, const double[:, ::1] positions not None, const float[:, ::1] normals not None, nodes,
-                  binds=None, joints=None, weights=None):
+                  binds=None, joints=None, weights=None, bint normalised=False):
         cdef Py_ssize_t count = positions.shape[0]
         nodes = array_of(nodes, "int32")
         binds = full(IDENTITY, "float64", len(nodes), 4, 3) if binds is None else array_of(binds, "float64")
@@ -41,9 +41,15 @@ cdef class Skin:
                 if not 0 <= joint < len(nodes):
                     raise BadValueError(f"a vertex uses joint {joint}, but its skin has {len(nodes)}")
             self.joints, self.weights, self.influences = joints, weights, joints.shape[1]
-            _normalise(weights)
+            _normalise(weights, 1e-9 if normalised else 0.0)
         self.reach = full([INFINITY] * 3 + [-INFINITY] * 3, "float64", len(nodes), 6)
         _measure_reach(self)
+
+    def arguments(self):
+        given = {"positions": self.positions, "normals": self.normals, "nodes": self.nodes, "binds": self.binds}
+        if self.influences:
+            given.update(joints=self.joints, weights=self.weights, normalised=True)
+        return given
 
     cdef bint fill_palette(self, const Affine* matrices, Affine* palette) noexcept nogil:
         """A matrix for each joint; returns whether any changed."""
@@ -105,7 +111,7 @@ cdef void _forget_unweighted(int32_t[:, ::1] joints, const double[:, ::1] weight
         (&joints[0, 0])[i] *= (&weights[0, 0])[i] != 0.0
 
 
-cdef void _normalise(double[:, ::1] weights) noexcept nogil:
+cdef void _normalise(double[:, ::1] weights, double slack) noexcept nogil:
     """A vertex with no weight at all goes with the first joint."""
     cdef Py_ssize_t i, k
     cdef double total
@@ -113,6 +119,8 @@ cdef void _normalise(double[:, ::1] weights) noexcept nogil:
         total = 0.0
         for k in range(weights.shape[1]):
             total += weights[i, k]
+        if 1.0 - slack < total < 1.0 + slack:
+            continue
         for k in range(weights.shape[1]):
             weights[i, k] = weights[i, k] / total if total else <double>(k == 0)
 

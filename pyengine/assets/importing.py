@@ -1,12 +1,15 @@
 """Where the runtime asks for another program's file format. An importer is loaded by name, when first needed."""
 
+from functools import partial
 from importlib import import_module
 from typing import Any
 
+from pyengine.assets import pack
 from pyengine.base.storage import FilePath
 
 _READERS = {  # in pyengine.importers
     "model": "models.read_model",
+    "settings": "settings.read_toml",
     "image": "images.read_pixels",
     "heightmap": "heightmaps.read_heights",
     "sound": "sounds.reader.read_sound",
@@ -17,6 +20,12 @@ _READERS = {  # in pyengine.importers
 }
 
 
-def import_file(kind: str, path: FilePath, *options: Any) -> Any:
+def import_file(kind: str, path: FilePath, *options: Any, images: Any = None) -> Any:
+    """From the pack, in a built game. A model takes `images`, which are `ImageFiles`."""
+    read = partial(run_importer, kind, path, *options, *([images] if images else []))
+    return read() if (store := pack.in_use()) is None else store.imported(kind, path, options, images, read)
+
+
+def run_importer(kind: str, path: FilePath, *options: Any) -> Any:
     module, _, reader = _READERS[kind].rpartition(".")
     return getattr(import_module(f"pyengine.importers.{module}"), reader)(path, *options)

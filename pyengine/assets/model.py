@@ -1,12 +1,15 @@
 """Meshes with their materials."""
 
+from __future__ import annotations
+
 import os
 from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
 from pyengine.assets.importing import import_file
 from pyengine.assets.material import Material
 from pyengine.assets.mesh import Mesh, arrays_of
-from pyengine.assets.rig import Rig
+from pyengine.assets.textures.sharing import BESIDE
 from pyengine.base import checks
 from pyengine.base.home import locate
 from pyengine.base.storage import FilePath
@@ -15,6 +18,9 @@ from pyengine.core.base.vectors import Vec3, as_vec3
 from pyengine.core.meshing.triangles import box_around
 from pyengine.errors import BadValueError
 from pyengine.math.points import Point
+
+if TYPE_CHECKING:
+    from pyengine.assets.rig import Rig
 
 
 class Model:
@@ -65,7 +71,7 @@ class Model:
         """The way that it faces, which a race turns into its vehicle's -Z. None if its file does not say."""
         return self._front
 
-    def with_front(self, front: Point | None) -> "Model":
+    def with_front(self, front: Point | None) -> Model:
         """The same model, not turned, for one that does not face the way that its file says."""
         return rigged(Model(self._parts, name=self._name, front=front), self._rig)
 
@@ -99,7 +105,7 @@ class Model:
         axes = list(zip(*(corner for box in boxes for corner in box), strict=True))
         return Vec3(*map(min, axes)), Vec3(*map(max, axes))
 
-    def transformed(self, matrix: Mat4) -> "Model":
+    def transformed(self, matrix: Mat4) -> Model:
         """Its front turns with it. The copy keeps its nodes and clips, unless the matrix shears it."""
         parts, front = [(mesh.transformed(matrix), material) for mesh, material in self._parts], self._front
         if front is not None:
@@ -116,11 +122,15 @@ def rigged(model: Model, rig: Rig | None) -> Model:
     return model
 
 
+def assembled(parts: Iterable[tuple[Mesh, Material]], name: str | None, front: Point | None, rig: Rig | None) -> Model:
+    return rigged(Model(parts, name=name, front=front), rig)
+
+
 def rig_of(model: Model) -> Rig | None:
     return model._rig
 
 
 def load_model(path: FilePath) -> Model:
     """Reads glTF, GLB or Wavefront OBJ, with its materials and textures; other formats need the extra `assimp`."""
-    model: Model = import_file("model", locate(path))
+    model: Model = import_file("model", locate(path), images=BESIDE)
     return model

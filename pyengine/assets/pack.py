@@ -1,32 +1,56 @@
-"""Lets a shipped game skip work that was done when it was built.
+"""Lets a built game skip the work that was done when it was built. The build puts its own `Store` here, to watch."""
 
-A result is filed under a digest of its step's name and of all that went into it, so one that is out of date is never
-found. A step's name ends in a number: raise it whenever the same inputs come to give another result.
-"""
-
-import warnings
+import json
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
-from pyengine.errors import AssetWarning
+from pyengine.base.listing import Listing, listed
+from pyengine.base.storage import FilePath, read_bytes
+
+try:  # hashlib's is this one, but hashlib also loads OpenSSL, which takes megabytes
+    from _blake2 import blake2b
+except ImportError:
+    from hashlib import blake2b
 
 if TYPE_CHECKING:
-    from pyengine.assets.pack_file import Bake
+    from _typeshed import ReadableBuffer
 
 T = TypeVar("T")
 
-_in_use: "Bake | None" = None  # not a game's own, because assets are loaded without one
+
+class Store(Protocol):
+    listing: Listing | None
+
+    def imported(self, kind: str, path: FilePath, options: tuple[Any, ...], images: Any, read: Callable[[], T]) -> T:
+        """What the importer `read` gives."""
+
+    def derived(self, key: str, make: Callable[[], T], unpack: Callable[[Any], T], pack: Callable[[T], object]) -> T:
+        """What `make` gives."""
+
+    def fingerprint(self, path: FilePath) -> object: ...
+
+    def known_digest(self, array: object) -> str | None: ...
+
+    def release_pages(self) -> None: ...
+
+
+_in_use: Store | None = None  # not a game's own, because assets are loaded without one
 
 
 @contextmanager
-def using(bake: "Bake | None") -> Iterator[None]:
+def using(store: Store | None) -> Iterator[None]:
     global _in_use
-    before, _in_use = _in_use, bake
+    before, _in_use = _in_use, store
     try:
-        yield
+        with listed(None if store is None else store.listing):
+            yield
     finally:
         _in_use = before
+
+
+def in_use() -> Store | None:
+    return _in_use
 
 
 def prebaked(
@@ -38,17 +62,34 @@ def prebaked(
 ) -> T:
     """What `make` gives. `inputs` and `pack` give lists of numbers, text, None, bytes, arrays and more lists.
 
+    A result is filed under a digest of its inputs, so one that is out of date is never found. A step's name ends in a
+    number: raise it whenever the same inputs come to give another result.
     `unpack` is handed whatever a file held, so it must check it, and raise if it will not do.
     """
-    if (bake := _in_use) is None:
-        return make()
-    key = bake.key(step, inputs())
-    if key in bake:
-        try:
-            return unpack(bake.read(key))
-        except (ValueError, TypeError, LookupError, ArithmeticError) as error:
-            cause = f"an entry for {step!r} is damaged ({error}), so it is made from the game's own files"
-            warnings.warn(f"{bake.path}: {cause}", AssetWarning, stacklevel=2)
-    result = make()
-    bake.add(key, pack(result))
-    return result
+    return make() if _in_use is None else _in_use.derived(f"{step}/{digest(inputs())}", make, unpack, pack)
+
+
+def digest(inputs: object) -> str:
+    """Of what `prebaked` takes as inputs. An array that lies in the pack is not read for it."""
+
+    def described(array: Any) -> object:
+        view, known = memoryview(array), _in_use and _in_use.known_digest(array)
+        kind = view.format[-1].replace("l", "q").replace("L", "Q") if view.itemsize == 8 else view.format[-1]
+        return kind, view.shape, known or digest_of_bytes(view if view.c_contiguous else view.tobytes())
+
+    return digest_of_bytes(json.dumps(inputs, default=described).encode())
+
+
+def digest_of_bytes(data: "ReadableBuffer") -> str:
+    return blake2b(data, digest_size=16).hexdigest()
+
+
+def fingerprint(path: FilePath) -> object:
+    """It changes when the file does."""
+    return hash(read_bytes(path)) if _in_use is None else _in_use.fingerprint(path)
+
+
+def release_pages() -> None:
+    """After assets have been converted or freed. Those that are still in use come back as they are read."""
+    if _in_use is not None:
+        _in_use.release_pages()

@@ -1,125 +1,98 @@
-"""The file of baked results. docs/formats.md describes it."""
+"""Reads the blocks of `assets.pack` where they lie. docs/formats.md describes the file."""
 
 import json
-import math
+import mmap
 import re
 import zlib
-from collections import Counter
 from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
-from pyengine.base import limits
-from pyengine.base.storage import FilePath, read_bytes
+from pyengine.core.base.arrays import Array, over
 from pyengine.errors import AssetError
 
-try:  # hashlib's is this one, but hashlib also loads OpenSSL, which takes megabytes
-    from _blake2 import blake2b
-except ImportError:
-    from hashlib import blake2b
+FORMAT = 2
+ALIGNMENT = 64  # of every block, and the size of the first line
+FIRST_LINE = b"pyengine pack %d %016x %012x %08x"  # the format, and the place of the index
 
-FORMAT = 1
+Place = list[int]  # a block's offset, size and CRC-32
 
-_MARK = re.compile(rb"pyengine bake ([1-9]\d{0,8})\b")
-_TYPES = ("|u1", "<i4", "<f4", "<f8", "|b1")
+_MARK = re.compile(rb"pyengine pack ([1-9]\d{0,8}) ")
+_PLACE = re.compile(rb"([0-9a-f]{16}) ([0-9a-f]{12}) ([0-9a-f]{8}) *\n")
+_CHECKED_AT_ONCE = 1 << 18
+_REMEDY = "install the game again"
 
 
-class Bake:
-    """Packed results by key. One that was loaded counts what it lacked, and keeps no more."""
+class PackFile:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._checked: set[tuple[int, ...]] = set()
+        self._digests: dict[tuple[int, int], str] = {}  # by an array's address and size
+        try:
+            with path.open("rb") as file:
+                place = self._index_place(file.read(ALIGNMENT))
+                self._map = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+        except OSError as error:
+            raise AssetError(path, f"cannot be read: {error.strerror}; {_REMEDY}") from None
+        with self.reading("its index"):
+            if (size := place[0] + place[1]) != len(self._map):
+                raise self.damage(f"it has {len(self._map):,} bytes, and should have {size:,}")
+            self.index: dict[str, Any] = json.loads(bytes(self.block(place)))
 
-    def __init__(self) -> None:
-        self.path: Path | None = None
-        self.lacked = Counter[str]()  # by step
-        self._entries: dict[str, bytes | memoryview] = {}
-
-    @classmethod
-    def load(cls, path: FilePath) -> "Bake":
-        data, bake = read_bytes(path), cls()
-        if not (mark := _MARK.match(data)):
-            raise AssetError(path, "is not a file of baked assets")
+    def _index_place(self, line: bytes) -> Place:
+        if not (mark := _MARK.match(line)):
+            raise AssetError(self.path, f"is not a pack of assets, or is damaged; {_REMEDY}")
         if (version := int(mark[1])) > FORMAT:
-            raise AssetError(path, f"has format {version}; this pyengine reads up to {FORMAT}, so upgrade it")
-        first_line = data[: data.find(b"\n") + 1]
-        body = memoryview(data)[len(first_line) :]
-        if first_line != _first_line(body):
-            raise AssetError(path, "is damaged: its checksum is wrong")
+            raise AssetError(self.path, f"has format {version}; this pyengine reads up to {FORMAT}, so upgrade it")
+        if version < FORMAT or not (place := _PLACE.fullmatch(line, mark.end())):
+            raise self.damage("its first line is wrong")
+        return [int(number, 16) for number in place.groups()]
+
+    def damage(self, cause: str) -> AssetError:
+        return AssetError(self.path, f"is damaged: {cause}; {_REMEDY}")
+
+    @contextmanager
+    def reading(self, what: str) -> Iterator[None]:
+        """Around all use of the file's content."""
         try:
-            at = data.index(b"\n", len(first_line)) + 1
-            for key, size in json.loads(data[len(first_line) : at]).items():
-                bake._entries[key] = memoryview(data)[at : at + size]
-                at += size
-        except (ValueError, TypeError, AttributeError, RecursionError):
-            at = -1
-        if at != len(data):
-            raise AssetError(path, "is damaged: its list of entries is wrong")
-        bake.path = Path(path)
-        return bake
+            yield
+        except (ValueError, TypeError, LookupError, ArithmeticError, AttributeError, RecursionError) as error:
+            raise self.damage(f"{what} cannot be read ({error!s:.200})") from None
+        finally:
+            self.release_pages()
 
-    def to_bytes(self) -> bytes:
-        entries = dict(sorted(self._entries.items()))
-        body = b"".join([_json_line({key: len(entry) for key, entry in entries.items()}), *entries.values()])
-        return _first_line(body) + body
+    def block(self, place: Place) -> memoryview:
+        offset, size, checksum = place
+        if not ALIGNMENT <= offset <= offset + size <= min(len(self._map), self._map.size()):  # it may have been cut
+            raise ValueError("it lies beyond the end of the file")
+        block = memoryview(self._map)[offset : offset + size]
+        if tuple(place) not in self._checked:
+            if self._checksum(block) != checksum:
+                raise ValueError("its checksum is wrong")
+            self._checked.add(tuple(place))
+        return block
 
-    @staticmethod
-    def key(step: str, inputs: object) -> str:
-        digest = blake2b(digest_size=16)
-        for piece in _pieces(inputs):
-            digest.update(piece)
-        return f"{step}/{digest.hexdigest()}"
+    def _checksum(self, block: memoryview) -> int:
+        checksum = 0
+        for start in range(0, len(block), _CHECKED_AT_ONCE):
+            if start:
+                self.release_pages()
+            checksum = zlib.crc32(block[start : start + _CHECKED_AT_ONCE], checksum)
+        return checksum
 
-    def __contains__(self, key: str) -> bool:
-        return key in self._entries
+    def array(self, type: Any, shape: list[int], place: Place, digest: str) -> Array:
+        array = over(self.block(place), type, *shape)
+        if array.nbytes and not place[0] % ALIGNMENT:
+            self._digests[array.address, array.nbytes] = digest
+        return array
 
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._entries)
+    def known_digest(self, array: object) -> str | None:
+        if isinstance(array, Array) and memoryview(array).c_contiguous:
+            return self._digests.get((array.address, array.nbytes))
+        return None
 
-    def counts(self) -> Counter[str]:
-        """Of the entries, by step."""
-        return Counter(key.partition("/")[0] for key in self._entries)
-
-    def add(self, key: str, result: object) -> None:
-        if self.path is None:
-            self._entries[key] = zlib.compress(b"".join(_pieces(result)))
-        else:
-            self.lacked[key.partition("/")[0]] += 1
-
-    def read(self, key: str) -> Any:
-        """Raises ValueError, TypeError, LookupError or ArithmeticError if the entry is damaged."""
-        at = 0
-
-        def array(entry: dict[str, Any]) -> Any:
-            nonlocal at
-            if entry["type"] not in _TYPES or not all(type(side) is int and side >= 0 for side in entry["shape"]):
-                raise ValueError("an array has an unknown type or shape")
-            values = np.frombuffer(data, entry["type"], math.prod(entry["shape"]), at).reshape(entry["shape"])
-            at += values.nbytes
-            return values.copy()  # which is aligned
-
-        try:
-            data = zlib.decompressobj().decompress(self._entries[key], limits.FILE_BYTES)
-            at = data.index(b"\n") + 1
-            return json.loads(data[:at], object_hook=array)
-        except (zlib.error, RecursionError) as error:
-            raise ValueError(error) from None
-
-
-def _first_line(body: bytes | memoryview) -> bytes:
-    return b"pyengine bake %d %08x\n" % (FORMAT, zlib.crc32(body))
-
-
-def _json_line(value: object, **options: Any) -> bytes:
-    return json.dumps(value, separators=(",", ":"), **options).encode() + b"\n"
-
-
-def _pieces(value: object) -> list[Any]:
-    """A line of JSON in which each object stands for an array, and then the bytes of those arrays."""
-    buffers = []
-
-    def describe(given: Any) -> object:
-        values = np.frombuffer(given, np.uint8) if isinstance(given, bytes) else np.ascontiguousarray(given)
-        buffers.append(values.reshape(-1).view(np.uint8).data)
-        return {"type": values.dtype.str, "shape": values.shape}
-
-    return [_json_line(value, default=describe), *buffers]
+    def release_pages(self) -> None:
+        """They stay in the system's cache for as long as it has room."""
+        if hasattr(mmap, "MADV_DONTNEED"):
+            self._map.madvise(mmap.MADV_DONTNEED)

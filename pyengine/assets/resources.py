@@ -12,7 +12,7 @@ from pyengine.assets.model import Model
 from pyengine.assets.sound import Sound
 from pyengine.assets.textures.sharing import ImageFiles, shared_texture
 from pyengine.assets.textures.texture import Texture
-from pyengine.base import checks
+from pyengine.base import checks, listing
 from pyengine.base.files import find_beside, find_within
 from pyengine.base.home import locate
 from pyengine.base.storage import FilePath
@@ -35,9 +35,9 @@ class Resources:
 
     def __init__(self, folder: FilePath) -> None:
         self._folder = Path(locate(folder)).resolve()
-        if not self._folder.is_dir():
+        if not listing.is_dir(self._folder):
             raise AssetError(folder, "there is no such folder")
-        self._places = [*(self._folder / name for name in _SHARED), self._folder]
+        self._places = search_places(self._folder)
         self._loaded: dict[Hashable, Any] = {}
         self._paths: dict[FilePath, Path] = {}
         self._parent: Resources | None = None
@@ -46,7 +46,7 @@ class Resources:
     @property
     def worlds(self) -> tuple[str, ...]:
         """The names of the worlds, in order: every subfolder but `common`, `gui` and `font`."""
-        names = (entry.name for entry in self._folder.iterdir() if entry.is_dir())
+        names = (name for name in listing.names_in(self._folder) if listing.is_dir(self._folder / name))
         return tuple(sorted(name for name in names if name.lower() not in _SHARED and name[0] not in "._"))
 
     def world(self, name: str) -> "Resources":
@@ -60,7 +60,7 @@ class Resources:
             self.leave()
             self._current = Resources(self._folder)
             self._current._parent = self
-            self._current._places.insert(0, self._folder / name)
+            self._current._places = search_places(self._folder, name)
         return self._current
 
     def leave(self) -> None:
@@ -103,11 +103,11 @@ class Resources:
 
         `kind` is a dataclass, or `dict[str, SomeDataclass]`; with it, an unknown key or a wrong type is an error.
         """
-        from pyengine.base.toml_files import build, merged, read_toml
+        from pyengine.base.toml_files import build, merged
 
         paths, table = self._find(name), dict[str, Any]()
         for path in reversed(paths):
-            merged(table, read_toml(path))
+            merged(table, import_file("settings", path))
         if kind is None:
             return _Table(table, paths[0], "")
         try:
@@ -127,12 +127,8 @@ class Resources:
         return asset
 
     def _read_model(self, path: Path) -> Model:
-        def find(library: Path, name: str) -> Path | None:
-            starts = (library, *(place / library.name for place in self._places))
-            found = next(filter(None, (find_beside(start, name) for start in starts)), None)
-            return found and Path(os.path.normpath(found))
-
-        model: Model = import_file("model", path, ImageFiles(find, partial(self._once, shared_texture)))
+        images = ImageFiles(partial(find_image, self._places), partial(self._once, shared_texture))
+        model: Model = import_file("model", path, images=images)
         return model
 
     def _find(self, name: FilePath) -> list[Path]:
@@ -141,10 +137,21 @@ class Resources:
         if found := [path for place in self._places if (path := find_within(place, name))]:
             return found
         places = ", ".join(f"{place.name}/" for place in self._places[:-1])
-        files = {file.relative_to(place).as_posix() for place in self._places for file in place.rglob("*.*")}
+        files = {file for place in self._places for file in listing.files_under(place)}
         hint = checks.suggestion(name, sorted(files))
         hint = f"; {hint}" if hint.endswith("?") else ""
         raise AssetError(name, f"is not in {self._folder}: looked in {places} and the folder itself{hint}")
+
+
+def search_places(folder: Path, *worlds: str) -> list[Path]:
+    return [*(folder / name for name in (*worlds, *_SHARED)), folder]
+
+
+def find_image(places: list[Path], library: Path, name: str) -> Path | None:
+    """Beside the file that names it, or else as if that file were in each of the places."""
+    starts = (library, *(place / library.name for place in places))
+    found = next(filter(None, (find_beside(start, name) for start in starts)), None)
+    return found and Path(os.path.normpath(found))
 
 
 class _Table(dict[str, Any]):

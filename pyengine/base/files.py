@@ -5,7 +5,7 @@ import unicodedata
 import warnings
 from pathlib import Path
 
-from pyengine.base import limits
+from pyengine.base import limits, listing
 from pyengine.base.storage import FilePath, read_bytes
 from pyengine.errors import AssetError, AssetWarning
 
@@ -62,7 +62,7 @@ def find_within(folder: Path, reference: str) -> Path | None:
     """A file, allowing backslashes, the wrong letter case, and accents however they are stored."""
     try:
         found = _follow(folder, reference.translate(_SLASHES).split("/"))
-        return found if found is not None and found.is_file() else None
+        return found if found is not None and listing.is_file(found) else None
     except OSError:
         return None
 
@@ -70,9 +70,9 @@ def find_within(folder: Path, reference: str) -> Path | None:
 def _follow(place: Path, steps: list[str]) -> Path | None:
     """A step at a time, so that two slashes never start the name of another computer."""
     for step in steps:
-        if not (place / step).exists():
+        if not listing.exists(place / step):
             wanted = _folded(step)
-            alike = sorted(entry.name for entry in place.iterdir() if _folded(entry.name) == wanted)
+            alike = sorted(name for name in listing.names_in(place) if _folded(name) == wanted)
             if not alike:
                 return None
             step = alike[0]

@@ -7,6 +7,8 @@ from contextlib import chdir, contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
+from pyengine.base import listing
+
 AnyPath = TypeVar("AnyPath", bound=str | os.PathLike[str])
 
 
@@ -56,6 +58,6 @@ def locate(path: AnyPath) -> AnyPath | Path:
         if home.script is not None and not Path(path).is_absolute():
             here = Path.cwd()
             for folder in (None if here == home.started_in else here, home.script.parent, home.started_in):
-                if folder is not None and (folder / path).exists():
+                if folder is not None and listing.exists(folder / path):
                     return path if folder == here else folder / path
     return path

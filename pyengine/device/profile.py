@@ -5,18 +5,19 @@ Every game defines them as it starts, so they go without the methods that nothin
 
 import dataclasses
 import os
-import tomllib
 from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
+from pyengine.assets.importing import import_file
+from pyengine.assets.pack import prebaked
 from pyengine.assets.textures.formats import FORMATS
 from pyengine.base import checks, limits
 from pyengine.base.files import find_within
 from pyengine.base.home import locate
 from pyengine.base.storage import FilePath
-from pyengine.base.toml_files import build, merged, read_toml
+from pyengine.base.toml_files import build, merged
 from pyengine.errors import AssetError, BadValueError
 
 FORMAT = 1
@@ -166,9 +167,14 @@ def _locate(platform: FilePath, folder: Path) -> Path:
     raise BadValueError(f"unknown platform {name!r}; choose from {', '.join(known)}, or give a .toml file")
 
 
+def _built_in_table(path: Path) -> dict[str, Any]:
+    """It is valid UTF-8, so a game that reads no other text loads no library for encodings."""
+    text = path.read_text("utf-8")
+    return prebaked("profile 1", lambda: text, lambda: import_module("tomllib").loads(text), dict)
+
+
 def _read_table(path: Path, extending: tuple[Path, ...]) -> dict[str, Any]:
-    # The engine's own are valid UTF-8, so a game that reads no other text loads no library for encodings.
-    table = tomllib.loads(path.read_text("utf-8")) if path in built_in_profiles().values() else read_toml(path)
+    table = _built_in_table(path) if path in built_in_profiles().values() else import_file("settings", path)
     if path.resolve() in extending or len(extending) > limits.NESTING:
         raise AssetError(path, "extends itself, or too long a line of others")
     version = table.pop("format", FORMAT)

@@ -6,14 +6,14 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from pyengine.assets.pack import using
-from pyengine.assets.pack_file import Bake
+from pyengine.assets.packed_project import Pack
 from pyengine.base.libraries import TOOLS
-from pyengine.errors import AssetError, PlatformError
+from pyengine.errors import PlatformError
 from pyengine.player.options import PLAY_OPTIONS, Option
 from pyengine.player.script import Script
 from pyengine.player.settings import Settings
 from pyengine.player.starting import play_script
-from pyengine.player.status import Status, run_and_exit, say
+from pyengine.player.status import Status, run_and_exit
 
 _NOT_SHIPPED = """this game needs the library {name}, which was not shipped with it. Its author can add "{name}" to
 [project] dependencies in pyproject.toml, and build it again."""
@@ -28,7 +28,7 @@ def _play(package: Path, title: str, platform: str) -> Status:
     if options["platform"] is None:
         options["platform"] = str(project / platform) if (project / platform).is_file() else platform
     try:
-        with using(_bake(package / "assets.bake")):
+        with using(Pack(package / "assets.pack", project)):
             return play_script(Script(project, installed_as=title), Settings(**options))
     except ModuleNotFoundError as error:
         if error.name not in TOOLS:
@@ -60,11 +60,3 @@ def _within(span: range, text: str) -> int:
     if not (text.isdecimal() and len(text) < 20 and int(text) in span):
         raise ArgumentTypeError(f"{text!r} is not a whole number from {span[0]} to {span[-1]:,}")
     return int(text)
-
-
-def _bake(path: Path) -> Bake | None:
-    try:
-        return Bake.load(path)
-    except AssetError as error:
-        say(f"Warning: {error}. The game starts from its own files instead, which is slower.")
-        return None

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any
 
-from pyengine.base.toml_files import build, read_toml
+from pyengine.assets.importing import import_file
+from pyengine.base.toml_files import build
 from pyengine.errors import AssetError, BadValueError
 
 SCRIPT, PROJECT_FILE = "game.py", "pyproject.toml"
@@ -24,7 +25,7 @@ class _Options:
 def project_table(script: Path, *keys: str) -> Any:
     """What stands under these keys, or None."""
     path = script.with_name(PROJECT_FILE)
-    table: Any = read_toml(path) if path.is_file() else None
+    table: Any = import_file("settings", path) if path.is_file() else None
     for key in keys:
         table = table.get(key) if isinstance(table, dict) else None
     return table

@@ -6,6 +6,7 @@ from contextlib import ExitStack
 from functools import partial
 from typing import TYPE_CHECKING, Literal
 
+from pyengine.assets.pack import release_pages
 from pyengine.base import checks
 from pyengine.base.allocator import return_free_memory
 from pyengine.base.cleanup import Cleanup
@@ -307,6 +308,7 @@ class Runtime:
         return_free_memory()
         self.pause(False)
         checks.finished(setup())
+        release_pages()
         return_free_memory()
 
     def end_scene(self) -> None:

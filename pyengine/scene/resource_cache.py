@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 from pyengine.assets.color import packed
 from pyengine.assets.material import Material
 from pyengine.assets.mesh import Mesh, geometry_of
+from pyengine.assets.pack import release_pages
 from pyengine.assets.rig import PosedMesh, Rig
 from pyengine.assets.textures.texture import Texture
 from pyengine.base.cleanup import Cleanup
@@ -151,6 +152,7 @@ class ResourceCache:
         if resident is None:
             with Cleanup() as own:
                 resident = self._residents[key] = _Resident(load(own), own)
+            _release_source(key)
         resident.users += 1
         cleanup.add(self._let_go, key)
         value: T = resident.value
@@ -162,6 +164,13 @@ class ResourceCache:
         if not resident.users:
             del self._residents[key]
             resident.cleanup.release()
+            _release_source(key)
+
+
+def _release_source(key: Hashable) -> None:
+    """Once it is converted or unloaded, a built game gives back the pages of its pack."""
+    if isinstance(key, (Mesh, Texture)):
+        release_pages()
 
 
 class BlockCharge:

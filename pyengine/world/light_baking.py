@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from pyengine.assets.color import WHITE, rgba
 from pyengine.assets.material import Material
-from pyengine.assets.pack import prebaked
+from pyengine.assets.pack import digest, prebaked
 from pyengine.base import checks
 from pyengine.base.allocator import return_free_memory
 from pyengine.core.base.arrays import Array, zeros
@@ -60,10 +60,8 @@ class Light:
 
     @cached_property
     def _digest(self) -> str:
-        from pyengine.assets.pack_file import Bake
-
         land = self._land and (self._land.heights, self._land.bounds())
-        return Bake.key("sun", (self._direction, self._direct, self._ambient, self._casters, land))
+        return digest((self._direction, self._direct, self._ambient, self._casters, land))
 
     @cached_property
     def _shadow_map(self) -> Sunlight:

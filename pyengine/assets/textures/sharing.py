@@ -5,9 +5,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 from weakref import WeakValueDictionary
 
+from pyengine.assets.pack import fingerprint
 from pyengine.assets.textures.texture import Texture
 from pyengine.base.files import find_beside
-from pyengine.base.storage import read_bytes
 
 
 class _Shared(Texture):
@@ -19,7 +19,7 @@ _in_use = WeakValueDictionary[Hashable, Texture]()
 
 def shared_texture(path: Path, **options: Any) -> Texture:
     """`Texture(path, **options)`, or the one that is in use already, if the file has not changed since."""
-    return _once((path.resolve(), hash(read_bytes(path)), options.get("name")), path, options)
+    return _once((path.resolve(), fingerprint(path), options.get("name")), path, options)
 
 
 def embedded_texture(data: bytes, image: Any, **options: Any) -> Texture:

@@ -1,5 +1,5 @@
 from collections.abc import Sequence
-from typing import Self, final
+from typing import Any, Self, final
 
 from pyengine.core.base.arrays import Array
 from pyengine.core.buffers import Float64s, Int32s
@@ -12,6 +12,9 @@ class Clip:
 
     def __new__(cls, channels: Sequence[tuple[int, str, str, Float64s, Float64s]]) -> Self:
         """Each is a node, one of PARTS, glTF's name of an interpolation, rising times, and their values."""
+
+    def arguments(self) -> dict[str, Any]:
+        """Those that make the same clip again."""
 
 @final
 class Skeleton:

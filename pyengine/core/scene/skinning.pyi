@@ -1,4 +1,4 @@
-from typing import Self, final
+from typing import Any, Self, final
 
 from numpy.typing import ArrayLike
 
@@ -16,8 +16,15 @@ class Skin:
         binds: ArrayLike | None = None,
         joints: ArrayLike | None = None,
         weights: ArrayLike | None = None,
+        normalised: bool = False,
     ) -> Self:
-        """`joints` index `nodes` and their inverse bind matrices. Without them, the first carries every vertex."""
+        """`joints` index `nodes` and their inverse bind matrices. Without them, the first carries every vertex.
+
+        With `normalised`, weights that add up to 1 but for rounding are kept as they are.
+        """
+
+    def arguments(self) -> dict[str, Any]:
+        """Those that make the same skin again."""
 
     def posed(self, matrices: Float64s) -> tuple[Array, Array, Array]:
         """Positions, normals, and 1 for each vertex that is mirrored, for a skeleton's matrices."""

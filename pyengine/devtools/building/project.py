@@ -69,7 +69,7 @@ class Project:
         package = f"{'_' * name[0].isdigit()}{self.name.replace('-', '_')}_game"
         files = {f"project/{file.as_posix()}": read_bytes(self.folder / file) for file in self.files}
         launcher = _LAUNCHER.format(title=self.title, platform=platform)
-        files |= {"__init__.py": b"", "__main__.py": launcher.encode(), "assets.bake": baked}
+        files |= {"__init__.py": b"", "__main__.py": launcher.encode(), "assets.pack": baked}
         metadata = ["Metadata-Version: 2.1", f"Name: {name}", f"Version: {self.version}"]
         metadata += [f"Requires-Dist: {need}" for need in self._requirements(engine, set(extras))]
         info = {

@@ -1,19 +1,15 @@
 """Plays a game as it is built, to bake what it loads and to see that it fits."""
 
-import contextlib
 import os
-import warnings
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
 import click
 
-from pyengine.assets.drawing import read_drawing
-from pyengine.assets.model import load_model
 from pyengine.assets.pack import using
-from pyengine.assets.pack_file import Bake
 from pyengine.device.profile import built_in_profiles, load_profile
+from pyengine.devtools.building.pack.baker import Baker
 from pyengine.devtools.building.project import Project
 from pyengine.devtools.cli.measuring import measure
 from pyengine.devtools.profiling.report import build_report
@@ -24,21 +20,19 @@ from pyengine.player.settings import Settings
 from pyengine.player.status import as_bad_input
 from pyengine.runtime.project_file import SCRIPT
 
-_READERS = {".svg": read_drawing, ".obj": load_model}
-
 _say = partial(click.echo, err=True)
 
 
 def bake_project(
     project: Project, platform: str | None, frames: int | None, replays: Sequence[Path]
-) -> tuple[Bake, str]:
+) -> tuple[Baker, str]:
     """On autopilot, and then through each replay. The verdict is that of `pyengine profile`.
 
     Also returns the platform, which is the script's own unless given.
     """
-    bake, script = Bake(), Script(project.folder, installed_as=project.title)
+    baker, script = Baker(project.folder), Script(project.folder, installed_as=project.title)
     platform, replays = platform and _shipped_name(platform, project), [path.absolute() for path in replays]
-    with using(bake), script.at_home(alone=True):
+    with using(baker), script.at_home(alone=True):
         options = script.options()
         platform = platform or _shipped_name(os.fspath(options.get("platform") or "desktop"), project)
         _say(f"Playing {project.title} on {platform}, to bake its assets")
@@ -55,8 +49,7 @@ def bake_project(
                 raise BudgetError("\n".join([f"the game does not fit {report['platform']}{where}.", *over, advice]))
             for note in report["notes"]:
                 _say(f"Note: {note}")
-        _bake_the_rest(project)
-    return bake, platform
+    return baker, platform
 
 
 def _shipped_name(platform: str, project: Project) -> str:
@@ -69,11 +62,3 @@ def _shipped_name(platform: str, project: Project) -> str:
         if (project.folder / file).samefile(platform):
             return file.as_posix()
     raise AssetError(platform, f"would not be shipped with the game; move it into {project.folder}")
-
-
-def _bake_the_rest(project: Project) -> None:
-    """For the levels that were not played. A file that cannot be read may be one that the game never loads."""
-    for file in project.files:
-        if read := _READERS.get(file.suffix.lower()):
-            with contextlib.suppress(AssetError), warnings.catch_warnings(action="ignore"):
-                read(project.folder / file)

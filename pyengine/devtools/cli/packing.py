@@ -41,15 +41,17 @@ def build_game(
     for destination in folders.values():
         check_destination(destination)
     with watching() as trial:
-        bake, platform = bake_project(project, platform, frames, replays)
+        baker, platform = bake_project(project, platform, frames, replays)
     trial.read -= {os.path.abspath(path) for path in replays}  # noqa: PTH100 - as the trial notes them
     needs = Needs(project.contents, Path(SCRIPT), trial)
     libraries = Libraries.find(needs.imports, project.dependencies)
     needs.check(libraries.folders)
     project = replace(project, files=sorted(needs.files.union(project.files)))
-    baked = bake.to_bytes()
-    counts = ", ".join(f"{count} {step.split()[0]}" for step, count in sorted(bake.counts().items()))
-    _say(f"It fits. Baked {len(baked) / 1024:,.0f} KiB: {counts or 'it loads nothing that can be baked'}")
+    baked = baker.finish(project.files, trial.opened, platform)
+    for warning in baked.warnings:
+        _say(f"Warning: {warning}")
+    counts = ", ".join(f"{count} {step.rstrip(' 0123456789')}" for step, count in sorted(baked.counts.items()))
+    _say(f"It fits. Baked {len(baked.data) / 1024:,.0f} KiB: {counts or 'it loads nothing that can be baked'}")
     _list_files(project)
     in_use = {extra for extra, module in _EXTRAS.items() if f"pyengine.{module}" in sys.modules}
     in_use |= needs.extras() | libraries.extras
@@ -64,7 +66,7 @@ def build_game(
             plans.append((shipment, extras, outline))
         for shipment, extras, outline in plans:
             wheel = engine_wheel(shipment.target, engine, shipment.stage.parent)
-            game = project.wheel(wheel, extras, platform, baked)
+            game = project.wheel(wheel, extras, platform, baked.data)
             if set(wheel.requirements) != set(outline.requirements):
                 shipment.fetch(game, wheel)
             shipment.finish(game, wheel)

@@ -2,20 +2,19 @@
 
 import re
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from pyengine.assets.material import DEFAULT_MATERIAL
-from pyengine.assets.mesh import Mesh, packed_mesh, unpacked_mesh
+from pyengine.assets.mesh import Mesh
 from pyengine.assets.model import Model
-from pyengine.assets.pack import prebaked
 from pyengine.assets.textures.sharing import BESIDE, ImageFiles
 from pyengine.base.files import find_beside, warn
-from pyengine.base.storage import FilePath, read_bytes
+from pyengine.base.storage import FilePath
 from pyengine.core.meshing.triangles import smooth_normals, triangulate
-from pyengine.errors import AssetError, BadValueError
+from pyengine.errors import AssetError
 from pyengine.importers.images import check_texels
 from pyengine.importers.obj.mtl import Definition, read_library
 from pyengine.importers.obj.statements import ABSENT, KINDS, Faces, ObjStatements
@@ -87,20 +86,6 @@ def _parse(path: FilePath) -> _Parsed:
     return _Parsed(said.libraries, parts)
 
 
-def _packed(parsed: _Parsed) -> object:
-    return [parsed.libraries, [(line, name, packed_mesh(mesh)) for line, name, mesh in parsed.parts]]
-
-
-def _unpacked(packed: Any) -> _Parsed:
-    libraries, parts = packed
-    if not parts:
-        raise BadValueError("a model has no parts")
-    return _Parsed(
-        [(int(line), str(text)) for line, text in libraries],
-        [(int(line), None if name is None else str(name), unpacked_mesh(mesh)) for line, name, mesh in parts],
-    )
-
-
 def _read_libraries(path: FilePath, parsed: _Parsed) -> tuple[dict[str, Definition], bool]:
     """And whether any is missing. Names may hold spaces, and one line may hold several."""
     files, missing = dict[Path, Path](), list[tuple[str, int]]()
@@ -132,7 +117,7 @@ def _mapped(mesh: Mesh, definition: Definition) -> Mesh:
 
 def read(path: FilePath, images: ImageFiles = BESIDE) -> Model:
     file_name = Path(path).name
-    parsed = prebaked("obj 1", lambda: (file_name, read_bytes(path)), lambda: _parse(path), _unpacked, _packed)
+    parsed = _parse(path)
     definitions, libraries_missing = _read_libraries(path, parsed)
     used = [name for _, name, _ in parsed.parts if name in definitions and name is not None]
     files = {

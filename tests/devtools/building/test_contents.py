@@ -5,7 +5,6 @@ import random
 import shutil
 import subprocess
 import zipfile
-import zlib
 from contextlib import nullcontext
 from importlib.metadata import requires, version
 from pathlib import Path
@@ -269,9 +268,6 @@ def test_a_build_lists_what_it_ships_and_holds_no_path_of_this_machine(project, 
         files = {name: wheel.read(name) for name in wheel.namelist()}
     names = {name.partition("/project/")[2] for name in files}
     assert names == {"", "game.py", ".art/car.obj", ".art/car.mtl", ".art/a.png"}
-    rest = files["game_game/assets.bake"].split(b"\n", 2)[2]
-    while rest:
-        files[len(files)], rest = (unpacker := zlib.decompressobj()).decompress(rest), unpacker.unused_data
     assert not any(os.fsencode(tmp_path.name) in content for content in files.values())
 
 

@@ -79,8 +79,6 @@ def test_a_game_is_built_tried_and_plays_the_same_with_no_parser(tmp_path, wheel
         return played.stderr
 
     assert "svgelements" not in (imports := play()) and "etcpak" not in imports
-    (site / "hill_climb_e_game" / "assets.bake").write_bytes(b"pyengine bake 7\n")
-    assert "assets.bake: has format 7" in (imports := play()) and "svgelements" in imports and "etcpak" in imports
 
 
 def test_dependencies_are_those_of_the_target_and_one_with_no_wheel_is_named(tmp_path, wheelhouse):

@@ -48,7 +48,7 @@ class Scripts:
 
     @classmethod
     def read(cls, folder: Path, files: list[Path], main: Path) -> "Scripts":
-        trees, found = {file: _parse(folder / file) for file in files}, cls()
+        trees, found = {file: parse_script(folder / file) for file in files}, cls()
         expressions = Expressions(trees)
         for file, tree in trees.items():
             with suppress(RecursionError):  # generated code may hold a sum of thousands
@@ -94,7 +94,7 @@ class Scripts:
 
     def _read_paths(self, node: ast.AST, file: Path, expressions: Expressions, place: str) -> None:
         self.looks_first |= name_of(node) in _LOOKS or (isinstance(node, ast.ExceptHandler) and not node.type)
-        if (target := _written_to(node)) is not None:
+        if (target := written_to(node)) is not None:
             self.written.update(expressions.patterns(target, file))
             expressions.parts.update(ast.walk(node) if name_of(getattr(node, "func", node)) == "open" else [target])
         if isinstance(node, ast.Call) and name_of(node.func) in ("load_model", "model") and node.args:
@@ -107,7 +107,7 @@ class Scripts:
                 self.paths.append(Mention(pattern, place))
 
 
-def _parse(path: Path) -> ast.Module:
+def parse_script(path: Path) -> ast.Module:
     try:
         with warnings.catch_warnings(action="ignore"):
             return ast.parse(read_bytes(path), path)
@@ -144,7 +144,7 @@ def _forgives(handler: ast.ExceptHandler | ast.withitem, errors: set[str]) -> bo
     return not gives_up and not errors.isdisjoint(caught)
 
 
-def _written_to(node: ast.AST) -> ast.expr | None:
+def written_to(node: ast.AST) -> ast.expr | None:
     if not isinstance(node, ast.Call):
         return node.value if isinstance(node, ast.keyword) and node.arg == "record" else None
     name, owner = name_of(node.func), getattr(node.func, "value", None)

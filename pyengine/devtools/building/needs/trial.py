@@ -19,6 +19,7 @@ _THE_SYSTEMS_OWN = ("/dev", "/etc", "/proc", "/sys", "/usr/share/zoneinfo")
 @dataclass
 class Trial:
     read: set[str] = field(default_factory=set)  # absolute
+    opened: set[str] = field(default_factory=set)  # read by the game itself, and not under an inner `watching`
     written: set[str] = field(default_factory=set)
     roots: list[str] = field(default_factory=list)  # what it added to sys.path
 
@@ -59,8 +60,12 @@ def _add_hook() -> None:
 
 def _note(event: str, arguments: tuple[Any, ...]) -> None:
     if event == "open" and _watching and not isinstance(arguments[0], int):
-        names = _watching[-1].written if arguments[2] & (os.O_WRONLY | os.O_TRUNC) else _watching[-1].read
-        names.add(os.path.abspath(os.fsdecode(arguments[0])))  # noqa: PTH100 - links are judged later
+        name = os.path.abspath(os.fsdecode(arguments[0]))  # noqa: PTH100 - links are judged later
+        writes = arguments[2] & (os.O_WRONLY | os.O_TRUNC)
+        for trial in _watching:
+            (trial.written if writes else trial.read).add(name)
+        if not writes:
+            _watching[-1].opened.add(name)
 
 
 def _source(name: str) -> str:

@@ -1,0 +1,1 @@
+"""Makes the pack of assets that a built game reads."""
