@@ -5,9 +5,12 @@ from pyengine.core.base.linear cimport V3, lerp, lower, sub, upper, v3
 from pyengine.core.meshing.heightfield cimport Facet, Heightfield, smoothstep
 from pyengine.core.road.road cimport Road
 
-from pyengine.core.base.arrays import full, zeros
+from pyengine.core.base.arrays import zeros
 
 cdef double VERGE = 0.5  # beyond the barrier, for its own thickness
+
+cdef enum:
+    BAND = 32  # rows that are levelled at once, which bounds the memory
 
 ctypedef struct Window:  # grid points, with both ends included
     int top, left, bottom, right
@@ -29,9 +32,18 @@ cdef inline double _pull(double squared_distance, double reach, double blend) no
 
 
 def level_with_road(Heightfield field not None, Road road not None, double blend, double gap):
-    # A mean of all sections in reach, by nearness: the nearest alone would leave a cliff between two stretches.
-    cdef double[:, ::1] sums = zeros("float64", field.rows * field.columns, 2)
-    cdef double[:, ::1] nearest = full(INFINITY, "float64", field.rows * field.columns, 2)  # on land, and on a bridge
+    cdef double[:, ::1] sums = zeros("float64", min(<int>BAND, field.rows) * field.columns, 2)
+    cdef double[:, ::1] nearest = zeros("float64", sums.shape[0], 2)  # on land, and on a bridge
+    cdef int top
+    for top in range(0, field.rows, <int>BAND):
+        sums[:, :], nearest[:, :] = 0.0, INFINITY
+        _level_rows(field, road, top, min(top + BAND, field.rows), blend, gap, sums, nearest)
+
+
+cdef void _level_rows(Heightfield field, Road road, int top, int end, double blend, double gap, double[:, ::1] sums,
+                      double[:, ::1] nearest) noexcept nogil:
+    """To a mean of all sections in reach, by nearness: the nearest alone would leave a cliff between two stretches."""
+    cdef double* heights = field.points + top * field.columns
     cdef double cell = max(field.step_x, field.step_z), reach = blend + cell
     cdef double squared, weight, span, footing = INFINITY
     cdef int section, bridged, row, column, i
@@ -47,22 +59,22 @@ def level_with_road(Heightfield field not None, Road road not None, double blend
         left, right = road.edge(section, 0, cell / 2.0), road.edge(section, 1, cell / 2.0)
         across, window = sub(right, left), _window(field, lower(left, right), upper(left, right), reach)
         span = 1.0 / max(across.x * across.x + across.z * across.z, 1e-30)
-        for row in range(window.top, window.bottom + 1):
+        for row in range(max(window.top, top), min(window.bottom + 1, end)):
             for column in range(window.left, window.right + 1):
                 apart = sub(field.point(row, column), left)
                 point = lerp(left, right, min(max((apart.x * across.x + apart.z * across.z) * span, 0.0), 1.0))
                 apart = sub(field.point(row, column), point)
-                squared, i = apart.x * apart.x + apart.z * apart.z, row * field.columns + column
+                squared, i = apart.x * apart.x + apart.z * apart.z, (row - top) * field.columns + column
                 nearest[i, bridged] = min(nearest[i, bridged], squared)
                 if squared < reach * reach and not bridged:
                     weight = (reach * reach - squared) / (squared + apart_by * apart_by)
                     sums[i, 0] += weight * weight * point.y
                     sums[i, 1] += weight * weight
-    for i in range(nearest.shape[0]):
-        if field.points[i] < footing:  # a bridge's piers reach down to the lowest point of the road
-            field.points[i] += (footing - field.points[i]) * _pull(nearest[i, 1], reach, blend)
+    for i in range((end - top) * field.columns):
+        if heights[i] < footing:  # a bridge's piers reach down to the lowest point of the road
+            heights[i] += (footing - heights[i]) * _pull(nearest[i, 1], reach, blend)
         if sums[i, 1] > 0.0:
-            field.points[i] += (sums[i, 0] / sums[i, 1] - gap - field.points[i]) * _pull(nearest[i, 0], reach, blend)
+            heights[i] += (sums[i, 0] / sums[i, 1] - gap - heights[i]) * _pull(nearest[i, 0], reach, blend)
 
 
 cdef void _press(Heightfield field, V3 point) noexcept nogil:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from pyengine.assets.ground import TerrainBase, TrackBase, land_of, obstacle_meshes_of, road_of
 from pyengine.base import checks
@@ -14,10 +15,11 @@ from pyengine.core.scene.nodes import Node
 from pyengine.errors import BadValueError
 from pyengine.math.points import Point
 from pyengine.physics.body import Body, layer_bits
-from pyengine.physics.dynamics import Dynamics
 from pyengine.physics.rigid_body import triple
-from pyengine.physics.scenery import terrain_bodies, track_bodies
 from pyengine.scene.objects import GameObject, spawn
+
+if TYPE_CHECKING:
+    from pyengine.physics.dynamics import Dynamics
 
 _FAR = 1e6  # metres
 
@@ -37,7 +39,7 @@ class Physics(Handle):
 
     __slots__ = ("_anchor", "_dynamics", "_scene")
 
-    def __init__(self, dynamics: Dynamics, anchor: Node) -> None:
+    def __init__(self, dynamics: "Dynamics", anchor: Node) -> None:
         """`anchor` is any node that outlives the scene: the shape of a query needs an owner."""
         self._dynamics, self._scene, self._anchor = dynamics, dynamics.scene, anchor
 
@@ -68,6 +70,8 @@ class Physics(Handle):
 
         Each is one simplified mesh, on a child of the object that is returned.
         """
+        from pyengine.physics.scenery import terrain_bodies, track_bodies  # which need NumPy, as an engine does
+
         flat = 0 in self._open().engine.axes
         road, land = None if track is None else road_of(track), None if terrain is None else land_of(terrain)
         if flat and (terrain is not None or self._dynamics.engine.axes[1]):
@@ -158,6 +162,6 @@ class Physics(Handle):
         hit = self.raycast(origin, way, way.length, layers=layers, ignore=ignore)
         return hit is None or hit.other is target
 
-    def _open(self) -> Dynamics:
+    def _open(self) -> "Dynamics":
         self._scene.check_open()
         return self._dynamics
