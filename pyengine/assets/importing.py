@@ -1,6 +1,5 @@
 """Where the runtime asks for another program's file format. An importer is loaded by name, when first needed."""
 
-from functools import partial
 from importlib import import_module
 from typing import Any
 
@@ -20,12 +19,15 @@ _READERS = {  # in pyengine.importers
 }
 
 
-def import_file(kind: str, path: FilePath, *options: Any, images: Any = None) -> Any:
-    """From the pack, in a built game. A model takes `images`, which are `ImageFiles`."""
-    read = partial(run_importer, kind, path, *options, *([images] if images else []))
-    return read() if (store := pack.in_use()) is None else store.imported(kind, path, options, images, read)
+def import_file(kind: str, path: FilePath, images: Any = None) -> Any:
+    """From the pack, in a built game. A model takes `images`, which are `ImageFiles`.
 
+    What an importer gives must be made of the types in `pack_values.py`.
+    """
 
-def run_importer(kind: str, path: FilePath, *options: Any) -> Any:
-    module, _, reader = _READERS[kind].rpartition(".")
-    return getattr(import_module(f"pyengine.importers.{module}"), reader)(path, *options)
+    def read() -> Any:
+        module, _, name = _READERS[kind].rpartition(".")
+        reader = getattr(import_module(f"pyengine.importers.{module}"), name)
+        return reader(path) if images is None else reader(path, images)
+
+    return read() if (store := pack.in_use()) is None else store.imported(kind, path, images, read)

@@ -132,5 +132,5 @@ def rig_of(model: Model) -> Rig | None:
 
 def load_model(path: FilePath) -> Model:
     """Reads glTF, GLB or Wavefront OBJ, with its materials and textures; other formats need the extra `assimp`."""
-    model: Model = import_file("model", locate(path), images=BESIDE)
+    model: Model = import_file("model", locate(path), BESIDE)
     return model

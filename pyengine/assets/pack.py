@@ -22,7 +22,7 @@ T = TypeVar("T")
 class Store(Protocol):
     listing: Listing | None
 
-    def imported(self, kind: str, path: FilePath, options: tuple[Any, ...], images: Any, read: Callable[[], T]) -> T:
+    def imported(self, kind: str, path: FilePath, images: Any, read: Callable[[], T]) -> T:
         """What the importer `read` gives."""
 
     def derived(self, key: str, make: Callable[[], T], unpack: Callable[[Any], T], pack: Callable[[T], object]) -> T:

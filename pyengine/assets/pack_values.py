@@ -10,8 +10,11 @@ from pyengine.assets.pack_file import PackFile, Place
 
 RECORDS = {  # NamedTuples and dataclasses in pyengine.assets, which are stored by their fields
     "Binding": "rig.Binding",
+    "BitmapFont": "fonts.bitmap.BitmapFont",
     "Drawing": "drawing.DrawingRecord",
     "Material": "material.Material",
+    "OutlineFont": "fonts.outline.OutlineFont",
+    "Outlines": "fonts.contours.Outlines",
     "Plan": "grid_plan.Plan",
     "Rig": "rig.Rig",
     "RigClip": "rig.RigClip",

@@ -1,6 +1,5 @@
 """A built game's files, as its pack has them."""
 
-import json
 import warnings
 import zlib
 from collections import Counter
@@ -20,10 +19,6 @@ T = TypeVar("T")
 _KEEP_IMPORTERS = "put `importers = true` under [tool.pyengine] in the game's pyproject.toml, and build it again"
 
 
-def import_key(kind: str, name: str, options: tuple[Any, ...]) -> str:
-    return f"{kind}{json.dumps(options) if options else ''}/{name}"
-
-
 class Pack:
     """Use it inside `with using(pack):`. `root` is the project's folder, which may lack the files in `replaced`."""
 
@@ -40,11 +35,11 @@ class Pack:
 
     def counts(self) -> Counter[str]:
         """Of the entries, by kind or step."""
-        return Counter(key.partition("/")[0].partition("[")[0] for key in self._entries)
+        return Counter(key.partition("/")[0] for key in self._entries)
 
-    def imported(self, kind: str, path: FilePath, options: tuple[Any, ...], images: Any, read: Callable[[], T]) -> T:
+    def imported(self, kind: str, path: FilePath, images: Any, read: Callable[[], T]) -> T:
         name = self._name_of(path)
-        place, changed = self._choose(import_key(kind, name, options), name, images) if name else (None, None)
+        place, changed = self._choose(f"{kind}/{name}", name, images) if name else (None, None)
         if place is None or changed:
             self.lacked[kind] += 1
             try:
@@ -57,17 +52,14 @@ class Pack:
             cause = f"has changed since the game was built, which plays it as it was. To change that, {_KEEP_IMPORTERS}"
             warnings.warn(f"{changed}: {cause}", AssetWarning, stacklevel=2)
 
-        def located(file: str) -> FilePath:
-            return path if file == name else self._listing.root / file
-
         def refuse(file: str, cause: str, line: int | None) -> NoReturn:
-            raise AssetError(located(file), cause, line)
+            raise AssetError(path if file == name else self._listing.root / file, cause, line)
 
         def load(file: str, options: dict[str, Any]) -> Any:
             return images.load(self._listing.root / file, **options)
 
         with self._file.reading(f"its copy of {name}"):
-            result: T = read_value(self._file, place, path=located, error=refuse, image=load)
+            result: T = read_value(self._file, place, error=refuse, image=load)
         return result
 
     def derived(self, key: str, make: Callable[[], T], unpack: Callable[[Any], T], pack: Callable[[T], object]) -> T:

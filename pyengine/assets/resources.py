@@ -128,7 +128,7 @@ class Resources:
 
     def _read_model(self, path: Path) -> Model:
         images = ImageFiles(partial(find_image, self._places), partial(self._once, shared_texture))
-        model: Model = import_file("model", path, images=images)
+        model: Model = import_file("model", path, images)
         return model
 
     def _find(self, name: FilePath) -> list[Path]:

@@ -83,6 +83,8 @@ class OutlineFace:
         return drawn
 
     def _open_hinter(self) -> Any:
+        if not self._path.is_file():  # a pack stands in for it
+            return None
         try:
             return import_module("pyengine.importers.fonts.hinting").Hinter(self._path).draw
         except ImportError:

@@ -54,13 +54,9 @@ def setup(game):
 """
     (project / "game.py").write_text(script)
     folder, pack = installed(project, result := baked(project, platform))
-    assert (
-        {file.suffix for file in folder.rglob("*.*")} <= {".py", ".wav", ".ogg"}
-        and not result.outside
-        and not result.warnings
-    )
+    assert [file.name for file in folder.iterdir()] == ["game.py"] and not result.outside and not result.warnings
     assert outcome(folder, pack, platform) == outcome(project, None, platform)
-    assert pack.counts() and pack.lacked.keys() <= {"sound"}
+    assert pack.counts() and not pack.lacked
 
 
 def replace_text(name, old, new):

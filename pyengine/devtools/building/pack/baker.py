@@ -31,8 +31,7 @@ _SUFFIXES = {
     "sound": [".wav", ".ogg", ".oga", ".mp3"],
     "settings": [".toml"],
 }
-_NOT_PLAIN = ("sound", "outline font", "bitmap font")  # these still go to their importers
-_KINDS = {suffix: kind for kind, suffixes in _SUFFIXES.items() for suffix in suffixes if kind not in _NOT_PLAIN}
+_KINDS = {suffix: kind for kind, suffixes in _SUFFIXES.items() for suffix in suffixes}
 _LARGEST_MAP = 1 << 23  # bytes
 
 
@@ -42,7 +41,7 @@ class Baked(NamedTuple):
     data: bytes  # of assets.pack
     replaced: frozenset[str]  # the game needs neither these files nor their importers
     kept: dict[str, str]  # packed, but needed too; with the reason
-    outside: list[str]  # what the trial imported from beyond the project. For those the game needs its importers
+    outside: list[str]  # what the trial imported that does not ship. For those the game needs its importers
     counts: Counter[str]  # by kind or step
     warnings: list[str]
 
@@ -54,12 +53,12 @@ class Baker:
 
     def __init__(self, folder: Path) -> None:
         self._folder, self._writer = folder, PackWriter()
-        self._asked: list[tuple[str, str, tuple[Any, ...]]] = []
+        self._asked: set[tuple[str, str]] = set()  # kinds and paths
 
-    def imported(self, kind: str, path: FilePath, options: tuple[Any, ...], images: Any, read: Callable[[], T]) -> T:
+    def imported(self, kind: str, path: FilePath, images: Any, read: Callable[[], T]) -> T:
         with watching():  # so that these are not taken for the script's own reads
             result = read()
-        self._asked.append((kind, os.path.abspath(path), options))  # noqa: PTH100 - a link keeps its own name
+        self._asked.add((kind, os.path.abspath(path)))  # noqa: PTH100 - a link keeps its own name
         return result
 
     def derived(self, key: str, make: Callable[[], T], unpack: Callable[[Any], T], pack: Callable[[T], object]) -> T:
@@ -81,8 +80,8 @@ class Baker:
     def finish(self, files: Iterable[Path], opened: Iterable[str] = (), platform: str = "") -> Baked:
         """`files` are all that ship, and `opened` those that the scripts opened in the trial."""
         listing = Listing(self._folder, (file.as_posix() for file in files))
-        importer, asked = Importer(listing, self._writer), [(listing.name_of(each[1]), *each) for each in self._asked]
-        played = {Job(kind, name, options) for name, kind, _, options in asked if name and name in listing.files}
+        importer, asked = Importer(listing, self._writer), ((kind, listing.name_of(path)) for kind, path in self._asked)
+        played = {Job(kind, name) for kind, name in asked if name and name in listing.files}
         counts = Counter(key.partition("/")[0] for key in self._writer.entries)
         read, replaceable, failed, said = set[str](), set[str](), set[str](), list[str]()
         for job, outcomes in self._import_all(importer, listing, played):
@@ -101,7 +100,7 @@ class Baker:
         replaced = frozenset(replaceable - kept.keys())
         sources = {name: measured(listing.root / name) for name in sorted(read)}
         data = self._writer.to_bytes(files=sorted(listing.files), sources=sources, replaced=sorted(replaced))
-        outside = sorted({path for name, _, path, _ in asked if name is None})
+        outside = sorted({path for _, path in self._asked if listing.name_of(path) not in listing.files})
         return Baked(data, replaced, kept, outside, +counts, [*dict.fromkeys(said)])
 
     def _import_all(
@@ -123,7 +122,7 @@ class Baker:
             if kind == "image" and (uses_heights or _is_grey(outcomes[0].result)):
                 done.add(job := Job("heightmap", name))
                 yield job, importer.outcomes(job)
-        for job in sorted(job for job in played - done if job.kind not in _NOT_PLAIN):
+        for job in sorted(played - done):
             yield job, importer.outcomes(job)
 
     def _still_needed(self, listing: Listing, names: set[str], opened: Iterable[str]) -> dict[str, str]:

@@ -10,7 +10,6 @@ from typing import Any, NamedTuple
 from pyengine.assets.importing import import_file
 from pyengine.assets.pack import digest
 from pyengine.assets.pack_file import Place
-from pyengine.assets.packed_project import import_key
 from pyengine.assets.resources import find_image, search_places
 from pyengine.assets.textures.sharing import ImageFiles, shared_texture
 from pyengine.assets.textures.texture import Texture, texels_of
@@ -27,7 +26,6 @@ Search = tuple[str | None, str, str | None]  # the file that names an image, the
 class Job(NamedTuple):
     kind: str
     name: str
-    options: tuple[Any, ...] = ()
 
 
 class Outcome(NamedTuple):
@@ -58,7 +56,7 @@ class Importer:
 
     def store(self, job: Job, outcomes: list[Outcome]) -> None:
         versions = [[each.sources, [*map(list, each.searches)], self._stored(job, each)] for each in outcomes]
-        self._writer.entries[import_key(*job)] = self._writer.value(versions)
+        self._writer.entries[f"{job.kind}/{job.name}"] = self._writer.value(versions)
 
     def within(self, text: str) -> str:
         """Without the project's folder, which is its author's business."""
@@ -89,7 +87,7 @@ class Importer:
         with listed(self._listing, with_disk=False), watching() as reads, warnings.catch_warnings(record=True) as said:
             warnings.simplefilter("always", AssetWarning)
             try:
-                result = import_file(job.kind, self._listing.root / job.name, *job.options, images=images)
+                result = import_file(job.kind, self._listing.root / job.name, images)
             except AssetError as error:
                 result = error
         sources = sorted({job.name, *self._listing.files.intersection(map(name_of, reads.read))})
@@ -101,8 +99,6 @@ class Importer:
             if isinstance(value, AssetError):
                 file = self._listing.name_of(value.path) or job.name
                 return "error", {"file": file, "cause": self.within(value.cause), "line": value.line}
-            if isinstance(value, Path):
-                return "path", {"file": self._listing.name_of(value)}
             if isinstance(value, Texture) and job.kind == "model":
                 embedded = {"data": digest(texels_of(value)), "image": texels_of(value)}
                 return outcome.images.get(value) or ("SharedTexture", embedded | texture_options(value))
