@@ -7,7 +7,7 @@ them, but it downloads no wheel files, and reads none of pip's settings, such as
 
 import re
 import sys
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -24,6 +24,7 @@ _SYSTEMS = {  # sys_platform, platform_system and os_name
     "windows": ("win32", "Windows", "nt"),
     "macos": ("darwin", "Darwin", "posix"),
 }
+_FROM_THE_SYSTEM = ("numpy", "pillow")
 _NO_WHEEL = re.compile(r"No matching distribution found for ([\w.-]+)")
 _NO_NETWORK = re.compile(r"Retrying \(|Could not fetch URL")
 _NO_WAY = """The game needs {names}, of which there is no wheel for {target} with Python {python}. Nothing was built.
@@ -37,19 +38,26 @@ def pip() -> tuple[str, ...]:
     return sys.executable, "-m", "pip", "--disable-pip-version-check"
 
 
-def download_dependencies(own: Sequence[Wheel], target: Target, python: str, folder: Path) -> list[Requirement]:
+def download_dependencies(
+    own: Sequence[Wheel], dispensable: Collection[str], target: Target, python: str, folder: Path
+) -> tuple[list[Requirement], set[str]]:
     """Fetches all that the first of `own` needs, apart from the others, of which the last is the engine.
 
-    Returns what has no wheel but may come from the target's own packages: that is only what the engine itself needs.
+    Returns what has no wheel but may come from the target's own packages, and those of `dispensable` that `own` must
+    go without, because they or what they need have no wheel.
     """
     wheels: dict[str, Wheel] = {canonicalize_name(wheel.name): wheel for wheel in own}
-    kept, environment = set(wheels), _environment(target, python)
+    kept, environment, given_up = set(wheels), _environment(target, python), set[str]()
     paths: dict[str, Path] = {}
     missing: dict[str, Requirement] = {}
     asked: set[str] = set()
 
     def requirements(name: str) -> list[Requirement]:
-        return wheels[name].requirements if name in wheels else []
+        needs = wheels[name].requirements if name in wheels else []
+        return [need for need in needs if name not in kept or canonicalize_name(need.name) not in given_up]
+
+    def is_incomplete(need: Requirement) -> bool:
+        return not missing.keys().isdisjoint(all_needed([need], requirements, environment))
 
     while True:
         needed = all_needed([Requirement(own[0].name)], requirements, environment)
@@ -63,11 +71,15 @@ def download_dependencies(own: Sequence[Wheel], target: Target, python: str, fol
             names = ", ".join(_described(need, own[-1]) for need in missing.values())
             raise PlatformError(f"pip found no wheel of {names}, or of anything else; check its index.")
         if not unmet:
+            if lost := {name for name in (needed.keys() & dispensable) - given_up if is_incomplete(needed[name])}:
+                given_up |= lost
+                continue
+            for name in paths.keys() - needed.keys():
+                paths[name].unlink()
             gaps = [needed[name] for name in sorted(missing) if name in needed]
-            usual = all_needed([Requirement(f"{own[-1].name}[sdl]")], requirements, environment)
-            if vital := [_described(need, own[-1]) for need in gaps if need.name not in usual]:
+            if vital := [_described(need, own[-1]) for need in gaps if need.name not in _FROM_THE_SYSTEM]:
                 raise PlatformError(_NO_WAY.format(names=", ".join(vital), target=target.name, python=python))
-            return gaps
+            return gaps, given_up
         if (request := ", ".join(sorted(map(str, unmet.values())))) in asked:
             raise PlatformError(f"The game's dependencies disagree about {request}; pin them in its pyproject.toml.")
         asked.add(request)

@@ -11,6 +11,7 @@ from packaging.utils import canonicalize_name
 from packaging.version import Version
 
 from pyengine.base import checks
+from pyengine.base.libraries import TOOLS
 from pyengine.base.storage import read_bytes
 from pyengine.devtools.building.contents.files import Contents
 from pyengine.devtools.building.wheel_file import Wheel
@@ -61,27 +62,33 @@ class Project:
             raise AssetError(error.filename, f"cannot be read: {error.strerror}") from None
         return cls(folder, title, _plain_name(title), version, dependencies, contents, contents.files)
 
-    def wheel(self, engine: Wheel, extras: Iterable[str], platform: str, baked: bytes) -> Wheel:
+    @property
+    def package(self) -> str:
+        return f"{'_' * self.name[0].isdigit()}{self.name.replace('-', '_')}_game"
+
+    def wheel_files(self, platform: str, baked: bytes) -> dict[str, bytes]:
         """`platform` is a profile's name, or its path within the folder."""
-        needs = [canonicalize_name(need.name) for need in engine.requirements + self.dependencies]
-        taken = {*_COMMANDS_IN_USE, engine.name, *needs}
-        name = f"{self.name}-game" if self.name in taken else self.name
-        package = f"{'_' * name[0].isdigit()}{self.name.replace('-', '_')}_game"
         files = {f"project/{file.as_posix()}": read_bytes(self.folder / file) for file in self.files}
         launcher = _LAUNCHER.format(title=self.title, platform=platform)
         files |= {"__init__.py": b"", "__main__.py": launcher.encode(), "assets.pack": baked}
+        return {f"{self.package}/{path}": content for path, content in files.items()}
+
+    def wheel(self, engine: Wheel, extras: Iterable[str], platform: str, baked: bytes) -> Wheel:
+        needs = [canonicalize_name(need.name) for need in engine.requirements + self.dependencies]
+        taken = {*_COMMANDS_IN_USE, engine.name, *TOOLS.values(), *needs}
+        name = f"{self.name}-game" if self.name in taken else self.name
         metadata = ["Metadata-Version: 2.1", f"Name: {name}", f"Version: {self.version}"]
         metadata += [f"Requires-Dist: {need}" for need in self._requirements(engine, set(extras))]
         info = {
             "METADATA": metadata,
             "WHEEL": ["Wheel-Version: 1.0", "Generator: pyengine", "Root-Is-Purelib: true", "Tag: py3-none-any"],
-            "entry_points.txt": ["[console_scripts]", f"{name} = {package}.__main__:main"],
+            "entry_points.txt": ["[console_scripts]", f"{name} = {self.package}.__main__:main"],
         }
         return Wheel(
             name,
             self.version,
             "py3-none-any",
-            {f"{package}/{path}": content for path, content in files.items()},
+            self.wheel_files(platform, baked),
             {path: "".join(f"{line}\n" for line in lines).encode() for path, lines in info.items()},
         ).labelled()
 

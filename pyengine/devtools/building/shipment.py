@@ -4,10 +4,11 @@ import os
 import shutil
 import sys
 import venv
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from pathlib import Path
 
 from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
 
 from pyengine.base.storage import write_atomically
 from pyengine.devtools.building.delivery import LISTING, MARK, STEPS, check_wheels, deliver
@@ -20,20 +21,27 @@ from pyengine.errors import PlatformError
 HOST_PYTHON = "{}.{}".format(*sys.version_info)
 TRIAL_FRAMES = 60
 
-_OPTIONAL = ("etcpak", "pygame-ce")
+DISPENSABLE = {  # what a game loses with each, on a target that has no wheel of it
+    "miniaudio": "plays silent",
+    "pygame-ce": "opens a window only where there is X11",
+}
 
 _INSTALL = """{name} {version}, for {target} with Python {python}. In this folder, with no network:
 
     {interpreter} -m venv{shared} env
-    {scripts}python -m pip install{alone} -r requirements.txt
+    {scripts}python -m pip install -r requirements.txt
     {scripts}{name}
 """
 
 _MISSING = """These have no wheel for {target} with Python {python}, and are not in the folder: {names}.
 First install them on the target from its own packages, in those versions: pip refuses older ones. Debian 13 has
-python3-numpy, python3-pil and python3-cffi; Debian 12's Pillow is too old. Or make their wheels there with
-`pip wheel`, put those in a folder that PIP_FIND_LINKS names, and build again. A game plays without etcpak if its ETC1
-textures were all baked, and without pygame-ce where there is X11.
+python3-numpy and python3-pil; Debian 12's Pillow is too old. Or make their wheels there with `pip wheel`, put those in
+a folder that PIP_FIND_LINKS names, and build again.
+"""
+
+_GIVEN_UP = """The game {loss}: {name}, or a library that it needs, has no wheel for {target} with Python {python}.
+To ship it, run `pip wheel {name}` on such a machine, put the wheels in a folder that PIP_FIND_LINKS names, and build
+again.
 """
 
 
@@ -45,16 +53,28 @@ class Shipment:
         self._scratch, self._folder, self._say = scratch, folder, say
         self._runs_here = (target, python) == (host_target(), HOST_PYTHON)
         self._missing: list[Requirement] = []
+        self._given_up: set[str] = set()
 
-    def fetch(self, game: Wheel, engine: Wheel) -> None:
+    def fetch(self, game: Wheel, engine: Wheel, dispensable: Collection[str]) -> None:
         """It reads only their requirements, so it can come before the engine is compiled."""
         shutil.rmtree(self.stage, ignore_errors=True)
         self.stage.mkdir(parents=True)
         self._say(f"{self.target.name}: downloading the dependencies for Python {self.python}")
-        self._missing = download_dependencies((game, engine), self.target, self.python, self.stage)
+        self._missing, self._given_up = download_dependencies(
+            (game, engine), dispensable, self.target, self.python, self.stage
+        )
         if self._missing and self._runs_here:
             raise PlatformError(self._gaps().rstrip())
         check_wheels(self.stage, self._folder)
+
+    def installable(self, wheel: Wheel) -> Wheel:
+        """Without the requirements that were given up, so that pip finds nothing amiss."""
+        return wheel.without(lambda need: canonicalize_name(need.name) in self._given_up).labelled()
+
+    def size_of(self, need: Requirement) -> int:
+        """Of its wheel; 0 if it has none."""
+        paths = self.stage.glob("*.whl")
+        return sum(path.stat().st_size for path in paths if canonicalize_name(path.name.split("-")[0]) == need.name)
 
     def finish(self, game: Wheel, engine: Wheel) -> None:
         game.write(self.stage)
@@ -64,8 +84,8 @@ class Shipment:
             self._say(f"{self.target.name}: installing in a fresh environment, and playing {TRIAL_FRAMES} frames")
             self._try(game, self._scratch / "environment")
         deliver(self.stage, self._folder)
-        if self._missing:
-            self._say(f"Warning: {self._gaps().rstrip()}")
+        for warning in self._warnings():
+            self._say(f"Warning: {warning.rstrip()}")
         wheels = sorted(self.stage.glob("*.whl"))
         self._say("\n".join([f"{self.target.name}: its wheels are", *(f"  {path.name}" for path in wheels)]))
         size = sum(path.stat().st_size for path in wheels) / 2**20
@@ -75,10 +95,15 @@ class Shipment:
     def _gaps(self) -> str:
         return _MISSING.format(target=self.target.name, python=self.python, names=", ".join(map(str, self._missing)))
 
+    def _warnings(self) -> list[str]:
+        where = {"target": self.target.name, "python": self.python}
+        losses = [_GIVEN_UP.format(name=name, loss=DISPENSABLE[name], **where) for name in sorted(self._given_up)]
+        return [self._gaps(), *losses] if self._missing else losses
+
     def _describe(self, game: Wheel) -> None:
         pins = sorted("==".join(path.name.split("-")[:2]) for path in self.stage.glob("*.whl"))
-        pins += [str(need) for need in self._missing if need.name not in _OPTIONAL]  # so that pip checks the target's
-        windows, gaps = self.target.name.startswith("windows"), [self._gaps()] if self._missing else []
+        pins += map(str, self._missing)  # so that pip checks the target's
+        windows = self.target.name.startswith("windows")
         steps = _INSTALL.format(
             name=game.name,
             version=game.version,
@@ -86,10 +111,10 @@ class Shipment:
             python=self.python,
             interpreter=f"py -{self.python}" if windows else f"python{self.python}",
             scripts="env\\Scripts\\" if windows else "env/bin/",
-            shared=" --system-site-packages" * bool(gaps),
-            alone=" --no-deps" * bool(gaps),
+            shared=" --system-site-packages" * bool(self._missing),
         )
-        texts = {LISTING: [f"# {MARK}", "--no-index", "--find-links .", *pins], STEPS: [steps, *gaps, f"{MARK}."]}
+        listing = [f"# {MARK}", "--no-index", "--find-links .", *pins]
+        texts = {LISTING: listing, STEPS: [steps, *self._warnings(), f"{MARK}."]}
         for name, lines in texts.items():
             write_atomically(self.stage / name, "\n".join([*lines, ""]).encode())
 

@@ -7,6 +7,7 @@ import io
 import re
 import zipfile
 import zlib
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -51,6 +52,15 @@ class Wheel:
     @property
     def requirements(self) -> list[Requirement]:
         return [Requirement(line) for line in parse_email(self.info["METADATA"])[0].get("requires_dist", [])]
+
+    def without(self, is_dropped: Callable[[Requirement], bool]) -> "Wheel":
+        """With fewer requirements."""
+
+        def kept(line: re.Match[bytes]) -> bytes:
+            return b"" if is_dropped(Requirement(line[1].decode())) else line[0]
+
+        metadata = re.sub(rb"(?m)^Requires-Dist: ([^\r\n]+)\r?\n?", kept, self.info["METADATA"])
+        return replace(self, info=self.info | {"METADATA": metadata})
 
     def labelled(self) -> "Wheel":
         """With a digest of its files as a local version.

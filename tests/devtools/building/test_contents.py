@@ -2,6 +2,7 @@
 
 import os
 import random
+import re
 import shutil
 import subprocess
 import zipfile
@@ -10,7 +11,7 @@ from importlib.metadata import requires, version
 from pathlib import Path
 
 import pytest
-from helpers import command
+from helpers import ROOT, command
 from packaging.requirements import Requirement
 from PIL import Image
 
@@ -20,6 +21,7 @@ from pyengine.devtools.building.delivery import MARK, deliver
 from pyengine.devtools.building.engine.source import ENGINE
 from pyengine.devtools.building.needs.files import Needs
 from pyengine.devtools.building.needs.libraries import Libraries
+from pyengine.devtools.building.needs.scripts import LIBRARY_BEHIND
 from pyengine.devtools.building.needs.trial import Trial
 from pyengine.devtools.building.wheel_file import Wheel
 
@@ -232,6 +234,31 @@ def test_a_key_in_an_upload_script_stays_behind(project):
 def test_a_project_that_is_itself_an_environment_ships_only_the_game(project):
     put(project, dict.fromkeys(["pyvenv.cfg", "bin/activate", "lib/python3.11/site-packages/a.py", "art/a.png"], ""))
     assert shipped(project) == {"game.py", "art/a.png"}
+
+
+@pytest.mark.parametrize(
+    ("late", "modules"),
+    [
+        ("def late(crowd): crowd.positions[0] = 1, 2, 3", "numpy"),
+        ("def late(crowd): crowd.yaws += 1", "numpy"),
+        ("def late(game): game.after(9, game.screenshot)", "PIL"),
+        ("def late(mesh): getattr(mesh, 'uvs')", "numpy"),
+        ("from pyengine.math.fixed import to_raw", "numpy"),
+        ("class Ship(pe.Mesh):\n def size(self): return self.positions", "numpy"),
+        ("def late(self, crowd):\n self.yaws = crowd.yaws", "numpy"),
+        ("def late(self):\n self.points = 0\n self.points += 1", ""),
+        ("def late(crowd): crowd.yaws = [1, 2]", ""),
+    ],
+)
+def test_a_library_that_the_engine_would_import_is_found_however_late(project, late, modules):
+    assert needs_of(project, late).borrowed().keys() == set(modules.split())
+
+
+def test_each_public_name_that_gives_an_array_or_an_image_is_known():
+    entries = re.findall(
+        r"`(?:pe\.)?(\w+)(?:: |\([^`]*\) -> )(NDArray|Image)", (ROOT / "docs/reference.md").read_text()
+    )
+    assert {name: "PIL" if kind == "Image" else "numpy" for name, kind in entries} == LIBRARY_BEHIND
 
 
 def test_a_library_must_be_a_dependency(project):

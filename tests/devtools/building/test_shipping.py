@@ -1,7 +1,9 @@
 import json
+import re
 import shutil
 import subprocess
 import sys
+import tomllib
 import zipfile
 from importlib.metadata import PathDistribution, distribution, version
 from pathlib import Path
@@ -13,6 +15,7 @@ from packaging.requirements import Requirement
 from PIL import Image
 
 import pyengine as pe
+from pyengine.base.libraries import TOOLS
 from pyengine.devtools.building.engine import source
 from pyengine.devtools.building.engine.source import ENGINE, engine_wheel, is_checkout, origin
 from pyengine.devtools.building.project import Project
@@ -78,15 +81,15 @@ def test_a_game_is_built_tried_and_plays_the_same_with_no_parser(tmp_path, wheel
         assert Image.open(site / "shot.png").tobytes() == expected
         return played.stderr
 
-    assert "svgelements" not in (imports := play()) and "etcpak" not in imports
+    assert "svgelements" not in play()
 
 
 def test_dependencies_are_those_of_the_target_and_one_with_no_wheel_is_named(tmp_path, wheelhouse):
-    table = '[project]\nname = "Kart"\nversion = "2.1"\ndependencies = ["mine", "pyengine-handheld[sdl]"]'
-    project = project_of(tmp_path, {"game.py": SMALL, "pyproject.toml": table})
-    needs = "both", "linux; sys_platform == 'linux'", "pygame-ce; extra == 'sdl'", "pillow>=11", "box; extra == 'box2d'"
+    table = '[project]\nname = "Kart"\nversion = "2.1"\ndependencies = ["mine"]'
+    project = project_of(tmp_path, {"game.py": SMALL + "    lambda: game.screenshot()", "pyproject.toml": table})
+    needs = "both", "linux; sys_platform == 'linux'", "numpy", "pillow>=11", "box; extra == 'box2d'"
     engine = small_engine(tmp_path, TARGETS["windows-amd64"], *needs, "windows; sys_platform == 'win32'")
-    for name in ("linux", "windows", "box", "both"):
+    for name in ("linux", "windows", "box", "both", "numpy"):
         small_wheel(wheelhouse, name)
     small_wheel(wheelhouse, "both", version="2.0")
     small_wheel(wheelhouse, "mine", "both<2", tag="cp312-cp312-win_amd64")
@@ -101,9 +104,48 @@ def test_dependencies_are_those_of_the_target_and_one_with_no_wheel_is_named(tmp
     mine = "mine-1.0-cp312-cp312-win_amd64.whl"
     assert wheels_in(out) == ["both-1.0", "kart-2.1", mine, f"pyengine_handheld-{VERSION}", "theirs-1.0", "windows-1.0"]
     for text in (result.stderr, (out / "INSTALL.txt").read_text()):
-        assert "no wheel for windows-amd64 with Python 3.12, and are not in the folder: pillow>=11, pygame-ce." in text
-    listed = (out / "requirements.txt").read_text().splitlines()
-    assert "pillow>=11" in listed and "pygame-ce" not in listed
+        assert "no wheel for windows-amd64 with Python 3.12, and are not in the folder: pillow>=11." in text
+    assert "pillow>=11" in (out / "requirements.txt").read_text().splitlines()
+
+
+def build_for_armv7(tmp_path, wheelhouse, files):
+    """With the engine's real requirements. As on PyPI, cffi and pygame-ce have no wheel."""
+    target, project = TARGETS["linux-armv7l"], project_of(tmp_path, files)
+    for name in ("pyglet", *TOOLS.values()):
+        small_wheel(wheelhouse, name, version=version(name))
+    small_wheel(wheelhouse, "miniaudio", "cffi", version=version("miniaudio"))
+    engine = small_engine(tmp_path, target, *distribution(ENGINE).requires)
+    done = command("build", project, "--target", target.name, "--engine", engine, "--frames", 1, "--platform", "ps1")
+    assert done.returncode == 0, done.stderr
+    wheels = [Wheel.read(path) for path in project.glob("dist/*/*.whl")]
+    asked = {need.name for wheel in wheels for need in wheel.requirements if not need.marker}
+    assert asked == {wheel.name for wheel in wheels} - {"project"}  # as `pip check` would
+    return asked - {ENGINE, "pyglet"}, done.stderr
+
+
+def test_a_target_with_no_sound_library_gets_a_whole_game_that_is_silent(tmp_path, wheelhouse):
+    libraries, said = build_for_armv7(tmp_path, wheelhouse, {"game.py": SMALL})
+    assert libraries == set() and "Warning: The game plays silent: miniaudio" in said
+    assert "--system-site-packages" not in next(tmp_path.glob("project/dist/*/INSTALL.txt")).read_text()
+
+
+def test_a_library_that_is_used_ships_with_its_line_and_its_weight(tmp_path, wheelhouse):
+    script = SMALL + "    getattr(pe.Mesh.cube(), 'slamron'[::-1])\ndef late():\n    import rich"
+    libraries, said = build_for_armv7(tmp_path, wheelhouse, {"game.py": script})
+    assert libraries == {"numpy", "rich"}
+    assert re.search(r"ships numpy \(\d.*B\), because game.py:5 loaded it", said) and "game.py:7 imports it" in said
+
+
+def test_a_game_may_keep_the_importers(tmp_path, wheelhouse):
+    files = {"game.py": SMALL, "pyproject.toml": "[tool.pyengine]\nimporters = true"}
+    libraries, said = build_for_armv7(tmp_path, wheelhouse, files)
+    assert libraries >= {"charset-normalizer", "numpy", "pillow", "svgelements"} and "click" not in libraries
+    assert "because pyproject.toml keeps the importers" in said
+
+
+def test_the_tools_are_all_that_play_does_not_need():
+    needs = map(Requirement, tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"])
+    assert {need.name for need in needs} == {*TOOLS.values(), "miniaudio", "pyglet"}
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,7 @@
 
 import json
 import re
+from dataclasses import replace
 from importlib import import_module
 from importlib.metadata import Distribution, distributions
 from pathlib import Path
@@ -9,8 +10,9 @@ from typing import Any
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
-from packaging.utils import InvalidWheelFilename, parse_wheel_filename
+from packaging.utils import InvalidWheelFilename, canonicalize_name, parse_wheel_filename
 
+from pyengine.base.libraries import TOOLS
 from pyengine.devtools.building.engine.compiling import build_engine
 from pyengine.devtools.building.targets import Target, host_target
 from pyengine.devtools.building.tools import require, run
@@ -51,6 +53,12 @@ def engine_wheel(target: Target, given: Path | None, scratch: Path) -> Wheel:
     if not _suits(path, target):
         raise AssetError(path, f"is not a wheel of {ENGINE} {_version()} for {target.name}")
     return wheel.labelled()
+
+
+def for_players(engine: Wheel) -> Wheel:
+    """Without the tools' libraries, or the command and the pytest plugin that need them. An extra keeps its own."""
+    light = engine.without(lambda need: canonicalize_name(need.name) in TOOLS.values() and not need.marker)
+    return replace(light, info={name: text for name, text in light.info.items() if name != "entry_points.txt"})
 
 
 def _installed() -> Distribution:

@@ -13,10 +13,11 @@ from itertools import islice
 from pathlib import Path, PureWindowsPath
 
 from pyengine.base.files import composed, find_beside, find_within, read_text
+from pyengine.base.libraries import TOOLS
 from pyengine.devtools.building.contents.files import OUTSIDE, Contents, Reason
 from pyengine.devtools.building.needs.expressions import UNKNOWN, is_exact, unescaped
 from pyengine.devtools.building.needs.references import ASSIMP_FORMATS, LINKING, references
-from pyengine.devtools.building.needs.scripts import Mention, Scripts
+from pyengine.devtools.building.needs.scripts import LIBRARY_BEHIND, Mention, Scripts
 from pyengine.devtools.building.needs.trial import Trial, provided_folders
 from pyengine.errors import AssetError
 from pyengine.physics.engine import ENGINES
@@ -85,6 +86,11 @@ class Needs:
             extras.add("assimp")
         return extras
 
+    def borrowed(self) -> dict[str, str]:
+        """The modules that the engine would import for the scripts, each with the first reason."""
+        mentions = reversed(self._scripts.borrowed)
+        return {LIBRARY_BEHIND[each.text]: f"{each.place} uses `{each.text}`" for each in mentions}
+
     def _model_kinds(self) -> set[str]:
         suffixes = (Path(pattern).suffix.lower() for pattern in self._scripts.models)
         return {suffix if suffix and is_exact(suffix) else UNKNOWN for suffix in suffixes}
@@ -99,7 +105,8 @@ class Needs:
             self._named_folders = set(map(Path, filter(os.path.isdir, places)))
             for mention in self._scripts.imports:
                 top = mention.text.partition(".")[0]
-                if not (self._import(mention) or mention.optional or top in sys.stdlib_module_names):
+                forgone = mention.optional and top not in TOOLS  # the author has those, so the game was tried with them
+                if not (self._import(mention) or forgone or top in sys.stdlib_module_names):
                     self.imports.setdefault(top, mention.place)
             for mention in self._scripts.members:
                 self._import(Mention(mention.text.removesuffix(".*"), mention.place, optional=False))

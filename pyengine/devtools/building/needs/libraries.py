@@ -1,4 +1,4 @@
-"""Checks that each library that a game imports will be shipped with it."""
+"""Chooses the engine's libraries that a game ships, and checks that each library that it imports will be there."""
 
 import zipfile
 from collections.abc import Iterable
@@ -13,9 +13,11 @@ from packaging.utils import canonicalize_name
 
 from pyengine.devtools.building.dependencies import all_needed
 from pyengine.devtools.building.engine.source import ENGINE
+from pyengine.devtools.building.needs.rehearsal import IMPORTERS
 from pyengine.errors import PlatformError
 
 _EXTRAS = {"assimp_py": "assimp", "pyb2d3": "box2d", "pybullet": "bullet", "pybullet_data": "bullet", "pygame": "sdl"}
+_FOR_IMPORTERS = ("charset_normalizer", "numpy", "PIL", "svgelements")
 
 
 @dataclass(frozen=True)
@@ -28,7 +30,7 @@ class Libraries:
     def find(cls, imports: dict[str, str], dependencies: list[Requirement]) -> "Libraries":
         """Raises PlatformError for one that nothing gives. It is not fetched by its name, which may be a stranger's."""
         extras = {_EXTRAS[name] for name in imports if name in _EXTRAS}
-        shipped = set(all_needed([Requirement(ENGINE), *dependencies], lambda name: _installed_needs(name) or (), {}))
+        shipped = set(_with_what_they_need([Requirement(ENGINE), *dependencies]))
         absent = {name for name in shipped if _installed_needs(name) is None}
         owners = packages_distributions()
         given = {name for name, each in owners.items() if shipped.intersection(map(canonicalize_name, each))}
@@ -46,6 +48,20 @@ class Libraries:
                 given |= {name.partition("/")[0].partition(".")[0] for name in wheel.namelist()}
         if lines := [_advice(name, place) for name, place in sorted(self.unsure.items()) if name not in given]:
             raise PlatformError("\n".join(["The game imports modules that would not be shipped:", *lines]))
+
+
+def engines_libraries(reasons: dict[str, str]) -> dict[Requirement, str]:
+    """From why a game needs each module, or `IMPORTERS`, to why it needs each package that comes with the engine."""
+    if IMPORTERS in reasons:
+        reasons = reasons | {module: reasons[IMPORTERS] for module in _FOR_IMPORTERS if module not in reasons}
+    brought = _with_what_they_need([Requirement(ENGINE)])
+    owners = packages_distributions()
+    packages = {canonicalize_name(name): why for module, why in reasons.items() for name in owners.get(module, ())}
+    return {brought[name]: why for name, why in sorted(packages.items()) if name in brought and name != ENGINE}
+
+
+def _with_what_they_need(wanted: list[Requirement]) -> dict[str, Requirement]:
+    return all_needed(wanted, lambda name: _installed_needs(name) or (), {})
 
 
 def _installed_needs(name: str) -> list[Requirement] | None:
