@@ -23,6 +23,7 @@ from pyengine.devtools.building.targets import TARGETS, host_target
 from pyengine.devtools.building.wheel_file import Wheel
 
 ARM, VERSION = TARGETS["linux-aarch64"], version(ENGINE)
+DEPENDENCIES = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
 SMALL = "import pyengine as pe\n\ndef setup(game):\n    game.spawn(pe.Mesh.cube())\n"
 
 
@@ -114,7 +115,7 @@ def build_for_armv7(tmp_path, wheelhouse, files):
     for name in ("pyglet", *TOOLS.values()):
         small_wheel(wheelhouse, name, version=version(name))
     small_wheel(wheelhouse, "miniaudio", "cffi", version=version("miniaudio"))
-    engine = small_engine(tmp_path, target, *distribution(ENGINE).requires)
+    engine = small_engine(tmp_path, target, *DEPENDENCIES, "pygame-ce; extra == 'sdl'")
     done = command("build", project, "--target", target.name, "--engine", engine, "--frames", 1, "--platform", "ps1")
     assert done.returncode == 0, done.stderr
     wheels = [Wheel.read(path) for path in project.glob("dist/*/*.whl")]
@@ -144,8 +145,7 @@ def test_a_game_may_keep_the_importers(tmp_path, wheelhouse):
 
 
 def test_the_tools_are_all_that_play_does_not_need():
-    needs = map(Requirement, tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"])
-    assert {need.name for need in needs} == {*TOOLS.values(), "miniaudio", "pyglet"}
+    assert {Requirement(need).name for need in DEPENDENCIES} == {*TOOLS.values(), "miniaudio", "pyglet"}
 
 
 @pytest.mark.parametrize(
