@@ -6,6 +6,7 @@ import numpy as np
 
 import pyengine as pe
 from pyengine.assets.ground import TrackBase
+from pyengine.core.base.arrays import array_of
 from pyengine.core.road.road import Road
 from pyengine.racing.road.prisms import Obstacle
 
@@ -46,7 +47,7 @@ def ring(length=600, **options):
 def block(left, right, near, far, height=2.0):
     """On a straight."""
     return Obstacle(
-        "block", 0, np.array([(left, -near), (right, -near), (right, -far), (left, -far)], float), 0, height
+        "block", 0, array_of([(left, -near), (right, -near), (right, -far), (left, -far)], "float64"), 0, height
     )
 
 

@@ -61,3 +61,18 @@ cdef int show_ghost(Node node, const float[:, ::1] poses, double time) except -1
     cdef V3 position = lerp(v3(a.x, a.y, a.z), v3(b.x, b.y, b.z), share)
     return set_pose(node, position, q_slerp(Q(a.qx, a.qy, a.qz, a.qw), Q(b.qx, b.qy, b.qz, b.qw), share),
                     norm(sub(position, node.record().pose.position)) > 20.0)
+
+
+def check_poses(const float[:, ::1] poses not None):
+    if poses.shape[0] < 1 or poses.shape[1] != 8:
+        raise BadValueError("poses must have one row or more, in order of time")
+    cdef Py_ssize_t i, k
+    cdef double square
+    for i in range(poses.shape[0]):
+        if i and poses[i, 0] < poses[i - 1, 0]:
+            raise BadValueError("poses must have one row or more, in order of time")
+        square = 0.0
+        for k in range(4, 8):
+            square += <double>poses[i, k] * poses[i, k]
+        if abs(square - 1.0) > 0.01:
+            raise BadValueError("the rotation in each row of poses must have length 1")

@@ -2,16 +2,18 @@
 
 A closed road's last point repeats its first.
 """
-from libc.math cimport INFINITY, fabs, isfinite, sqrt
+from libc.math cimport INFINITY, M_PI, fabs, floor, isfinite, sqrt
 from libc.stdint cimport int32_t, uint8_t
 
 from pyengine.core.base.elementary cimport sincos_degrees
 from pyengine.core.base.linear cimport V3, add, cross, dot, lerp, norm, scaled, sub, unit
 from pyengine.core.road.road cimport index_within, level
 
-import numpy as np
-
+from pyengine.core.base.arrays import array_of, full, zeros
 from pyengine.errors import BadValueError
+
+include "graphs.pxi"
+include "sections.pxi"
 
 ctypedef struct Line:
     const V3* points
@@ -55,7 +57,7 @@ cdef inline int _steps_within(double distance, double step) noexcept nogil:
 def round_corners(const double[:, ::1] points not None, bint closed, double radius, int sweeps):
     if sweeps > 1 << 20:
         raise BadValueError(f"corners cannot be rounded in {sweeps:,} sweeps")
-    result = np.array(points)
+    result = array_of(points)
     cdef double[:, ::1] view = result
     cdef Line line = _line(view, closed)
     cdef V3* out = <V3*>&view[0, 0]
@@ -79,7 +81,7 @@ def round_corners(const double[:, ::1] points not None, bint closed, double radi
 
 def headings(const double[:, ::1] points not None, bint closed):
     cdef Line line = _line(points, closed)
-    forwards, curvatures = np.empty((points.shape[0], 3)), np.zeros(points.shape[0])
+    forwards, curvatures = zeros("float64", points.shape[0], 3), zeros("float64", points.shape[0])
     cdef double[:, ::1] forward_view = forwards
     cdef double[::1] curvature = curvatures
     cdef V3* out = <V3*>&forward_view[0, 0]
@@ -92,6 +94,30 @@ def headings(const double[:, ::1] points not None, bint closed):
         if norm(behind) and norm(ahead):
             curvature[i] = 2.0 * _to_right(last, sub(unit(ahead), unit(behind))) / (norm(behind) + norm(ahead))
     return forwards, curvatures
+
+
+def cusps(const double[:, ::1] headings not None):
+    _check_rows(headings, headings.shape[0], 3)
+    cdef Py_ssize_t i
+    return [i for i in range(headings.shape[0] - 1)
+            if headings[i, 0] * headings[i + 1, 0] + headings[i, 2] * headings[i + 1, 2] < -0.5]
+
+
+def neighbours(const double[:, ::1] points not None, double side):
+    cdef Line line = _line(points, False)
+    cdef int i, first = 0
+    cdef V3 here, after
+    counts = {}
+    for i in range(line.count):
+        here, after = _square_of(line.points[i], side), _square_of(_at(&line, i + 1), side)
+        if i + 1 == line.count or here.x != after.x or here.z != after.z:
+            counts[here.x, here.z] = counts.get((here.x, here.z), 0) + i + 1 - first
+            first = i + 1
+    return sum([count * count for count in counts.values()])
+
+
+cdef inline V3 _square_of(V3 point, double side) noexcept nogil:
+    return V3(floor(point.x / side), 0.0, floor(point.z / side))
 
 
 def crossings(const double[:, ::1] points not None, bint closed, int most):
@@ -119,10 +145,33 @@ cdef inline bint _straddles(V3 start, V3 end, V3 a, V3 b) noexcept nogil:
     return (_to_right(along, sub(a, start)) > 0.0) != (_to_right(along, sub(b, start)) > 0.0)
 
 
+def overlap(const double[:, ::1] points not None, bint closed, int here, int there, int most, double reach):
+    cdef Line line = _line(points, closed)
+    if not (0 <= here < line.count and 0 <= there < line.count and 0 <= most <= line.count):
+        raise BadValueError("a crossing must lie on the road")
+    cdef int before = 0, after = 0
+    while before <= most and _passes(&line, there, most, _at(&line, here - before), reach):
+        before += 1
+    while after <= most and _passes(&line, there, most, _at(&line, here + after), reach):
+        after += 1
+    return before, after
+
+
+cdef bint _passes(const Line* line, int middle, int most, V3 point, double reach) noexcept nogil:
+    """Whether the run of `most` steps each way from `middle` comes within reach of a point."""
+    cdef V3 to
+    cdef int i
+    for i in range(middle - most, middle + most + 1):
+        to = sub(point, _at(line, i))
+        if to.x * to.x + to.z * to.z < reach * reach:
+            return True
+    return False
+
+
 def bend_room(const double[:, ::1] points not None, const double[:, ::1] forwards not None, bint closed):
     cdef Line line = _line(points, closed)
     cdef const V3* forward = _beside(forwards, &line)
-    result = np.full((points.shape[0], 2), INFINITY)
+    result = full(INFINITY, "float64", points.shape[0], 2)
     cdef double[:, ::1] room = result
     cdef V3 chord, a, b
     cdef double turn, reach
@@ -133,8 +182,8 @@ def bend_room(const double[:, ::1] points not None, const double[:, ::1] forward
         if turn:
             side, reach = turn > 0.0, max(min(dot(chord, a), dot(chord, b)), 0.0) / fabs(turn)
             room[i, side], room[i + 1, side] = min(room[i, side], reach), reach
-    if closed:
-        result[0] = result[line.count] = np.minimum(result[0], result[line.count])
+    for side in range(2 if closed else 0):
+        room[0, side] = room[line.count, side] = min(room[0, side], room[line.count, side])
     return result
 
 
@@ -153,7 +202,7 @@ def free_room(const double[:, ::1] points not None, const double[:, ::1] forward
     cdef const V3* forward = _beside(forwards, &line)
     if zones.shape[1] != 4:
         raise BadValueError("each zone needs two starts and two counts")
-    rooms, above = np.full((points.shape[0], 2), reach), np.zeros(points.shape[0], np.uint8)
+    rooms, above = full(reach, "float64", points.shape[0], 2), zeros("uint8", points.shape[0])
     cdef double[:, ::1] room = rooms
     cdef uint8_t[::1] over = above
     cdef double step = _longest_step(&line), square, right
@@ -174,82 +223,4 @@ def free_room(const double[:, ::1] points not None, const double[:, ::1] forward
                 elif square < 2.0 * fabs(right) * room[i, right > 0.0] and not _cross_here(zones, i, j, line.count):
                     room[i, right > 0.0] = square / (2.0 * fabs(right))
                 j += _steps_within(sqrt(square) - 2.0 * reach, step)
-    return rooms, above.view(np.bool_)
-
-
-cdef int _count(const double[::1] values, bint closed, int radius) except -1:
-    if not 2 <= values.shape[0] <= 1 << 24 or not 0 <= radius <= 1 << 16:
-        raise BadValueError("a filter needs two values at least, and a radius from 0 to 65,536")
-    return values.shape[0] - closed
-
-
-def blurred(const double[::1] values not None, bint closed, int radius):
-    cdef int i, k, count = _count(values, closed, radius), reach = radius
-    result = np.empty(values.shape[0])
-    cdef double[::1] out = result
-    cdef double total
-    for i in range(values.shape[0]):
-        total = 0.0
-        if not closed:
-            reach = min(radius, i, count - 1 - i)  # even on both sides, so that a ramp stays a ramp
-        for k in range(-reach, reach + 1):
-            total += (reach + 1.0 - max(k, -k)) * (values[index_within(i + k, count, closed)] - values[i])
-        out[i] = values[i] + total / ((reach + 1.0) * (reach + 1.0))
-    return result
-
-
-def tapered(const double[::1] values not None, bint closed, double slope, int radius):
-    cdef int i, k, here, count = _count(values, closed, radius)
-    result = np.array(values)
-    cdef double[::1] out = result
-    for i in range(count):
-        for k in range(-radius, radius + 1):  # flat bottoms, which the blur then cannot lift
-            out[i] = min(out[i], values[index_within(i + k, count, closed)])
-    for i in range(1, count * (1 + closed)):
-        here = i % count
-        out[here] = min(out[here], out[(i - 1) % count] + slope)
-    for i in range(count * (1 + closed) - 2, -1, -1):
-        here = i % count
-        out[here] = min(out[here], out[(i + 1) % count] + slope)
-    if closed:
-        out[count] = out[0]
-    return blurred(out, closed, radius)
-
-
-def graph_values(const double[:, ::1] points not None, int steps):
-    if points.shape[0] < 2 or points.shape[1] != 2 or not 0 < steps <= 1 << 24:
-        raise BadValueError("a graph needs two points of (x, y) at least, and one step")
-    result = np.empty(steps + 1)
-    cdef double[::1] out = result
-    cdef double x, run, share
-    cdef Py_ssize_t i, k = 1
-    for i in range(steps + 1):
-        x = <double>i / steps
-        while k < points.shape[0] - 1 and points[k, 0] < x:
-            k += 1
-        run = points[k, 0] - points[k - 1, 0]
-        share = min(max((x - points[k - 1, 0]) / run, 0.0), 1.0) if run > 0.0 else x > points[k, 0]
-        out[i] = points[k - 1, 1] + share * (points[k, 1] - points[k - 1, 1])
-    return result
-
-
-def frames(const double[:, ::1] points not None, const double[:, ::1] headings not None, bint closed,
-           const double[::1] banks not None):
-    cdef Line line = _line(points, closed)
-    cdef const V3* heading = _beside(headings, &line)
-    if banks.shape[0] != points.shape[0]:
-        raise BadValueError("each point of a road needs a bank")
-    result = np.empty((2, points.shape[0], 3))
-    cdef double[:, :, ::1] view = result
-    cdef V3* forward = <V3*>&view[0, 0, 0]
-    cdef V3* right = <V3*>&view[1, 0, 0]
-    cdef V3 chord, across
-    cdef double sine, cosine, slope
-    cdef int i
-    for i in range(points.shape[0]):
-        chord, across = sub(_at(&line, i + 1), _at(&line, i - 1)), V3(0.0 - heading[i].z, 0.0, heading[i].x)
-        slope = chord.y / norm(level(chord))
-        forward[i] = unit(V3(heading[i].x, slope if isfinite(slope) else 0.0, heading[i].z))
-        sincos_degrees(banks[i] if isfinite(banks[i]) else 0.0, &sine, &cosine)
-        right[i] = sub(scaled(across, cosine), scaled(cross(across, forward[i]), sine))
-    return result[0], result[1]
+    return rooms, above

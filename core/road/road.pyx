@@ -1,6 +1,6 @@
 """The road, as cross-sections at equal steps of t. Tracks, meshes, land, shadows, physics and races all read this."""
 cimport cython
-from libc.math cimport INFINITY, copysign, fabs, floor
+from libc.math cimport INFINITY, copysign, floor
 from libc.stdint cimport uint8_t
 
 from pyengine.core.base.arrays cimport Array
@@ -86,20 +86,18 @@ cdef class Road:
                     least, best = gap, i
         return <double>best / self.steps
 
-    def stations(self, const double[:, ::1] rails not None, const unsigned char[::1] breaks not None, int longest,
-                 double tolerance):
-        if rails.shape[0] != self.steps + 1 or breaks.shape[0] != self.steps + 1:
-            raise BadValueError("each section needs a row of rails and a break")
-        cdef int first = 0, last
-        found = [0]
-        while first < self.steps:
-            last = first + 1
-            while (last < self.steps and last - first < longest and not breaks[last]
-                   and _spans(self, rails, first, last + 1, tolerance)):
-                last += 1
-            found.append(last)
-            first = last
-        return array_of(found, "int32")
+    def nearest_in_plan(self, double x, double z):
+        cdef double square, least = INFINITY, lowest = INFINITY
+        cdef int i, nearest = 0, paved = -1
+        cdef V3 to
+        for i in range(self.steps + 1):
+            to = sub(self.sections.centres[i], V3(x, 0.0, z))
+            square = to.x * to.x + to.z * to.z
+            if square < least:
+                least, nearest = square, i
+            if square <= self.sections.half_widths[i] * self.sections.half_widths[i] and to.y < lowest:
+                lowest, paved = to.y, i
+        return <double>(nearest if paved < 0 else paved) / self.steps
 
     # From the land around it
 
@@ -188,31 +186,6 @@ cdef inline double _gap(Road road, int i, V3 target, double height_weight) noexc
 
 cdef inline V3 _rail(Road road, int i, double offset) noexcept nogil:
     return add(road.sections.centres[i], scaled(road.sections.rights[i], offset))
-
-
-cdef bint _spans(Road road, const double[:, ::1] rails, int first, int last, double tolerance) noexcept nogil:
-    """Whether one row of quads may stand for all the sections between two."""
-    cdef const Sections* sections = &road.sections
-    cdef double a = sections.half_widths[first], b = sections.half_widths[last]
-    cdef V3 start, chord, off
-    cdef int i, k
-    # A twisted quad's diagonal leaves the surface, and a tapered one's kinks the lines on it.
-    if (fabs(sections.rights[first].y * a - sections.rights[last].y * b) > 2.0 * tolerance
-            or fabs(a - b) > 6.0 * tolerance):
-        return False
-    for k in range(rails.shape[1]):
-        start = _rail(road, first, rails[first, k])
-        chord = sub(_rail(road, last, rails[last, k]), start)
-        if dot(chord, sections.forwards[first]) <= 0.0 or dot(chord, sections.forwards[last]) <= 0.0:
-            return False
-        chord = unit(chord)
-        for i in range(first + 1, last):
-            off = sub(_rail(road, i, rails[i, k]), start)
-            off = sub(off, scaled(chord, dot(off, chord)))
-            off.y *= 3.0  # a wheel in the road shows sooner than an edge out of line
-            if norm(off) > 3.0 * tolerance:
-                return False
-    return True
 
 
 cdef inline int _steps_within(Road road, double distance) noexcept nogil:

@@ -6,8 +6,7 @@ from pyengine.core.base.linear cimport V3, dot, largest, lerp, norm, scaled, sub
 from pyengine.core.base.searching cimport last_at_most
 from pyengine.core.base.vectors cimport finite, new_vec3, vec3_of
 
-import numpy as np
-
+from pyengine.core.base.arrays import array_of, zeros
 from pyengine.errors import BadValueError
 
 cdef enum:
@@ -54,8 +53,8 @@ cdef class Spline:
     def __cinit__(self, const double[:, :, ::1] controls not None, bint closed):
         if not 0 < controls.shape[0] <= 1 << 22 or controls.shape[1] != 4 or controls.shape[2] != 3:
             raise BadValueError("a spline needs control points of shape (n, 4, 3), with n at least 1")
-        self.controls, self.closed, self.pieces = np.array(controls), closed, controls.shape[0] * PIECES
-        self.distances = np.zeros(self.pieces + 1)
+        self.controls, self.closed, self.pieces = array_of(controls), closed, controls.shape[0] * PIECES
+        self.distances = zeros("float64", self.pieces + 1)
         cdef int i
         for i in range(self.pieces):
             self.length += _arc_length(self._curve(i), <double>(i % PIECES) / PIECES, (i % PIECES + 1.0) / PIECES)
@@ -137,7 +136,7 @@ cdef class Spline:
     def sample(self, int steps):
         if not 0 < steps <= 1 << 24:
             raise BadValueError(f"steps must be from 1 to {1 << 24:,}, got {steps}")
-        points = np.empty((steps + 1, 3))
+        points = zeros("float64", steps + 1, 3)
         cdef double[:, ::1] view = points
         cdef V3* out = <V3*>&view[0, 0]
         cdef int i

@@ -1,20 +1,35 @@
 """The shapes of an SVG drawing, as cubic Béziers in user units."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import pairwise
-from typing import NamedTuple
-
-import numpy as np
-from numpy.typing import NDArray
+from typing import NamedTuple, TypeAlias
 
 from pyengine.assets.drawing_names import folded, is_made_up, stem
 from pyengine.assets.importing import import_file
 from pyengine.base.storage import FilePath
 from pyengine.core.base.arrays import Array
+from pyengine.core.road.lines import extent, flattened
 
-Curves = NDArray[np.float64]  # (n, 4, 2): the control points of curves that follow one another
+Curves: TypeAlias = Array  # (n, 4, 2): the control points of curves that follow one another
 Paint = tuple[int, int, int] | None  # red, green and blue
+Spot = tuple[float, float]
+
+
+class Box(NamedTuple):
+    left: float
+    top: float
+    right: float
+    bottom: float
+
+    @property
+    def size(self) -> Spot:
+        return self.right - self.left, self.bottom - self.top
+
+    @property
+    def middle(self) -> Spot:
+        return (self.left + self.right) / 2, (self.top + self.bottom) / 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,18 +87,15 @@ class Shape:
         return {key: text for tag in self.tags for key, text in tag.data.items()}
 
     @cached_property
-    def box(self) -> NDArray[np.float64]:
-        """The least x and y, and the greatest."""
-        points = np.concatenate([flattened(piece, 8) for piece in self.pieces])
-        return np.array([points.min(axis=0), points.max(axis=0)])
+    def box(self) -> Box:
+        return around(Box(*extent(flattened(piece, 8))) for piece in self.pieces)
 
     def is_in(self, name: str) -> bool:
         """Whether it, or a group around it, has this id or label."""
         return any(tag.is_called(name) for tag in self.tags)
 
 
-@dataclass(frozen=True)
-class Drawing:
+class Drawing(NamedTuple):
     path: FilePath
     shapes: list[Shape]  # those that have any length, in document order
     captions: dict[str, str]  # by folded name
@@ -118,21 +130,20 @@ def _is_copy(own: str, name: str) -> bool:
 def read_drawing(path: FilePath) -> Drawing:
     tags, records, curves, captions = import_file("drawing", path)
     shapes = [
-        Shape(tuple(tags[n] for n in numbers), *looks, tuple(curves[a:b].numpy() for a, b in pairwise(cuts)))
+        Shape(tuple(tags[n] for n in numbers), *looks, tuple(curves[a:b] for a, b in pairwise(cuts)))
         for numbers, *looks, cuts in records
     ]
     return Drawing(path, shapes, captions)
 
 
-def flattened(curves: Curves, steps: int) -> NDArray[np.float64]:
-    """Points along curves, `steps` to each, and the last end."""
-    t = (np.arange(steps) / steps)[:, None]
-    s = 1 - t
-    a, b, c, d = (curves[:, None, k] for k in range(4))
-    points = s * s * s * a + 3 * s * s * t * b + 3 * s * t * t * c + t * t * t * d
-    return np.concatenate([points.reshape(-1, 2), curves[-1, 3:]])
+def around(boxes: Iterable[Box]) -> Box:
+    lefts, tops, rights, bottoms = zip(*boxes, strict=True)
+    return Box(min(lefts), min(tops), max(rights), max(bottoms))
 
 
-def bounds(*shapes: Shape) -> NDArray[np.float64]:
-    corners = np.concatenate([shape.box for shape in shapes])
-    return np.array([corners.min(axis=0), corners.max(axis=0)])
+def start_of(curves: Curves) -> Spot:
+    return curves[0, 0, 0], curves[0, 0, 1]
+
+
+def end_of(curves: Curves) -> Spot:
+    return curves[-1, 3, 0], curves[-1, 3, 1]

@@ -1,15 +1,14 @@
 """The insides of a `Track` and a `Terrain`, for the packages that lie below theirs: physics, and the world."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from pyengine.assets.mesh import Mesh
 from pyengine.core.meshing.heightfield import Heightfield
 from pyengine.core.road.road import Road
 
 
-@dataclass(frozen=True)
-class Land:
+class Land(NamedTuple):
     levels: list[Heightfield]  # the finest first
     road: Road | None  # that it is shaped around
 

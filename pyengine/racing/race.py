@@ -24,7 +24,7 @@ from pyengine.errors import BadValueError, StateError
 from pyengine.game import Game, runtime_of
 from pyengine.physics.body import Body, altered, points_of
 from pyengine.physics.rigid_body import wheels_of
-from pyengine.racing.ghost import Ghost
+from pyengine.racing.ghost import Ghost, poses_of
 from pyengine.racing.handling import Driver, Handling, Pad, handling_of, numbers_of
 from pyengine.racing.race_system import Listener, RaceEvent, RaceSystem, prisms_of
 from pyengine.racing.vehicle import Entrant, Vehicle, enter, entrant_in, entrant_of
@@ -177,7 +177,7 @@ class Race(Handle):
         With no ghost it stays hidden. If it `improves`, `against` is recorded, and each faster lap takes its place.
         """
         pacer = self._own("against", against).racer
-        poses = (_NO_GHOST if ghost is None else checks.instance("ghost", ghost, Ghost)).poses
+        poses = poses_of(_NO_GHOST if ghost is None else checks.instance("ghost", ghost, Ghost))
         spawned = spawn(self._scene, _GhostCar, nose_first(visual), material=material, name="ghost")
         spawned.visible = ghost is not None
         try:
@@ -194,7 +194,7 @@ class Race(Handle):
     def _improve(self, thing: GameObject, rival: Vehicle, time_to_beat: float, event: RaceEvent) -> None:
         """The rival's recording has been charged for these poses already."""
         if (best := rival.ghost) and best.time < time_to_beat and (prop := self._system.props.get(thing)):
-            prop.haunt(best.poses, entrant_of(rival).racer)
+            prop.haunt(poses_of(best), entrant_of(rival).racer)
             self._simulation.show_prop(prop)
             thing.visible = True
 

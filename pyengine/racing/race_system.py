@@ -4,13 +4,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
-from numpy.typing import NDArray
-
-from pyengine.base import numpy_checks
+from pyengine.base import checks
+from pyengine.core.base.arrays import Array, concatenate, zeros
 from pyengine.core.base.vectors import Vec3
 from pyengine.core.race.simulation import EVENTS, Prop, Simulation
-from pyengine.racing.road.prisms import Obstacle
+from pyengine.racing.road.prisms import Obstacle, outline_of
 from pyengine.racing.vehicle import Vehicle, entrant_of
 from pyengine.scene.scene import Entity
 
@@ -33,13 +31,13 @@ class RaceEvent:
 Listener = Callable[[RaceEvent], object]
 
 
-def prisms_of(obstacles: Sequence[Obstacle]) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+def prisms_of(obstacles: Sequence[Obstacle]) -> tuple[Array, Array]:
     """As a `Simulation` takes them."""
-    prisms = [(len(each.outline), each.base, each.base + each.height) for each in obstacles]
-    corners = np.concatenate([np.empty((0, 2)), *(each.outline for each in obstacles)])
+    prisms = [(len(outline_of(each)), each.base, each.base + each.height) for each in obstacles]
+    corners = concatenate([zeros("float64", 0, 2), *map(outline_of, obstacles)])
     return (
-        numpy_checks.array("the obstacles", prisms, np.float64, None, 3),
-        numpy_checks.array("the obstacles' outlines", corners, np.float64, None, 2),
+        checks.array("the obstacles", prisms, "float64", None, 3),
+        checks.array("the obstacles' outlines", corners, "float64", None, 2),
     )
 
 

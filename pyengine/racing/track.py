@@ -1,19 +1,18 @@
 """A road along a drawn line."""
 
+from __future__ import annotations
+
 import warnings
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
-
-import numpy as np
-from numpy.typing import ArrayLike
+from typing import TYPE_CHECKING, Any
 
 from pyengine.assets.drawing import Drawing, read_drawing
 from pyengine.assets.ground import TrackBase
 from pyengine.assets.material import Material
 from pyengine.assets.mesh import Mesh
 from pyengine.assets.model import Model
-from pyengine.base import checks, home, numpy_checks
+from pyengine.base import checks, home
 from pyengine.base.storage import FilePath
 from pyengine.core.base.quaternions import Quat
 from pyengine.core.base.vectors import Vec3
@@ -31,6 +30,9 @@ from pyengine.racing.road.prisms import Obstacle
 from pyengine.racing.road.style import RoadStyle
 from pyengine.racing.road.survey import Survey
 from pyengine.racing.road.textures import trim_texture
+
+if TYPE_CHECKING:
+    from numpy.typing import ArrayLike
 
 _NOTES_IN_A_WARNING = 3
 
@@ -66,7 +68,7 @@ class Track(TrackBase):
         banking: float | None = None,
         run_off: float | None = None,
         style: RoadStyle | None = None,
-    ) -> "Track":
+    ) -> Track:
         """The road is the path with the id or label `path_id`, or "road", or else the longest stroked one.
 
         One user unit is a metre, unless `length` rescales the drawing about its origin. `width` is that of all the
@@ -186,7 +188,7 @@ class Track(TrackBase):
         `profile` has rows of (metres to the right, metres up, u), and faces up when they run from left to
         right. v repeats about every `repeat` metres: a whole number of times, so a lap has no seam.
         """
-        section = numpy_checks.array("profile", profile, np.float64, None, 3)
+        section = checks.array("profile", profile, "float64", None, 3)
         if len(section) < 2:
             raise BadValueError("a profile needs at least two points")
         return self._mesher.sweep(section, checks.number("repeat", repeat, 1e-3), name or self.name)

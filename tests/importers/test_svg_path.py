@@ -4,7 +4,7 @@ import svgelements
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pyengine.assets.drawing import flattened
+from pyengine.core.road.lines import flattened
 from pyengine.importers.svg.path_data import subpaths
 
 # A smooth curve follows its own kind here: after the other kind svgelements reflects a handle, and SVG does not.
@@ -20,8 +20,9 @@ def test_lines_and_curves_agree_with_another_parser(runs, seed):
             f"{n:.3g}" for n in chance.normal(0, 50, TAKEN[letter])
         )
     drawn = [each for each in svgelements.Path(data) if not isinstance(each, svgelements.Move)]
-    want = [tuple(each.point(t)) for each in drawn if each.point(0) != each.point(0.3) for t in (0, 0.25, 0.5, 0.75)]
-    got = np.concatenate([flattened(piece, 4)[:-1] for piece in subpaths(data)])
+    drawn = [each for each in drawn if abs(each.point(0) - each.point(0.3)) > 1e-9]
+    want = [tuple(each.point(t)) for each in drawn for t in (0, 0.25, 0.5, 0.75)]
+    got = np.concatenate([flattened(piece, 4).numpy()[:-1] for piece in subpaths(data)])
     assert got == pytest.approx(np.array(want), abs=1e-9)
 
 
@@ -36,5 +37,5 @@ def test_lines_and_curves_agree_with_another_parser(runs, seed):
     ids=["half a circle", "too small a radius", "the long way", "no radius"],
 )
 def test_arcs(arc, middle):
-    points = flattened(next(subpaths(f"M 0 0 {arc}")), 2)
+    points = flattened(next(subpaths(f"M 0 0 {arc}")), 2).numpy()
     assert points[len(points) // 2] == pytest.approx(middle, abs=1e-5)

@@ -9,6 +9,7 @@ from pytest import approx
 from roads import block, heard, play, play_until, ring, start, straight, values
 
 import pyengine as pe
+from pyengine.core.base.arrays import array_of
 from pyengine.racing.handling import _RANGES
 from pyengine.racing.road.prisms import Obstacle
 
@@ -105,7 +106,7 @@ def test_it_slides_along_a_barrier(game):
 def test_nothing_gets_through_a_barrier_or_a_thin_wall(seed):
     rng = np.random.default_rng(seed)
     wall = Obstacle(
-        "wall", 0, np.array([(-9, -90), (0, -100), (9, -95), (9, -95.01), (0, -100.01), (-9, -90.01)]), 0, 2
+        "wall", 0, array_of([(-9, -90), (0, -100), (9, -95), (9, -95.01), (0, -100.01), (-9, -90.01)]), 0, 2
     )
     with small_game(tick_rate=int(rng.choice([1, 7, 60, 300]))) as game:
         race = start(game, straight(200, obstacles=[wall]))

@@ -1,17 +1,12 @@
 from collections.abc import Mapping, Sequence
 from typing import Self, final
 
-import numpy as np
-from numpy.typing import NDArray
-
 from pyengine.core.base.vectors import Vec3
-from pyengine.core.buffers import Float32s
+from pyengine.core.buffers import Float32s, Float64s
 from pyengine.core.race.car_dynamics import Wheels
 from pyengine.core.road.road import Road
 from pyengine.core.scene.nodes import Node
 from pyengine.math.points import Point
-
-_Rows = NDArray[np.float64]
 
 EVENTS: tuple[str, ...]
 VIEWS: tuple[str, ...]
@@ -76,8 +71,8 @@ class Simulation:
     def __new__(
         cls,
         road: Road,
-        prisms: _Rows,
-        corners: _Rows,
+        prisms: Float64s,
+        corners: Float64s,
         rules: Mapping[str, float],
         countdown: float,
         dt: float,
@@ -105,3 +100,5 @@ class Simulation:
     def advance(self) -> Sequence[tuple[int, int, int, int, float, Vec3]]:
         """One tick. An event is its kind, two serials, an obstacle's index, a value and a point; -1 is none."""
     def state(self) -> bytes: ...
+
+def check_poses(poses: Float32s) -> None: ...

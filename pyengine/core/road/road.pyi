@@ -4,7 +4,7 @@ from numpy.typing import ArrayLike
 
 from pyengine.core.base.arrays import Array
 from pyengine.core.base.vectors import Vec3, _Numbers
-from pyengine.core.buffers import Float64s, Uint8s
+from pyengine.core.buffers import Float64s
 
 @final
 class Road:
@@ -31,11 +31,8 @@ class Road:
     def nearest(self, point: _Numbers, near: float | None, window: int) -> float:
         """The t of a section. From `near`, it goes on while one within `window` steps is closer in plan."""
 
-    def stations(self, rails: Float64s, breaks: Uint8s, longest: int, tolerance: float) -> Array:
-        """The sections to draw: the ends, the `breaks`, and enough that the lines at the offsets `rails` are true.
-
-        They stay within `tolerance` in height, and three times that in plan.
-        """
+    def nearest_in_plan(self, x: float, z: float) -> float:
+        """The t of a section: of those whose paving a point is on, the lowest; else the nearest."""
 
     def clearances(self, points: Float64s, enough: float) -> Array:
         """How far each is outside the nearest barrier, seen from above; at most `enough`."""

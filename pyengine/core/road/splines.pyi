@@ -1,8 +1,6 @@
 from typing import Self, final
 
-import numpy as np
-from numpy.typing import NDArray
-
+from pyengine.core.base.arrays import Array
 from pyengine.core.base.vectors import Vec3, _Numbers
 from pyengine.core.buffers import Float64s
 
@@ -20,5 +18,5 @@ class Spline:
     def nearest(self, point: _Numbers, around: float, window: float) -> float:
         """The distance along it that is closest to a point, looking about `window` each way from `around`."""
 
-    def sample(self, steps: int) -> NDArray[np.float64]:
+    def sample(self, steps: int) -> Array:
         """Points at equal distances from start to end inclusive: (steps + 1, 3)."""

@@ -7,10 +7,9 @@ from typing import Any
 
 import svgelements
 
-from pyengine.assets.drawing import Curves
 from pyengine.base.files import COMMA_HINT
 from pyengine.importers.svg.document import Element
-from pyengine.importers.svg.path_data import NUMBER, subpaths
+from pyengine.importers.svg.path_data import NUMBER, Curves, subpaths
 
 Size = tuple[float, float]
 

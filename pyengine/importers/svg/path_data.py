@@ -6,9 +6,11 @@ from collections.abc import Iterator
 
 import numpy as np
 import svgelements
+from numpy.typing import NDArray
 
-from pyengine.assets.drawing import Curves
 from pyengine.base.files import COMMA_HINT
+
+Curves = NDArray[np.float64]  # (n, 4, 2): the control points of curves that follow one another
 
 NUMBER = re.compile(r"[-+]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?")
 

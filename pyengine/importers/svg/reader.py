@@ -12,16 +12,18 @@ import numpy as np
 import svgelements
 from numpy.typing import NDArray
 
-from pyengine.assets.drawing import Curves, DrawingRecord, ShapeRecord, Tag, flattened
+from pyengine.assets.drawing import DrawingRecord, ShapeRecord, Tag
 from pyengine.assets.drawing_names import folded, stands_for, stem, unescaped
 from pyengine.base import limits
 from pyengine.base.files import check_limit, composed, warn
 from pyengine.base.storage import FilePath
 from pyengine.core.base.arrays import Array, array_of
+from pyengine.core.road.lines import flattened
 from pyengine.errors import AssetError
 from pyengine.importers.svg import geometry as geometry
 from pyengine.importers.svg.document import GROUP_MODE, HREF, LABEL, Element, read_elements
 from pyengine.importers.svg.paints import BLACK, Color, color, is_zero, linked_id
+from pyengine.importers.svg.path_data import Curves
 from pyengine.importers.svg.styles import INITIAL, Style, StyleSheet
 
 Box = NDArray[np.float64]  # the least x and y, and the greatest
@@ -180,7 +182,7 @@ class _Walk:
             if chain[-1].name not in geometry.SHAPES:
                 return None
             matrix = self._transform(" ".join(self._own_style(one).get("transform", "") for one in chain))
-            points += (_moved(flattened(piece, 8), matrix) for piece in self._outline(chain[-1], self._page))
+            points += (_moved(flattened(piece, 8).numpy(), matrix) for piece in self._outline(chain[-1], self._page))
         return np.array([end(np.concatenate(points), axis=0) for end in (np.min, np.max)]) if points else None
 
     def _add(self, element: Element, place: _Place) -> None:

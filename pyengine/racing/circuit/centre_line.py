@@ -2,14 +2,15 @@
 
 from itertools import dropwhile
 
-from pyengine.assets.drawing import Curves, Drawing, Shape, flattened
+from pyengine.assets.drawing import Curves, Drawing, Shape, start_of
 from pyengine.base import checks, limits
 from pyengine.base.files import check_limit, warn
+from pyengine.core.road.lines import area, flattened
 from pyengine.errors import AssetError
 from pyengine.racing.circuit.attributes import check_attributes
 from pyengine.racing.circuit.bands import is_band, middle_of
 from pyengine.racing.circuit.pieces import Piece, chain_from, open_pieces
-from pyengine.racing.road.lines import NEAR, area, join, length_of
+from pyengine.racing.road.lines import NEAR, join, length_of
 
 _SETTINGS = ("length", "lanes", "width", "run-off", "banking")
 _NOT_ROADS = (
@@ -34,7 +35,7 @@ def read_course(drawing: Drawing, path_id: str | None) -> tuple[Curves, bool, di
         curves, closed, parts, unused = chain_from(Piece.of(curves, road), spare, order)
         left = [piece.curves for piece in unused if piece.shape is road or (named and not closed)]
     if left:
-        x, y = left[-1][0, 0]
+        x, y = start_of(left[-1])
         warn(drawing.path, f"left out {len(left)} piece(s) that do not meet the road; one starts at ({x:.1f}, {y:.1f})")
     for part in parts:
         own = list(dropwhile(lambda tag: not tag.is_called(name), part.tags)) or part.tags[-1:]
@@ -94,8 +95,8 @@ def _longest_stroke(drawing: Drawing, order: dict[Shape, int]) -> tuple[Shape, l
 
 
 def _is_frame(shape: Shape) -> bool:
-    width, height = shape.box[1] - shape.box[0]
-    return bool(abs(area(flattened(shape.pieces[0], 4))) > 0.999 * width * height > 0)
+    width, height = shape.box.size
+    return abs(area(flattened(shape.pieces[0], 4))) > 0.999 * width * height > 0
 
 
 def _is_alike(one: Shape, other: Shape) -> bool:

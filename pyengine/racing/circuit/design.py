@@ -1,16 +1,15 @@
 """Gathers what a drawing and the arguments say about a road."""
 
-from dataclasses import replace
-
 from pyengine.assets.drawing import Curves, Drawing
 from pyengine.base import checks, limits
+from pyengine.core.base.arrays import array_of
+from pyengine.core.road.layout import graph_values, mean
+from pyengine.core.road.lines import stretched, through, without_kinks
 from pyengine.errors import AssetError
 from pyengine.racing.circuit.centre_line import read_course
 from pyengine.racing.circuit.graphs import quantity, read_graph
-from pyengine.racing.road.graph import Graph
-from pyengine.racing.road.kinks import without_kinks
-from pyengine.racing.road.layout import Design, Layout, lay_out
-from pyengine.racing.road.lines import length_of, level_spline
+from pyengine.racing.road.layout import FOLD_REACH, Design, Layout, lay_out
+from pyengine.racing.road.lines import in_metres, length_of, level_spline
 
 _SHORTEST, _LONGEST = 1e-3, limits.ROAD_METRES
 _LANES, _MOST_LANES, _LANE_WIDTH, _RUN_OFF = 3, 16, 4.0, 3.0
@@ -32,11 +31,16 @@ def design_road(
         if not layout.kinks or mendings == _MOST_MENDINGS:
             break
         notes = notes or [f"a kink that is too tight for the road is cut out at {at}" for at in layout.kinks.values()]
-        points = design.line.sample(layout.road.steps)[:, ::2] / design.scale
-        curves = without_kinks(points, closed, layout.kinks, 3 + 2 * mendings)
+        curves = _mended(layout, 3 + 2 * mendings)
         if length_of([curves]) < shortest:
             break
-    return replace(layout, flaw_notes=notes + layout.flaw_notes)
+    return layout._replace(flaw_notes=notes + layout.flaw_notes)
+
+
+def _mended(layout: Layout, margin: int) -> Curves:
+    design, steps, kinks = layout.design, layout.road.steps, array_of(list(layout.kinks), "int32")
+    points = design.line.sample(steps)[:, ::2]
+    return through(without_kinks(points, design.scale, design.line.closed, kinks, int(FOLD_REACH * steps), margin))
 
 
 def _design(
@@ -62,12 +66,12 @@ def _design(
     if widths is None:
         width = setting("width", width, count * _LANE_WIDTH, _SHORTEST, _LONGEST)
     else:
-        widths = Graph(widths.points * (1, count))
-        width = float(widths.values(1000, closed).mean())
+        widths = stretched(widths, 1, count)
+        width = mean(graph_values(widths, 1000, closed))
     return Design(
         path=drawing.path,
         scale=scale,
-        line=level_spline(curves * scale, closed),
+        line=level_spline(in_metres(curves, scale), closed),
         lanes=int(count),
         width=width,
         run_off=setting("run_off", run_off, _RUN_OFF, 0, 1000),

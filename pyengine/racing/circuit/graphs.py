@@ -2,12 +2,12 @@
 
 import re
 
-import numpy as np
-
-from pyengine.assets.drawing import Drawing, Shape, flattened
+from pyengine.assets.drawing import Box, Drawing, Shape, end_of, start_of
 from pyengine.assets.drawing_names import folded
+from pyengine.core.base.arrays import concatenate
+from pyengine.core.road.lines import backtrack, extent, flattened, plotted
 from pyengine.errors import AssetError
-from pyengine.racing.road.graph import Graph
+from pyengine.racing.road.layout import Graph
 
 _QUANTITY = re.compile(
     r"([-+]?(?:\d+(?:\.\d*|,\d\d?)?|\.\d+)(?:e[-+]?\d+)?)\s*(?:m|metres?|meters?|°|º|deg|degrees?)?", re.IGNORECASE
@@ -36,35 +36,35 @@ def read_graph(drawing: Drawing, name: str, usual: float, per_unit: float, low: 
         return None
     runs = [flattened(piece, 64) for piece in curve.pieces]
     runs = sorted((run if run[0, 0] <= run[-1, 0] else run[::-1] for run in runs), key=lambda run: run[0, 0])
-    x, y = np.concatenate(runs).T
-    if (np.maximum.accumulate(x) - x).max() >= 0.05 * np.ptp(x):
+    points = concatenate(runs)
+    left, _, right, bottom = extent(points)
+    if backtrack(points) >= 0.05 * (right - left):
         raise AssetError(drawing.path, f"the {name} curve must run from left to right, without turning back")
     if box is None:
-        left, right = x.min(), x.max()
-        values = usual + ((y[0] if name == "banking" else y.max()) - y) * per_unit
+        graph = plotted(points, left, right, points[0, 1] if name == "banking" else bottom, 1, usual, per_unit)
     else:
-        corners = np.concatenate([flattened(piece, 4) for piece in box.pieces])
-        (left, top), (right, bottom) = corners.min(axis=0), corners.max(axis=0)
+        left, top, right, bottom = extent(concatenate(flattened(piece, 4) for piece in box.pieces))
         if left == right or top == bottom:
             raise AssetError(drawing.path, f"{name}-scale must be a box, and is a line")
         most, least = (_scale_end(drawing, f"{name}-{end}") for end in ("top", "bottom"))
-        values = least + (bottom - y) / (bottom - top) * (most - least)
+        graph = plotted(points, left, right, bottom, bottom - top, least, most - least)
+    values = graph[:, 1]
     if values.min() < low or values.max() > high:
         cause = f"the {name} curve goes from {values.min():.3g} to {values.max():.3g}, outside {low:,g} to {high:,g}"
         raise AssetError(drawing.path, f"{cause}; move it, or set its scale with a box labelled '{name}-scale'")
-    return Graph(np.column_stack([(x - left) / (right - left), values]))
+    return graph
 
 
 def _curve(shapes: list[Shape], name: str) -> Shape | None:
     """The shape with that name, or else the widest line in a group with that name."""
     grouped = [shape for shape in shapes if shape.is_in(name)]
-    lines = [s for s in grouped if s.is_path or (s.pieces[0][0, 0] != s.pieces[-1][-1, 3]).any()]
+    lines = [s for s in grouped if s.is_path or start_of(s.pieces[0]) != end_of(s.pieces[-1])]
     return _widest([shape for shape in grouped if shape.tag.is_called(name)] or lines, name)
 
 
 def _widest(shapes: list[Shape], name: str) -> Shape | None:
     def rank(shape: Shape) -> tuple[bool, bool, bool, float]:
-        width = np.ptp(np.concatenate(shape.pieces)[..., 0])
+        width, _ = Box(*extent(concatenate(shape.pieces).reshape(-1, 2))).size
         return shape.tag.is_called(name), shape.visible, shape.tag.is_just(name), width
 
     return max(shapes, key=rank, default=None)

@@ -1,7 +1,5 @@
 """What stands on the objects and obstacles layers, as the designer sees it."""
 
-import numpy as np
-
 from pyengine.assets.drawing import Drawing, Shape, Tag
 
 
@@ -22,9 +20,8 @@ def _is_backdrop(first: tuple[Shape, tuple[Tag, ...]], rest: list[tuple[Shape, t
         return False
     if not all(any(tag.name for tag in its[1:]) for _, its in rest):
         return False
-    low, high = shape.box
-    middles = np.array([other.box.mean(axis=0) for other, _ in rest])
-    return bool(((low < middles) & (middles < high)).all())
+    left, top, right, bottom = shape.box
+    return all(left < x < right and top < y < bottom for x, y in (other.box.middle for other, _ in rest))
 
 
 def _is_more_paint(shape: Shape, under: Shape) -> bool:
@@ -33,7 +30,6 @@ def _is_more_paint(shape: Shape, under: Shape) -> bool:
         return False
     if shape.is_path != under.is_path or len(shape.pieces) != len(under.pieces):
         return False
-    own, its = shape.box, under.box
     if shape.fill is None:
-        return bool(np.abs(own - its).max() <= 0.75 * shape.stroke_width)
-    return all(map(np.array_equal, shape.pieces, under.pieces))
+        return all(abs(own - its) <= 0.75 * shape.stroke_width for own, its in zip(shape.box, under.box, strict=True))
+    return all(own.tolist() == its.tolist() for own, its in zip(shape.pieces, under.pieces, strict=True))

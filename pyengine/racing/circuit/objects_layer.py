@@ -5,10 +5,7 @@ from collections.abc import Iterator, Mapping
 from itertools import groupby
 from types import MappingProxyType
 
-import numpy as np
-from numpy.typing import NDArray
-
-from pyengine.assets.drawing import Drawing, Shape, Tag, bounds
+from pyengine.assets.drawing import Box, Drawing, Shape, Spot, Tag, around, end_of, start_of
 from pyengine.assets.drawing_names import stem
 from pyengine.base.files import warn
 from pyengine.core.base.vectors import Vec3
@@ -25,10 +22,10 @@ _SHAPE_NAMES = {"ellipse", "rectangle", "polygon", "star", "vector", "line"}  # 
 
 
 def place_on_road(
-    drawing: Drawing, name: str, data: Mapping[str, str], point: NDArray[np.float64], survey: Survey
+    drawing: Drawing, name: str, data: Mapping[str, str], point: Spot, survey: Survey
 ) -> tuple[Vec3, float]:
     """A point of the plan in space, and its t. Where the road crosses itself, `data-t` chooses the stretch."""
-    x, z = point.tolist()
+    x, z = point
     near = quantity(drawing, f"data-t of {name}", data["t"], 0, 1) if "t" in data else survey.nearest_in_plan(x, z)
     t = survey.locate((x, 0, z), near)
     return survey.ground(x, z, t), t
@@ -69,9 +66,9 @@ def _is_one_thing(group: Tag, shapes: list[Shape], depth: int) -> bool:
 
 def _touch(shapes: list[Shape]) -> bool:
     """Whether the box of each meets that of the largest."""
-    lows, highs = np.array([shape.box for shape in shapes]).transpose(1, 0, 2)
-    largest = (highs - lows).sum(axis=1).argmax()
-    return bool(((lows <= highs[largest]) & (highs >= lows[largest])).all())
+    boxes = [shape.box for shape in shapes]
+    left, top, right, bottom = max(boxes, key=lambda box: sum(box.size))
+    return all(box.left <= right and box.top <= bottom and box.right >= left and box.bottom >= top for box in boxes)
 
 
 def _marker(
@@ -86,19 +83,19 @@ def _marker(
     label = next(filter(None, names), None) or stem(named[tags[own].is_clone].name or "unlabelled")
     data = {key: text for one in (*tags[:own], *named[::-1]) for key, text in one.data.items()}
 
-    is_guess = not (tags[own].label or tags[own].is_clone)
-    if is_guess and not _touch(shapes) and np.ptp(bounds(*shapes), axis=0).max() * scale > _WIDEST:
+    is_guess, box = not (tags[own].label or tags[own].is_clone), around(shape.box for shape in shapes)
+    if is_guess and not _touch(shapes) and max(box.size) * scale > _WIDEST:
         warn(drawing.path, f"the group {label!r} is one marker, but its shapes are far apart; name each to part them")
 
     line = _line(shapes[0], scale) if len(shapes) == 1 else None
-    place = (bounds(*shapes) * scale).mean(axis=0) if line is None else line[0]
+    place = Box(*(side * scale for side in box)).middle if line is None else line[0]
     position, t = place_on_road(drawing, label, data, place, survey)
     if pointer is not None and (line := _line(pointer, scale)) is None:
-        line = np.array([place, pointer.box.mean(axis=0) * scale])
+        line = place, _scaled(pointer.box.middle, scale)
     if "heading" in data:
         yaw = quantity(drawing, f"data-heading of {label}", data["heading"], -360, 360)
     elif line is not None:
-        yaw = _yaw(tuple((line[1] - line[0]).tolist()))
+        yaw = _yaw((line[1][0] - line[0][0], line[1][1] - line[0][1]))
     elif is_turned:
         yaw = _yaw(tags[own].up)
     elif not tags[own].is_clone and all(s.tag.is_turned and s.tag.up == tags[-1].up for s in shapes):
@@ -109,14 +106,19 @@ def _marker(
     return TrackMarker(label.strip().casefold(), position, yaw, t, survey.offset_of(position, t), attributes)
 
 
-def _line(shape: Shape, scale: float) -> NDArray[np.float64] | None:
+def _line(shape: Shape, scale: float) -> tuple[Spot, Spot] | None:
     """Its start and its end, if they are well apart."""
-    ends = np.array([shape.pieces[0][0, 0], shape.pieces[-1][-1, 3]])
-    is_line = len(shape.pieces) == 1 and np.ptp(ends, axis=0).max() > 0.5 * np.ptp(shape.box, axis=0).max()
-    return ends * scale if is_line else None
+    start, end = start_of(shape.pieces[0]), end_of(shape.pieces[-1])
+    apart = max(abs(end[0] - start[0]), abs(end[1] - start[1]))
+    is_line = len(shape.pieces) == 1 and apart > 0.5 * max(shape.box.size)
+    return (_scaled(start, scale), _scaled(end, scale)) if is_line else None
 
 
-def _yaw(direction: tuple[float, float]) -> float:
+def _scaled(spot: Spot, scale: float) -> Spot:
+    return spot[0] * scale, spot[1] * scale
+
+
+def _yaw(direction: Spot) -> float:
     return angle_to((0, 0, 0), (direction[0], 0, direction[1]))
 
 

@@ -1,14 +1,14 @@
 """Makes one road of paths that meet."""
 
 from collections.abc import Iterable
-from itertools import islice
+from itertools import compress, islice
 from typing import NamedTuple
-
-import numpy as np
 
 from pyengine.assets.drawing import Curves, Shape
 from pyengine.base import limits
-from pyengine.racing.road.lines import NEAR, gap, join, length_of, norms, sampled
+from pyengine.core.base.arrays import array_of, concatenate, zeros
+from pyengine.core.road.lines import connected, nearest
+from pyengine.racing.road.lines import NEAR, ends_of, gap, join, length_of, sampled, starting_at
 
 _WIDEST_GAP = 0.05  # of the longer of two pieces, so that dashes and hatching do not add up to a road
 
@@ -50,32 +50,27 @@ def chain_from(first: Piece, spare: list[Piece], order: dict[Shape, int]) -> Cha
 
 def _connected(pieces: list[Piece]) -> tuple[list[Piece], list[Piece]]:
     """Those that the first leads to from end to end, and the rest."""
-    ends = np.array([(piece.curves[0, 0], piece.curves[-1, 3]) for piece in pieces])
-    widest = _WIDEST_GAP * np.array([piece.length for piece in pieces])
-    reached, queue = np.arange(len(pieces)) == 0, [0]
-    for n in queue:
-        gaps = np.minimum(norms(ends - ends[n, 0]), norms(ends - ends[n, 1]))
-        new = np.flatnonzero((np.minimum(gaps[:, 0], gaps[:, 1]) <= np.maximum(widest, widest[n])) & ~reached)
-        reached[new] = True
-        queue.extend(new.tolist())
-    return [pieces[n] for n in np.flatnonzero(reached)], [pieces[n] for n in np.flatnonzero(~reached)]
+    reaches = array_of([_WIDEST_GAP * piece.length for piece in pieces])
+    reached = connected(ends_of(piece.curves for piece in pieces), reaches)
+    return list(compress(pieces, reached)), [piece for n, piece in enumerate(pieces) if not reached[n]]
 
 
 def _without_overlays(pieces: list[Piece]) -> list[Piece]:
     """A casing, a centre stripe or a coloured sector lies on an earlier piece, and would lead back along it."""
     kept: list[Piece] = []
-    covered, step = np.empty((0, 2)), sum(piece.length for piece in pieces) / 4000
+    covered, step = zeros("float64", 0, 2), sum(piece.length for piece in pieces) / 4000
     for piece in pieces:
-        probes = sampled(piece.curves, 4)[1:-1, None]
-        if not kept or norms(covered - probes).min(axis=1).max() > min(step, piece.length / 5):
+        probes = sampled(piece.curves, 4)[1:-1]
+        if not kept or max(nearest(covered, x, y)[1] for x, y in probes) > min(step, piece.length / 5):
             kept.append(piece)
-            covered = np.concatenate([covered, sampled(piece.curves, int(piece.length / step) + 1)])
+            covered = concatenate([covered, sampled(piece.curves, int(piece.length / step) + 1)])
     return kept
 
 
 def _led_by(first: Curves, line: Curves, closed: bool) -> Curves:
     """The first curve's handles are where they were drawn, since only ends are welded."""
+    wanted = first[0, 1:3].tolist()
     for way in (line, line[::-1, ::-1]):
-        if len(found := np.flatnonzero((way[:, 1:3] == first[0, 1:3]).all(axis=(1, 2)))):
-            return np.roll(way, -found[0] * closed, axis=0)
+        if wanted in (handles := way[:, 1:3].tolist()):
+            return starting_at(way, handles.index(wanted) if closed else 0)
     return line

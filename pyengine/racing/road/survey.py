@@ -1,7 +1,5 @@
 """Finds places on a road by the line that was drawn, which is finer than its sections."""
 
-import numpy as np
-
 from pyengine.core.base.vectors import Vec3, as_vec3
 from pyengine.math.points import Point
 from pyengine.math.steering import angle_to
@@ -33,13 +31,7 @@ class Survey:
         return (as_vec3(point, "point") - self.point(t)).dot(self._road.at(t)[2])
 
     def nearest_in_plan(self, x: float, z: float) -> float:
-        """Of the stretches whose paving a point is on, the lowest; else the nearest."""
-        road = self._road
-        dx, dz = road.centres.numpy()[:, 0] - x, road.centres.numpy()[:, 2] - z
-        squares = dx * dx + dz * dz
-        paved = squares <= road.half_widths.numpy() * road.half_widths.numpy()
-        index = np.where(paved, road.centres.numpy()[:, 1], np.inf).argmin() if paved.any() else squares.argmin()
-        return int(index) / road.steps
+        return self._road.nearest_in_plan(x, z)
 
     def ground(self, x: float, z: float, t: float) -> Vec3:
         """On the road at t; beyond its barriers, level with their foot."""
