@@ -64,16 +64,19 @@ def round_corners(const double[:, ::1] points not None, bint closed, double radi
     cdef V3 before, here, after, first, chord, pull
     cdef double allowed
     cdef int i, _
+    cdef bint moved
     with nogil:
         for _ in range(sweeps):
-            first, before = out[0], _at(&line, -1)
+            first, before, moved = out[0], _at(&line, -1), False
             for i in range(not closed, line.count - (not closed)):
                 here, after = out[i], out[i + 1] if i + 1 < line.count else first
                 chord, pull = sub(after, before), sub(lerp(before, after, 0.5), here)
                 allowed = dot(chord, chord) / (8.0 * radius)  # the sagitta of an arc of that radius
                 if dot(pull, pull) > allowed * allowed:
-                    out[i] = add(here, scaled(pull, 0.5 - 0.5 * allowed / norm(pull)))
+                    out[i], moved = add(here, scaled(pull, 0.5 - 0.5 * allowed / norm(pull))), True
                 before = here
+            if not moved:
+                break
         if closed:
             out[line.count] = out[0]
     return result

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple, TypeAlias
 
@@ -56,15 +56,19 @@ class Tag:
         return self.label or (stem(name) if name and not is_made_up(name) else None)
 
     @property
-    def _names(self) -> tuple[str | None, ...]:
-        return self.id, self.label, self.alias, self.data.get("name")
+    def _names(self) -> set[str]:
+        return {name for name in (self.id, self.label, self.alias, self.data.get("name")) if name}
+
+    @cached_property
+    def _answers_to(self) -> set[str]:
+        return {folded(form) for name in self._names for form in (name, stem(name))}
 
     def is_just(self, name: str) -> bool:
-        return any(own and folded(own) == folded(name) for own in self._names)
+        return folded(name) in map(folded, self._names)
 
     def is_called(self, name: str) -> bool:
         """A numbered copy counts."""
-        return any(own and _is_copy(own, name) for own in self._names)
+        return folded(name) in self._answers_to
 
 
 @dataclass(frozen=True, eq=False)
@@ -122,17 +126,12 @@ class DrawingRecord(NamedTuple):
     captions: dict[str, str]
 
 
-@lru_cache(4096)
-def _is_copy(own: str, name: str) -> bool:
-    return folded(name) in (folded(own), folded(stem(own)))
-
-
 def read_drawing(path: FilePath) -> Drawing:
     tags, records, curves, captions = import_file("drawing", path)
-    shapes = [
-        Shape(tuple(tags[n] for n in numbers), *looks, tuple(curves[a:b] for a, b in pairwise(cuts)))
-        for numbers, *looks, cuts in records
-    ]
+    shapes = []
+    for numbers, is_path, visible, stroke_width, fill, stroke, cuts in records:
+        own, pieces = tuple(tags[n] for n in numbers), tuple(curves[start:stop] for start, stop in pairwise(cuts))
+        shapes.append(Shape(own, is_path, visible, stroke_width, fill, stroke, pieces))
     return Drawing(path, shapes, captions)
 
 

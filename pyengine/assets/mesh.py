@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from functools import lru_cache, partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from pyengine.assets import primitives
 from pyengine.assets.color import Color, color_bytes, rgba
@@ -166,15 +166,6 @@ class Mesh:
 def arrays_of(mesh: Mesh) -> MeshArrays:
     """The public properties give NumPy's views of these."""
     return mesh._arrays
-
-
-def packed_mesh(mesh: Mesh) -> object:
-    return [*mesh._arrays, mesh.name]
-
-
-def unpacked_mesh(packed: Any) -> Mesh:
-    *arrays, name = packed
-    return Mesh(*arrays, name=name)
 
 
 def geometry_of(mesh: Mesh) -> Geometry:

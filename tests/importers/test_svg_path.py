@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pytest
 import svgelements
@@ -15,13 +17,12 @@ TAKEN = {"M": 2, "L": 2, "H": 1, "V": 1, "C": 6, "S": 4, "Q": 4, "T": 2, "Z": 0}
 @given(st.lists(RUNS, min_size=1, max_size=8), st.randoms(use_true_random=False).map(lambda r: r.getrandbits(32)))
 def test_lines_and_curves_agree_with_another_parser(runs, seed):
     chance, data = np.random.default_rng(seed), ""
-    for letter in "ML" + "".join(runs):
+    for letter in re.sub("Z+", "Z", "ML" + "".join(runs)):  # svgelements draws a second Z again
         data += chance.choice([letter, letter.lower()]) + ",".join(
             f"{n:.3g}" for n in chance.normal(0, 50, TAKEN[letter])
         )
     drawn = [each for each in svgelements.Path(data) if not isinstance(each, svgelements.Move)]
-    drawn = [each for each in drawn if abs(each.point(0) - each.point(0.3)) > 1e-9]
-    want = [tuple(each.point(t)) for each in drawn for t in (0, 0.25, 0.5, 0.75)]
+    want = [tuple(each.point(t)) for each in drawn if each.point(0) != each.point(0.3) for t in (0, 0.25, 0.5, 0.75)]
     got = np.concatenate([flattened(piece, 4).numpy()[:-1] for piece in subpaths(data)])
     assert got == pytest.approx(np.array(want), abs=1e-9)
 

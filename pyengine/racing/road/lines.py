@@ -27,7 +27,8 @@ def length_of(pieces: Sequence[Curves]) -> float:
 
 def sampled(curves: Curves, steps: int) -> Points:
     """At equal steps, with both ends."""
-    return level_spline(curves, False).sample(steps)[:, ::2]
+    points: Points = level_spline(curves, False).sample(steps)[:, ::2]
+    return points
 
 
 def in_metres(curves: Curves, scale: float) -> Curves:
