@@ -239,9 +239,9 @@ class Game(Handle):
         scales: "ArrayLike | None" = None,
         parent: GameObject | None = None,
     ) -> Crowd:
-        """Instances of one mesh or model, which share draw calls. A static crowd cannot move, and culls faster.
+        """Instances of one mesh or model, which share draw calls as far as the platform allows.
 
-        It is destroyed with its `parent`, but does not move with it.
+        A static crowd cannot move, and culls faster. It is destroyed with its `parent`, but does not move with it.
         """
         (appearance, own_name), scene = appearance_of(visual, material), self._scene()
         if parent is not None:

@@ -13,6 +13,7 @@ from pyengine.core.base.simd cimport active_kernels
 from pyengine.core.base.sorting cimport Keyed, depth_key, sort_keyed
 from pyengine.core.base.vectors cimport vec3_of
 from pyengine.core.render.canvas cimport LONGEST_SIDE, LONGEST_TABLE
+from pyengine.core.render.draw_calls cimport added_calls, own_calls
 from pyengine.core.render.draw_state cimport Detail, DrawableData
 from pyengine.core.render.drawing cimport (BACKDROP, BLENDED, Billboard, Draw, FACE_SCREEN, FACE_UPRIGHT, FLIPS_NORMALS,
                                            GLOW, INSIDE, LIT, Lens, DrawStateData, MeshData, PREPASS, Planes, Quad,
@@ -40,10 +41,6 @@ cdef inline uint32_t _sort_key(const Draw* draw, double depth) noexcept nogil:
 cdef inline bint _can_share_call(const Draw* a, const Draw* b) noexcept nogil:
     return (a.state == b.state and a.parts.count == 0 and b.parts.count == 0 and a.mirrored == b.mirrored
             and a.fixed == b.fixed)
-
-
-cdef inline int _calls(const Draw* draw) noexcept nogil:
-    return max(draw.parts.count, 1) if draw.state.mesh else 1
 
 
 cdef void _turn_inside_out(Draw* draw) noexcept nogil:
@@ -87,9 +84,19 @@ cdef class Pass:
         free(self.survivors)
         free(self.cluster_survivors)
 
+    def draw_calls(self, bint instancing=True):
+        cdef int i, calls = self.world_draw_calls + self.quad_draw_calls
+        cdef bint shared
+        cdef Run batch
+        for batch in self.data.batches[:self.data.batch_count if self.data.has_world and not instancing else 0]:
+            calls, shared = calls - own_calls(self.data.ordered[batch.first]), False
+            for i in range(batch.first, batch.first + batch.count):
+                calls += added_calls(self.data.ordered[i], instancing, &shared)
+        return calls
+
     @property
-    def draw_calls(self):
-        return self.world_draw_calls + self.quad_draw_calls
+    def quads(self):
+        return self.data.quad_count
 
     @property
     def pixels(self):
@@ -103,15 +110,17 @@ cdef class Pass:
                 opaque += self.data.draws[i].pixels
         return opaque + blended, blended
 
-    def by_owner(self):
+    def by_owner(self, bint instancing=True):
         cdef dict totals = {}
         cdef const Draw* draw
         cdef long long triangles = 0, calls = 0, pixels = 0
+        cdef bint shared = False
         cdef int i, count = self.data.draw_count if self.data.has_world else 0
         for i in range(count):
             draw = self.data.ordered[i]
             triangles, pixels = triangles + draw.triangles, pixels + draw.pixels
-            calls += _calls(draw) if i == 0 or not _can_share_call(draw, self.data.ordered[i - 1]) else 0
+            shared = shared and _can_share_call(draw, self.data.ordered[i - 1])
+            calls += added_calls(draw, instancing, &shared)
             if i + 1 == count or self.data.ordered[i + 1].owner != draw.owner:
                 so_far = totals.get(draw.owner, (0, 0, 0))
                 totals[draw.owner] = (so_far[0] + triangles, so_far[1] + calls, so_far[2] + pixels)
@@ -360,7 +369,7 @@ cdef class Pass:
                 self.looks_in_use[self.data.batch_count] = <object>draw.state.owner
                 self.data.batches[self.data.batch_count] = Run(i, 0)
                 self.data.batch_count += 1
-                self.world_draw_calls += _calls(draw)
+                self.world_draw_calls += own_calls(draw)
             self.data.batches[self.data.batch_count - 1].count += 1
         if len(self.looks_in_use) > self.data.batch_count:
             del self.looks_in_use[self.data.batch_count:]

@@ -219,6 +219,11 @@ cdef class Animators:
     def __len__(self):
         return len(self.members)
 
+    @property
+    def joints(self):
+        cdef Animator animator
+        return sum([animator.skeleton.count for animator in self.members])
+
     def add(self, Animator animator not None):
         self.members[animator] = None
 
@@ -252,9 +257,12 @@ cdef class Animators:
         cdef Deformer deformer
         cdef Planes planes
         scene.planes(&scene.world_to_view, 0.0, INFINITY, &planes)
+        if scene.counted and scene.screen == 0:  # a frame's first pass
+            self.skinned = 0
         for animator in self.members:
             if animator.owner.nodes is not None and animator.may_be_seen(&planes):
                 for deformer in animator.deformers:
                     if deformer.stale:
                         deformer.deform()
+                        self.skinned += deformer.geometry.data.vertices
         return 0

@@ -34,6 +34,7 @@ cdef class Board:
     cdef dict colors
     cdef double width, height, scale
     cdef bint stale
+    cdef readonly bint repainted
     cdef Py_ssize_t made
 
     def __cinit__(self, double width, double height, double scale, parse_color, check_thread):
@@ -61,6 +62,7 @@ cdef class Board:
 
     def fill(self, target):
         cdef Widget widget
+        self.repainted = self.stale
         if self.stale:
             self.focus = self.focus
             self.quads.count, self.stale, self.target = 0, False, None

@@ -80,6 +80,11 @@ cdef class World:
             if not instances.static:
                 instances.check()
 
+    @property
+    def moving_members(self):
+        cdef Instances instances
+        return sum([instances.count for instances in self.crowds if not instances.static])
+
     def step_particles(self):
         cdef ParticlePool pool
         cdef list abandoned = []

@@ -42,6 +42,7 @@ class Screen:
 class Drawing:
     renderer: Literal["gl", "software"]
     transform: Literal["float", "fixed"]
+    instancing: bool = True  # whether one draw call can place a mesh many times
 
 
 @dataclass(frozen=True, eq=False, repr=False)

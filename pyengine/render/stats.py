@@ -16,22 +16,25 @@ class Share(NamedTuple):
 
 
 class Stats:
-    """`game.stats`: exact counts for the last frame, over every screen and both eyes. The overlay is left out."""
+    """`game.stats`: exact counts for the last frame, as the platform would draw it, over every screen and both eyes.
 
-    __slots__ = ("_counts_pixels", "_passes", "_scene")
+    The overlay is left out.
+    """
 
-    def __init__(self, scene: Scene, counted: Frame, *, counts_pixels: bool) -> None:
-        self._scene, self._passes, self._counts_pixels = scene, counted, counts_pixels
+    __slots__ = ("_counts_pixels", "_instancing", "_passes", "_scene")
+
+    def __init__(self, scene: Scene, counted: Frame, *, counts_pixels: bool, instancing: bool) -> None:
+        self._scene, self._passes, self._counts_pixels, self._instancing = scene, counted, counts_pixels, instancing
 
     @property
     def triangles(self) -> int:
-        """Of meshes and particles, after culling by cluster; back faces are included."""
-        return sum(each.triangles for each in self._passes)
+        """Of meshes, particles and the HUD, after culling by cluster; back faces are included."""
+        return sum(each.triangles + 2 * each.quads for each in self._passes)
 
     @property
     def vertices(self) -> int:
         """It includes those that the retro pipeline's splitting and clipping add."""
-        return sum(each.vertices + each.packets[2] for each in self._passes)
+        return sum(each.vertices + 4 * each.quads + each.packets[2] for each in self._passes)
 
     @property
     def packets(self) -> int:
@@ -44,7 +47,8 @@ class Stats:
 
     @property
     def draw_calls(self) -> int:
-        return sum(each.draw_calls for each in self._passes)
+        """On a platform with no instancing, each object takes its own, and so does each large member of a crowd."""
+        return sum(each.draw_calls(self._instancing) for each in self._passes)
 
     @property
     def visible(self) -> int:
@@ -80,7 +84,7 @@ class Stats:
         """What each object, crowd and emitter drew. Call it before the game changes again."""
         totals: dict[int, tuple[int, ...]] = {}
         for each in self._passes:
-            for number, counts in each.by_owner().items():
+            for number, counts in each.by_owner(self._instancing).items():
                 totals[number] = tuple(map(sum, zip(counts, totals.get(number, (0, 0, 0)), strict=True)))
         shares = (Share(self._scene.owner(number), *counts) for number, counts in totals.items())
         return [share for share in shares if share.owner is not None]

@@ -82,7 +82,8 @@ class Runtime:
         screens = self.screens = Screens(
             self.scene, layout, self.profile.console, fixed=options.fixed, software=software
         )
-        self.view, self.stats = screens.view, Stats(self.scene, screens.counted, counts_pixels=software)
+        self.view, instancing = screens.view, self.profile.drawing.instancing
+        self.stats = Stats(self.scene, screens.counted, counts_pixels=software, instancing=instancing)
         uncharged, size = ResourceCache(renderer, self.profile, None), layout.sizes[layout.lower or MAIN]
         self.overlay = OverlayPainter(uncharged, size, self.stopwatch, self.stats, self.ledger)
         self.events.pixels_a_unit = screens.huds[-1].scale

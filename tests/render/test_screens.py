@@ -64,7 +64,7 @@ def test_pixels_are_counted_exactly_for_each_object(kernels, new_game):
     game.spawn_many(pe.Mesh.cube(), [(0, 0, -900), (9, 0, -900), (0, 0, 9)], scales=0.001, name="specks")
     game.hud.sprite(None, size=(3, 3))
     game.step()
-    assert (game.stats.pixels, game.stats.blended_pixels, game.stats.vertices) == (730, 30, 60)
+    assert (game.stats.pixels, game.stats.blended_pixels, game.stats.vertices) == (730, 30, 64)
     assert {share.owner.name: share[1:] for share in game.stats.by_object()} == {
         "cut": (2, 1, 300), "hidden": (2, 1, 400), "glow": (2, 1, 21), "specks": (24, 1, 0),
     }  # fmt: skip
@@ -117,3 +117,20 @@ def test_a_frozen_frustum_keeps_culling_as_it_was(game):
     game.debug.frozen = False
     game.step()
     assert game.stats.visible == 2
+
+
+@pytest.mark.parametrize(("platform", "calls"), [("desktop", 2), ("handheld", 21), ("ps1", 21)])
+def test_without_instancing_each_object_and_each_large_member_of_a_crowd_is_a_draw(new_game, platform, calls):
+    game, cube = new_game(platform, renderer="software"), pe.Mesh.cube()
+    for x in range(10):
+        game.spawn(cube, position=(x - 5, 0, -20))
+    game.spawn_many(cube, [(x - 5, 2, -20) for x in range(10)])
+    game.spawn_many(pe.Mesh.sphere(12), [(x - 5, -2, -20) for x in range(10)] + [(0, 0, 20)], static=True)
+    game.step()
+    assert game.stats.draw_calls == sum(share.draw_calls for share in game.stats.by_object()) == calls
+
+
+def test_the_hud_counts_as_triangles(game):
+    game.hud.text("abc", shadow=False)
+    game.step()
+    assert (game.stats.triangles, game.stats.vertices, game.stats.draw_calls) == (6, 12, 1)

@@ -27,13 +27,14 @@ class Pass:
     def __new__(
         cls, width: int, height: int, *, fixed: bool = False, counted: bool = True, screen: int = 0
     ) -> Self: ...
+    def draw_calls(self, instancing: bool = True) -> int: ...
     @property
-    def draw_calls(self) -> int: ...
+    def quads(self) -> int: ...
     @property
     def pixels(self) -> tuple[int, int]:
         """All that were covered, and those of them that were blended, once the software renderer has drawn it."""
 
-    def by_owner(self) -> dict[int, tuple[int, int, int]]:
+    def by_owner(self, instancing: bool = True) -> dict[int, tuple[int, int, int]]:
         """Triangles, draw calls and pixels, by a node's slot or a crowd's `owner`."""
 
     def clear(self) -> None:

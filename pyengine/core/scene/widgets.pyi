@@ -14,6 +14,8 @@ from pyengine.math.points import Point
 class Board:
     widgets: dict[Widget, None]
     focus: Button | None
+    repainted: bool
+    """Whether the last `fill` had to make its quads again."""
 
     def __new__(
         cls,

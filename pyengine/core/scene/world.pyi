@@ -27,6 +27,10 @@ class World:
     def begin_tick(self, interpolated: bool) -> None:
         """Crowds remember where they were only if the tick will be interpolated."""
 
+    @property
+    def moving_members(self) -> int:
+        """Of all the crowds that are not static."""
+
     def check_crowds(self) -> None:
         """Raises for a number that is not finite. Call it before `fill` whenever a script has run."""
 

@@ -55,7 +55,7 @@ class _Pricer:
             kind, way = "merge", "that stand still; pe.Mesh.merge, with colours as mesh.tinted(),"
             looks = len({replace(material, color="white") for material in drawn.materials})
         else:
-            kind, way, looks = "share", "that move; one mesh and one material for all of them", 1
+            kind, way, looks = "share", "that move; one crowd, from game.spawn_many,", 1
         saved = draws - looks * self._run.eyes * drawn.frames / frames
         text = f"{name}: {draws:,.0f} draws {way}"
         yield self._advice(kind, name, origin, text, "draw_calls", saved, {"draws": saved})

@@ -144,7 +144,10 @@ def posts(game, applied):
 
 
 def coins(game, applied):
-    materials = [pe.Material(color=(255, 0 if applied else x, 0)) for x in range(60)]
+    if applied:
+        game.spawn_many(pe.Mesh.cube(), [(0, 0, -9)] * 60)
+        return
+    materials = [pe.Material(color=(255, x, 0)) for x in range(60)]
     spawned = [game.spawn(pe.Mesh.cube(), position=(0, 0, -9), material=material) for material in materials]
     game.after(0, lambda: setattr(spawned[0], "yaw", 10))
 

@@ -1,0 +1,203 @@
+"""Counts what a pass would cost a device, whichever renderer draws it here. Only the cost model asks."""
+from libc.math cimport ceil
+
+from pyengine.core.base.linear cimport Affine, V3, add, apply, scaled, sub, v3
+from pyengine.core.render.canvas cimport LONGEST_SIDE
+from pyengine.core.render.draw_calls cimport added_calls, is_batched_by_cpu
+from pyengine.core.render.drawing cimport (BACKDROP, BLENDED, Billboard, CORNER_BITS, CORNER_MASK, CUT_OUT,
+                                           CLUSTER_VERTICES, Cluster, Draw, FOGGED, LIT, Lens, MeshData, NO_TEXTURE,
+                                           PassData, Quad, Run, TWO_SIDED, uses_packets)
+from pyengine.core.render.passes cimport Pass
+from pyengine.core.render.placement cimport grid_to_view
+
+cdef enum:
+    BLOCK_BITS = 3  # a GPU fills blocks of 8 x 8 pixels
+    MOST_CORNERS = 8  # of a triangle that two planes have cut
+
+ctypedef struct Submitted:
+    long long meshes, clusters, lit_draws, lit_vertices, batched_vertices, texture_changes, billboards, sprites
+
+ctypedef struct Covered:
+    long long filled_triangles, blocks, pixels, shown_pixels, blended_pixels, cutout_pixels, shaded_pixels
+    long long textured_pixels, bilinear_pixels, mipmapped_pixels, fogged_pixels, raycast_pixels, packet_pixels
+
+ctypedef struct Scanner:
+    int width, height
+    Lens lens
+    Covered covered
+    double ends[LONGEST_SIDE][2]  # of each row's span
+
+
+cdef inline Run _clusters(const PassData* scene, const Draw* draw, int part) noexcept nogil:
+    return scene.runs[draw.parts.first + part] if draw.parts.count else Run(0, draw.state.mesh.cluster_count)
+
+
+def submitted(Pass scene not None, bint instancing):
+    cdef Submitted n = Submitted(0, 0, 0, 0, 0, 0, 0, scene.data.quad_count)
+    cdef const Draw* draw
+    cdef Run batch, run
+    cdef bint shared
+    cdef int i, k, part, calls, texture = NO_TEXTURE
+    for batch in scene.data.batches[:scene.data.batch_count if scene.data.has_world else 0]:
+        shared = False
+        for i in range(batch.first, batch.first + batch.count):
+            draw = scene.data.ordered[i]
+            n.texture_changes += draw.state.texture != texture
+            texture = draw.state.texture
+            if draw.state.mesh == NULL:
+                n.billboards += draw.parts.count
+                continue
+            n.meshes += 1
+            calls = added_calls(draw, instancing, &shared)
+            n.lit_draws += calls if draw.state.flags & LIT else 0
+            n.batched_vertices += draw.state.mesh.vertices if is_batched_by_cpu(draw, instancing) else 0
+            n.clusters += draw.state.mesh.cluster_count if draw.state.mesh.cluster_count > 1 else 0
+            for part in range(max(draw.parts.count, 1) if draw.state.flags & LIT else 0):
+                run = _clusters(&scene.data, draw, part)
+                for k in range(run.first, run.first + run.count):
+                    n.lit_vertices += draw.state.mesh.clusters[k].vertices
+    n.texture_changes += scene.quad_draw_calls
+    return n
+
+
+cdef inline int _first_centre(double at, int limit) noexcept nogil:
+    """The first pixel whose centre is at or after a place, kept to the screen."""
+    return 0 if not at > 0.5 else <int>ceil(at - 0.5) if at < limit else limit
+
+
+cdef void _scan(Scanner* s, const V3* corners, int count) noexcept nogil:
+    """A convex polygon, in pixels."""
+    cdef const V3* a
+    cdef const V3* b
+    cdef int i, y, first, end, side, top = s.height, bottom = 0, left = s.width, right = 0
+    cdef long long before = s.covered.pixels
+    cdef double slope
+    for i in range(count):
+        a, b = &corners[i], &corners[(i + 1) % count]
+        side = a.y > b.y
+        if side:
+            a, b = b, a
+        first, end = _first_centre(a.y, s.height), _first_centre(b.y, s.height)
+        if first < end:
+            top, bottom, slope = min(top, first), max(bottom, end), (b.x - a.x) / (b.y - a.y)
+            for y in range(first, end):
+                s.ends[y][side] = a.x + (y + 0.5 - a.y) * slope
+    for y in range(top, bottom):
+        first = _first_centre(min(s.ends[y][0], s.ends[y][1]), s.width)
+        end = _first_centre(max(s.ends[y][0], s.ends[y][1]), s.width)
+        if first < end:
+            s.covered.pixels += end - first
+            left, right = min(left, first), max(right, end)
+        if left < right and (y + 1 == bottom or y + 1 >> BLOCK_BITS != y >> BLOCK_BITS):
+            s.covered.blocks += (right - 1 >> BLOCK_BITS) - (left >> BLOCK_BITS) + 1
+            left, right = s.width, 0
+    s.covered.filled_triangles += s.covered.pixels > before
+
+
+cdef int _cut(const V3* corners, int count, double depth, double side, V3* out) noexcept nogil:
+    """Keeps what lies beyond a depth if `side` is 1, and before it if -1."""
+    cdef V3 a, b
+    cdef int i, kept = 0
+    for i in range(count):
+        a, b = corners[i], corners[(i + 1) % count]
+        if side * (a.z - depth) >= 0.0:
+            out[kept] = a
+            kept += 1
+        if (side * (a.z - depth) >= 0.0) != (side * (b.z - depth) >= 0.0):
+            out[kept] = add(a, scaled(sub(b, a), (depth - a.z) / (b.z - a.z)))
+            kept += 1
+    return kept
+
+
+cdef void _triangle(Scanner* s, V3 a, V3 b, V3 c, double facing) noexcept nogil:
+    """In view space. `facing` is 1 or -1 to keep one winding, and 0 to keep both."""
+    cdef V3 corners[MOST_CORNERS]
+    cdef V3 spare[MOST_CORNERS]
+    cdef int i, count = 3
+    cdef double scale
+    if facing * (a.x * (b.y * c.z - b.z * c.y) + a.y * (b.z * c.x - b.x * c.z) + a.z * (b.x * c.y - b.y * c.x)) < 0.0:
+        return
+    corners[0], corners[1], corners[2] = a, b, c
+    if min(a.z, b.z, c.z) < s.lens.near or max(a.z, b.z, c.z) > s.lens.far:
+        count = _cut(spare, _cut(corners, 3, s.lens.near, 1.0, spare), s.lens.far, -1.0, corners)
+    for i in range(count):
+        scale = s.lens.focal / corners[i].z
+        corners[i] = v3(s.width / 2.0 + corners[i].x * scale, s.height / 2.0 - corners[i].y * scale, 0.0)
+    _scan(s, corners, count)
+
+
+cdef void _mesh(Scanner* s, const PassData* scene, const Draw* draw) noexcept nogil:
+    cdef const MeshData* mesh = draw.state.mesh
+    cdef Affine to_view = grid_to_view(&draw.placement, draw.fixed)
+    cdef double facing = 0.0 if draw.state.flags & TWO_SIDED else -1.0 if draw.mirrored else 1.0
+    cdef V3 view[CLUSTER_VERTICES]
+    cdef Cluster cluster
+    cdef Run run
+    cdef int part, i, k, corners
+    for part in range(max(draw.parts.count, 1)):
+        run = _clusters(scene, draw, part)
+        for cluster in mesh.clusters[run.first:run.first + run.count]:
+            for i in range(cluster.vertices):
+                k = cluster.first_vertex + i
+                view[i] = apply(&to_view, v3(mesh.position[0][k], mesh.position[1][k], mesh.position[2][k]))
+            for corners in mesh.corners[cluster.first_triangle:cluster.first_triangle + cluster.triangles]:
+                _triangle(s, view[corners & CORNER_MASK], view[corners >> CORNER_BITS & CORNER_MASK],
+                          view[corners >> 2 * CORNER_BITS & CORNER_MASK], facing)
+
+
+cdef void _billboard(Scanner* s, const Billboard* b) noexcept nogil:
+    cdef V3 middle = v3(b.x, b.y, b.depth), one = v3(b.right_x - b.right_y, b.right_y + b.right_x, 0.0)
+    cdef V3 other = v3(-one.y, one.x, 0.0)  # its half diagonals
+    _triangle(s, add(middle, other), sub(middle, one), sub(middle, other), 0.0)
+    _triangle(s, add(middle, other), sub(middle, other), add(middle, one), 0.0)
+
+
+cdef void _sprite(Scanner* s, const Quad* q) noexcept nogil:
+    cdef V3 corners[5]
+    corners[0] = corners[4] = v3(q.left, q.top, 0.0)
+    corners[1], corners[2], corners[3] = v3(q.left, q.bottom, 0.0), v3(q.right, q.bottom, 0.0), v3(q.right, q.top, 0.0)
+    _scan(s, corners, 3)
+    _scan(s, corners + 2, 3)
+
+
+cdef int _sample(Covered* n, long long pixels, int texture, set bilinear, set mipmapped) except -1:
+    if pixels and texture != NO_TEXTURE:
+        n.textured_pixels += pixels
+        n.bilinear_pixels += pixels * (texture in bilinear)
+        n.mipmapped_pixels += pixels * (texture in mipmapped)
+    return 0
+
+
+def covered(Pass scene not None, set bilinear not None, set mipmapped not None):
+    cdef const PassData* data = &scene.data
+    cdef const Draw* draw
+    cdef Scanner s
+    cdef Covered* n = &s.covered
+    cdef long long pixels, screen = data.width * data.height
+    cdef int i, k, flags
+    s.width, s.height, s.covered = data.width, data.height, Covered(0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0)
+    for i in range(data.draw_count if data.has_world else 0):
+        draw, pixels = data.ordered[i], n.pixels
+        flags = draw.state.flags
+        s.lens = Lens(data.lens.focal, 1e-3, 1e30) if flags & BACKDROP else data.lens
+        if draw.state.mesh:
+            _mesh(&s, data, draw)
+        else:
+            for k in range(draw.parts.first, draw.parts.first + draw.parts.count):
+                _billboard(&s, &data.billboards[k])
+        pixels = n.pixels - pixels
+        n.blended_pixels += pixels if flags & BLENDED else 0
+        n.cutout_pixels += pixels if flags & CUT_OUT else 0
+        n.fogged_pixels += pixels if flags & FOGGED and data.air.foggy else 0
+        n.shaded_pixels += pixels if draw.state.mesh != NULL and (flags & LIT or draw.state.mesh.colored) else 0
+        _sample(n, pixels, draw.state.texture, bilinear, mipmapped)
+    n.shown_pixels = min(n.pixels - n.blended_pixels, screen)
+    n.packet_pixels = n.pixels if uses_packets(&data.retro) else 0
+    n.raycast_pixels = screen if data.has_world and data.grid != NULL else 0
+    n.pixels += n.raycast_pixels
+    for i in range(data.quad_count):
+        pixels = n.pixels
+        _sprite(&s, &data.quads[i])
+        n.blended_pixels += n.pixels - pixels
+        _sample(n, n.pixels - pixels, data.quads[i].texture, bilinear, mipmapped)
+    return s.covered
