@@ -100,11 +100,11 @@ print(*sys.modules)"""
 
 @pytest.mark.skipif(not SHARED_DATA.is_dir(), reason="needs ../shared/data")
 def test_real_files_give_the_same_results_and_errors(project):
-    shutil.copytree(SHARED_DATA, project / "data")
+    shutil.copytree(SHARED_DATA, project / "data", ignore=shutil.ignore_patterns("*.xpm"))  # Pillow is slow on those
     folder, pack = installed(project, result := baked(project))
     grid = samples()["cub"]
     readers = dict.fromkeys([".obj", ".gltf", ".glb"], (pe.load_model,))
-    readers |= dict.fromkeys([".png", ".jpg", ".xpm"], (pe.Texture, lambda at: pe.Heightmap.load(at, height=9).heights))
+    readers |= dict.fromkeys([".png", ".jpg"], (pe.Texture, lambda at: pe.Heightmap.load(at, height=9).heights))
     readers |= {".svg": [lambda at: read_drawing(at).shapes], ".cub": [lambda at: repr(grid.facts(grid.load(at)))]}
 
     def results(root):
@@ -226,6 +226,7 @@ def test_a_file_that_is_new_or_changed_needs_the_importers(project, monkeypatch)
         ("Path().rglob('*.toml')", "a.toml"),
         ("from PIL import Image; Image.open('a.png')", "a.png"),
         ("import pygame; pygame.image.load('levels/b.png')", "levels/b.png"),
+        ("Path(anything).read_text()  # not an asset", ""),
         ("Path(anything).read_text()", "a.png a.toml levels/b.png"),
     ],
 )

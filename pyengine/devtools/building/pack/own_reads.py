@@ -8,6 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from pyengine.base.files import composed
+from pyengine.base.storage import read_bytes
 from pyengine.devtools.building.needs.expressions import UNKNOWN, Expressions, is_exact, name_of
 from pyengine.devtools.building.needs.scripts import parse_script, written_to
 
@@ -17,6 +18,7 @@ _FUNCTIONS = (
     "FileIO", "parse", "getline",
 )  # fmt: skip
 _LISTINGS = ("glob", "iglob", "rglob", "iterdir", "listdir", "scandir", "walk")
+_WAIVER = b"# not an asset"
 _ENGINE = ("pe", "pyengine")
 
 
@@ -33,9 +35,11 @@ def own_reads(folder: Path, scripts: list[Path], names: Iterable[str]) -> dict[s
     paths, own = _Paths(trees), {part.removesuffix(".py") for file in scripts for part in file.parts}
     places: dict[str, str] = {}
     for file, tree in trees.items():
+        waived = {number for number, line in enumerate(read_bytes(folder / file).splitlines(), 1) if _WAIVER in line}
         with suppress(RecursionError):
             for line, pattern in _reads(tree, file, paths, own):
-                places.setdefault(_last_telling_part(pattern), f"{file.as_posix()}:{line}")
+                if line not in waived:
+                    places.setdefault(_last_telling_part(pattern), f"{file.as_posix()}:{line}")
     found: dict[str, str] = {}
     for name in names:
         parts = composed(name).lower().split("/")
