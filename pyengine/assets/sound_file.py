@@ -11,6 +11,7 @@ if TYPE_CHECKING:
 
 RATES = (1000, 384_000)
 PLAIN = "16-bit"
+LONGEST_EFFECT = 5  # seconds. An effect is decoded once, since it may play many times at once
 
 
 class SoundFile(NamedTuple):

@@ -7,7 +7,7 @@ from functools import cache
 from typing import NamedTuple
 
 from pyengine.assets.sound import Sound, encoded_file_of, samples_of, shape_of
-from pyengine.assets.sound_file import SoundFile, open_decoder
+from pyengine.assets.sound_file import LONGEST_EFFECT, SoundFile, open_decoder
 from pyengine.audio.speaker import Speaker, open_speaker
 from pyengine.base import checks
 from pyengine.base.handles import Handle
@@ -16,8 +16,7 @@ from pyengine.core.base.arrays import Array, zeros
 from pyengine.device.ledger import Asset, Ledger
 from pyengine.errors import AssetError, PlatformError, StateError
 
-_STREAMED_SECONDS = 5  # a shorter sound is an effect, which may play many times at once
-_DECODER_BYTES = 200 * 1024
+_DECODER_BYTES = {"Ogg Vorbis": 200 * 1024, "MP3": 32 * 1024, "WAV": 512}  # Vorbis varies with the file's tables
 _SILENCE = zeros("int16", 1, 1)
 
 
@@ -144,12 +143,12 @@ class Audio(Handle):
 def streamed_file_of(sound: Sound) -> SoundFile | None:
     """A long sound streams, unless its samples would take less memory."""
     (frames, channels), file = shape_of(sound), encoded_file_of(sound)
-    long = file is not None and sound.seconds > _STREAMED_SECONDS
+    long = file is not None and sound.seconds > LONGEST_EFFECT
     return file if file and long and _streamed_bytes(file) < 2 * frames * channels else None
 
 
 def _streamed_bytes(file: SoundFile) -> int:
-    return file.data.nbytes + STREAM_BYTES + _DECODER_BYTES
+    return file.data.nbytes + STREAM_BYTES + _DECODER_BYTES[file.encoding]
 
 
 @contextmanager

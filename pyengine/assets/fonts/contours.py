@@ -21,12 +21,14 @@ _WORDS, _OFFSETS, _SCALE, _MORE, _TWO_SCALES, _MATRIX = 1, 2, 8, 32, 64, 128
 class Outlines(NamedTuple):
     """Each list of starts has one more entry, for the end."""
 
-    data: Array  # the 'glyf' or 'CFF ' table
-    starts: Array  # of the glyphs
+    data: Array  # the whole file
+    starts: Array  # of the glyphs; none if they are in neither encoding
     routines: tuple[Array, ...] = ()  # in CFF, the starts of the global subroutines, and then of each local set
     sets: Array | None = None  # in CFF, each glyph's local set
 
     def curves(self, glyph: int) -> list[Curve]:
+        if not len(self.starts):
+            raise ValueError("a built game needs TrueType or CFF outlines for the letters that its trial did not draw")
         if self.sets is not None:
             return _Charstring(self, self.routines[1 + self.sets[glyph]]).draw(glyph)
         return [curve for contour in _Points(self).of(glyph, 0) for curve in _through(contour)]

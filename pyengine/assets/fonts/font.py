@@ -63,9 +63,9 @@ class Font:
             raise BadValueError(f"cell and proportional are for a grid in an image, not for a {kind} file")
         name = "font" if path is None else path.name
         if path is not None and kind in _OUTLINES:
-            from pyengine.assets.fonts.outline import OutlineFace
+            from pyengine.assets.fonts.outline import SIZES, OutlineFace
 
-            size = checks.integer("size", 16 if size is None else size, 4, 256)
+            size = checks.integer("size", 16 if size is None else size, *SIZES)
             outlines = OutlineFace(import_file("outline font", path), path, size)
             self._start(f"{name} {size}", outlines, letters or _LATIN_1, path, size)
         elif path is not None and kind == ".fnt":

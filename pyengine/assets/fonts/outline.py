@@ -21,6 +21,7 @@ from pyengine.core.base.arrays import Array, array_of, zeros
 from pyengine.core.scene.glyph_images import fill_outline
 from pyengine.errors import AssetError
 
+SIZES = (4, 256)
 _GLYPHS_KEPT = 1024
 
 Drawn = tuple[Array, int, int, int]  # a letter's ink; its left and top, from the pen on the baseline; its advance
@@ -38,16 +39,31 @@ class OutlineFont(NamedTuple):
     advances: Array  # by glyph; the last serves for all that follow
     kerning: dict[str, int]  # by pair of letters
     outlines: Outlines
+    hinted_advances: Array | None = None  # in texels, by size and Latin-1 code, if hints change them; only in a pack
+
+    def number(self, letter: str) -> int:
+        """0 if it is missing."""
+        place = bisect_left(self.codes, ord(letter))
+        return self.numbers[place] if place < len(self.codes) and self.codes[place] == ord(letter) else 0
+
+    def texels(self, units: int, size: int) -> float:
+        """To the nearest 64th, as FreeType has it."""
+        return math.floor(64 * units * size / self.em + 0.5) / 64
+
+    def advance(self, letter: str, size: int) -> int:
+        if self.hinted_advances is not None and ord(letter) < self.hinted_advances.shape[1]:
+            return int(self.hinted_advances[size, ord(letter)])
+        return math.floor(self.texels(self.advances[min(self.number(letter), len(self.advances) - 1)], size) + 0.5)
 
 
 class OutlineFace:
     def __init__(self, font: OutlineFont, path: Path, size: int) -> None:
         self._font, self._path, self._size = font, path, size
         self._glyph, self._hinter = lru_cache(_GLYPHS_KEPT)(self._draw), lru_cache(1)(self._open_hinter)
-        self._above, self._below = (math.ceil(self._texels(side, size)) for side in (font.ascent, font.descent))
+        self._above, self._below = (math.ceil(font.texels(side, size)) for side in (font.ascent, font.descent))
 
     def has(self, letter: str) -> bool:
-        return bool(self._number(letter))
+        return bool(self._font.number(letter))
 
     def alphabet(self, letters: Sequence[str], scale: int) -> Alphabet:
         """Its lines have the same height in units at any scale."""
@@ -57,17 +73,10 @@ class OutlineFace:
             check_room(texels := texels + ink.size)
             glyphs[letter] = Glyph(white(ink), left, top + self._above * scale, advance)
         pairs = (each for each in self._font.kerning.items() if each[0][0] in glyphs and each[0][1] in glyphs)
-        kerning: dict[str, float] = {pair: shift for pair, units in pairs if (shift := round(self._texels(units, em)))}
+        kerning: dict[str, float] = {
+            pair: shift for pair, units in pairs if (shift := round(self._font.texels(units, em)))
+        }
         return Alphabet(max(self._above + self._below, 1) * scale, glyphs, kerning)
-
-    def _texels(self, units: int, em: int) -> float:
-        """To the nearest 64th, as FreeType has it."""
-        return math.floor(64 * units * em / self._font.em + 0.5) / 64
-
-    def _number(self, letter: str) -> int:
-        """0 if it is missing."""
-        codes, place = self._font.codes, bisect_left(self._font.codes, ord(letter))
-        return self._font.numbers[place] if place < len(codes) and codes[place] == ord(letter) else 0
 
     def _draw(self, letter: str, em: int) -> Drawn:
         make = partial(self._draw_anew, letter, em)
@@ -86,14 +95,13 @@ class OutlineFace:
         if not self._path.is_file():  # a pack stands in for it
             return None
         try:
-            return import_module("pyengine.importers.fonts.hinting").Hinter(self._path).draw
+            return import_module("pyengine.importers.fonts.hinting").Hinter(self._font).draw
         except ImportError:
             return None
 
     def _fill(self, letter: str, em: int) -> Drawn:
-        font, number = self._font, self._number(letter)
-        advance = math.floor(self._texels(font.advances[min(number, len(font.advances) - 1)], em) + 0.5)
-        return *_filled(font.outlines.curves(number), em / font.em), advance
+        font = self._font
+        return *_filled(font.outlines.curves(font.number(letter)), em / font.em), font.advance(letter, em)
 
 
 def _filled(curves: list[Curve], scale: float) -> tuple[Array, int, int]:

@@ -27,7 +27,7 @@ Tables = dict[bytes, memoryview]
 def read_outline_font(path: Path) -> OutlineFont:
     data = read_bytes(path)
     try:
-        return _read(data, _tables(data))
+        return _read(data, _places(data))
     except (ValueError, LookupError, ArithmeticError, struct.error) as error:
         cause = f"it lacks {error}".replace("b'", "'") if isinstance(error, KeyError) else error
         raise AssetError(path, f"is not a TrueType or OpenType font, or is damaged: {cause}") from None
@@ -37,16 +37,17 @@ def _numbers(layout: str, data: bytes | memoryview, at: int) -> tuple[int, ...]:
     return struct.unpack_from(">" + layout, data, at)
 
 
-def _tables(data: bytes) -> Tables:
+def _places(data: bytes) -> dict[bytes, slice]:
     start = _numbers("I", data, 12)[0] if data.startswith(b"ttcf") else 0
     kind, count = struct.unpack_from(">4sH", data, start)
     if kind not in (b"\0\1\0\0", b"\0\2\0\0", b"true", b"OTTO"):
         raise ValueError("it is a web font; convert it" if kind.startswith(b"wOF") else "unknown file format")
     entries = (struct.unpack_from(">4s4xII", data, start + 12 + 16 * index) for index in range(count))
-    return {tag: memoryview(data)[at : at + size] for tag, at, size in entries if at + size <= len(data)}
+    return {tag: slice(at, at + size) for tag, at, size in entries if at + size <= len(data)}
 
 
-def _read(data: bytes, tables: Tables) -> OutlineFont:
+def _read(data: bytes, places: dict[bytes, slice]) -> OutlineFont:
+    tables = {tag: memoryview(data)[place] for tag, place in places.items()}
     (em,), (glyphs,) = _numbers("H", tables[b"head"], 18), _numbers("H", tables[b"maxp"], 4)
     advances = _numbers("H2x" * _numbers("H", tables[b"hhea"], 34)[0], tables[b"hmtx"], 0)
     numbers = {
@@ -63,7 +64,7 @@ def _read(data: bytes, tables: Tables) -> OutlineFont:
         array_of([numbers[code] for code in codes], "uint16"),
         array_of(advances, "uint16"),
         _kerning(tables.get(b"kern"), numbers),
-        _compact_outlines(bytes(tables[b"CFF "])) if b"CFF " in tables else _truetype_outlines(tables, glyphs),
+        _outlines(data, places, glyphs),
     )
 
 
@@ -126,53 +127,56 @@ def _kerning(table: memoryview | None, numbers: dict[int, int]) -> dict[str, int
     return {a + b: shift for a in _KERNED for b in _KERNED if (shift := shifts.get((glyphs[a], glyphs[b])))}
 
 
-def _truetype_outlines(tables: Tables, glyphs: int) -> Outlines:
-    if b"glyf" not in tables:  # colour bitmaps or CFF2, which only FreeType draws
-        return Outlines(zeros("uint8", 0), zeros("uint32", 0))
-    long, places = _numbers("h", tables[b"head"], 50)[0], tables[b"loca"]
-    starts = _numbers(f"{min(glyphs + 1, len(places) // (4 if long else 2))}{'I' if long else 'H'}", places, 0)
-    return Outlines(
-        _bytes(bytes(tables[b"glyf"])), array_of([start * (1 if long else 2) for start in starts], "uint32")
-    )
+def _outlines(data: bytes, places: dict[bytes, slice], glyphs: int) -> Outlines:
+    if b"CFF " in places:
+        return _compact_outlines(data, places[b"CFF "].start)
+    if b"glyf" not in places:  # colour bitmaps or CFF2, which only FreeType draws
+        return Outlines(_bytes(data), zeros("uint32", 0))
+    long, offsets = _numbers("h", data[places[b"head"]], 50)[0], data[places[b"loca"]]
+    starts = _numbers(f"{min(glyphs + 1, len(offsets) // (4 if long else 2))}{'I' if long else 'H'}", offsets, 0)
+    first = places[b"glyf"].start
+    return Outlines(_bytes(data), array_of([first + start * (1 if long else 2) for start in starts], "uint32"))
 
 
 def _bytes(data: bytes) -> Array:
     return over(data, "uint8", len(data))
 
 
-def _compact_outlines(cff: bytes) -> Outlines:
-    """Adobe's Technical Note 5176 describes the table."""
-    tops = _index(cff, _index(cff, cff[2])[-1])
-    top, shared = _dictionary(cff[tops[0] : tops[1]]), _index(cff, _index(cff, tops[-1])[-1])
-    glyphs, fonts = _index(cff, top[_CHARSTRINGS][0]), [top]
+def _compact_outlines(data: bytes, table: int) -> Outlines:
+    """Adobe's Technical Note 5176 describes the table, whose offsets count from its start."""
+    tops = _index(data, _index(data, table + data[table + 2])[-1])
+    top, shared = _dictionary(data[tops[0] : tops[1]]), _index(data, _index(data, tops[-1])[-1])
+    glyphs, fonts = _index(data, table + top[_CHARSTRINGS][0]), [top]
     sets = zeros("uint8", len(glyphs))
     if _FONT_DICTS in top:
-        starts, at = _index(cff, top[_FONT_DICTS][0])[:257], top[_FONT_DICT_SELECT][0]
-        fonts = [_dictionary(cff[start:end]) for start, end in pairwise(starts)]
-        if cff[at] == 0:
-            sets = _bytes(cff[at + 1 : at + len(glyphs)])
+        starts, at = _index(data, table + top[_FONT_DICTS][0])[:257], table + top[_FONT_DICT_SELECT][0]
+        fonts = [_dictionary(data[start:end]) for start, end in pairwise(starts)]
+        if data[at] == 0:
+            sets = _bytes(data[at + 1 : at + len(glyphs)])
         else:
-            ranges = _numbers("HB" * _numbers("H", cff, at + 1)[0] + "H", cff, at + 3)
+            ranges = _numbers("HB" * _numbers("H", data, at + 1)[0] + "H", data, at + 3)
             for first, font, end in zip(ranges[::2], ranges[1::2], ranges[2::2], strict=False):
                 sets[first:end] = font
-    routines = (array_of(starts, "uint32") for starts in (shared, *(_local_routines(cff, font) for font in fonts)))
-    return Outlines(_bytes(cff), array_of(glyphs, "uint32"), tuple(routines), sets)
+    routines = (
+        array_of(starts, "uint32") for starts in (shared, *(_local_routines(data, table, font) for font in fonts))
+    )
+    return Outlines(_bytes(data), array_of(glyphs, "uint32"), tuple(routines), sets)
 
 
-def _local_routines(cff: bytes, font: dict[int, list[int]]) -> list[int]:
+def _local_routines(data: bytes, table: int, font: dict[int, list[int]]) -> list[int]:
     size, at = font.get(_PRIVATE, (0, 0))
-    private = _dictionary(cff[at : at + size])
-    return _index(cff, at + private[_SUBROUTINES][0]) if _SUBROUTINES in private else [0]
+    private = _dictionary(data[table + at : table + at + size])
+    return _index(data, table + at + private[_SUBROUTINES][0]) if _SUBROUTINES in private else [0]
 
 
-def _index(cff: bytes, at: int) -> list[int]:
+def _index(data: bytes, at: int) -> list[int]:
     """Where each item starts, and where the last ends."""
-    if not (count := _numbers("H", cff, at)[0]):
+    if not (count := _numbers("H", data, at)[0]):
         return [at + 2]
-    if not 1 <= (width := cff[at + 2]) <= 4:
+    if not 1 <= (width := data[at + 2]) <= 4:
         raise ValueError("an index is broken")
     end = at + 3 + width * (count + 1)
-    return [end - 1 + int.from_bytes(cff[place : place + width], "big") for place in range(at + 3, end, width)]
+    return [end - 1 + int.from_bytes(data[place : place + width], "big") for place in range(at + 3, end, width)]
 
 
 def _dictionary(data: bytes) -> dict[int, list[int]]:

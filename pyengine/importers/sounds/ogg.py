@@ -19,6 +19,7 @@ _LARGEST_CODEBOOKS = 1 << 22  # numbers in all; libvorbis writes under an eighth
 
 class _Page(NamedTuple):
     position: int  # in frames, at its end
+    is_last: bool  # of its stream; the decoder plays none that was joined on
     lengths: bytes  # of its segments; one under 255 ends a packet
     body: memoryview
 
@@ -29,12 +30,13 @@ def read_ogg(path: FilePath, data: bytes) -> SoundFile:
         raise AssetError(path, "is an Ogg file of another kind, such as Opus; export it as Ogg Vorbis")
     channels, rate, longest = identity[11], int.from_bytes(identity[12:16], "little"), (1 << (identity[28] >> 4)) // 2
     frames = position = packets = waiting = 0
+    finished = False
     for page in _pages(path, data):
         ended = len(page.lengths) - page.lengths.count(255)
         packets, waiting = packets + ended, waiting + ended
-        if page.position >= 0:  # a file cut from a longer one starts at any position, and joined files start again
+        if page.position >= 0 and not finished:  # a file that was cut from a longer one starts at any position
             frames += min(max(page.position - position, 0), waiting * longest)
-            position, waiting = page.position, 0
+            position, waiting, finished = page.position, 0, page.is_last
     if not (_comments_fit(comments) and _codebooks_fit(setup)):
         raise AssetError(path, "is cut short, or has a damaged Vorbis header")
     check_limit(path, "samples", channels * packets * longest // 2, limits.SOUND_SAMPLES)  # whatever its pages claim
@@ -51,7 +53,9 @@ def _pages(path: FilePath, data: bytes) -> Iterator[_Page]:
         page = data[start:end]
         if checksum(page[:22] + bytes(4) + page[26:]) != page[22:26]:
             raise AssetError(path, f"is damaged near byte {start:,}")
-        yield _Page(int.from_bytes(page[6:14], "little", signed=True), lengths, memoryview(data)[body:end])
+        yield _Page(
+            int.from_bytes(page[6:14], "little", signed=True), bool(page[5] & 4), lengths, memoryview(data)[body:end]
+        )
         start = end
     if data.find(b"OggS", start) >= 0:
         raise AssetError(path, f"is damaged near byte {start:,}")
