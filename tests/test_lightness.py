@@ -70,8 +70,7 @@ def test_importing_leaves_the_garbage_collector_as_it_was(switch):
 def test_the_headless_racer_is_small():
     mebibytes, modules = peak_and_modules(RACER)
     assert "pyengine.racing.race" in modules
-    # Sounds are decoded even when unheard, to be charged; by `_miniaudio`, without the heavy `miniaudio` around it.
-    readers = {"PIL", "svgelements", "charset_normalizer", "_miniaudio", "_cffi_backend"}
+    readers = {"PIL", "svgelements", "charset_normalizer"}
     assert libraries_in(modules) == {"pyengine", "click", *readers}
     assert modules & NEVER_HEADLESS == set()
     assert mebibytes < 64

@@ -18,6 +18,7 @@ from pyengine.base.listing import Listing, listed
 from pyengine.devtools.building.needs.trial import watching
 from pyengine.devtools.building.pack.writer import PackWriter, Recipe, texture_options
 from pyengine.errors import AssetError, AssetWarning
+from pyengine.importers.finishing import finished
 
 Finder = Callable[[Path, str], Path | None]
 Search = tuple[str | None, str, str | None]  # the file that names an image, the name, and the file that was found
@@ -87,7 +88,7 @@ class Importer:
         with listed(self._listing, with_disk=False), watching() as reads, warnings.catch_warnings(record=True) as said:
             warnings.simplefilter("always", AssetWarning)
             try:
-                result = import_file(job.kind, self._listing.root / job.name, images)
+                result = finished(import_file(job.kind, path := self._listing.root / job.name, images), str(path))
             except AssetError as error:
                 result = error
         sources = sorted({job.name, *self._listing.files.intersection(map(name_of, reads.read))})
