@@ -110,16 +110,6 @@ cdef class Heightfield:
     def height_at(self, double x, double z):
         return self.height(x, z)
 
-    def heights_under(self, const double[:, ::1] points not None):
-        if points.shape[1] != 3:
-            raise BadValueError("points must have the shape (n, 3)")
-        result = zeros("float64", points.shape[0])
-        cdef double[::1] out = result
-        cdef Py_ssize_t i
-        for i in range(points.shape[0]):
-            out[i] = self.height(points[i, 0], points[i, 2])
-        return result
-
     def coarser(self):
         return Heightfield(self.heights[::2, ::2], self.west, self.north, 2.0 * self.step_x, 2.0 * self.step_z)
 

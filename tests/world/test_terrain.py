@@ -72,7 +72,7 @@ def test_real_circuits_lie_just_over_every_level(shared, name):
     track = pe.Track.from_svg(shared / name, length=5000, banking=12)
     paving, terrain = track.to_model().meshes[0], rough_land(track, margin=50)
     points = np.concatenate([paving.positions, paving.positions[paving.triangles].mean(axis=1)])
-    gaps = np.array([points[:, 1] - level.heights_under(points) for level in terrain._land.levels])
+    gaps = np.array([[y - level.height_at(x, z) for x, y, z in points.tolist()] for level in terrain._land.levels])
     assert gaps.min() > 0.1 and np.median(gaps[0]) < 0.5
 
 

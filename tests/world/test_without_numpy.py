@@ -56,6 +56,12 @@ from pyengine.examples import maze
 maze.setup(game)
 game.input.press(pe.Key.A)
 """,
+    "the racer's own code": """
+from pyengine.examples.racer import cars, minimap
+wedge = pe.Mesh([(-2, 0, 1), (-2, 0, -1), (2, 1, 0), (2, 0, 0)], [(0, 1, 2), (0, 1, 3)])
+assert cars.front_of(pe.Model([(wedge, pe.Material())])) == pe.Vec3(-1, 0, 0)
+game.spawn(cars.fitted_model(pe.Model([(wedge, pe.Material())], front=(-1, 0, 0))))
+""",
 }
 
 
