@@ -17,7 +17,7 @@ TAKEN = {"M": 2, "L": 2, "H": 1, "V": 1, "C": 6, "S": 4, "Q": 4, "T": 2, "Z": 0}
 @given(st.lists(RUNS, min_size=1, max_size=8), st.randoms(use_true_random=False).map(lambda r: r.getrandbits(32)))
 def test_lines_and_curves_agree_with_another_parser(runs, seed):
     chance, data = np.random.default_rng(seed), ""
-    for letter in re.sub("Z+", "Z", "ML" + "".join(runs)):  # svgelements draws a second Z again
+    for letter in re.sub("Z+", "Z", "ML" + "".join(runs)):  # a second Z may leave a curve of rounding errors
         data += chance.choice([letter, letter.lower()]) + ",".join(
             f"{n:.3g}" for n in chance.normal(0, 50, TAKEN[letter])
         )
