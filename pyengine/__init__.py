@@ -48,6 +48,9 @@ try:
     from pyengine.scene.schedule import Timer
 finally:
     if _was_collecting:
+        if not gc.get_freeze_count():
+            gc.freeze()
+            gc.unfreeze()  # they are now the oldest generation, which the next collection does not search
         gc.enable()
 
 # What only some games use is imported when it is first asked for.

@@ -2,10 +2,10 @@
 
 import atexit
 import random
+from _thread import get_ident
 from collections.abc import Callable
 from functools import partial
 from pathlib import PurePath
-from threading import get_ident, main_thread
 from types import TracebackType
 from typing import TYPE_CHECKING, Any, Literal, Self, TypeVar, Unpack
 
@@ -28,10 +28,8 @@ from pyengine.render.overlay import Overlay
 from pyengine.render.retro import Retro
 from pyengine.render.screen_layout import Stereo
 from pyengine.render.stats import Stats
-from pyengine.runtime import real_time
 from pyengine.runtime.options import Options, checked_physics
 from pyengine.runtime.runtime import Runtime
-from pyengine.runtime.saves import SaveFile
 from pyengine.scene import callbacks
 from pyengine.scene.appearance import Visual, appearance_of
 from pyengine.scene.atmosphere import Fog, Sun
@@ -50,6 +48,7 @@ if TYPE_CHECKING:
     from pyengine.audio.player import Audio
     from pyengine.physics.body import Body
     from pyengine.physics.queries import Physics
+    from pyengine.runtime.save_file import SaveFile
 
     Object = typing_extensions.TypeVar("Object", bound=GameObject, default=GameObject)
 
@@ -121,6 +120,10 @@ class Game(Handle):
 
     def run(self, ticks: int | None = None) -> None:
         """Plays in real time until the player or the script quits, or `ticks` have passed."""
+        from threading import main_thread
+
+        from pyengine.runtime import real_time
+
         if self._runtime.scene.cache.thread == main_thread().ident:  # for a script that ends without closing it
             atexit.unregister(self.close)
             atexit.register(self.close)
@@ -340,8 +343,10 @@ class Game(Handle):
             self._physics = Physics(self._runtime.dynamics, self.camera)
         return self._physics
 
-    def save_file(self, name: str, *, version: int = 1, upgrade: Callable[[Any, int], Any] | None = None) -> SaveFile:
+    def save_file(self, name: str, *, version: int = 1, upgrade: Callable[[Any, int], Any] | None = None) -> "SaveFile":
         """Data that outlasts the game. A headless game or a replay keeps it in memory only."""
+        from pyengine.runtime.save_file import SaveFile
+
         return SaveFile(name, version, upgrade, self._runtime.saves)
 
     # The picture

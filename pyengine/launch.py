@@ -1,9 +1,9 @@
 """`pe.run`: how a script starts its game, and how a command learns the options that it gives."""
 
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext, suppress
 from contextvars import ContextVar
-from inspect import currentframe
 from pathlib import Path
 from typing import Any
 
@@ -38,7 +38,7 @@ def run(setup: Setup, *, ticks: int | None = None, **options: Any) -> None:
     checks.callback("setup", setup, "game")
     if _intercepting.get():
         raise Launch(setup, options | {"ticks": ticks})
-    here, caller = home.current(), getattr(getattr(currentframe(), "f_back", None), "f_globals", {})
+    here, caller = home.current(), sys._getframe(1).f_globals
     if here.script is None and caller.get("__name__") == "__main__":  # under `python -m game`, or cProfile
         here = home.of_main(caller)
     if here.script is not None:

@@ -101,8 +101,19 @@ Each command lists its options with `--help`. `--frames` counts ticks, and a pro
 """
 
 
+class FrozenAsDataclass(griffe.Extension):
+    """So that griffe works out the constructor."""
+
+    def on_class_instance(self, *, cls: griffe.Class, **_: object) -> None:
+        for decorator in cls.decorators:
+            if decorator.callable_path == "pyengine.base.frozen.frozen":
+                options = [griffe.ExprKeyword("frozen", "True"), *getattr(decorator.value, "arguments", ())]
+                decorator.value = griffe.ExprCall(griffe.ExprName("dataclasses.dataclass"), options)
+
+
 def load() -> griffe.Module:
-    package = griffe.load("pyengine", search_paths=[ROOT], allow_inspection=False)
+    extensions = griffe.load_extensions(FrozenAsDataclass)
+    package = griffe.load("pyengine", search_paths=[ROOT], allow_inspection=False, extensions=extensions)
     shared = {"modules_collection": package.modules_collection, "lines_collection": package.lines_collection}
     core = ROOT / "pyengine/core"  # its folders have no __init__.py, so griffe passes them over
     for path in sorted({core, *(each for stub in core.glob("*/*.pyi") for each in (stub.parent, stub))}):

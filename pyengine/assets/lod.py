@@ -1,17 +1,17 @@
 """Visuals that depend on where the camera is."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from itertools import pairwise
 from typing import TypeAlias
 
 from pyengine.assets.mesh import Mesh
 from pyengine.assets.model import Model
 from pyengine.base import checks
+from pyengine.base.frozen import frozen
 from pyengine.errors import BadValueError
 
 
-@dataclass(frozen=True)
+@frozen
 class Sides:
     """A model of which one part is shown at a time: the one for the side that the camera is on.
 
@@ -55,7 +55,7 @@ class Lod:
         return self._levels
 
 
-@dataclass(frozen=True)
+@frozen
 class Backdrop:
     """Drawn around the camera and behind everything else, however near `camera.far` is.
 

@@ -1,16 +1,15 @@
 """How a surface is drawn."""
 
-from dataclasses import dataclass
-
 from pyengine.assets.color import Color, rgba
 from pyengine.assets.textures.texture import Texture
 from pyengine.base import checks
+from pyengine.base.frozen import frozen
 
 BLENDS = ("opaque", "alpha", "add", "subtract", "add-quarter")
 SOLID_ALPHA = 248  # hides what is behind it: paint and compression leave solid areas a little short of 255
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class Material:
     """Immutable, and equal materials are one material: objects that share a mesh and a material are one draw call.
 

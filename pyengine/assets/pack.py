@@ -1,6 +1,5 @@
 """Lets a built game skip the work that was done when it was built. The build puts its own `Store` here, to watch."""
 
-import json
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar
@@ -77,7 +76,9 @@ def digest(inputs: object) -> str:
         kind = view.format[-1].replace("l", "q").replace("L", "Q") if view.itemsize == 8 else view.format[-1]
         return kind, view.shape, known or digest_of_bytes(view if view.c_contiguous else view.tobytes())
 
-    return digest_of_bytes(json.dumps(inputs, default=described).encode())
+    from json import dumps  # a game with no pack never needs it
+
+    return digest_of_bytes(dumps(inputs, default=described).encode())
 
 
 def digest_of_bytes(data: "ReadableBuffer") -> str:

@@ -1,12 +1,12 @@
 """What lets a model move: its tree of nodes, its clips, and how each part is bound to the nodes."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
 from pyengine.assets.mesh import Mesh, arrays_of
 from pyengine.base import checks
+from pyengine.base.frozen import frozen
 from pyengine.core.base.arrays import Array, array_of
 from pyengine.core.base.matrices import Mat4
 from pyengine.core.render.geometry import Geometry
@@ -40,7 +40,7 @@ class Binding(NamedTuple):
     numbers: int = 0  # of joints and weights that its vertices hold; none if it is rigid
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Rig:
     nodes: Sequence[RigNode]
     bindings: Sequence[Binding] = ()  # one for each part of the model
@@ -84,7 +84,7 @@ class Rig:
         columns = [[x * row[0] + y * row[1] + z * row[2] for row in rows] for x, y, z in rest]
         columns[3] = [at + row[3] for at, row in zip(columns[3], rows, strict=True)]
         wanted = array_of(columns)
-        rig = replace(self, nodes=[RigNode(None, -1, decompose(wanted)), *self.nodes[1:]])
+        rig = Rig([RigNode(None, -1, decompose(wanted)), *self.nodes[1:]], self.bindings, self.clips)
         pairs = zip(rig.skeleton.matrices()[ROOT].reshape(-1), wanted.reshape(-1), strict=True)
         return rig if max(abs(a - b) for a, b in pairs) <= 1e-6 * max(wanted[:3].max(), -wanted[:3].min()) else None
 

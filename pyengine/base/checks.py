@@ -1,6 +1,5 @@
 """Checks of arguments. Each returns the value in its plain type, or raises an error that names it."""
 
-import inspect
 import math
 import operator
 from collections.abc import Callable, Collection
@@ -9,6 +8,7 @@ from types import CoroutineType, FunctionType, GeneratorType, MethodType
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from pyengine.base import limits
+from pyengine.base.code_flags import CO_ASYNC_GENERATOR, CO_COROUTINE, CO_GENERATOR, CO_VARARGS
 from pyengine.core.base.arrays import Array, array_of, full, zeros
 from pyengine.errors import BadValueError
 
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 Function = TypeVar("Function", bound=Callable[..., object])
 
-_SUSPENDED = inspect.CO_GENERATOR | inspect.CO_COROUTINE | inspect.CO_ASYNC_GENERATOR
+_SUSPENDED = CO_GENERATOR | CO_COROUTINE | CO_ASYNC_GENERATOR
 
 
 def number(name: str, value: float, low: float = -math.inf, high: float = math.inf) -> float:
@@ -87,7 +87,7 @@ def callback(name: str, value: Function, *given: str) -> Function:
     if isinstance(plain, FunctionType):  # `inspect.signature` is too slow for timers that are made in each tick
         code, count = plain.__code__, len(given) + bound
         needed = code.co_argcount - len(plain.__defaults__ or ())
-        if count < needed or (count > code.co_argcount and not code.co_flags & inspect.CO_VARARGS):
+        if count < needed or (count > code.co_argcount and not code.co_flags & CO_VARARGS):
             has = ", ".join(code.co_varnames[bound : code.co_argcount])
             raise TypeError(f"{name} must take ({', '.join(given)}), but {plain.__name__} takes ({has})")
     return eager(value)
@@ -106,6 +106,10 @@ def eager(value: Function) -> Function:
 
 def finished(result: object) -> None:
     """Takes what a callback returned, for a lambda or a decorator hides such a function from `eager`."""
+    if not isinstance(result, (CoroutineType, GeneratorType)):
+        return
+    import inspect
+
     if isinstance(result, CoroutineType) and inspect.getcoroutinestate(result) == inspect.CORO_CREATED:
         result.close()  # or Python would warn as well
     elif not isinstance(result, GeneratorType) or inspect.getgeneratorstate(result) != inspect.GEN_CREATED:

@@ -1,6 +1,5 @@
 """Reads text, and finds the files that it names, as other people's tools wrote them."""
 
-import json
 import unicodedata
 import warnings
 from pathlib import Path
@@ -33,10 +32,12 @@ def size_of(path: FilePath) -> int:
 
 def text_of(path: FilePath, data: bytes, code_page: str | None = None) -> str:
     """Unicode, or else `code_page` or Windows-1252. Lines end in "\\n"."""
+    from json import detect_encoding
+
     from charset_normalizer import from_bytes
 
     # With no sample it takes the first that fits. Judging samples, it read "*.log" as Chinese in UTF-16.
-    encodings = [json.detect_encoding(data).removesuffix("-sig"), *([code_page] if code_page else _WESTERN)]
+    encodings = [detect_encoding(data).removesuffix("-sig"), *([code_page] if code_page else _WESTERN)]
     found = from_bytes(data, steps=1, chunk_size=0, cp_isolation=encodings, preemptive_behaviour=False).best()
     if found is None or "\0" in (text := str(found)):
         raise AssetError(path, "is not a text file, or is cut short or damaged")

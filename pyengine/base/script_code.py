@@ -2,10 +2,11 @@
 
 import os
 import site
+import sys
 from collections.abc import Callable
 from functools import lru_cache, partial
-from inspect import currentframe
 from pathlib import Path
+from types import FrameType
 
 from pyengine.base import home
 
@@ -37,7 +38,7 @@ def is_script(file: str) -> bool:
 
 def script_line() -> str:
     """As "game.py:12"; empty if the engine is acting on its own."""
-    frame = currentframe()
+    frame: FrameType | None = sys._getframe()
     while frame is not None and not is_script(frame.f_code.co_filename):
         frame = frame.f_back
     return "" if frame is None else place(frame.f_code.co_filename, frame.f_lineno)

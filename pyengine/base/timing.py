@@ -2,7 +2,6 @@
 
 from collections import deque
 from collections.abc import Callable
-from dataclasses import dataclass
 from time import perf_counter
 from typing import Any, NamedTuple
 
@@ -16,15 +15,15 @@ INPUT, SCRIPTS, PHYSICS, PARTICLES, CULL, DRAW, PRESENT = range(len(STAGES))
 SPAN_FRAMES = 60  # for which zones are kept
 
 
-@dataclass(slots=True)
 class Span:
     """All the runs of one zone or callback in one frame."""
 
-    name: str
-    origin: str  # as "game.py:12"
-    start: float  # of the first run, by `perf_counter`
-    seconds: float = 0.0
-    calls: int = 0
+    __slots__ = ("calls", "name", "origin", "seconds", "start")
+
+    def __init__(self, name: str, origin: str, start: float) -> None:
+        """`origin` is as "game.py:12", and `start` that of the first run, by `perf_counter`."""
+        self.name, self.origin, self.start = name, origin, start
+        self.seconds, self.calls = 0.0, 0
 
 
 class Overheads(NamedTuple):

@@ -1,12 +1,12 @@
 """Makes TOML into dataclasses, and names the key that is wrong. cattrs would add 2 MiB to every game's memory."""
 
-import dataclasses
 import typing
 from collections.abc import Sequence
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal
 
 from pyengine.base import checks
+from pyengine.base.frozen import fields_of
 from pyengine.errors import BadValueError
 
 
@@ -32,7 +32,7 @@ def build(kind: Any, value: Any, key: str, if_missing: str = "") -> Any:
         return checks.choice(key, value, arguments) if isinstance(arguments[0], str) else _among(arguments, value, key)
     if origin in (UnionType, typing.Union):
         return _first_that_fits([each for each in arguments if each is not NoneType], value, key)
-    if origin is dict or dataclasses.is_dataclass(kind):
+    if origin is dict or fields_of(kind) is not None:
         if not isinstance(value, dict):
             raise TypeError(f"{key} must be a table, got {value!r}")
         prefix = f"{key}." if key else ""
@@ -82,11 +82,11 @@ def _items(origin: Any, arguments: tuple[Any, ...], values: list[Any], key: str)
 
 
 def _instance(kind: Any, table: dict[str, Any], prefix: str, if_missing: str) -> Any:
-    fields = {field.name: field for field in dataclasses.fields(kind) if field.init}
+    fields = fields_of(kind) or {}
     for name in sorted(table.keys() - fields.keys()):
         raise BadValueError(f"unknown key '{prefix}{name}'; {checks.suggestion(name, fields)}")
-    for name, field in fields.items():
-        if name not in table and field.default is field.default_factory is dataclasses.MISSING:
+    for name, required in fields.items():
+        if required and name not in table:
             raise BadValueError(f"'{prefix}{name}' is missing{if_missing}")
     types = typing.get_type_hints(kind, include_extras=True)
     values = {name: build(types[name], item, prefix + name, if_missing) for name, item in table.items()}

@@ -3,8 +3,9 @@
 import warnings
 from bisect import bisect
 from collections import Counter
-from dataclasses import dataclass, replace
+from typing import Any
 
+from pyengine.base.frozen import frozen
 from pyengine.base.script_code import script_line
 from pyengine.device import profile as profiles
 from pyengine.errors import BudgetError, BudgetWarning
@@ -25,7 +26,7 @@ def format_bytes(count: int) -> str:
     return f"{count} B"
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Asset:
     """One allocation in the device's memory."""
 
@@ -38,6 +39,11 @@ class Asset:
     origin: str  # the script's line that caused it
     source: object  # the Texture or the Mesh, if it is one
     spilled: bool = False  # the first pool for its kind had no room, and a later one had
+
+
+def _without_source(asset: Asset) -> Asset:
+    fields: dict[str, Any] = vars(asset) | {"source": None}
+    return Asset(**fields)
 
 
 class Pool:
@@ -138,7 +144,7 @@ class Ledger:
     def free(self, asset: Asset) -> None:
         if self._at_peak is None:
             # Sources would keep an old scene in memory. Only the profiler wants them, and it is never strict.
-            self._at_peak = tuple(replace(each, source=None) for each in self._live) if self._strict else self.assets
+            self._at_peak = tuple(_without_source(each) for each in self._live) if self._strict else self.assets
         del self._live[asset]
         pool = self.pools[asset.pool]
         self._count(asset, -asset.bytes)

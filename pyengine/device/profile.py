@@ -1,11 +1,6 @@
-"""A platform's limits, read from TOML. The dataclasses here are the file format.
+"""A platform's limits, read from TOML. The classes here are the file format."""
 
-Every game defines them as it starts, so they go without the methods that nothing needs.
-"""
-
-import dataclasses
 import os
-from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -15,6 +10,7 @@ from pyengine.assets.pack import prebaked
 from pyengine.assets.textures.formats import FORMATS
 from pyengine.base import checks, limits
 from pyengine.base.files import find_within
+from pyengine.base.frozen import frozen
 from pyengine.base.home import locate
 from pyengine.base.storage import FilePath
 from pyengine.base.toml_files import build, merged
@@ -27,7 +23,7 @@ Side = Annotated[int, 1, 4096]  # a number's lowest and highest value follow its
 Bytes = Annotated[int, 0, 2**48]
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@frozen(eq=False)
 class Screen:
     width: Side
     height: Side
@@ -38,21 +34,21 @@ class Screen:
     lower_height: Annotated[int, 0, 4096] = 0
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@frozen(eq=False)
 class Drawing:
     renderer: Literal["gl", "software"]
     transform: Literal["float", "fixed"]
     instancing: bool = True  # whether one draw call can place a mesh many times
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@frozen(eq=False)
 class PoolSpec:
     size: Bytes
     banks: Annotated[int, 1, 64] = 1  # equal parts; no block spans two
     alignment: Annotated[int, 1, 65536] = 1
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@frozen(eq=False)
 class Placement:
     """For each kind of thing, the pools to try, in order."""
 
@@ -65,7 +61,7 @@ class Placement:
     data: tuple[str, ...]
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@frozen(eq=False)
 class Memory:
     runtime_reserve: Bytes
     command_buffer: Bytes
@@ -73,7 +69,7 @@ class Memory:
     placement: Placement
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@frozen(eq=False)
 class Textures:
     shortest_side: Side
     longest_side: Side
@@ -86,13 +82,13 @@ class Textures:
     bilinear: bool = True
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@frozen(eq=False)
 class Meshes:
     compact: bool
     index_bits: Annotated[int, 8, 32] = 32
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@frozen(eq=False)
 class Console:
     """A machine that draws as the PS1 does, and has no room for an interpreter."""
 
@@ -100,13 +96,13 @@ class Console:
     ordering_table: Annotated[int, 2, 65536] = 4096  # buckets
 
 
-@dataclass(frozen=True)
+@frozen
 class Cost:
     value: Annotated[float, 0, 1e9]
     basis: Literal["fitted", "assumed"] = "assumed"
 
 
-@dataclass(frozen=True)
+@frozen
 class Costs:
     """What the estimate multiplies a frame's work by; times are in nanoseconds."""
 
@@ -130,7 +126,7 @@ class Costs:
     packet: Cost = Cost(0)  # each polygon that a console sends to its GPU
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@frozen(eq=False)
 class Profile:
     name: str
     description: str
@@ -204,7 +200,7 @@ def _label_costs(costs: object) -> None:
 
 
 def _check_references(profile: Profile) -> None:
-    for kind, pools in dataclasses.asdict(profile.memory.placement).items():
+    for kind, pools in vars(profile.memory.placement).items():
         if not pools:
             raise BadValueError(f"memory.placement.{kind} must name a pool")
         for pool in pools:

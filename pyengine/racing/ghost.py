@@ -6,8 +6,9 @@ from base64 import b64decode, b64encode
 from typing import TYPE_CHECKING, Any
 
 from pyengine.base import checks
+from pyengine.base.documents import load_document, save_document
 from pyengine.base.home import locate
-from pyengine.base.storage import FilePath, as_damage, check_replaceable, load_document, save_document
+from pyengine.base.storage import FilePath, as_damage, check_replaceable
 from pyengine.core.base.arrays import Array, over
 from pyengine.core.race.simulation import check_poses
 from pyengine.errors import BadValueError

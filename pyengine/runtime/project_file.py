@@ -1,10 +1,10 @@
 """What a game says of itself in the pyproject.toml beside its script."""
 
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any
 
 from pyengine.assets.importing import import_file
+from pyengine.base.frozen import frozen
 from pyengine.base.toml_files import build
 from pyengine.errors import AssetError, BadValueError
 
@@ -13,7 +13,7 @@ SCRIPT, PROJECT_FILE = "game.py", "pyproject.toml"
 _USUAL_SCRIPTS = ("game", "main", "__main__", "__init__")
 
 
-@dataclass(frozen=True)
+@frozen
 class _Options:
     """`[tool.pyengine]`."""
 

@@ -5,7 +5,8 @@ from itertools import islice
 from pathlib import Path
 from time import monotonic
 
-from pyengine.base.storage import FilePath, append_to_journal, check_replaceable
+from pyengine.base.documents import append_to_journal
+from pyengine.base.storage import FilePath, check_replaceable
 from pyengine.input.controls import Snapshot
 from pyengine.runtime.recording import Recording, check_unedited, this_release
 

@@ -8,12 +8,13 @@ from math import isnan, nan
 from typing import Any, Literal
 
 from pyengine.base import checks
-from pyengine.base.storage import FilePath, as_damage, load_journal, save_document
+from pyengine.base.documents import load_journal, save_document
+from pyengine.base.storage import FilePath, as_damage
 from pyengine.core.base.vectors import as_vec2
 from pyengine.errors import AssetError, BadValueError
 from pyengine.input.controls import Snapshot
 from pyengine.input.keys import ALL_KEYS, ALL_PRESSES, SHARED, key_bits
-from pyengine.runtime.saves import check_stored
+from pyengine.runtime.save_file import check_stored
 
 KIND, FORMAT = "pyengine recording", 2
 

@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Literal
 
 from pyengine.assets.pack import release_pages
 from pyengine.base import checks
-from pyengine.base.allocator import return_free_memory
 from pyengine.base.cleanup import Cleanup
 from pyengine.base.pacing import Pacer
 from pyengine.base.timing import CULL, DRAW, INPUT, PARTICLES, PHYSICS, PRESENT, SCRIPTS, Stopwatch
+from pyengine.core.base.allocator import return_free_memory
 from pyengine.core.base.arrays import Array
 from pyengine.device.backends import Frame, WindowOpener, open_window
 from pyengine.device.footprint import fixed_charges

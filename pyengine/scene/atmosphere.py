@@ -1,16 +1,15 @@
 """The light and the air."""
 
-from dataclasses import dataclass
-
 from pyengine.assets.color import Color, packed, rgba
 from pyengine.base import checks
+from pyengine.base.frozen import frozen
 from pyengine.core.base.vectors import as_vec3
 from pyengine.core.render.passes import Pass
 from pyengine.errors import BadValueError
 from pyengine.math.points import Point
 
 
-@dataclass(frozen=True)
+@frozen
 class Sun:
     """A lit surface gets `ambient`, plus `color` times the cosine to the sun. The light goes along `direction`."""
 
@@ -27,7 +26,7 @@ class Sun:
         object.__setattr__(self, "ambient", rgba(self.ambient, "ambient"))
 
 
-@dataclass(frozen=True)
+@frozen
 class Fog:
     """Grows evenly with depth, from none at `start` to all at `end`."""
 

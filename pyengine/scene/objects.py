@@ -2,11 +2,11 @@
 
 import warnings
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar, cast
 
 from pyengine.assets.material import Material
 from pyengine.base import checks
+from pyengine.base.frozen import frozen
 from pyengine.core.base.vectors import Vec3
 from pyengine.core.scene.nodes import Node
 from pyengine.errors import BadValueError, StateError
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from pyengine.base.back_references import Game, RigidBody
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Contact:
     """The start or the end of a touch. `normal` points from `other` towards the object that is told."""
 

@@ -1,9 +1,8 @@
 """Keeps each mesh and texture loaded, and charged to the ledger, for as long as anything uses it."""
 
+from _thread import get_ident
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass
 from itertools import count
-from threading import get_ident
 from typing import Any, TypeVar
 
 from pyengine.assets.color import packed
@@ -28,11 +27,11 @@ NO_TEXTURE = -1
 _RIG_NODE_BYTES = 4 * (1 + 10 + 12)  # its parent, pose at rest and bind matrix
 
 
-@dataclass(slots=True)
 class _Resident:
-    value: Any
-    cleanup: Cleanup
-    users: int = 0
+    __slots__ = ("cleanup", "users", "value")
+
+    def __init__(self, value: Any, cleanup: Cleanup) -> None:
+        self.value, self.cleanup, self.users = value, cleanup, 0
 
 
 class ResourceCache:

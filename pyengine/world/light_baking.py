@@ -9,7 +9,7 @@ from pyengine.assets.color import WHITE, rgba
 from pyengine.assets.material import Material
 from pyengine.assets.pack import digest, prebaked
 from pyengine.base import checks
-from pyengine.base.allocator import return_free_memory
+from pyengine.core.base.allocator import return_free_memory
 from pyengine.core.base.arrays import Array, zeros
 from pyengine.core.meshing.heightfield import Heightfield, paint_ground
 from pyengine.core.meshing.light_baking import Sunlight, box_around_copies

@@ -3,7 +3,8 @@ import sys
 import pytest
 
 import pyengine as pe
-from pyengine.runtime.saves import SaveFile, Saves
+from pyengine.runtime.save_file import SaveFile
+from pyengine.runtime.saves import Saves
 
 
 @pytest.fixture

@@ -244,7 +244,8 @@ pe.run(setup, platform="{}")
 
 
 SAVING = """
-from pyengine.runtime.saves import SaveFile, Saves  # as a game with a window has them
+from pyengine.runtime.save_file import SaveFile
+from pyengine.runtime.saves import Saves  # as a game with a window has them
 save = SaveFile("progress", 1, None, Saves(on_disk=True, replayed=None))
 print(save.read())
 save.write({!r})
