@@ -13,6 +13,7 @@ from libc.math cimport INFINITY
 from libc.stdint cimport int32_t, uintptr_t
 from libc.string cimport memcpy, strchr
 
+from pyengine.base.loading import loading, observers
 from pyengine.errors import BadValueError
 
 include "strided.pxi"
@@ -243,7 +244,10 @@ cdef class Array:
     def numpy(self):
         import numpy
 
-        return numpy.asarray(self)
+        if not observers:
+            return numpy.asarray(self)
+        with loading("library", "numpy"):
+            return numpy.asarray(self)
 
 
 def zeros(dtype, *shape):

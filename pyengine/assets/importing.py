@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import Any
 
 from pyengine.assets import pack
+from pyengine.base.loading import loading
 from pyengine.base.storage import FilePath
 
 _READERS = {  # in pyengine.importers
@@ -30,4 +31,5 @@ def import_file(kind: str, path: FilePath, images: Any = None) -> Any:
         reader = getattr(import_module(f"pyengine.importers.{module}"), name)
         return reader(path) if images is None else reader(path, images)
 
-    return read() if (store := pack.in_use()) is None else store.imported(kind, path, images, read)
+    with loading("file", path):
+        return read() if (store := pack.in_use()) is None else store.imported(kind, path, images, read)

@@ -1,10 +1,9 @@
 """Reads text, and finds the files that it names, as other people's tools wrote them."""
 
 import unicodedata
-import warnings
 from pathlib import Path
 
-from pyengine.base import limits, listing
+from pyengine.base import limits, listing, script_code
 from pyengine.base.storage import FilePath, read_bytes
 from pyengine.errors import AssetError, AssetWarning
 
@@ -97,4 +96,4 @@ def check_limit(path: FilePath, what: str, count: int, most: int, line: int | No
 
 
 def warn(path: FilePath, cause: str, line: int | None = None) -> None:
-    warnings.warn(str(AssetError(path, cause, line)), AssetWarning, stacklevel=2)
+    script_code.warn(str(AssetError(path, cause, line)), AssetWarning)

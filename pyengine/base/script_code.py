@@ -3,6 +3,7 @@
 import os
 import site
 import sys
+import warnings
 from collections.abc import Callable
 from functools import lru_cache, partial
 from pathlib import Path
@@ -42,6 +43,19 @@ def script_line() -> str:
     while frame is not None and not is_script(frame.f_code.co_filename):
         frame = frame.f_back
     return "" if frame is None else place(frame.f_code.co_filename, frame.f_lineno)
+
+
+def warn(message: str, category: type[Warning], origin: str = "") -> None:
+    """The warning points at `origin`, which is as `script_line` gives it, or else at the script's running line."""
+    if origin:
+        file, _, line = origin.rpartition(":")
+        warnings.warn_explicit(message, category, file, int(line))
+        return
+    frame: FrameType | None = sys._getframe()
+    level = 1
+    while frame is not None and not is_script(frame.f_code.co_filename):
+        frame, level = frame.f_back, level + 1
+    warnings.warn(message, category, stacklevel=2 if frame is None else level)
 
 
 def describe(callback: Callable[..., object]) -> tuple[str, str]:

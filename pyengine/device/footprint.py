@@ -9,6 +9,7 @@ from pyengine.assets.textures.texture import Texture, texels_of
 from pyengine.core.base.arrays import Array
 from pyengine.core.meshing.index_splitting import part_sizes
 from pyengine.core.textures.texels import bleed, halve, resized
+from pyengine.device.ledger import DEPTH
 from pyengine.device.profile import Profile, Textures
 
 # Assumed, for a native port of the core with 32-bit floats.
@@ -128,20 +129,23 @@ def mesh_detail(mesh: Mesh, profile: Profile) -> str:
     return f"{len(arrays_of(mesh).triangles):,} triangles" + (f", split into {parts} parts" if parts > 1 else "")
 
 
-def fixed_charges(profile: Profile, size: tuple[int, int], stereo: bool = False) -> list[tuple[str, str, int]]:
-    """(name, kind, bytes) of what every game holds. `size` is that of one eye."""
+def fixed_charges(profile: Profile, size: tuple[int, int], stereo: bool = False) -> list[tuple[str, str, int, str]]:
+    """(name, kind, bytes, detail) of what every game holds. `size` is that of one eye."""
     screen, memory, console = profile.screen, profile.memory, profile.console
-    views = {"": size[0] * size[1], "second eye's ": size[0] * size[1] * stereo}
-    views["lower screen's "] = screen.lower_width * screen.lower_height
-    charges = [("runtime reserve", "data", memory.runtime_reserve)]
-    for whose, pixels in views.items():
-        flat = whose.startswith("lower")  # it shows only a HUD
+    main, lower = size[0] * size[1], screen.lower_width * screen.lower_height
+    views = {  # the pixels that have colour, that have depth, and that the screen shows
+        "": (main, main, main),
+        "second eye's ": (main * stereo, main * stereo, main * (stereo or screen.stereoscopic)),
+        "lower screen's ": (lower, 0, lower),  # it shows only a HUD
+    }
+    charges = [("runtime reserve", "data", memory.runtime_reserve, "")]
+    for whose, (colored, deep, shown) in views.items():
         charges += [
-            (f"{whose}colour buffer", "target", pixels * screen.color_bytes),
-            (f"{whose}depth buffer", "target", 0 if flat else pixels * screen.depth_bytes),
+            (f"{whose}colour buffer", "target", colored * screen.color_bytes, ""),
+            (f"{whose}depth buffer", "target", deep * screen.depth_bytes, DEPTH),
             # A console shows one colour buffer while it draws in another. Others copy to two of 24 bits.
-            (f"{whose}display buffers", "display", pixels * (screen.color_bytes if console else 2 * 3)),
+            (f"{whose}display buffers", "display", shown * (screen.color_bytes if console else 2 * 3), ""),
         ]
-    charges.append(("packet buffers" if console else "command buffer", "commands", memory.command_buffer))
-    charges.append(("ordering tables", "commands", 2 * 4 * console.ordering_table if console else 0))
+    charges.append(("packet buffers" if console else "command buffer", "commands", memory.command_buffer, ""))
+    charges.append(("ordering tables", "commands", 2 * 4 * console.ordering_table if console else 0, ""))
     return [charge for charge in charges if charge[2]]

@@ -1,14 +1,15 @@
 """Counts the memory that the device would hold, block by block."""
 
-import warnings
 from bisect import bisect
 from collections import Counter
 from typing import Any
 
 from pyengine.base.frozen import frozen
-from pyengine.base.script_code import script_line
+from pyengine.base.script_code import script_line, warn
 from pyengine.device import profile as profiles
 from pyengine.errors import BudgetError, BudgetWarning
+
+DEPTH = "depth"  # the detail of a depth buffer
 
 _WAYS_OUT = {
     "texture": "Make it smaller, give it a smaller format, or destroy what uses other textures.",
@@ -49,7 +50,7 @@ def _without_source(asset: Asset) -> Asset:
 class Pool:
     """One kind of the device's memory. It has a `name` and, in bytes, a `limit`, what is `used`, and the `peak`.
 
-    An allocation takes the first hole that fits, and never spans two banks.
+    An allocation takes the first hole that fits in the emptiest bank that has one, and never spans two banks.
     """
 
     __slots__ = ("_alignment", "_bank", "_holes", "limit", "name", "peak", "used")
@@ -75,12 +76,22 @@ class Pool:
     def _rounded(self, size: int) -> int:
         return -(-size // self._alignment) * self._alignment
 
-    def _take(self, size: int) -> int | None:
-        for index, (address, room) in enumerate(self._holes):
-            if size <= room:
-                self._holes[index : index + 1] = [(address + size, room - size)] if room > size else []
-                return address
+    def _take(self, size: int, apart_from: int | None = None) -> int | None:
+        """As libctru's vramAlloc does. The bank of the address `apart_from` is tried last."""
+        for bank in self._banks_to_try(apart_from):
+            for index, (address, room) in enumerate(self._holes):
+                if size <= room and address // self._bank == bank:
+                    self._holes[index : index + 1] = [(address + size, room - size)] if room > size else []
+                    return address
         return None
+
+    def _banks_to_try(self, apart_from: int | None) -> list[int]:
+        if self._bank in (0, self.limit):
+            return [0]
+        free, shunned = Counter[int](), None if apart_from is None else apart_from // self._bank
+        for address, room in self._holes:
+            free[address // self._bank] += room
+        return sorted(free, key=lambda bank: (bank == shunned, -free[bank]))
 
     def _give_back(self, address: int, size: int) -> None:
         first = end = bisect(self._holes, (address, 0))
@@ -126,9 +137,11 @@ class Ledger:
     def charge(self, name: str, kind: str, size: int, detail: str = "", source: object = None) -> Asset:
         """Raises BudgetError, and changes nothing, if the ledger is strict and it does not fit."""
         pools = [self.pools[pool] for pool in getattr(self._profile.memory.placement, kind)]
+        # citro3d puts a depth buffer opposite its colour buffer, which is the block before it.
+        color = next(reversed(self._live)).address if detail == DEPTH and self._live else None
         for pool in pools:
             block = pool._rounded(max(size, 1))
-            if (address := pool._take(block)) is not None:
+            if (address := pool._take(block, color)) is not None:
                 break
         else:
             self._overflow(name, kind, size, pools)
@@ -167,7 +180,7 @@ class Ledger:
         if self._strict:
             raise BudgetError(f"{message} `pyengine profile` says what to cut.")
         if not self.overflows:
-            warnings.warn(message, BudgetWarning, stacklevel=2)
+            warn(message, BudgetWarning)
         self.overflows.setdefault(name, message)
 
 

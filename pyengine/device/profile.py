@@ -32,6 +32,7 @@ class Screen:
     window_scale: Annotated[int, 1, 16]
     lower_width: Annotated[int, 0, 4096] = 0  # a second screen, with touch; 0 for none
     lower_height: Annotated[int, 0, 4096] = 0
+    stereoscopic: bool = False  # it has display buffers for two eyes, even when one is drawn
 
 
 @frozen(eq=False)
@@ -67,6 +68,10 @@ class Memory:
     command_buffer: Bytes
     pools: dict[str, PoolSpec]
     placement: Placement
+    draw_command: Bytes = 0  # what each draw writes to the command buffer
+    mesh_command: Bytes = 0  # and each change of mesh or material
+    libraries: dict[str, Bytes] | None = None  # by the name that is imported
+    other_compiled_libraries: bool = True  # whether the device can have any but those
 
 
 @frozen(eq=False)

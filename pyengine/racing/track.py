@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import warnings
 from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -13,6 +12,7 @@ from pyengine.assets.material import Material
 from pyengine.assets.mesh import Mesh
 from pyengine.assets.model import Model
 from pyengine.base import checks, home
+from pyengine.base.script_code import warn
 from pyengine.base.storage import FilePath
 from pyengine.core.base.quaternions import Quat
 from pyengine.core.base.vectors import Vec3
@@ -83,7 +83,7 @@ class Track(TrackBase):
         if flaws := layout.flaw_notes:
             more = len(flaws) - _NOTES_IN_A_WARNING
             told = flaws[:_NOTES_IN_A_WARNING] + [f"and {more} more, which `pyengine track` lists"] * (more > 0)
-            warnings.warn(f"{path}: {'; '.join(told)}", TrackWarning, stacklevel=2)
+            warn(f"{path}: {'; '.join(told)}", TrackWarning)
         return track
 
     @property

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from pyengine.base import checks
 from pyengine.core.render.passes import Pass
 from pyengine.errors import StateError
-from pyengine.scene.scene import Scene
+from pyengine.scene.scene import Scene, entry_of
 
 SWITCHES = ("affine", "snap", "ordering_table", "dither", "subdivide")
 
@@ -88,5 +88,10 @@ class Retro:
     @property
     def saturated(self) -> list[str]:
         """The names of what the geometry unit had to clamp in the last frame. That distorts; rounding only jitters."""
-        owners = (self._scene.owner(number) for eye in self._eyes for number in eye.saturated_owners())
-        return sorted({owner.name for owner in owners if owner is not None})
+        return sorted(saturated_origins(self))
+
+
+def saturated_origins(retro: Retro) -> dict[str, str]:
+    """The script's line that spawned each, by its name."""
+    owners = (retro._scene.owner(number) for eye in retro._eyes for number in eye.saturated_owners())
+    return {owner.name: entry_of(owner).origin for owner in owners if owner is not None}

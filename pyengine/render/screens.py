@@ -1,7 +1,6 @@
 """Turns a view and its HUDs into the passes of a frame: one for each eye, and the lower screen's."""
 
-import warnings
-
+from pyengine.base.script_code import warn
 from pyengine.core.base.vectors import Vec2
 from pyengine.core.render.passes import Pass
 from pyengine.device.backends import Frame
@@ -10,7 +9,7 @@ from pyengine.errors import RangeWarning
 from pyengine.hud.layer import HudLayer
 from pyengine.input.keys import Key
 from pyengine.render.debug_views import DebugViews
-from pyengine.render.retro import Retro
+from pyengine.render.retro import Retro, saturated_origins
 from pyengine.render.screen_layout import MAIN, RIGHT_EYE, Layout
 from pyengine.render.view import View
 from pyengine.scene.scene import Scene
@@ -90,7 +89,7 @@ class Screens:
         return overlay, self._overlay_copy
 
     def _warn_of_saturation(self) -> None:
-        for name in self.retro.saturated:
+        for name, origin in saturated_origins(self.retro).items():
             if name not in self._warned:
                 self._warned.add(name)
                 reach = 32767 / self._eyes[0].units
@@ -98,4 +97,4 @@ class Screens:
                     f"{name!r} saturates the geometry unit, and is drawn distorted: part of it is more than "
                     f"{reach:.3g} m to the side of the camera. Lower camera.far or the field of view."
                 )
-                warnings.warn(message, RangeWarning, stacklevel=2)
+                warn(message, RangeWarning, origin)

@@ -2,9 +2,9 @@
 
 import gc
 from collections.abc import Callable
-from contextlib import ExitStack
+from contextlib import AbstractContextManager, ExitStack, nullcontext
 from functools import partial
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Literal, Protocol
 
 from pyengine.assets.pack import release_pages
 from pyengine.base import checks
@@ -40,6 +40,15 @@ if TYPE_CHECKING:
 Drawing = Literal["pixels", "passes", "nothing"]  # how far a frame goes
 
 
+class Observer(Protocol):
+    """The profiler's view of a game, whoever is stepping it."""
+
+    def before_tick(self) -> None: ...
+    def after_tick(self) -> None: ...
+    def after_frame(self) -> None: ...
+    def setting_up(self, setup: Callable[..., object]) -> AbstractContextManager[None]: ...
+
+
 class Runtime:
     """A host calls `frame` again and again: the real-time loop, `Game.step`, or the profiler.
 
@@ -56,6 +65,7 @@ class Runtime:
         self._last_tick: int | None = None
         self._after_tick: list[Callable[[], None]] = []  # what must not happen in the middle of one
         self.after_live_tick: Callable[[], None] | None = None
+        self.observer: Observer | None = None
         self._pacer, self.stopwatch, self.chance = Pacer(self.dt), Stopwatch(), Chance(options.seed)
         self.ledger, self._cleanup = Ledger(self.profile, strict=options.strict), Cleanup()
         for charge in fixed_charges(self.profile, options.layout.main, options.layout.stereo is not None):
@@ -181,12 +191,16 @@ class Runtime:
         elif drawing == "passes":
             self.cull(between)
         self.stopwatch.end_frame()
+        if self.observer is not None:
+            self.observer.after_frame()
 
     def tick(self, live: bool = False) -> None:
         """Each lap ends a stretch that is all Python or all compiled: the estimate scales only the first kind."""
         if self._in_tick:
             raise StateError("a game cannot be stepped from inside its own tick")
         scene, world, stopwatch = self.scene, self.scene.world, self.stopwatch
+        if self.observer is not None:
+            self.observer.before_tick()
         self.state, self._in_tick = "loop", True
         try:
             stopwatch.start()
@@ -219,6 +233,8 @@ class Runtime:
             stopwatch.lap_native(CULL)
         finally:
             self._in_tick = False
+            if self.observer is not None:
+                self.observer.after_tick()
         if self.events.click_is_unseen:
             self.events.click_was_seen()
         while self._after_tick:  # loading a scene is not a frame's work, so it is not timed
@@ -308,7 +324,8 @@ class Runtime:
         gc.collect()  # a script's objects refer to one another, and would hold the old assets while the new load
         return_free_memory()
         self.pause(False)
-        checks.finished(setup())
+        with nullcontext() if self.observer is None else self.observer.setting_up(setup):
+            checks.finished(setup())
         release_pages()
         return_free_memory()
 

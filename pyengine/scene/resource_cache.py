@@ -12,6 +12,7 @@ from pyengine.assets.pack import release_pages
 from pyengine.assets.rig import PosedMesh, Rig
 from pyengine.assets.textures.texture import Texture
 from pyengine.base.cleanup import Cleanup
+from pyengine.base.loading import loading
 from pyengine.core.render.draw_state import Drawable, DrawState
 from pyengine.device.backends import Renderer
 from pyengine.device.footprint import mesh_bytes, mesh_detail, store_texture
@@ -59,9 +60,10 @@ class ResourceCache:
             return NO_TEXTURE
 
         def load(own: Cleanup) -> int:
-            stored = store_texture(texture, self._profile)
-            self.charge(own, texture.name or f"{user} texture", "texture", stored.bytes, stored.detail, texture)
-            handle = self._renderer.load_texture(stored.levels, stored.bilinear, texture.wrap)
+            with loading("upload", name := texture.name or f"{user} texture"):
+                stored = store_texture(texture, self._profile)
+                self.charge(own, name, "texture", stored.bytes, stored.detail, texture)
+                handle = self._renderer.load_texture(stored.levels, stored.bilinear, texture.wrap)
             own.add(self._renderer.unload_texture, handle)
             return handle
 
@@ -138,7 +140,8 @@ class ResourceCache:
     def _mesh(self, cleanup: Cleanup, mesh: Mesh, label: str) -> int:
         def load(own: Cleanup) -> int:
             self.charge(own, label, "mesh", mesh_bytes(mesh, self._profile), mesh_detail(mesh, self._profile), mesh)
-            handle = self._renderer.load_mesh(geometry_of(mesh))
+            with loading("upload", label):
+                handle = self._renderer.load_mesh(geometry_of(mesh))
             own.add(self._renderer.unload_mesh, handle)
             if isinstance(mesh, PosedMesh):
                 self._renderer.follow(handle, mesh.deformer)

@@ -51,7 +51,7 @@ def test_a_texture_spills_when_vram_is_free_but_in_pieces(new_game):
     game = new_game("handheld")
     halves = [show(game, f"half {number}", 512, 512, "rgb565") for number in range(9)]
     assert not any(each.spilled for each in game.memory.assets)
-    for half in halves[1::2]:
+    for half in halves[0:2] + halves[4:6]:  # they went to each bank in turn
         half.destroy()
     vram = game.memory.pools["vram"]
     assert sum(size for _, size in vram.holes) == vram.limit - vram.used > 2 * MIB > vram.largest_free
@@ -63,7 +63,7 @@ def test_a_texture_spills_when_vram_is_free_but_in_pieces(new_game):
 def test_the_lower_screen_and_the_second_eye_are_charged():
     def vram(**options):
         charges = fixed_charges(load_profile("handheld"), (400, 240), **options)
-        return sum(size for _, kind, size in charges if kind == "target")
+        return sum(size for _, kind, size, _ in charges if kind == "target")
 
     assert vram() == 400 * 240 * 8 + 320 * 240 * 4
     assert vram(stereo=True) - vram() == 400 * 240 * 8

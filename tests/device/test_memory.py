@@ -27,7 +27,7 @@ def test_the_handheld_has_64_and_6_mebibytes(new_game):
 
 
 @given(st.lists(st.one_of(st.integers(1, 2 * MIB), st.integers(-9, -1)), max_size=40))
-def test_allocation_is_first_fit_within_banks(steps):
+def test_allocation_is_first_fit_in_the_emptier_bank(steps):
     """A positive step allocates, and a negative one frees."""
     ledger, taken = Ledger(load_profile("handheld"), strict=True), np.zeros((2, 3 * MIB // 128), bool)
     for step in steps:
@@ -39,13 +39,22 @@ def test_allocation_is_first_fit_within_banks(steps):
             units, used = -(-step // 128), np.pad(taken.cumsum(axis=1), ((0, 0), (1, 0)))
             places = np.argwhere(used[:, units:] == used[:, :-units])
             if len(places):
-                bank, start = places[0]
+                bank, start = places[taken.sum(axis=1)[places[:, 0]].argmin()]
                 assert ledger.charge("a", "target", step).address == bank * 3 * MIB + start * 128
                 taken[bank, start : start + units] = True
             else:
                 with pytest.raises(pe.BudgetError):
                     ledger.charge("a", "target", step)
         assert ledger.pools["vram"].used == taken.sum() * 128
+
+
+def test_depth_lies_opposite_colour_and_both_eyes_have_display_buffers(tmp_path, new_game):
+    (tmp_path / "thin.toml").write_text("extends = 'handheld'\n[screen]\ncolor_bytes = 2")
+    for game in (new_game("handheld"), new_game(tmp_path / "thin.toml", stereo="anaglyph")):
+        banks = {asset.name: asset.address // (3 * MIB) for asset in game.memory.assets if asset.pool == "vram"}
+        assert all(banks[name.replace("depth", "colour")] != bank for name, bank in banks.items() if "depth" in name)
+        shown = sum(asset.bytes for asset in game.memory.assets if asset.kind == "display")
+        assert shown == 4 * 0x46500 + 2 * 0x38400  # gfxInit's six
 
 
 def test_what_is_shared_is_charged_once_and_freed_last(new_game):
@@ -80,8 +89,9 @@ def test_going_over_raises_and_leaves_the_game_as_it_was(new_game):
 
 def test_with_warn_the_game_goes_on(new_game):
     game = new_game("handheld", budget="warn")
-    with pytest.warns(pe.BudgetWarning, match="sparks"):
+    with pytest.warns(pe.BudgetWarning, match="sparks") as caught:
         emitter = game.emit(capacity=10**6, name="sparks")
+    assert caught[0].filename == __file__
     emitter.destroy()
     assert not game.memory.fits
     assert game.memory.pools["linear"].peak > 32 * MIB > game.memory.pools["linear"].used
