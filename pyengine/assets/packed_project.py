@@ -110,7 +110,7 @@ class Pack:
         return self._listing.name_of(path) in self.replaced and not Path(path).exists()
 
     def _unreadable(self, kind: str, path: FilePath, name: str | None) -> AssetError:
-        if name not in self._listing.files and not is_file(Path(path)):
+        if name not in self._listing.files and not is_file(path):
             return AssetError(path, "there is no such file")
         cause = f"was not packed as {'an' if kind[0] in 'aeiou' else 'a'} {kind} when the game was built"
         return AssetError(path, f"{cause}. To read such files, {_KEEP_IMPORTERS}")

@@ -1,5 +1,6 @@
 """Reads text, and finds the files that it names, as other people's tools wrote them."""
 
+import os
 import unicodedata
 from pathlib import Path
 
@@ -61,22 +62,23 @@ def find_beside(file: FilePath, reference: str) -> Path | None:
 def find_within(folder: Path, reference: str) -> Path | None:
     """A file, allowing backslashes, the wrong letter case, and accents however they are stored."""
     try:
-        found = _follow(folder, reference.translate(_SLASHES).split("/"))
-        return found if found is not None and listing.is_file(found) else None
+        found = _follow(os.fspath(folder), reference.translate(_SLASHES).split("/"))
+        return Path(found) if found is not None and listing.is_file(found) else None
     except OSError:
         return None
 
 
-def _follow(place: Path, steps: list[str]) -> Path | None:
+def _follow(place: str, steps: list[str]) -> str | None:
     """A step at a time, so that two slashes never start the name of another computer."""
-    for step in steps:
-        if not listing.exists(place / step):
+    join = os.path.join  # pathlib would double the time
+    for step in (step for step in steps if step not in ("", ".")):
+        if not listing.exists(join(place, step)):
             wanted = _folded(step)
             alike = sorted(name for name in listing.names_in(place) if _folded(name) == wanted)
             if not alike:
                 return None
             step = alike[0]
-        place /= step
+        place = join(place, step)
     return place
 
 

@@ -1,5 +1,7 @@
 """Which files there are: those on the disk, and those that a built game's pack stands in for."""
 
+# ruff: noqa: PTH - a level makes hundreds of searches as it loads, and pathlib would double their time
+
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -14,7 +16,7 @@ class Listing:
     def __init__(self, root: Path, names: Iterable[str]) -> None:
         self.root, self.files = root.resolve(), set(names)
         self.folders: dict[str, set[str]] = {"": set()}
-        self._prefix = os.path.join(self.root, "")  # noqa: PTH118 - for its last separator
+        self._prefix = os.path.join(self.root, "")
         for name in self.files:
             while name:
                 name, _, last = name.rpartition("/")
@@ -46,22 +48,22 @@ def listed(listing: Listing | None, *, with_disk: bool = True) -> Iterator[None]
         _listed, _with_disk = before
 
 
-def is_file(path: Path) -> bool:
-    return (_listed is not None and _listed.name_of(path) in _listed.files) or (_with_disk and path.is_file())
+def is_file(path: FilePath) -> bool:
+    return (_listed is not None and _listed.name_of(path) in _listed.files) or (_with_disk and os.path.isfile(path))
 
 
-def is_dir(path: Path) -> bool:
-    return _listed_in(path) is not None or (_with_disk and path.is_dir())
+def is_dir(path: FilePath) -> bool:
+    return _listed_in(path) is not None or (_with_disk and os.path.isdir(path))
 
 
-def exists(path: Path) -> bool:
+def exists(path: FilePath) -> bool:
     if _listed is not None and ((name := _listed.name_of(path)) in _listed.files or name in _listed.folders):
         return True
-    return _with_disk and path.exists()
+    return _with_disk and os.path.exists(path)
 
 
-def names_in(folder: Path) -> set[str]:
-    on_disk = os.listdir(folder) if _with_disk and folder.is_dir() else ()  # noqa: PTH208 - only the names
+def names_in(folder: FilePath) -> set[str]:
+    on_disk = os.listdir(folder) if _with_disk and os.path.isdir(folder) else ()
     return {*on_disk, *(_listed_in(folder) or ())}
 
 
@@ -74,5 +76,5 @@ def files_under(folder: Path) -> set[str]:
     return names
 
 
-def _listed_in(folder: Path) -> set[str] | None:
+def _listed_in(folder: FilePath) -> set[str] | None:
     return None if _listed is None or (name := _listed.name_of(folder)) is None else _listed.folders.get(name)

@@ -4,10 +4,13 @@ import typing
 from collections.abc import Sequence
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal
+from weakref import WeakKeyDictionary
 
 from pyengine.base import checks
 from pyengine.base.frozen import fields_of
 from pyengine.errors import BadValueError
+
+_field_types = WeakKeyDictionary[type, dict[str, Any]]()
 
 
 def merged(base: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
@@ -88,7 +91,8 @@ def _instance(kind: Any, table: dict[str, Any], prefix: str, if_missing: str) ->
     for name, required in fields.items():
         if required and name not in table:
             raise BadValueError(f"'{prefix}{name}' is missing{if_missing}")
-    types = typing.get_type_hints(kind, include_extras=True)
+    if (types := _field_types.get(kind)) is None:
+        types = _field_types[kind] = typing.get_type_hints(kind, include_extras=True)
     values = {name: build(types[name], item, prefix + name, if_missing) for name, item in table.items()}
     try:
         return kind(**values)
