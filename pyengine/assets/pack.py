@@ -19,12 +19,13 @@ T = TypeVar("T")
 
 
 class Store(Protocol):
-    listing: Listing | None
+    @property
+    def listing(self) -> Listing | None: ...
 
     def imported(self, kind: str, path: FilePath, images: Any, read: Callable[[], T]) -> T:
         """What the importer `read` gives."""
 
-    def derived(self, key: str, make: Callable[[], T], unpack: Callable[[Any], T], pack: Callable[[T], object]) -> T:
+    def derived(self, key: str, make: Callable[[], T], unpack: Callable[[Any], T]) -> T:
         """What `make` gives."""
 
     def fingerprint(self, path: FilePath) -> object: ...
@@ -52,20 +53,14 @@ def in_use() -> Store | None:
     return _in_use
 
 
-def prebaked(
-    step: str,
-    inputs: Callable[[], object],
-    make: Callable[[], T],
-    unpack: Callable[[Any], T],
-    pack: Callable[[T], object] = lambda result: result,
-) -> T:
-    """What `make` gives. `inputs` and `pack` give lists of numbers, text, None, bytes, arrays and more lists.
+def prebaked(step: str, inputs: Callable[[], object], make: Callable[[], T], unpack: Callable[[Any], T]) -> T:
+    """What `make` gives. That and `inputs` are made of numbers, text, None, bytes, arrays, lists and tuples.
 
     A result is filed under a digest of its inputs, so one that is out of date is never found. A step's name ends in a
     number: raise it whenever the same inputs come to give another result.
     `unpack` is handed whatever a file held, so it must check it, and raise if it will not do.
     """
-    return make() if _in_use is None else _in_use.derived(f"{step}/{digest(inputs())}", make, unpack, pack)
+    return make() if _in_use is None else _in_use.derived(f"{step}/{digest(inputs())}", make, unpack)
 
 
 def digest(inputs: object) -> str:
@@ -73,8 +68,7 @@ def digest(inputs: object) -> str:
 
     def described(array: Any) -> object:
         view, known = memoryview(array), _in_use and _in_use.known_digest(array)
-        kind = view.format[-1].replace("l", "q").replace("L", "Q") if view.itemsize == 8 else view.format[-1]
-        return kind, view.shape, known or digest_of_bytes(view if view.c_contiguous else view.tobytes())
+        return view.format, view.shape, known or digest_of_bytes(view if view.c_contiguous else view.tobytes())
 
     from json import dumps  # a game with no pack never needs it
 

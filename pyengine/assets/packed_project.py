@@ -10,7 +10,7 @@ from typing import Any, NoReturn, TypeVar
 from pyengine.assets.pack_file import PackFile, Place
 from pyengine.assets.pack_values import read_value
 from pyengine.base.files import find_within, size_of
-from pyengine.base.listing import Listing, is_file, listed
+from pyengine.base.listing import Listing, is_file, without_disk
 from pyengine.base.storage import FilePath, read_bytes
 from pyengine.errors import AssetError, AssetWarning
 
@@ -27,9 +27,8 @@ class Pack:
         with file.reading("its index"):
             self._entries: dict[str, Place] = dict(file.index["entries"])
             self._sources = {name: (size, checksum) for name, (size, checksum) in file.index["sources"].items()}
-            self._listing = Listing(root, file.index["files"])
+            self.listing = Listing(root, file.index["files"])
             self.replaced = frozenset[str](file.index["replaced"])
-        self.listing: Listing | None = self._listing
         self.lacked = Counter[str]()  # by kind or step
         self.known_digest, self.release_pages = file.known_digest, file.release_pages
 
@@ -53,16 +52,16 @@ class Pack:
             warnings.warn(f"{changed}: {cause}", AssetWarning, stacklevel=2)
 
         def refuse(file: str, cause: str, line: int | None) -> NoReturn:
-            raise AssetError(path if file == name else self._listing.root / file, cause, line)
+            raise AssetError(path if file == name else self.listing.root / file, cause, line)
 
         def load(file: str, options: dict[str, Any]) -> Any:
-            return images.load(self._listing.root / file, **options)
+            return images.load(self.listing.root / file, **options)
 
         with self._file.reading(f"its copy of {name}"):
             result: T = read_value(self._file, place, error=refuse, image=load)
         return result
 
-    def derived(self, key: str, make: Callable[[], T], unpack: Callable[[Any], T], pack: Callable[[T], object]) -> T:
+    def derived(self, key: str, make: Callable[[], T], unpack: Callable[[Any], T]) -> T:
         step = key.partition("/")[0]
         if key in self._entries:
             try:
@@ -82,38 +81,38 @@ class Pack:
         return measured(path)
 
     def _name_of(self, path: FilePath) -> str | None:
-        name = self._listing.name_of(path)
-        if name is None or name in self._listing.files or size_of(path):
+        name = self.listing.name_of(path)
+        if name is None or name in self.listing.files or size_of(path):
             return name
-        with listed(self._listing, with_disk=False):  # its author's disk may have ignored letter case
-            found = find_within(self._listing.root, name)
-        return None if found is None else self._listing.name_of(found)
+        with without_disk():  # its author's disk may have ignored letter case
+            found = find_within(self.listing.root, name)
+        return None if found is None else self.listing.name_of(found)
 
     def _choose(self, key: str, name: str, images: Any) -> tuple[Place | None, str | None]:
         """The version whose searches for images end as these do, and any file behind it that has been changed."""
         if key not in self._entries:
             return None, None
-        root = self._listing.root
+        root = self.listing.root
         with self._file.reading(f"its copy of {name}"):
             for sources, searches, place in read_value(self._file, self._entries[key]):
-                with listed(self._listing, with_disk=False):
+                with without_disk():
                     found = [images.find(root / start, reference) for start, reference, _ in searches]
-                if [each and self._listing.name_of(each) for each in found] == [answer for *_, answer in searches]:
+                if [each and self.listing.name_of(each) for each in found] == [answer for *_, answer in searches]:
                     return list(place), next(filter(self._has_changed, sources), None)
         return None, None
 
     def _has_changed(self, name: str) -> bool:
-        path = self._listing.root / name
+        path = self.listing.root / name
         return path.is_file() and measured(path) != self._sources[name]
 
     def _is_left_out(self, path: FilePath) -> bool:
-        return self._listing.name_of(path) in self.replaced and not Path(path).exists()
+        return self.listing.name_of(path) in self.replaced and not Path(path).exists()
 
     def _unreadable(self, kind: str, path: FilePath, name: str | None) -> AssetError:
-        if name not in self._listing.files and not is_file(path):
+        if name not in self.listing.files and not is_file(path):
             return AssetError(path, "there is no such file")
-        cause = f"was not packed as {'an' if kind[0] in 'aeiou' else 'a'} {kind} when the game was built"
-        return AssetError(path, f"{cause}. To read such files, {_KEEP_IMPORTERS}")
+        cause = f"is not one of the {kind} files that were packed when the game was built"
+        return AssetError(path, f"{cause}. To read others, {_KEEP_IMPORTERS}")
 
 
 def measured(path: FilePath) -> tuple[int, int]:

@@ -70,7 +70,7 @@ def find_within(folder: Path, reference: str) -> Path | None:
 
 def _follow(place: str, steps: list[str]) -> str | None:
     """A step at a time, so that two slashes never start the name of another computer."""
-    join = os.path.join  # pathlib would double the time
+    join = os.path.join  # pathlib is slow
     for step in (step for step in steps if step not in ("", ".")):
         if not listing.exists(join(place, step)):
             wanted = _folded(step)

@@ -1,10 +1,12 @@
 """Which files there are: those on the disk, and those that a built game's pack stands in for."""
 
-# ruff: noqa: PTH - a level makes hundreds of searches as it loads, and pathlib would double their time
+# A level makes hundreds of searches as it loads, and pathlib is slow.
+# ruff: noqa: PTH110, PTH112, PTH113, PTH118, PTH208
 
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from pathlib import Path
 
 from pyengine.base.storage import FilePath
@@ -35,35 +37,47 @@ class Listing:
 
 
 _listed: Listing | None = None
-_with_disk = True
+_with_disk = ContextVar("with_disk", default=True)  # another thread may be loading too
 
 
 @contextmanager
-def listed(listing: Listing | None, *, with_disk: bool = True) -> Iterator[None]:
-    global _listed, _with_disk
-    before, _listed, _with_disk = (_listed, _with_disk), listing, with_disk
+def listed(listing: Listing | None) -> Iterator[None]:
+    global _listed
+    before, _listed = _listed, listing
     try:
         yield
     finally:
-        _listed, _with_disk = before
+        _listed = before
+
+
+@contextmanager
+def without_disk() -> Iterator[None]:
+    """Only what is listed exists, so a search ends alike on every machine."""
+    before = _with_disk.set(False)
+    try:
+        yield
+    finally:
+        _with_disk.reset(before)
 
 
 def is_file(path: FilePath) -> bool:
-    return (_listed is not None and _listed.name_of(path) in _listed.files) or (_with_disk and os.path.isfile(path))
+    if _listed is not None and _listed.name_of(path) in _listed.files:
+        return True
+    return _with_disk.get() and os.path.isfile(path)
 
 
 def is_dir(path: FilePath) -> bool:
-    return _listed_in(path) is not None or (_with_disk and os.path.isdir(path))
+    return _listed_in(path) is not None or (_with_disk.get() and os.path.isdir(path))
 
 
 def exists(path: FilePath) -> bool:
     if _listed is not None and ((name := _listed.name_of(path)) in _listed.files or name in _listed.folders):
         return True
-    return _with_disk and os.path.exists(path)
+    return _with_disk.get() and os.path.exists(path)
 
 
 def names_in(folder: FilePath) -> set[str]:
-    on_disk = os.listdir(folder) if _with_disk and os.path.isdir(folder) else ()
+    on_disk = os.listdir(folder) if _with_disk.get() and os.path.isdir(folder) else ()
     return {*on_disk, *(_listed_in(folder) or ())}
 
 

@@ -69,7 +69,7 @@ def test_each_kind_is_the_same_without_its_source(project, kind):
         with small_game() as game:
             sample.use(game, asset)
             seen = picture(game)
-    assert pack.lacked.keys() <= {"profile 1", "glyph 1", "road 1", "light 2"}  # which only a trial gives
+    assert pack.lacked.keys() <= {"profile 1", "glyph 1", "light 2"}  # which only a trial gives
     if kind != "ttf":  # without a trial its letters have no hints
         asset = sample.load(path)
         assert found == sample.facts(asset)
@@ -95,7 +95,7 @@ with using(Pack(Path("../assets.pack"), Path())):
 print(*sys.modules)"""
     done = subprocess.run([sys.executable, "-c", script], cwd=folder, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
-    assert not re.findall(r"pyengine\.importers\S*|charset_normalizer|tomllib|\bPIL\b", done.stdout)
+    assert not re.findall(r"pyengine\.importers\S*|charset_normalizer|tomllib|\bPIL\b|\bnumpy\b", done.stdout)
 
 
 @pytest.mark.skipif(not SHARED_DATA.is_dir(), reason="needs ../shared/data")
@@ -120,6 +120,15 @@ def test_real_files_give_the_same_results_and_errors(project):
     with using(pack):
         assert list(results(folder)) == expected
     assert len(result.replaced) > 40 and not pack.lacked
+
+
+def test_a_model_that_needs_assimp_is_packed_too(project):
+    pytest.importorskip("assimp_py")
+    facet = "facet normal 0 0 1\nouter loop\nvertex 0 0 0\nvertex 1 0 0\nvertex 0 1 0\nendloop\nendfacet"
+    folder, pack = installed(project, baked(write(project, {"a.stl": f"solid a\n{facet}\nendsolid a\n"})))
+    with using(pack):
+        found = plain(pe.load_model(folder / "a.stl"))
+    assert found == plain(pe.load_model(project / "a.stl")) and not (folder / "a.stl").exists()
 
 
 def test_settings_keep_their_types_and_order(project):

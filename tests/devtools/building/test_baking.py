@@ -70,14 +70,14 @@ def turn_image(name):
 @pytest.mark.parametrize(
     ("change", "steps"),
     [
-        (replace_text("circuit.svg", "30,-50", "-30,-50"), "drawing road light"),
+        (replace_text("circuit.svg", "30,-50", "-30,-50"), "drawing light"),
         (replace_text("tent.obj", "v 0 1 0", "v 0 2 0"), "model light"),
         (replace_text("tent.mtl", "-s 2 2", "-s 3 1"), "model"),
         (turn_image("cloth.png"), "image model"),
         (turn_image("hills.png"), "heightmap light"),
         (replace_text("game.py", "height=9", "height=30"), "light"),
         (replace_text("game.py", '"etc1"', '"l4"'), ""),
-        (replace_text("game.py", "verge=None", "verge=None, barrier_height=2"), "road light"),
+        (replace_text("game.py", "verge=None", "verge=None, barrier_height=2"), "light"),
         (
             replace_text("game.py", "    scenery.add(track)", "    scenery.add(track); game.sun = pe.Sun((1, -1, 0))"),
             "light",
@@ -144,7 +144,7 @@ def test_a_damaged_result_of_the_trial_is_reported_and_made_again(tmp_path, samp
     pack_of(data, tmp_path, folder)
     spoilt = bytearray(data)
     for key, (offset, _, _) in PackFile(tmp_path / "assets.pack").index["entries"].items():
-        spoilt[offset] ^= key.startswith(("road", "light", "profile"))
+        spoilt[offset] ^= key.startswith(("light", "profile"))
     with pytest.warns(pe.AssetWarning, match="is damaged.*worked out again"):
         assert outcome(folder, pack_of(spoilt, tmp_path, folder)) == expected
 

@@ -20,7 +20,7 @@ from pyengine.runtime.project_file import PROJECT_FILE, SCRIPT, keeps_importers
 
 T = TypeVar("T")
 
-_IMAGES = ".png .jpg .jpeg .bmp .dib .gif .ppm .pgm .pbm .pnm .webp .tif .tiff .xpm .pcx .tga"
+_IMAGES = ".png .jpg .jpeg .jpe .jfif .bmp .dib .gif .ppm .pgm .pbm .pnm .webp .tif .tiff .xpm .pcx .tga"
 _SUFFIXES = {
     "model": [".obj", ".gltf", ".glb", *ASSIMP_FORMATS],
     "drawing": [".svg", ".svgz"],
@@ -61,10 +61,10 @@ class Baker:
         self._asked.add((kind, os.path.abspath(path)))  # noqa: PTH100 - a link keeps its own name
         return result
 
-    def derived(self, key: str, make: Callable[[], T], unpack: Callable[[Any], T], pack: Callable[[T], object]) -> T:
+    def derived(self, key: str, make: Callable[[], T], unpack: Callable[[Any], T]) -> T:
         result = make()
         if key not in self._writer.entries:
-            self._writer.entries[key] = self._writer.value(pack(result))
+            self._writer.entries[key] = self._writer.value(result)
         return result
 
     def fingerprint(self, path: FilePath) -> object:

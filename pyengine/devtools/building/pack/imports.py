@@ -14,7 +14,7 @@ from pyengine.assets.resources import find_image, search_places
 from pyengine.assets.textures.sharing import ImageFiles, shared_texture
 from pyengine.assets.textures.texture import Texture, texels_of
 from pyengine.base.files import find_beside
-from pyengine.base.listing import Listing, listed
+from pyengine.base.listing import Listing, listed, without_disk
 from pyengine.devtools.building.needs.trial import watching
 from pyengine.devtools.building.pack.writer import PackWriter, Recipe, texture_options
 from pyengine.errors import AssetError, AssetWarning
@@ -85,7 +85,7 @@ class Importer:
             return texture
 
         images = ImageFiles(search, load) if job.kind == "model" else None
-        with listed(self._listing, with_disk=False), watching() as reads, warnings.catch_warnings(record=True) as said:
+        with listed(self._listing), without_disk(), watching() as reads, warnings.catch_warnings(record=True) as said:
             warnings.simplefilter("always", AssetWarning)
             try:
                 result = finished(import_file(job.kind, path := self._listing.root / job.name, images), str(path))
