@@ -14,7 +14,7 @@ PARTS = {name: partial(peers.compare, name) for name in scenes.NAMES} | {
     part.__name__: part
     for part in (
         scaling.lighting, scaling.threads, scaling.tenfold, overheads.python, overheads.growth, programs.start,
-        programs.racer,
+        programs.racer, programs.lightness,
     )
 }  # fmt: skip
 POSITIVE = click.FloatRange(0, min_open=True)

@@ -1,4 +1,4 @@
-"""Whole processes: the racer, and the smallest game."""
+"""Whole processes: the racer, built and not, and the smallest games."""
 
 import json
 import os
@@ -24,6 +24,25 @@ game = pe.Game(headless=True, renderer="software")
 game.spawn(pe.Mesh.cube(), position=(0, 0, -4))
 game.step()
 """
+_SMALL_SCRIPT = """
+import pyengine as pe
+game = pe.Game("handheld", headless=True)
+game.spawn(pe.Mesh.cube(), position=(0, 0, -4))
+game.emit(rate=60, position=(0, 0, -4))
+game.hud.text("Hello")
+game.step(60)
+"""
+_BUILD_RACER = """
+import compileall, sys
+from pathlib import Path
+from pyengine.devtools.building.needs.rehearsal import unpack
+from pyengine.devtools.building.project import Project
+from pyengine.devtools.cli.preparing import prepare_game
+
+folder = Path(sys.argv[1])
+game = prepare_game(Project.read(folder / "racer", folder / "dist"), "handheld", None, ())
+compileall.compile_dir(folder / unpack(game.project.wheel_files(game.platform, game.baked.data), folder), quiet=1)
+"""
 # Linux hands a process's peak down to its children, so the one that is measured is started by a small one.
 _REPORT_PEAK = """
 import resource, subprocess, sys
@@ -42,17 +61,37 @@ def _run(*command: object) -> str:
     return done.stdout
 
 
-def _timed(code: str) -> Figures:
+def _timed(*arguments: object) -> Figures:
     started = perf_counter()
-    _run(sys.executable, "-c", code)
+    _run(sys.executable, *arguments)
     return {"time": perf_counter() - started}
 
 
+def _peak(*command: object) -> str:
+    return mebibytes(int(_run(sys.executable, "-S", "-c", _REPORT_PEAK, *command).split()[-1]))
+
+
+def _against_numpy(what: str, plan: Plan, *arguments: object) -> Row:
+    jobs = partial(_timed, *arguments), partial(_timed, "-c", "import numpy")
+    ours, numpy = (each["time"] for each in in_turns(jobs, plan.rounds * _STARTS_A_ROUND))
+    return Row(what, milliseconds(ours), "import numpy", milliseconds(numpy), f"{ours / numpy:.2f}x the time")
+
+
 def start(plan: Plan) -> Iterator[Row]:
-    jobs = [partial(_timed, code) for code in (_ONE_CUBE, "import numpy")]
-    cube, numpy = (each["time"] for each in in_turns(jobs, plan.rounds * _STARTS_A_ROUND))
-    ratio = f"{cube / numpy:.2f}x the time"
-    yield Row("a process that draws one cube", milliseconds(cube), "import numpy", milliseconds(numpy), ratio)
+    yield _against_numpy("a process that draws one cube", plan, "-c", _ONE_CUBE)
+
+
+def lightness(plan: Plan) -> Iterator[Row]:
+    """What a player's machine pays. The racer is built for `handheld`, and laid out as pip would install it."""
+    yield from start(plan)
+    yield Row("a small script's peak RSS", _peak(sys.executable, "-c", _SMALL_SCRIPT))
+    with TemporaryDirectory() as folder:
+        _run(_PYENGINE, "new", Path(folder, "racer"), "--from", "racer")
+        _run(sys.executable, "-c", _BUILD_RACER, folder)
+        play = "-c", f"import sys; sys.path[0] = {folder!r}; import racer_game.__main__ as it; it.main()", "--headless"
+        yield _against_numpy("the built racer's first frame", plan, *play, "--frames", 1)
+        whole_race = _peak(sys.executable, *play, "--frames", _WHOLE_RACE)
+        yield Row(f"the built racer's peak RSS, over {_WHOLE_RACE:,} ticks", whole_race)
 
 
 def _racer_frame(renderer: str, seed: int) -> dict[str, float]:
@@ -80,8 +119,5 @@ def racer(plan: Plan) -> Iterator[Row]:
         usual, worst = (milliseconds(frame[name] / 1000) for name in ("p50", "p99"))
         yield Row(f"the racer's frame, handheld, {renderer}", usual, "its 99th percentile", worst)
     demo = (_PYENGINE, "demo", "racer", "--platform", "handheld", "--headless")
-    short, whole = (
-        int(_run(sys.executable, "-S", "-c", _REPORT_PEAK, *demo, *frames).split()[-1])
-        for frames in ((), ("--frames", _WHOLE_RACE))
-    )
-    yield Row("the racer's peak RSS, headless", mebibytes(short), f"over {_WHOLE_RACE:,} ticks", mebibytes(whole))
+    short, whole = _peak(*demo), _peak(*demo, "--frames", _WHOLE_RACE)
+    yield Row("the racer's peak RSS, headless", short, f"over {_WHOLE_RACE:,} ticks", whole)

@@ -19,9 +19,9 @@ import pyengine as pe
 from pyengine.devtools.building.contents.files import Contents
 from pyengine.devtools.building.delivery import MARK, deliver
 from pyengine.devtools.building.engine.source import ENGINE
+from pyengine.devtools.building.needs.borrowing import LIBRARY_BEHIND
 from pyengine.devtools.building.needs.files import Needs
 from pyengine.devtools.building.needs.libraries import Libraries
-from pyengine.devtools.building.needs.scripts import LIBRARY_BEHIND
 from pyengine.devtools.building.needs.trial import Trial
 from pyengine.devtools.building.wheel_file import Wheel
 
@@ -245,8 +245,13 @@ def test_a_project_that_is_itself_an_environment_ships_only_the_game(project):
         ("def late(mesh): getattr(mesh, 'uvs')", "numpy"),
         ("from pyengine.math.fixed import to_raw", "numpy"),
         ("class Ship(pe.Mesh):\n def size(self): return self.positions", "numpy"),
-        ("def late(self, crowd):\n self.yaws = crowd.yaws", "numpy"),
-        ("def late(self):\n self.points = 0\n self.points += 1", ""),
+        ("class A:\n def late(self, crowd): self.yaws = crowd.yaws", "numpy"),
+        ("class A: yaws = 0\nit = A()\ndef late(it): it.yaws[0]", "numpy"),
+        ("class A: yaws = 0\nit = A()\nfor it in []: it.yaws[0]", "numpy"),
+        ("class A:\n def late(self):\n  self.points = 0\n  self.points += 1", ""),
+        ("class A: colors: list\nclass B: land: A\ndef late(b): print(b.land.colors)", ""),
+        ("class A: points = 0\nhero = A()\nhero.points += 1", ""),
+        ("def late(mesh): mesh.points()", ""),
         ("def late(crowd): crowd.yaws = [1, 2]", ""),
     ],
 )

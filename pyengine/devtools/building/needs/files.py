@@ -17,7 +17,7 @@ from pyengine.base.libraries import TOOLS
 from pyengine.devtools.building.contents.files import OUTSIDE, Contents, Reason
 from pyengine.devtools.building.needs.expressions import UNKNOWN, is_exact, unescaped
 from pyengine.devtools.building.needs.references import ASSIMP_FORMATS, LINKING, references
-from pyengine.devtools.building.needs.scripts import LIBRARY_BEHIND, Mention, Scripts
+from pyengine.devtools.building.needs.scripts import Mention, Scripts
 from pyengine.devtools.building.needs.trial import Trial, provided_folders
 from pyengine.errors import AssetError
 from pyengine.physics.engine import ENGINES
@@ -88,8 +88,7 @@ class Needs:
 
     def borrowed(self) -> dict[str, str]:
         """The modules that the engine would import for the scripts, each with the first reason."""
-        mentions = reversed(self._scripts.borrowed)
-        return {LIBRARY_BEHIND[each.text]: f"{each.place} uses `{each.text}`" for each in mentions}
+        return self._scripts.borrowed
 
     def _model_kinds(self) -> set[str]:
         suffixes = (Path(pattern).suffix.lower() for pattern in self._scripts.models)

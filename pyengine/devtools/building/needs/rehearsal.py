@@ -15,16 +15,22 @@ IMPORTERS = "pyengine.importers"
 _NOTES = "imports.txt"
 
 
+def unpack(files: Mapping[str, bytes], folder: Path) -> str:
+    """Lays out the files of a game's wheel, and returns the package that `python -m` can then play there."""
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content)
+    return name.partition("/")[0]
+
+
 def rehearse(files: Mapping[str, bytes], plays: Iterable[Sequence[str]]) -> dict[str, str]:
     """`files` are those of the game's wheel, and each play is a list of its options.
 
     Returns the modules of `TOOLS` that it imported, and `IMPORTERS` if it did, each with the line that was running.
     """
     with TemporaryDirectory(prefix="pyengine-") as scratch:
-        for name, content in {**files, _NOTES: b""}.items():
-            Path(scratch, name).parent.mkdir(parents=True, exist_ok=True)
-            Path(scratch, name).write_bytes(content)
-        package = next(iter(files)).partition("/")[0]
+        package = unpack(files, Path(scratch))
+        Path(scratch, _NOTES).touch()
         for options in plays:
             command = sys.executable, "-m", __name__, package, "--headless", "--renderer=software", *options
             run("Playing the built game", *command, folder=Path(scratch), variables={"PYENGINE_SAVES": ""})

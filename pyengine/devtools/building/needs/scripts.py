@@ -10,6 +10,7 @@ from itertools import dropwhile, takewhile
 from pathlib import Path
 
 from pyengine.base.storage import read_bytes
+from pyengine.devtools.building.needs.borrowing import borrowed
 from pyengine.devtools.building.needs.expressions import UNKNOWN, Expressions, is_exact, name_of
 from pyengine.errors import AssetError
 from pyengine.physics.engine import ENGINES
@@ -23,9 +24,6 @@ _LOOKS = ("exists", "is_file", "isfile", "FileNotFoundError", "OSError", "IOErro
 _WRITING_METHODS = ("write_text", "write_bytes", "touch", "unlink", "mkdir")
 _WRITING_FUNCTIONS = ("save", "savez", "savetxt", "FileHandler", "makedirs", "save_file")
 _PATH_CALLS = ("Path", "open", "join", "joinpath", "with_name")
-_GIVE_ARRAYS = """cells colors from_raw gte_project heights normals outline pixels points poses positions samples
-    scales to_raw transform triangles uvs yaws"""
-LIBRARY_BEHIND = dict.fromkeys(_GIVE_ARRAYS.split(), "numpy") | {"screenshot": "PIL"}  # the engine's public names
 
 
 @dataclass(frozen=True)
@@ -48,16 +46,15 @@ class Scripts:
     words: set[str] = field(default_factory=set)  # every text
     physics: set[str] = field(default_factory=set)  # with UNKNOWN, if play decides
     models: set[str] = field(default_factory=set)
-    borrowed: list[Mention] = field(default_factory=list)  # names of LIBRARY_BEHIND that they read
+    borrowed: dict[str, str] = field(default_factory=dict)  # modules that the engine would import for them, and why
 
     @classmethod
     def read(cls, folder: Path, files: list[Path], main: Path) -> "Scripts":
         trees, found = {file: parse_script(folder / file) for file in files}, cls()
-        expressions = Expressions(trees)
+        expressions, found.borrowed = Expressions(trees), borrowed(trees)
         for file, tree in trees.items():
             with suppress(RecursionError):  # generated code may hold a sum of thousands
                 found._read_physics(tree, file, expressions)
-                found._read_borrowed(tree, file)
                 for node, optional in _in_play(tree, _FOR_TYPES if file == main else (*_FOR_TYPES, _MAIN_GUARD)):
                     place = f"{file.as_posix()}:{getattr(node, 'lineno', 1)}"
                     found._read_imports(node, file, expressions, Mention("", place, optional))
@@ -80,24 +77,6 @@ class Scripts:
             for choice in choices:
                 if not (isinstance(choice, ast.Constant) and choice.value is None):
                     self.physics.update(n if n in ENGINES else UNKNOWN for n in expressions.patterns(choice, file))
-
-    def _read_borrowed(self, tree: ast.Module, file: Path) -> None:
-        """Types are not known, so the name counts on any object but a `self` that sets it."""
-        assigned = {node for each in ast.walk(tree) for node in _assigned(each) if isinstance(node, ast.Attribute)}
-        own = {node.attr for node in assigned if name_of(node.value) == "self"}
-        for node in ast.walk(tree):
-            names = []
-            match node:
-                case ast.Attribute(ast.Name("self"), name) if name in own:
-                    pass
-                case ast.Attribute(_, name) if node not in assigned:
-                    names = [name]
-                case ast.Call(function, arguments) if name_of(function) in ("getattr", "attrgetter", "methodcaller"):
-                    names = [str(each.value) for each in arguments if isinstance(each, ast.Constant)]
-                case ast.ImportFrom(str(module), aliases) if module.startswith("pyengine"):
-                    names = [alias.name for alias in aliases]
-            place = f"{file.as_posix()}:{getattr(node, 'lineno', 1)}"
-            self.borrowed += [Mention(name, place) for name in names if name in LIBRARY_BEHIND]
 
     def _read_imports(self, node: ast.AST, file: Path, expressions: Expressions, at: Mention) -> None:
         names: list[str] = []
@@ -158,13 +137,6 @@ def _in_play(node: ast.AST, never: tuple[str, ...], optional: bool = False) -> I
     for child in ast.iter_child_nodes(node):
         if child not in skipped:
             yield from _in_play(child, never, optional or child in guarded)
-
-
-def _assigned(node: ast.AST) -> Iterator[ast.expr]:
-    """What a statement sets without reading it, as `+=` would."""
-    if isinstance(node, (ast.Assign, ast.AnnAssign)):
-        for target in node.targets if isinstance(node, ast.Assign) else [node.target]:
-            yield from target.elts if isinstance(target, ast.Tuple) else [target]
 
 
 def _forgives(handler: ast.ExceptHandler | ast.withitem, errors: set[str]) -> bool:
