@@ -12,6 +12,7 @@ from pyengine.core.render.placement cimport grid_to_view
 
 cdef enum:
     BLOCK_BITS = 3  # a GPU fills blocks of 8 x 8 pixels
+    CACHED_TEXELS = 64 * 64  # a 3DS draws from a texture of this size as fast as from none
     MOST_CORNERS = 8  # of a triangle that two planes have cut
 
 ctypedef struct Submitted:
@@ -19,7 +20,8 @@ ctypedef struct Submitted:
 
 ctypedef struct Covered:
     long long filled_triangles, blocks, pixels, shown_pixels, blended_pixels, cutout_pixels, shaded_pixels
-    long long textured_pixels, bilinear_pixels, mipmapped_pixels, fogged_pixels, raycast_pixels, packet_pixels
+    long long textured_pixels, uncached_pixels, bilinear_pixels, mipmapped_pixels, fogged_pixels
+    long long raycast_pixels, packet_pixels
 
 ctypedef struct Scanner:
     int width, height
@@ -160,22 +162,24 @@ cdef void _sprite(Scanner* s, const Quad* q) noexcept nogil:
     _scan(s, corners + 2, 3)
 
 
-cdef int _sample(Covered* n, long long pixels, int texture, set bilinear, set mipmapped) except -1:
-    if pixels and texture != NO_TEXTURE:
+cdef int _sample(Covered* n, long long pixels, int texture, dict sampling) except -1:
+    if pixels and texture in sampling:
+        texels, levels, bilinear = sampling[texture]
         n.textured_pixels += pixels
-        n.bilinear_pixels += pixels * (texture in bilinear)
-        n.mipmapped_pixels += pixels * (texture in mipmapped)
+        n.uncached_pixels += pixels if texels > CACHED_TEXELS else 0
+        n.mipmapped_pixels += pixels if levels > 1 else 0
+        n.bilinear_pixels += pixels if bilinear else 0
     return 0
 
 
-def covered(Pass scene not None, set bilinear not None, set mipmapped not None):
+def covered(Pass scene not None, dict sampling not None):
     cdef const PassData* data = &scene.data
     cdef const Draw* draw
     cdef Scanner s
     cdef Covered* n = &s.covered
     cdef long long pixels, screen = data.width * data.height
     cdef int i, k, flags
-    s.width, s.height, s.covered = data.width, data.height, Covered(0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0)
+    s.width, s.height, s.covered = data.width, data.height, Covered(0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0)
     for i in range(data.draw_count if data.has_world else 0):
         draw, pixels = data.ordered[i], n.pixels
         flags = draw.state.flags
@@ -190,7 +194,7 @@ def covered(Pass scene not None, set bilinear not None, set mipmapped not None):
         n.cutout_pixels += pixels if flags & CUT_OUT else 0
         n.fogged_pixels += pixels if flags & FOGGED and data.air.foggy else 0
         n.shaded_pixels += pixels if draw.state.mesh != NULL and (flags & LIT or draw.state.mesh.colored) else 0
-        _sample(n, pixels, draw.state.texture, bilinear, mipmapped)
+        _sample(n, pixels, draw.state.texture, sampling)
     n.shown_pixels = min(n.pixels - n.blended_pixels, screen)
     n.packet_pixels = n.pixels if uses_packets(&data.retro) else 0
     n.raycast_pixels = screen if data.has_world and data.grid != NULL else 0
@@ -199,5 +203,5 @@ def covered(Pass scene not None, set bilinear not None, set mipmapped not None):
         pixels = n.pixels
         _sprite(&s, &data.quads[i])
         n.blended_pixels += n.pixels - pixels
-        _sample(n, n.pixels - pixels, data.quads[i].texture, bilinear, mipmapped)
+        _sample(n, n.pixels - pixels, data.quads[i].texture, sampling)
     return s.covered

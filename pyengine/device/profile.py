@@ -14,9 +14,10 @@ from pyengine.base.frozen import frozen
 from pyengine.base.home import locate
 from pyengine.base.storage import FilePath
 from pyengine.base.toml_files import build, merged
+from pyengine.device.costs import Costs, upgrade_costs
 from pyengine.errors import AssetError, BadValueError
 
-FORMAT = 1
+FORMAT = 2
 _IF_MISSING = "; set it, or start from a profile with 'extends'"
 
 Side = Annotated[int, 1, 4096]  # a number's lowest and highest value follow its type
@@ -101,36 +102,6 @@ class Console:
     ordering_table: Annotated[int, 2, 65536] = 4096  # buckets
 
 
-@frozen
-class Cost:
-    value: Annotated[float, 0, 1e9]
-    basis: Literal["fitted", "assumed"] = "assumed"
-
-
-@frozen
-class Costs:
-    """What the estimate multiplies a frame's work by; times are in nanoseconds."""
-
-    python_slowdown: Cost  # against the reference desktop
-    tick: Cost  # on the CPU, each tick
-    body: Cost
-    particle: Cost
-    frame: Cost  # on the CPU, each frame
-    object: Cost
-    moved: Cost
-    draw: Cost
-    gpu_draw: Cost  # on the GPU
-    vertex: Cost
-    triangle: Cost
-    pixel: Cost
-    blended_pixel: Cost  # these two come on top of `pixel`
-    spilled_pixel: Cost
-    work_spread: Annotated[float, 1, 100]  # the factor by which the counted part may be off, either way
-    python_spread: Annotated[float, 1, 100]
-    refresh_rate: Annotated[float, 1, 1000]
-    packet: Cost = Cost(0)  # each polygon that a console sends to its GPU
-
-
 @frozen(eq=False)
 class Profile:
     name: str
@@ -179,11 +150,13 @@ def _read_table(path: Path, extending: tuple[Path, ...]) -> dict[str, Any]:
     table = _built_in_table(path) if path in built_in_profiles().values() else import_file("settings", path)
     if path.resolve() in extending or len(extending) > limits.NESTING:
         raise AssetError(path, "extends itself, or too long a line of others")
-    version = table.pop("format", FORMAT)
+    version = table.pop("format", 1)
     if type(version) is not int or version < 1:
         raise AssetError(path, f"format must be a whole number from 1, got {version!r:.40}")
     if version > FORMAT:
         raise AssetError(path, f"has format {version}; this pyengine reads up to {FORMAT}, so upgrade it")
+    if version == 1 and isinstance(table.get("costs"), dict):
+        upgrade_costs(table["costs"])
     if "extends" not in table:
         return table
     name = checks.instance("extends", table.pop("extends"), str)

@@ -17,6 +17,7 @@ from pyengine.errors import BadValueError
 from pyengine.grids.faces import level_mesh, wall_meshes
 from pyengine.scene.objects import GameObject
 from pyengine.scene.scene import entry_of, living
+from pyengine.scene.systems import Call
 
 _SIDE_SHADE = 0.75  # of the faces seen by looking east or west, which makes corners readable
 _ALWAYS_BEHIND = 1e6  # an order bias: from inside, nothing is under the floor or over the ceiling
@@ -29,8 +30,6 @@ def _material(surface: Texture | Color, side: int = 0, *, two_sided: bool = Fals
 
 
 class GridSystem:
-    bodies = 0
-
     def __init__(
         self,
         root: GameObject,
@@ -92,7 +91,11 @@ class GridSystem:
         living(self._root)
         self._doors.slide(cell, amount, self._dt / max(seconds, self._dt))
 
-    def dispatch(self, events: Sequence[Any]) -> None:
+    @property
+    def work(self) -> dict[str, int]:
+        return {}
+
+    def dispatch(self, events: Sequence[Any], call: Call) -> None:
         """Doors raise none."""
 
     def state(self) -> bytes:

@@ -20,26 +20,23 @@ from pyengine.scene.scene import Scene, entry_of
 # What a device would hold, as assumed from the libraries' structures in 32-bit floats.
 _BODY_BYTES, _BODIES_A_BLOCK = 768, 64
 _POINT_BYTES, _TRIANGLE_BYTES = 12, 64  # a triangle has indices, tree nodes and the angles of its edges
-# The cost model's body is an arcade vehicle. These are rough ratios to that.
-_AWAKE_WORK, _CAR_WORK = 4, 20
 _GRAVITY = Vec3(0, -9.81, 0)
 
 
 class _Stepping:
     """The system that steps the engine. It comes before every other, so a race films its cars where they are."""
 
-    __slots__ = ("_solids", "_space", "advance")
+    __slots__ = ("_is_bullet", "_solids", "_space", "advance")
 
     dispatch = staticmethod(Triggers.dispatch)
 
-    def __init__(self, space: Space, solids: dict[GameObject, Solid]) -> None:
-        self._space, self._solids, self.advance = space, solids, space.advance
+    def __init__(self, space: Space, solids: dict[GameObject, Solid], engine: str) -> None:
+        self._space, self._solids, self.advance, self._is_bullet = space, solids, space.advance, engine == "bullet"
 
     @property
-    def bodies(self) -> int:
-        space = self._space
-        present, cars = space.counts
-        return present // 4 + _AWAKE_WORK * space.awake + _CAR_WORK * cars
+    def work(self) -> dict[str, int]:
+        (present, cars), awake = self._space.counts, self._space.awake
+        return {"solid_bodies": present, "awake_bodies": awake, "bullet_bodies": awake * self._is_bullet, "cars": cars}
 
     def state(self) -> bytes:
         motion = self._space.motion
@@ -61,7 +58,7 @@ class Dynamics:
         self.solids: dict[GameObject, Solid] = {}
         self._blocks = BlockCharge(scene.cache, "physics bodies", _BODY_BYTES, _BODIES_A_BLOCK)
         self.set_gravity(_GRAVITY)
-        scene.systems = {_Stepping(self.space, self.solids): None, **scene.systems}
+        scene.systems = {_Stepping(self.space, self.solids, choice[0]): None, **scene.systems}
 
     def set_gravity(self, gravity: Vec3) -> None:
         self.space.set_gravity(gravity)

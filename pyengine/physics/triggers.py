@@ -1,6 +1,6 @@
 """Tells objects when their bodies begin and cease to touch. With no physics engine, that is all the physics."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
 from pyengine.base import checks
@@ -10,11 +10,13 @@ from pyengine.errors import StateError
 from pyengine.scene.objects import Contact, GameObject
 from pyengine.scene.resource_cache import BlockCharge
 from pyengine.scene.scene import Scene, entry_of
+from pyengine.scene.systems import Call
 
 if TYPE_CHECKING:
     from pyengine.physics.body import Body
 
 _BODIES_A_BLOCK = 64
+_UNHEARD = (GameObject.on_collision, GameObject.on_collision_end)
 
 
 class Triggers:
@@ -39,13 +41,18 @@ class Triggers:
         cleanup.add(self.detector.remove, primitive)
 
     @staticmethod
-    def dispatch(events: Sequence[Any]) -> None:
+    def dispatch(events: Sequence[Any], call: Call) -> None:
         for begins, first, second, point, normal, impulse in events:
             if not begins:
                 for told, other, way in ((first, second, normal), (second, first, -normal)):
                     if told.exists:
-                        checks.finished(told.on_collision_end(Contact(other, point, way)))
+                        _tell(call, told.on_collision_end, other, point, way)
             elif first.exists and second.exists:  # both hear of it, even if the first to be told destroys itself
-                checks.finished(first.on_collision(Contact(second, point, normal, impulse)))
+                _tell(call, first.on_collision, second, point, normal, impulse)
                 if second.exists:
-                    checks.finished(second.on_collision(Contact(first, point, -normal, impulse)))
+                    _tell(call, second.on_collision, first, point, -normal, impulse)
+
+
+def _tell(call: Call, hook: Callable[[Contact], object], *contact: Any) -> None:
+    if getattr(hook, "__func__", None) not in _UNHEARD:
+        checks.finished(call(hook, Contact(*contact)))

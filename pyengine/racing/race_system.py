@@ -11,8 +11,8 @@ from pyengine.core.race.simulation import EVENTS, Prop, Simulation
 from pyengine.racing.road.prisms import Obstacle, outline_of
 from pyengine.racing.vehicle import Vehicle, entrant_of
 from pyengine.scene.scene import Entity
+from pyengine.scene.systems import Call
 
-_PROPS_A_BODY = 8  # a rough ratio of their work
 _LAP = EVENTS.index("lap")
 _FRACTIONAL = frozenset(("lap", "impact", "jump", "land", "attack"))
 
@@ -53,13 +53,13 @@ class RaceSystem:
         simulation.listen(None, 1 << _LAP)
 
     @property
-    def bodies(self) -> int:
-        return len(self.vehicles) + -(-len(self.props) // _PROPS_A_BODY)
+    def work(self) -> dict[str, int]:
+        return {"vehicles": len(self.vehicles), "props": len(self.props)}
 
     def state(self) -> bytes:
         return self.simulation.state()
 
-    def dispatch(self, events: Sequence[Any]) -> None:
+    def dispatch(self, events: Sequence[Any], call: Call) -> None:
         vehicles = self.vehicles
         for kind, serial, _, _, value, _ in events:  # first, so that every listener sees the whole tick's laps
             if kind == _LAP and serial in vehicles:
@@ -70,7 +70,7 @@ class RaceSystem:
             for only, listener in tuple(self.listeners.get(kind, ())):
                 if self.running and (only is None or only is vehicle) and (serial < 0 or serial in vehicles):
                     name, hit = EVENTS[kind], other if prism < 0 else self.obstacles[prism]
-                    listener(RaceEvent(name, vehicle, value if name in _FRACTIONAL else int(value), hit, point))
+                    call(listener, RaceEvent(name, vehicle, value if name in _FRACTIONAL else int(value), hit, point))
 
     def stop(self, systems: dict[Any, None]) -> None:
         self.running = False

@@ -246,7 +246,7 @@ class Runtime:
         events = system.advance()
         self.stopwatch.lap_native(PHYSICS)
         if events:
-            self.stopwatch.call(system.dispatch, events)
+            system.dispatch(events, self.stopwatch.call)
             self.stopwatch.lap(PHYSICS)
 
     def _stand_in(self, tick: int) -> None:

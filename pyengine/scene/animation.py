@@ -11,6 +11,7 @@ from pyengine.core.scene.animators import Animator
 from pyengine.errors import BadValueError, StateError
 from pyengine.scene.callbacks import tied
 from pyengine.scene.scene import AnEntity, Scene, entry_of
+from pyengine.scene.systems import Call
 
 _FASTEST = 1e6
 _NODE_BYTES = 4 * (3 * 10 + 12)  # three poses and a matrix, in float32
@@ -165,13 +166,13 @@ class _Playback:
         return next((system for system in scene.systems if isinstance(system, _Playback)), None) or _Playback(scene)
 
     @property
-    def bodies(self) -> int:
-        return len(self._animators)
+    def work(self) -> dict[str, int]:
+        return {"animators": len(self._animators), "joints": self._animators.joints}
 
-    def dispatch(self, events: Sequence[Animator]) -> None:
+    def dispatch(self, events: Sequence[Animator], call: Call) -> None:
         for animator in events:
             if animator.on_end is not None and not animator.running:  # an earlier callback may have changed it
-                animator.on_end()
+                call(animator.on_end)
 
     def join(self, cleanup: Cleanup, animator: Animator) -> None:
         self._animators.add(animator)

@@ -42,6 +42,7 @@ class ResourceCache:
         """With no ledger nothing is charged: the overlay is not part of the game."""
         self._renderer, self._profile, self._ledger = renderer, profile, ledger
         self._residents: dict[Hashable, _Resident] = {}
+        self.sampling: dict[int, tuple[int, int, bool]] = {}  # for the cost model: texels, levels and bilinear
         self._serials, self.thread = count(), get_ident()
 
     def check_thread(self) -> None:
@@ -65,6 +66,8 @@ class ResourceCache:
                 self.charge(own, name, "texture", stored.bytes, stored.detail, texture)
                 handle = self._renderer.load_texture(stored.levels, stored.bilinear, texture.wrap)
             own.add(self._renderer.unload_texture, handle)
+            height, width = stored.levels[0].shape[:2]
+            self.sampling[handle] = height * width, len(stored.levels), stored.bilinear
             return handle
 
         return self.share(cleanup, texture, load)

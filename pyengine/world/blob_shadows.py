@@ -10,6 +10,7 @@ from pyengine.base import checks
 from pyengine.core.scene.blob_shadows import BlobShadows
 from pyengine.scene.objects import GameObject
 from pyengine.scene.scene import Scene, entry_of
+from pyengine.scene.systems import Call
 from pyengine.world.sprites import blob
 from pyengine.world.terrain import Terrain
 
@@ -23,10 +24,10 @@ class _Shadows:
         scene.systems[self] = None
 
     @property
-    def bodies(self) -> int:
-        return len(self.blobs)
+    def work(self) -> dict[str, int]:
+        return {"shadows": len(self.blobs)}
 
-    def dispatch(self, events: Sequence[Any]) -> None:
+    def dispatch(self, events: Sequence[Any], call: Call) -> None:
         """There are none."""
 
     def state(self) -> bytes:
@@ -34,7 +35,7 @@ class _Shadows:
 
     def remove(self, shadow: GameObject) -> None:
         self.blobs.remove(shadow)
-        if not self.bodies:
+        if not self.blobs:
             del self._scene.systems[self]
 
 

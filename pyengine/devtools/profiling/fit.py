@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pyengine.device.profile import Costs, load_profile
+from pyengine.device.costs import Costs
+from pyengine.device.profile import load_profile
 
 NEW_MODEL_SPEED = 113 / 37  # one CPU-bound job on both models (aidenator/Lighthouse-3DS)
 

@@ -2,9 +2,9 @@
 
 from pyengine.devtools.profiling.cost_model import CostModel, Estimate, Work, mean_work
 from pyengine.devtools.profiling.python_clock import PythonClock
+from pyengine.devtools.profiling.workload import WorkCounter
 from pyengine.runtime.runtime import Runtime
 
-_ASSUMED_OVERDRAW = 2  # where the renderer does not count pixels
 _DRAWN_EVERY = 17  # a prime, so as not to keep step with a game's timers
 
 
@@ -13,36 +13,16 @@ def model_of(runtime: Runtime) -> CostModel | None:
     return None if costs is None else CostModel(costs, runtime.dt)
 
 
-def counted_work(runtime: Runtime) -> Work:
-    """Of the frame last drawn, with no Python."""
-    stats, layout = runtime.stats, runtime.display.layout
-    if (pixels := stats.pixels) is None:
-        pixels = _ASSUMED_OVERDRAW * layout.main[0] * layout.main[1] * (2 if layout.stereo else 1)
-    return Work(
-        bodies=runtime.triggers.detector.work + sum(system.bodies for system in runtime.scene.systems),
-        particles=stats.particles,
-        objects=stats.visible + stats.culled,
-        moved=stats.moved,
-        draws=stats.draw_calls,
-        vertices=stats.vertices,
-        triangles=stats.triangles,
-        pixels=pixels,
-        blended_pixels=stats.blended_pixels or 0,
-        spilled_pixels=pixels * runtime.ledger.spilled_share("texture"),
-        packets=stats.packets,
-    )
-
-
 def estimate_running(runtime: Runtime, ticks: int) -> Estimate | None:
     """Steps a game that cannot be opened again. A few frames are drawn, to count them, and the last is one."""
-    clock, counted, python = PythonClock(runtime), list[Work](), list[Work]()
+    clock, counter, counted, python = PythonClock(runtime), WorkCounter(runtime), list[Work](), list[Work]()
     for left in reversed(range(ticks)):
         drawn = left % _DRAWN_EVERY == 0 or not counted
         reading = clock.step(draw=drawn)
         if runtime.state == "close":
             break
         if drawn:
-            counted.append(counted_work(runtime))
+            counted.append(counter.count())
         if ticks < _DRAWN_EVERY or (not drawn and (left + 1) % _DRAWN_EVERY):  # neither drawn nor just after
             python.append(Work(*reading))
     if (model := model_of(runtime)) is None or not counted:
@@ -56,7 +36,7 @@ class Meter:
 
     def __init__(self, runtime: Runtime) -> None:
         self.model = model_of(runtime)
-        self._runtime, self._clock = runtime, PythonClock(runtime)
+        self._runtime, self._clock, self._counter = runtime, PythonClock(runtime), WorkCounter(runtime)
         self._drawn: list[Work] = []
         self._rehearsals: list[list[tuple[float, float]]] = []
 
@@ -64,7 +44,7 @@ class Meter:
         """One tick, drawn."""
         tick, frame = self._clock.step(draw=True)
         if self._runtime.state != "close":
-            self._drawn.append(counted_work(self._runtime).with_python(tick, frame))
+            self._drawn.append(self._counter.count().with_python(tick, frame))
 
     def rehearse(self, twin: Runtime) -> None:
         """Times the Python of the same ticks in `twin`: the same game, seed and input, just set up.

@@ -9,7 +9,8 @@ from time import perf_counter, sleep
 from pyengine.base.timing import CULL
 from pyengine.devtools.profiling.calibration import Calibration
 from pyengine.devtools.profiling.cost_model import CostModel
-from pyengine.devtools.profiling.meter import counted_work, model_of
+from pyengine.devtools.profiling.meter import model_of
+from pyengine.devtools.profiling.workload import WorkCounter
 from pyengine.runtime import real_time
 from pyengine.runtime.runtime import Runtime
 
@@ -25,7 +26,7 @@ class Throttle:
     """
 
     def __init__(self, runtime: Runtime, model: CostModel) -> None:
-        self._runtime, self._model, self._calibration = runtime, model, Calibration()
+        self._counter, self._model, self._calibration = WorkCounter(runtime), model, Calibration()
         self._stopwatch, runtime.after_live_tick = runtime.stopwatch, self._after_tick
         self._due = inf  # the end of the last frame's wait
         self._marks: list[float] = []  # the frame's Python seconds so far, after each of its ticks
@@ -38,7 +39,7 @@ class Throttle:
 
     def wait(self, frame_started: float) -> None:
         self._sample()
-        work = counted_work(self._runtime).with_python(_usual(self._ticks), _usual(self._frames))
+        work = self._counter.count().with_python(_usual(self._ticks), _usual(self._frames))
         period = max(self._model.estimate(work).frame_ms / 1000, 1 / self._model.costs.refresh_rate)
         self._due = end = max(min(self._due, frame_started), frame_started - period) + period  # lateness is made up
         sleep(max(end - _WARMING - perf_counter(), 0))

@@ -4,7 +4,8 @@ import pytest
 from helpers import ROOT
 
 from pyengine.base.pacing import Pacer
-from pyengine.device.profile import Cost, load_profile
+from pyengine.device.costs import Cost
+from pyengine.device.profile import load_profile
 from pyengine.devtools.profiling import fit
 from pyengine.devtools.profiling.cost_model import CostModel, Work
 

@@ -77,13 +77,14 @@ def test_fast_and_slow_hosts_agree_and_the_timers_cost_nothing(host, handheld, s
 
 def test_compiled_work_and_the_autopilot_are_not_python(host, handheld):
     class Cars:
-        bodies = 6
+        def __init__(self):
+            self.work = {"vehicles": 6}
 
         def advance(self):
             host.work(5000)
             return ["lap"]
 
-        def dispatch(self, events):
+        def dispatch(self, events, call):
             host.work(10)
 
     game = handheld()

@@ -1,0 +1,254 @@
+"""The scenes that a machine is timed on. Together they vary every kind of work, so that a fit can tell them apart.
+
+They need no file, NumPy or other library. Each has the camera at the origin, looking along -Z.
+"""
+
+import tempfile
+from collections.abc import Callable, Iterator
+from functools import cache, partial
+from math import isqrt, radians, tan
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import pyengine as pe
+from pyengine.assets.mesh import arrays_of
+from pyengine.assets.model import rigged
+from pyengine.assets.rig import NO_MOVE, Binding, Rig, RigClip, RigNode
+from pyengine.core.base.arrays import array_of
+from pyengine.core.scene.skeletons import Clip
+from pyengine.core.scene.skinning import Skin
+
+_BEHIND = 30.0  # a place out of sight
+_CIRCUIT = (
+    '<svg xmlns="http://www.w3.org/2000/svg"><path id="road" fill="none" stroke="black" stroke-width="16" '
+    'd="M 0,0 H 150 C 260,0 260,140 150,140 H 0 C -110,140 -110,0 0,0 Z"/></svg>'
+)
+
+
+class Trial(NamedTuple):
+    setup: Callable[[pe.Game], object]
+    needs: str | None = None  # a module
+    software_only: bool = False
+
+
+@cache
+def _texture(side: int = 64, number: int = 0, **options: Any) -> pe.Texture:
+    row = [(x * 37 % 256, (x * 91 + number) % 256, 128, 255) for x in range(side)]
+    return pe.Texture([row[y:] + row[:y] for y in range(side)], **options)
+
+
+def _places(game: pe.Game, count: int, depth: float = 10) -> list[tuple[float, float, float]]:
+    """A grid over the view."""
+    side, high = isqrt(count - 1) + 1, 2 * depth * tan(radians(game.camera.fov / 2))
+    cells = (((i % side + 0.5) / side - 0.5, (i // side + 0.5) / side - 0.5) for i in range(count))
+    return [(x * high * game.size[0] / game.size[1], y * high, -depth) for x, y in cells]
+
+
+def _turning(game: pe.Game) -> pe.GameObject:
+    root = game.spawn()
+    game.on_update(lambda dt: setattr(root, "roll", 0.01 * (game.tick % 2)))
+    return root
+
+
+def _walls(
+    game: pe.Game,
+    layers: float,
+    *,
+    cells: int = 2,
+    foggy: bool = False,
+    back: bool = False,
+    lit: bool = False,
+    **look: Any,
+) -> None:
+    """Covers the screen so many times, from far to near, with planes that lean away."""
+    planes = []
+    for layer in range(max(round(layers), 1)):
+        depth = 14 - 2 * layer
+        size = (1.5 * depth * game.size[0] / game.size[1] * min(layers, 1), 1, 1.5 * depth)
+        turn = pe.Mat4.rotate(pe.Quat.from_axis_angle((1, 0, 0), -100 if back else 80))
+        planes.append(
+            pe.Mesh.plane(cells, 3).transformed(pe.Mat4.translate((0, 0, -depth)) @ turn @ pe.Mat4.scale(size))
+        )
+    game.fog = pe.Fog("gray", 1, 40) if foggy else None
+    game.spawn(pe.Mesh.merge(planes), material=pe.Material(lit=lit, **look))
+
+
+def _textured(game: pe.Game, layers: float, side: int = 256, look: Any = None, **options: Any) -> None:
+    _walls(game, layers, texture=_texture(side, **options), **look or {})
+
+
+def _balls(game: pe.Game, count: int, segments: int, size: float, *, faceted: bool = False, **look: Any) -> None:
+    mesh = pe.Mesh.sphere(segments)
+    game.spawn_many(
+        mesh.faceted() if faceted else mesh,
+        _places(game, count),
+        scales=size,
+        static=True,
+        material=pe.Material(**look),
+    )
+
+
+def _cubes(game: pe.Game, count: int, way: str, *, moving: bool = False, depth: float = 10) -> None:
+    """They are "alike", or each has its own "colour" or "texture"."""
+    root, places = _turning(game) if moving else None, _places(game, count, depth)
+    for index, place in enumerate(places):
+        texture = _texture(8, index) if way == "texture" else None
+        material = pe.Material(color=(index % 256, index // 256, 99) if way == "colour" else "white", texture=texture)
+        game.spawn(pe.Mesh.cube(), position=place, yaw=index, scale=0.1, material=material, parent=root)
+
+
+def _crowd(game: pe.Game, count: int, depth: float, *, static: bool) -> None:
+    game.spawn_many(pe.Mesh.quad(), _places(game, count, depth), yaws=10, scales=0.05, static=static)
+
+
+def _land(game: pe.Game, cells: int, size: float) -> None:
+    """Much of it is culled, cluster by cluster."""
+    game.fog, material = pe.Fog("gray", 1, size), pe.Material(texture=_texture(mipmaps=True), lit=False)
+    game.spawn(pe.Mesh.plane(cells, size / 4).tinted("green"), position=(0, -2, 0), scale=size, material=material)
+
+
+def _particles(game: pe.Game, count: int, depth: float, size: float) -> None:
+    options: Any = {"life": 600, "speed": 0.01, "radius": 4, "size": size, "drag": 0.5, "color": (255, 200, 99, 128)}
+    game.emit(capacity=count, position=(0, 0, -depth), **options).burst(count)
+
+
+def _text(game: pe.Game, lines: int, *, changing: bool) -> None:
+    texts = [game.hud.text("abcdefghijklmnopqrst", (line % 2 * 120, line * 5)) for line in range(lines)]
+    if changing:
+        game.on_update(lambda dt: setattr(texts[0], "position", (game.tick % 2, 0)))
+
+
+def _panels(game: pe.Game) -> None:
+    game.hud.sprite(None, color=(0, 0, 0, 128))
+    game.hud.sprite(_texture(), size=game.hud.size * 0.7)
+
+
+def _rooms(game: pe.Game) -> None:
+    rows = ["1" * 12, *["100010000001", "100000001001"] * 5, "1" * 12]
+    game.spawn(pe.GridMap(rows, walls={1: _texture()}, floor=_texture(64, 1), ceiling=_texture(64, 2)))
+    game.camera.position, game.camera.yaw = (2.5, 0.5, 9.5), -30
+
+
+def _retro(setup: Callable[[pe.Game], object], *more: str) -> Trial:
+    def switched(game: pe.Game) -> None:
+        for switch in ("affine", "snap", "ordering_table", "dither", *more):
+            setattr(game.retro, switch, True)
+        setup(game)
+
+    return Trial(switched, software_only=True)
+
+
+def _skinned(game: pe.Game, count: int, joints: int, segments: int) -> None:
+    mesh = pe.Mesh.sphere(segments)
+    arrays, bones = arrays_of(mesh), range(1, joints + 1)
+    pairs = [(i % joints, (i + 1) % joints) for i in range(len(arrays.positions))]
+    assert arrays.normals is not None
+    skin = Skin(arrays.positions, arrays.normals, list(bones), None, pairs, [(0.6, 0.4)] * len(pairs))
+    times, turns = array_of([0.0, 9.0]), array_of([(0.0, 0.0, 0.0, 1.0), (0.0, 0.0, 0.6, 0.8)])
+    clip = RigClip("bend", Clip([(bone, "rotation", "LINEAR", times, turns) for bone in bones]), frozenset(bones), 0)
+    nodes = [RigNode(None, -1, NO_MOVE), *(RigNode(None, 0, NO_MOVE) for _ in bones)]
+    model = rigged(pe.Model([(mesh, pe.Material())]), Rig(nodes, [Binding(skin, arrays.triangles, clip.nodes)], [clip]))
+    for place in _places(game, count):
+        game.spawn(model, position=place, scale=0.4).animation.play("bend")
+
+
+def _triggers(game: pe.Game) -> None:
+    for index, place in enumerate(_places(game, 200, _BEHIND)):
+        game.spawn(position=place, body=pe.Body.sphere(0.5, static=index % 8 > 0))
+
+
+def _shadows(game: pe.Game) -> None:
+    for x in range(60):
+        pe.blob_shadow(game.spawn(position=(x, 1, _BEHIND)), (1, 1))
+
+
+def _race(game: pe.Game, vehicles: int, props: int) -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "circuit.svg").write_text(_CIRCUIT)
+        race = pe.Race(game, pe.Track.from_svg(Path(folder, "circuit.svg")), countdown=0, laps=99)
+    game.camera.z = -400
+    for index in range(vehicles):
+        race.add(pe.Mesh.cube(), t=index / vehicles)
+    for _ in range(props):
+        race.spin(game.spawn(pe.Mesh.cube()), bob=0.2)
+
+
+def _solids(game: pe.Game, engine: Any, sliding: int, fixed: int = 0, cars: int = 0) -> None:
+    """Pairs of boxes, one on the other, that never come to rest."""
+    game.use_physics(engine)
+    game.camera.z = -400
+    game.spawn(position=(0, -1, 0), body=pe.Body.box((900, 2, 90), static=True, friction=0))
+    box, post = pe.Body.box(1, friction=0, damping=0), pe.Body.box(1, static=True)
+    for index in range(sliding):
+        game.spawn(pe.Mesh.cube(), position=(index // 2 * 3, 0.5 + index % 2, 0), body=box).body.velocity = (2, 0, 0)
+    for index in range(fixed):
+        game.spawn(position=(2 * index, 9, 0), body=post)
+    for index in range(cars):
+        game.spawn(position=(5 * index, 0, 9), body=pe.Body.car()).body.velocity = (0, 0, 5)
+
+
+def _script(game: pe.Game, count: int, setup: Callable[[pe.Game], object]) -> None:
+    class Walker(pe.GameObject):
+        def update(self, dt: float) -> None:
+            self.position += pe.Vec3(min(self.x, 0.0), 0, 1) * dt
+            self.yaw += 1 if game.tick % 2 else -1
+
+    setup(game)
+    for _ in range(count):
+        game.spawn(pe.Mesh.cube(), position=(0, 0, _BEHIND), cls=Walker)
+
+
+def _plain_scenes() -> Iterator[Callable[[pe.Game], object]]:
+    yield lambda game: None
+    for layers in (0.2, 1, 3):
+        yield partial(_walls, layers=layers, color="red")
+        yield partial(_textured, layers=layers)
+    yield partial(_walls, layers=1, lit=True, foggy=True)
+    yield partial(_walls, layers=2, color=(255, 0, 0, 99))
+    yield partial(_walls, layers=1, cells=24, lit=True)
+    yield partial(_walls, layers=1, cells=70, back=True)
+    yield partial(_textured, layers=1, look={"foggy": True})
+    yield partial(_textured, layers=2, look={"cutout": True})
+    yield partial(_textured, layers=2, look={"blend": "alpha"})
+    yield partial(_textured, layers=1, look={"cells": 60})
+    yield partial(_textured, layers=2, side=16)
+    yield partial(_textured, layers=1, filter="bilinear")
+    yield partial(_textured, layers=2, mipmaps=True)
+    yield partial(_textured, layers=1, mipmaps=True, filter="bilinear")
+    yield partial(_balls, count=1, segments=12, size=5)
+    yield partial(_balls, count=4, segments=24, size=6, texture=_texture())
+    yield partial(_balls, count=36, segments=16, size=1.5)
+    yield partial(_balls, count=36, segments=24, size=0.1)
+    yield partial(_balls, count=36, segments=24, size=0.6, lit=False)
+    yield partial(_balls, count=36, segments=12, size=0.6, faceted=True)
+    for way in ("alike", "colour", "texture"):
+        yield partial(_cubes, count=100 if way == "texture" else 300, way=way)
+    yield partial(_cubes, count=300, way="alike", moving=True)
+    for moving in (False, True):
+        yield partial(_cubes, count=600, way="alike", moving=moving, depth=-_BEHIND)
+    yield partial(_crowd, count=1500, depth=10, static=True)
+    yield partial(_crowd, count=3000, depth=-_BEHIND, static=False)
+    yield partial(_land, cells=16, size=200)
+    yield partial(_land, cells=120, size=400)
+    for count, depth, size in ((4000, -_BEHIND, 1), (1500, 10, 0.05), (100, 10, 1.5)):
+        yield partial(_particles, count=count, depth=depth, size=size)
+    for changing in (False, True):
+        yield partial(_text, lines=20, changing=changing)
+    yield from (_panels, _rooms, _triggers, _shadows)
+    for count, joints, segments in ((4, 4, 24), (10, 40, 4), (40, 2, 4)):
+        yield partial(_skinned, count=count, joints=joints, segments=segments)
+    yield partial(_script, count=100, setup=lambda game: None)
+    yield partial(_script, count=10, setup=partial(_walls, layers=1))
+
+
+def trials() -> list[Trial]:
+    return [
+        *map(Trial, _plain_scenes()),
+        _retro(partial(_textured, layers=2, look={"cells": 6})),
+        _retro(partial(_balls, count=25, segments=16, size=0.6)),
+        _retro(partial(_textured, layers=1, look={"cells": 4}), "measure", "compare"),
+        *(Trial(partial(_race, vehicles=n, props=props), "svgelements") for n, props in ((12, 0), (1, 0), (1, 100))),
+        *(Trial(partial(_solids, engine="box2d", sliding=n, fixed=fixed), "pyb2d3") for n, fixed in ((40, 0), (2, 99))),
+        Trial(partial(_solids, engine="bullet", sliding=30), "pybullet"),
+        Trial(partial(_solids, engine="bullet", sliding=0, cars=6), "pybullet"),
+    ]

@@ -1,0 +1,149 @@
+"""The kinds of work that the cost model knows.
+
+To add one: count it in a field of `Work` (a system gives its own counts; others are in workload.py), give it a cost in
+device/costs.py and a row in `KINDS`, and add a scene that does it to suite.py. `make costs` then prices it.
+"""
+
+from collections.abc import Sequence
+from math import fsum
+from typing import Literal, NamedTuple
+
+from pyengine.base.timing import CULL, DRAW, PARTICLES, PHYSICS
+
+
+class Work(NamedTuple):
+    """One tick and one frame. Python is in seconds on the reference desktop; the rest is counted."""
+
+    tick_python: float = 0
+    frame_python: float = 0
+    systems: float = 0
+    bodies: float = 0  # that the trigger detector tests
+    vehicles: float = 0
+    props: float = 0
+    shadows: float = 0
+    animators: float = 0
+    joints: float = 0
+    solid_bodies: float = 0  # in a physics engine; the next three are parts of it
+    awake_bodies: float = 0
+    bullet_bodies: float = 0  # awake in three dimensions
+    cars: float = 0
+    particles: float = 0
+    billboards: float = 0  # particles in view
+    objects: float = 0  # visible or culled, members of crowds included
+    moved: float = 0
+    moving_members: float = 0
+    meshes: float = 0  # placed before the camera
+    clusters: float = 0
+    skinned_vertices: float = 0
+    sprites: float = 0  # the HUD's quads
+    repainted_sprites: float = 0
+    draws: float = 0
+    lit_draws: float = 0
+    texture_changes: float = 0
+    vertices: float = 0
+    lit_vertices: float = 0
+    batched_vertices: float = 0  # that the CPU transforms, for want of instancing
+    triangles: float = 0
+    filled_triangles: float = 0  # that cover a pixel
+    packets: float = 0
+    screens: float = 0  # cleared and sent to the display
+    screen_pixels: float = 0
+    blocks: float = 0  # of 8 x 8 pixels, once for each triangle that touches one
+    pixels: float = 0  # the rest are parts of these
+    shown_pixels: float = 0  # opaque and not hidden, at most
+    shaded_pixels: float = 0  # lit, or with vertex colours
+    textured_pixels: float = 0
+    uncached_pixels: float = 0  # from a texture too large for a cache
+    bilinear_pixels: float = 0
+    mipmapped_pixels: float = 0
+    spilled_pixels: float = 0  # textured from a slower pool
+    cutout_pixels: float = 0
+    blended_pixels: float = 0
+    fogged_pixels: float = 0
+    packet_pixels: float = 0
+    redrawn_pixels: float = 0  # for `retro.measure` and `retro.compare`
+    raycast_pixels: float = 0
+
+    def with_python(self, tick: float, frame: float) -> "Work":
+        return self._replace(tick_python=tick, frame_python=frame)
+
+    def less(self, amounts: dict[str, float]) -> "Work":
+        return self._replace(**{field: max(getattr(self, field) - amount, 0) for field, amount in amounts.items()})
+
+
+class Kind(NamedTuple):
+    counted: str | None  # a field of `Work`; with None it is paid once
+    stage: str  # of an estimate
+    payer: Literal["tick", "cpu", "gpu"]  # the last two, in each frame
+    timer: int | None  # the stopwatch's stage in which our own code does it, if it does
+
+
+KINDS = {  # by the name of the cost
+    "tick": Kind(None, "physics", "tick", PHYSICS),
+    "system": Kind("systems", "physics", "tick", PHYSICS),
+    "body": Kind("bodies", "physics", "tick", PHYSICS),
+    "vehicle": Kind("vehicles", "physics", "tick", PHYSICS),
+    "prop": Kind("props", "physics", "tick", PHYSICS),
+    "shadow": Kind("shadows", "physics", "tick", PHYSICS),
+    "animator": Kind("animators", "physics", "tick", PHYSICS),
+    "joint": Kind("joints", "physics", "tick", PHYSICS),
+    "solid_body": Kind("solid_bodies", "physics", "tick", PHYSICS),
+    "awake_body": Kind("awake_bodies", "physics", "tick", PHYSICS),
+    "bullet_body": Kind("bullet_bodies", "physics", "tick", PHYSICS),
+    "car": Kind("cars", "physics", "tick", PHYSICS),
+    "particle": Kind("particles", "particles", "tick", PARTICLES),
+    "culled_particle": Kind("particles", "particles", "cpu", CULL),
+    "billboard": Kind("billboards", "particles", "cpu", CULL),
+    "frame": Kind(None, "frame", "cpu", CULL),
+    "object": Kind("objects", "objects", "cpu", CULL),
+    "moved": Kind("moved", "objects", "cpu", CULL),
+    "moving_member": Kind("moving_members", "objects", "cpu", CULL),
+    "mesh": Kind("meshes", "objects", "cpu", CULL),
+    "cluster": Kind("clusters", "objects", "cpu", CULL),
+    "posed_joint": Kind("joints", "objects", "cpu", CULL),
+    "skinned_vertex": Kind("skinned_vertices", "vertices", "cpu", CULL),
+    "repainted_sprite": Kind("repainted_sprites", "draws", "cpu", CULL),
+    "sprite": Kind("sprites", "draws", "cpu", DRAW),
+    "draw": Kind("draws", "draws", "cpu", DRAW),
+    "lit_draw": Kind("lit_draws", "draws", "cpu", None),
+    "texture_change": Kind("texture_changes", "draws", "cpu", DRAW),
+    "gpu_draw": Kind("draws", "draws", "gpu", None),
+    "instance": Kind("meshes", "draws", "gpu", DRAW),
+    "batched_vertex": Kind("batched_vertices", "vertices", "cpu", None),
+    "vertex": Kind("vertices", "vertices", "gpu", DRAW),
+    "lit_vertex": Kind("lit_vertices", "vertices", "gpu", DRAW),
+    "triangle": Kind("triangles", "vertices", "gpu", DRAW),
+    "filled_triangle": Kind("filled_triangles", "vertices", "gpu", DRAW),
+    "packet": Kind("packets", "vertices", "gpu", DRAW),
+    "screen": Kind("screens", "frame", "gpu", DRAW),
+    "screen_pixel": Kind("screen_pixels", "frame", "gpu", DRAW),
+    "block": Kind("blocks", "pixels", "gpu", DRAW),
+    "pixel": Kind("pixels", "pixels", "gpu", DRAW),
+    "shown_pixel": Kind("shown_pixels", "pixels", "gpu", DRAW),
+    "shaded_pixel": Kind("shaded_pixels", "pixels", "gpu", DRAW),
+    "textured_pixel": Kind("textured_pixels", "pixels", "gpu", DRAW),
+    "uncached_pixel": Kind("uncached_pixels", "pixels", "gpu", DRAW),
+    "bilinear_pixel": Kind("bilinear_pixels", "pixels", "gpu", DRAW),
+    "mipmapped_pixel": Kind("mipmapped_pixels", "pixels", "gpu", DRAW),
+    "spilled_pixel": Kind("spilled_pixels", "pixels", "gpu", None),
+    "cutout_pixel": Kind("cutout_pixels", "pixels", "gpu", DRAW),
+    "blended_pixel": Kind("blended_pixels", "pixels", "gpu", DRAW),
+    "fogged_pixel": Kind("fogged_pixels", "pixels", "gpu", DRAW),
+    "packet_pixel": Kind("packet_pixels", "pixels", "gpu", DRAW),
+    "redrawn_pixel": Kind("redrawn_pixels", "pixels", "gpu", DRAW),
+    "raycast_pixel": Kind("raycast_pixels", "pixels", "cpu", DRAW),
+}
+
+# What shrinks with fewer draws of the same triangles, with fewer triangles, and with fewer pixels.
+DRAW_COUNTS = ("draws", "lit_draws", "meshes", "objects")
+TRIANGLE_COUNTS = ("triangles", "filled_triangles", "vertices", "lit_vertices", "packets")
+PIXEL_COUNTS = Work._fields[Work._fields.index("blocks") :]
+
+
+def times_paid(work: Work) -> dict[str, float]:
+    """By the name of the cost."""
+    return {name: 1 if kind.counted is None else getattr(work, kind.counted) for name, kind in KINDS.items()}
+
+
+def mean_work(frames: Sequence[Work]) -> Work:
+    return Work(*(fsum(column) / len(frames) for column in zip(*frames, strict=True)))
