@@ -40,6 +40,12 @@ def fingerprint(source: str, tree: DependencyTree) -> str:
     return " ".join([Cython.__version__, *sorted(hashlib.sha256(Path(f).read_bytes()).hexdigest() for f in files)])
 
 
+def do_without_inspect(code: Path) -> None:
+    """Under the limited API each module imports `inspect`, which is slow, only to read seven constants."""
+    line = b'inspect = PyImport_ImportModule("%s");'
+    code.write_bytes(code.read_bytes().replace(line % b"inspect", line % b"pyengine.base.code_flags"))
+
+
 def translate(name: str, source: str, mark: str) -> bool:
     gc.set_threshold(100_000)  # collecting takes a third of Cython's time
     Path(f"{name}.mark").unlink(missing_ok=True)
@@ -49,6 +55,7 @@ def translate(name: str, source: str, mark: str) -> bool:
         settings = options(shared_utility_qualified_name=f"pyengine.core.{SHARED}", output_file=f"{name}.c")
         fault = compile_single(source, settings, f"pyengine.core.{name}").num_errors
     if not fault:
+        do_without_inspect(Path(f"{name}.c"))
         Path(f"{name}.mark").write_text(mark)
     return not fault
 
