@@ -14,7 +14,6 @@ _was_collecting = gc.isenabled()
 gc.disable()
 try:
     from pyengine import math
-    from pyengine.assets.fonts.font import Font
     from pyengine.assets.lod import Backdrop, Lod, Sides
     from pyengine.assets.material import Material
     from pyengine.assets.mesh import Mesh
@@ -37,12 +36,9 @@ try:
     from pyengine.hud.widgets import Sprite, Text, Widget
     from pyengine.input.keys import Key
     from pyengine.input.state import Input
-    from pyengine.launch import run
     from pyengine.math import Mat3, Mat4, Quat, Vec2, Vec3
-    from pyengine.scene.animation import Animation
     from pyengine.scene.atmosphere import Fog, Sun
     from pyengine.scene.camera import Camera
-    from pyengine.scene.crowd import Crowd
     from pyengine.scene.emitter import Emitter
     from pyengine.scene.objects import Contact, GameObject
     from pyengine.scene.schedule import Timer
@@ -55,9 +51,11 @@ finally:
 
 # What only some games use is imported when it is first asked for.
 _LATER = {
+    "assets.fonts.font": "Font",
     "assets.resources": "Resources",
     "assets.sound": "Sound",
     "grids.grid_map": "GridMap",
+    "launch": "run",
     "physics.body": "Body",
     "physics.chassis": "Chassis",
     "physics.rigid_body": "RigidBody",
@@ -69,14 +67,18 @@ _LATER = {
     "racing.handling": "Driver Handling Pad",
     "racing.track": "Track",
     "racing.vehicle": "Vehicle",
+    "scene.animation": "Animation",
+    "scene.crowd": "Crowd",
     "world": "Heightmap Places Scenery Sky Terrain billboard blob_shadow effects impostor line_texture name_tag "
     "scatter",
 }
 
 if TYPE_CHECKING:
+    from pyengine.assets.fonts.font import Font
     from pyengine.assets.resources import Resources
     from pyengine.assets.sound import Sound
     from pyengine.grids.grid_map import GridMap
+    from pyengine.launch import run
     from pyengine.physics.body import Body
     from pyengine.physics.chassis import Chassis
     from pyengine.physics.queries import Physics, RayHit
@@ -88,6 +90,8 @@ if TYPE_CHECKING:
     from pyengine.racing.road.style import RoadStyle
     from pyengine.racing.track import Track
     from pyengine.racing.vehicle import Vehicle
+    from pyengine.scene.animation import Animation
+    from pyengine.scene.crowd import Crowd
     from pyengine.world import (
         Heightmap,
         Places,

@@ -34,7 +34,6 @@ from pyengine.scene import callbacks
 from pyengine.scene.appearance import Visual, appearance_of
 from pyengine.scene.atmosphere import Fog, Sun
 from pyengine.scene.camera import Camera
-from pyengine.scene.crowd import Crowd
 from pyengine.scene.emitter import Emitter, ParticleOptions, emit
 from pyengine.scene.objects import Assembly, GameObject, spawn
 from pyengine.scene.scene import Scene, entry_of
@@ -49,6 +48,7 @@ if TYPE_CHECKING:
     from pyengine.physics.body import Body
     from pyengine.physics.queries import Physics
     from pyengine.runtime.save_file import SaveFile
+    from pyengine.scene.crowd import Crowd
 
     Object = typing_extensions.TypeVar("Object", bound=GameObject, default=GameObject)
 
@@ -241,11 +241,13 @@ class Game(Handle):
         yaws: "ArrayLike | None" = None,
         scales: "ArrayLike | None" = None,
         parent: GameObject | None = None,
-    ) -> Crowd:
+    ) -> "Crowd":
         """Instances of one mesh or model, which share draw calls as far as the platform allows.
 
         A static crowd cannot move, and culls faster. It is destroyed with its `parent`, but does not move with it.
         """
+        from pyengine.scene.crowd import Crowd
+
         (appearance, own_name), scene = appearance_of(visual, material), self._scene()
         if parent is not None:
             scene.own("parent", checks.instance("parent", parent, GameObject))

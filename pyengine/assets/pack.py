@@ -4,13 +4,9 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
+from pyengine.base.digests import blake2b
 from pyengine.base.listing import Listing, listed
 from pyengine.base.storage import FilePath, read_bytes
-
-try:  # hashlib's is this one, but hashlib also loads OpenSSL, which takes megabytes
-    from _blake2 import blake2b
-except ImportError:
-    from hashlib import blake2b
 
 if TYPE_CHECKING:
     from _typeshed import ReadableBuffer

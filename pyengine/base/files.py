@@ -1,7 +1,6 @@
 """Reads text, and finds the files that it names, as other people's tools wrote them."""
 
 import os
-import unicodedata
 from pathlib import Path
 
 from pyengine.base import limits, listing, script_code
@@ -11,7 +10,6 @@ from pyengine.errors import AssetError, AssetWarning
 COMMA_HINT = "write numbers with a decimal point, and not a comma"
 
 _WESTERN = ("cp1252", "latin_1")  # the second has the five bytes that the first leaves out
-_STRAY_BYTES = {0xDC00 + byte: bytes([byte]).decode("cp1252", "replace") for byte in range(128, 256)}
 # Between TOML's double quotes, the "\\t" of "road\\tar.png" has become a tab.
 _SLASHES = str.maketrans({"\\": "/", "\b": "/b", "\f": "/f", "\n": "/n", "\r": "/r", "\t": "/t"})
 _LONGEST_PATH = 4096
@@ -84,12 +82,21 @@ def _follow(place: str, steps: list[str]) -> str | None:
 
 def _folded(name: str) -> str:
     """A Mac stores an accent apart from its letter, and an old zip file leaves names in Latin-1."""
-    return name.lower() if name.isascii() else unicodedata.normalize("NFD", name.translate(_STRAY_BYTES)).casefold()
+    if name.isascii():
+        return name.lower()
+    from unicodedata import normalize
+
+    strays = (bytes([ord(c) & 255]).decode("cp1252", "replace") if "\udc80" <= c <= "\udcff" else c for c in name)
+    return normalize("NFD", "".join(strays)).casefold()
 
 
 def composed(name: str) -> str:
     """With each accent joined to its letter, as it is when typed. Sorting very many would take quadratic time."""
-    return unicodedata.normalize("NFC", name) if len(name) <= _LONGEST_PATH else name
+    if name.isascii() or len(name) > _LONGEST_PATH:
+        return name
+    from unicodedata import normalize
+
+    return normalize("NFC", name)
 
 
 def check_limit(path: FilePath, what: str, count: int, most: int, line: int | None = None) -> None:

@@ -1,10 +1,11 @@
 """Text, sprites and buttons over the picture."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from pyengine.assets.color import Color
-from pyengine.assets.fonts.font import Font, atlas_of, default_font
 from pyengine.assets.textures.texture import Texture
 from pyengine.base import checks
 from pyengine.base.cleanup import Cleanup
@@ -14,9 +15,12 @@ from pyengine.core.scene.nodes import Node
 from pyengine.core.scene.widgets import Button, Marker, Sprite, Text, Widget
 from pyengine.errors import BadValueError
 from pyengine.hud.layer import AWidget, HudLayer
-from pyengine.hud.lettering import Lettering
 from pyengine.math.points import Point
 from pyengine.scene.callbacks import tied
+
+if TYPE_CHECKING:
+    from pyengine.assets.fonts.font import Font
+    from pyengine.hud.lettering import Lettering
 
 Worded = TypeVar("Worded", Text, Button)
 
@@ -117,6 +121,9 @@ class Hud(Handle):
         self._layer.clear()
 
     def _lettering(self, font: Font | None) -> Lettering:
+        from pyengine.assets.fonts.font import Font, atlas_of, default_font
+        from pyengine.hud.lettering import Lettering
+
         font = default_font() if font is None else checks.instance("font", font, Font)
         return Lettering(atlas_of(font), self._layer.scene.cache, self._layer.scale)
 

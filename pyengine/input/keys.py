@@ -1,7 +1,6 @@
 """The buttons that a game sees, the controls that a device has, and which presses which."""
 
 from enum import IntFlag
-from string import ascii_lowercase, digits
 
 from pyengine.base import checks
 from pyengine.errors import BadValueError
@@ -54,7 +53,7 @@ DEFAULT_BINDINGS = {
     "pad_cstick_left": Key.CSTICK_LEFT, "pad_cstick_right": Key.CSTICK_RIGHT,
 }  # fmt: skip
 CONTROLS = frozenset(
-    (*DEFAULT_BINDINGS, *ascii_lowercase, *digits, *(f"f{number}" for number in range(1, 13)),
+    (*DEFAULT_BINDINGS, *"abcdefghijklmnopqrstuvwxyz0123456789", *(f"f{number}" for number in range(1, 13)),
      "escape", "tab", "right_shift", "left_ctrl", "right_ctrl", "left_alt", "right_alt",
      "mouse_left", "mouse_middle", "mouse_right")
 )  # fmt: skip

@@ -110,7 +110,9 @@ def _starts_a_game(tree: ast.Module, folder: Path, imported: list[Path]) -> bool
     """A main block that does not lead to `pe.run` is for something else, and is left alone."""
     if not _main_guards(tree):
         return False
-    trees = [tree]
+    if _names_run(tree):
+        return True
+    trees = []
     for node in ast.walk(tree):
         names = [each.name for each in node.names] if isinstance(node, (ast.Import, ast.ImportFrom)) else []
         if isinstance(node, ast.ImportFrom):

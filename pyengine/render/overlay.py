@@ -8,7 +8,6 @@ from math import sqrt
 from time import perf_counter
 
 from pyengine.assets.color import packed, rgba
-from pyengine.assets.fonts.font import default_font
 from pyengine.base import checks
 from pyengine.base.cleanup import Cleanup
 from pyengine.base.timing import PRESENT, STAGES, Stopwatch
@@ -88,6 +87,8 @@ class OverlayPainter:
         return self._pass
 
     def _paint(self, live: bool) -> None:
+        from pyengine.assets.fonts.font import default_font
+
         if self._font == NO_TEXTURE:
             self._font = self._cache.texture(self._cleanup, default_font().texture, "overlay")
         frames = [frame[:PRESENT] for frame in self._stopwatch.last_frames()] or [[0.0] * PRESENT]
@@ -172,6 +173,8 @@ class OverlayPainter:
 
     def _write(self, x: int, y: int, label: str, right: int = 0, value: str = "", color: int = _WHITE) -> None:
         """`value` ends at `right`, in white."""
+        from pyengine.assets.fonts.font import default_font
+
         font, scale = default_font(), self._scale
         for text, start, ink in ((label, x, color), (value, right - len(value) * _LETTER, _WHITE)):
             letters, left, top = text.encode("latin-1", "replace"), (start + _MARGIN) * scale, (y + _MARGIN) * scale

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Literal, Protocol
 from pyengine.assets.pack import release_pages
 from pyengine.base import checks
 from pyengine.base.cleanup import Cleanup
+from pyengine.base.digests import blake2b
 from pyengine.base.pacing import Pacer
 from pyengine.base.timing import CULL, DRAW, INPUT, PARTICLES, PHYSICS, PRESENT, SCRIPTS, Stopwatch
 from pyengine.core.base.allocator import return_free_memory
@@ -265,8 +266,6 @@ class Runtime:
             self.replay.judge(self.ticks, self.state_hash, None if self.dynamics is None else self.dynamics.choice[0])
 
     def state_hash(self) -> str:
-        from hashlib import blake2b
-
         self.scene.check_open()
         digest = blake2b(repr((self.ticks, self.paused, self.chance.script.getstate())).encode(), digest_size=16)
         for part in self.scene.state():

@@ -11,13 +11,13 @@ from pyengine.core.base.vectors import Vec3
 from pyengine.core.scene.nodes import Node
 from pyengine.errors import BadValueError, StateError
 from pyengine.math.points import Point
-from pyengine.scene.animation import Animation, Armature
 from pyengine.scene.appearance import Visual, appearance_of
 from pyengine.scene.heading import nose_first
 from pyengine.scene.scene import Entity, Scene, entry_of, living
 
 if TYPE_CHECKING:
     from pyengine.base.back_references import Game, RigidBody
+    from pyengine.scene.animation import Animation, Armature
 
 
 @frozen
@@ -96,7 +96,7 @@ class GameObject(Entity):
         self._end_animation()
 
     @property
-    def animation(self) -> Animation:
+    def animation(self) -> "Animation":
         """Plays its model's clips."""
         return self._rigged().animation
 
@@ -112,6 +112,8 @@ class GameObject(Entity):
         if self._armature is None:
             if entry.appearance is None or entry.appearance.rig is None:
                 raise BadValueError(f"{self!r} has no clips or nodes: it must show one model, read from glTF or Assimp")
+            from pyengine.scene.animation import Armature
+
             self._armature = Armature(self, entry.appearance.rig, _empty_under)
             entry.cleanup.discard((GameObject._end_animation, self))  # of a model that it showed before
             entry.cleanup.add(GameObject._end_animation, self)

@@ -34,6 +34,8 @@ class Spelling(dict[int, str]):
             spelled = _LAYOUT[letter]
         elif is_layout(letter):
             spelled = ""
+        elif letter == " " or self._has(letter):
+            spelled = letter
         else:
             spelled = next(each for each in _choices(letter) if all(part == " " or self._has(part) for part in each))
         self[code] = spelled
@@ -42,6 +44,8 @@ class Spelling(dict[int, str]):
 
 def is_layout(letter: str) -> bool:
     """Whether no font's glyph for it is ever drawn."""
+    if letter.isascii():  # Unicode's tables would take 0.7 MiB
+        return letter in _LAYOUT
     name = unicodedata.name(letter, "")
     return letter in _LAYOUT or unicodedata.category(letter) == "Cf" or any(part in name for part in _UNSEEN)
 
