@@ -17,6 +17,15 @@ game = pe.Game(headless=True, renderer="software")
 game.spawn(pe.Mesh.cube(), position=(0, 0, -4))
 game.step()
 """
+SMALL_SCRIPT = """
+import pyengine as pe
+game = pe.Game("handheld", headless=True)
+game.spawn(pe.Mesh.cube(), position=(0, 0, -4))
+game.emit(rate=60, position=(0, 0, -4))
+game.hud.text("Hello")
+game.step(60)
+game.state_hash()
+"""
 RACER = """
 from pyengine.devtools.cli.main import main
 sys.argv[1:] = "demo racer --platform handheld --headless --frames 20".split()
@@ -30,10 +39,12 @@ NEVER_HEADLESS = {
     "hashlib", "importlib.resources", "numpy.ma", "numpy.random", "ssl", "tarfile", "tempfile",
     "pyengine.devtools.building.engine", "pyengine.platforms.speaker",
 }  # fmt: skip
-NOT_FOR_A_CUBE = {
-    "pyengine.audio", "pyengine.devtools", "pyengine.importers", "pyengine.physics.body", "pyengine.racing",
-    "pyengine.world", "subprocess",
+NOT_FOR_A_SMALL_SCRIPT = {
+    "ast", "ctypes", "dataclasses", "inspect", "json", "signal", "subprocess", "threading", "zlib",
+    "pyengine.audio", "pyengine.devtools", "pyengine.importers", "pyengine.physics.body", "pyengine.player",
+    "pyengine.racing", "pyengine.scene.animation", "pyengine.scene.crowd", "pyengine.world",
 }  # fmt: skip
+NOT_FOR_A_CUBE = {*NOT_FOR_A_SMALL_SCRIPT, "pyengine.assets.fonts", "unicodedata"}
 linux = pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
 
 
@@ -44,9 +55,9 @@ def peak_and_modules(code):
 
 
 def libraries_in(modules):
-    """Those beyond NumPy and Python's own."""
-    added = {name.partition(".")[0] for name in modules - peak_and_modules("import numpy")[1]}
-    return {name for name in added if not name.startswith(("_cy", "cython"))} - sys.stdlib_module_names - {"numpy"}
+    """Those beyond Python's own."""
+    added = {name.partition(".")[0] for name in modules - peak_and_modules("")[1]}
+    return {name for name in added if not name.startswith(("_cy", "cython"))} - sys.stdlib_module_names
 
 
 def test_each_banned_module_exists():
@@ -54,10 +65,18 @@ def test_each_banned_module_exists():
 
 
 @linux
-def test_one_cube_imports_no_library_but_numpy():
-    modules = peak_and_modules(ONE_CUBE)[1]
+@pytest.mark.parametrize(
+    ("code", "banned"), [(ONE_CUBE, NOT_FOR_A_CUBE), (SMALL_SCRIPT, NOT_FOR_A_SMALL_SCRIPT)], ids=["cube", "script"]
+)
+def test_a_small_game_imports_no_library_and_no_heavy_module(code, banned):
+    modules = peak_and_modules(code)[1]
     assert libraries_in(modules) == {"pyengine"}
-    assert (modules - peak_and_modules("import numpy")[1]) & (NEVER_HEADLESS | NOT_FOR_A_CUBE) == set()
+    assert (modules - peak_and_modules("")[1]) & (NEVER_HEADLESS | banned) == set()
+
+
+@linux
+def test_a_small_script_adds_little_to_pythons_own_memory():
+    assert peak_and_modules(SMALL_SCRIPT)[0] - peak_and_modules("")[0] < 11  # CPython's own is about 9 MiB
 
 
 @pytest.mark.parametrize("switch", ["enable", "disable"])
@@ -70,7 +89,7 @@ def test_importing_leaves_the_garbage_collector_as_it_was(switch):
 def test_the_headless_racer_is_small():
     mebibytes, modules = peak_and_modules(RACER)
     assert "pyengine.racing.race" in modules
-    readers = {"PIL", "svgelements", "charset_normalizer"}
+    readers = {"numpy", "PIL", "svgelements", "charset_normalizer"}
     assert libraries_in(modules) == {"pyengine", "click", *readers}
     assert modules & NEVER_HEADLESS == set()
     assert mebibytes < 64
