@@ -13,7 +13,7 @@ from pyengine.assets.mesh import Mesh, arrays_of
 from pyengine.assets.model import Model, rigged
 from pyengine.assets.rig import NO_MOVE, ROOT, Binding, Rig, RigClip, RigNode
 from pyengine.assets.textures.sharing import BESIDE, ImageFiles
-from pyengine.base import limits, numpy_checks
+from pyengine.base import limits
 from pyengine.base.files import check_limit, warn
 from pyengine.base.storage import FilePath
 from pyengine.core.scene.skeletons import PARTS, Clip
@@ -135,7 +135,7 @@ class _Reader:
             np.hstack([per_vertex(primitive, attributes, f"{kind}_{n}", 4) for n in sets])[read.sources]
             for kind in ("JOINTS", "WEIGHTS")
         )
-        used = numpy_checks.distinct(joints[weights > 0])
+        used = np.unique(joints[weights > 0], return_counts=True)[0]  # without counts, it imports masked arrays
         for joint in used[(used < 0) | (used >= len(slots))][:1]:
             raise attributes.error(f"uses joint {joint:.0f}, which is out of range: {skin.place} has {len(slots)}")
         bound = Skin(mesh.positions, mesh.normals, slots, binds, np.where(weights > 0, joints, 0), weights.clip(0))
