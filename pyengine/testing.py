@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
@@ -11,9 +12,13 @@ import pytest
 from pyengine.assets.textures.texture import Texture
 from pyengine.base import checks
 from pyengine.base.stamps import png_chunks, png_output
+from pyengine.devtools.profiling.census import running_frames
 from pyengine.devtools.profiling.meter import estimate_running
+from pyengine.devtools.profiling.verdict import judge
+from pyengine.devtools.profiling.watch import MemoryWatch
 from pyengine.errors import BadValueError
 from pyengine.game import Game, runtime_of
+from pyengine.runtime.runtime import Runtime
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -45,20 +50,23 @@ def headless_game(request: pytest.FixtureRequest) -> Iterator[Game]:
     options = {"platform": platform, "headless": True, "renderer": "software", "budget": "warn"}
     for marker in reversed(list(request.node.iter_markers("pyengine"))):  # the nearest wins
         options |= dict(zip(["platform"], marker.args, strict=False)) | marker.kwargs
-    with Game(**options) as game:
+    with Game(**options) as game, MemoryWatch(between_frames=True) as watch:
+        watch.attach(runtime_of(game))
         yield game
 
 
 def assert_fits(
     game: Game, *, triangles: int | None = None, draw_calls: int | None = None, min_fps: float | None = None
 ) -> None:
-    """Fails if anything has ever been over the platform's memory, or the last frame drew more than is given.
+    """Fails if the game does not fit, as `pyengine profile` judges it, or the last frame drew more than is given.
 
     With `min_fps` it first plays 120 more ticks, to estimate the frame rate on the device.
     """
     __tracebackhide__ = True
-    slow = [] if min_fps is None else _too_slow(game, checks.positive("min_fps", min_fps))
-    faults = [*runtime_of(game).ledger.overflows.values(), *slow]
+    runtime = runtime_of(game)
+    with _watching(runtime) as watch:
+        faults = [] if min_fps is None else _too_slow(game, checks.positive("min_fps", min_fps), watch)
+        faults[:0] = judge(runtime, watch.settle(running_frames())).faults.values()
     for name, most in (("triangles", triangles), ("draw_calls", draw_calls)):
         if most is not None and (count := getattr(game.stats, name)) > checks.integer(name, most, 0):
             faults.append(f"The last frame had {count:,} {name.replace('_', ' ')}; the most allowed is {most:,}.")
@@ -66,8 +74,20 @@ def assert_fits(
         raise AssertionError("\n  ".join([f"The game does not fit {game.platform}:", *faults]))
 
 
-def _too_slow(game: Game, min_fps: float) -> list[str]:
-    if (estimate := estimate_running(runtime_of(game), _TICKS_ESTIMATED)) is None:
+@contextmanager
+def _watching(runtime: Runtime) -> Iterator[MemoryWatch]:
+    if isinstance(runtime.observer, MemoryWatch):
+        yield runtime.observer
+        return
+    with MemoryWatch() as watch:
+        watch.attach(runtime)
+        yield watch
+
+
+def _too_slow(game: Game, min_fps: float, watch: MemoryWatch) -> list[str]:
+    with watch.paused():
+        estimate = estimate_running(runtime_of(game), _TICKS_ESTIMATED)
+    if estimate is None:
         raise BadValueError(f"{game.platform} has no estimate to compare with min_fps")
     fault = f"It would run at an estimated {estimate.fps:.1f} FPS, under {min_fps:g}; the bottleneck is"
     return [f"{fault} {estimate.bottleneck}."] if estimate.fps < min_fps else []

@@ -26,6 +26,26 @@ def test_memory(headless_game):
         headless_game.emit(capacity=500_000, name=name)
     assert_fits(headless_game)
 
+def test_held(headless_game):
+    cells = bytearray(40 << 20)
+    assert_fits(headless_game)
+
+def test_passing(headless_game):
+    headless_game.after(0, lambda: bytes(40 << 20)[0])
+    headless_game.step(3)
+    assert_fits(headless_game)
+
+def test_leak(headless_game):
+    kept = []
+    headless_game.on_update(lambda dt: kept.append(bytes(2000)))
+    headless_game.step(200, draw=False)
+    assert_fits(headless_game)
+
+def test_unwatched():
+    cells = bytearray(40 << 20)
+    with pe.Game("handheld", headless=True) as game:
+        assert_fits(game)
+
 @pytest.mark.parametrize("most", [11, 12])
 def test_triangles(headless_game, most):
     headless_game.spawn(pe.Mesh.cube(), position=(0, 0, -4))
@@ -60,7 +80,9 @@ def run_suite(folder, *arguments, width=10):
 
 def test_a_users_suite(tmp_path):
     failed, output = run_suite(tmp_path)
-    assert failed == {"test_memory", "test_speed[5000]", "test_triangles[11]", "test_picture[0]", "test_picture[0.01]"}
+    too_large = {"test_memory", "test_held", "test_passing", "test_leak", "test_unwatched"}
+    assert (output.count("heap needs 5"), "runs out after" in output) == (6, True)
+    assert failed == {*too_large, "test_speed[5000]", "test_triangles[11]", "test_picture[0]", "test_picture[0.01]"}
     for words in ("'sparks billboards' needs", "'smoke billboards' needs", "had 12 triangles", "panel.png yet"):
         assert words in output
 

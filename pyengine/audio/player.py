@@ -50,15 +50,11 @@ class Player:
 
     def _load(self, sound: Sound) -> _Loaded:
         """The charge is the same whether or not the game is heard, but only one that is heard decodes."""
-        (frames, channels), file = shape_of(sound), encoded_file_of(sound)
-        size, form = 2 * frames * channels, f"{sound.rate:,} Hz, {'mono' if channels == 1 else 'stereo'}"
-        if streamed := streamed_file_of(sound):
-            size, form = _streamed_bytes(streamed), f"{streamed.encoding}, streamed"
         source: Array | SoundFile = _SILENCE
-        if file is None or self._speaker is not None:
+        if encoded_file_of(sound) is None or self._speaker is not None:
             with _silent_if_damaged():
-                source = streamed or samples_of(sound)
-        return _Loaded(self._ledger.charge(sound.name, "sound", size, f"{sound.seconds:.1f} s, {form}", sound), source)
+                source = streamed_file_of(sound) or samples_of(sound)
+        return _Loaded(self._ledger.charge(sound.name, "sound", *sound_footprint(sound), sound), source)
 
     def start(self, sound: Sound, volume: float, pitch: float, pan: float, loop: bool, music: bool) -> Voice:
         known = isinstance(sound, Sound) and sound in self._loaded
@@ -145,6 +141,15 @@ def streamed_file_of(sound: Sound) -> SoundFile | None:
     (frames, channels), file = shape_of(sound), encoded_file_of(sound)
     long = file is not None and sound.seconds > LONGEST_EFFECT
     return file if file and long and _streamed_bytes(file) < 2 * frames * channels else None
+
+
+def sound_footprint(sound: Sound) -> tuple[int, str]:
+    """Its bytes on a device, and the form that it has there."""
+    frames, channels = shape_of(sound)
+    size, form = 2 * frames * channels, f"{sound.rate:,} Hz, {'mono' if channels == 1 else 'stereo'}"
+    if streamed := streamed_file_of(sound):
+        size, form = _streamed_bytes(streamed), f"{streamed.encoding}, streamed"
+    return size, f"{sound.seconds:.1f} s, {form}"
 
 
 def _streamed_bytes(file: SoundFile) -> int:

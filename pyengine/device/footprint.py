@@ -87,7 +87,7 @@ def _levels(texture: Texture, sizes: list[tuple[int, int]], format: TextureForma
     return levels
 
 
-def store_texture(texture: Texture, profile: Profile) -> StoredTexture:
+def texture_detail(texture: Texture, profile: Profile) -> str:
     size, *mipmaps = _level_sizes(texture, profile.textures)
     name = texture_format(texture, profile)
     detail = f"{size[0]}x{size[1]} {name}" + (", mipmaps" if mipmaps else "")
@@ -95,9 +95,14 @@ def store_texture(texture: Texture, profile: Profile) -> StoredTexture:
         detail += f", resampled from {texture.size[0]}x{texture.size[1]}"
     if texture.format not in (None, name):
         detail += f", as there is no {texture.format}"
-    levels = _levels(texture, [size, *mipmaps], FORMATS[name])
+    return detail
+
+
+def store_texture(texture: Texture, profile: Profile) -> StoredTexture:
+    name = texture_format(texture, profile)
+    levels = _levels(texture, _level_sizes(texture, profile.textures), FORMATS[name])
     bilinear = texture.filter == "bilinear" and profile.textures.bilinear
-    return StoredTexture(levels, bilinear, texture_bytes(texture, profile, name), detail)
+    return StoredTexture(levels, bilinear, texture_bytes(texture, profile, name), texture_detail(texture, profile))
 
 
 def mesh_parts(mesh: Mesh, profile: Profile) -> list[int]:

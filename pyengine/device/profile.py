@@ -64,6 +64,12 @@ class Placement:
 
 
 @frozen(eq=False)
+class Library:
+    code: Bytes  # its compiled modules, and the C libraries that they link
+    data: Bytes  # what importing it allocates
+
+
+@frozen(eq=False)
 class Memory:
     runtime_reserve: Bytes
     command_buffer: Bytes
@@ -71,7 +77,8 @@ class Memory:
     placement: Placement
     draw_command: Bytes = 0  # what each draw writes to the command buffer
     mesh_command: Bytes = 0  # and each change of mesh or material
-    libraries: dict[str, Bytes] | None = None  # by the name that is imported
+    libraries: dict[str, Library] | None = None  # by the name that is imported
+    library_code: str | None = None  # its pool, if not that of data
     other_compiled_libraries: bool = True  # whether the device can have any but those
 
 
@@ -183,6 +190,8 @@ def _check_references(profile: Profile) -> None:
             raise BadValueError(f"memory.placement.{kind} must name a pool")
         for pool in pools:
             checks.choice(f"pool in memory.placement.{kind}:", pool, profile.memory.pools)
+    if profile.memory.library_code is not None:
+        checks.choice("memory.library_code", profile.memory.library_code, profile.memory.pools)
     textures = profile.textures
     for name in textures.formats:
         checks.choice("format in textures.formats:", name, FORMATS)

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 class Crowd(Member):
     """Instances made by `game.spawn_many`. Move them by writing to its arrays, which are read-only if it is static."""
 
-    __slots__ = ("_entry", "_instances", "_positions", "_scales", "_serial", "_yaws", "name")
+    __slots__ = ("__weakref__", "_entry", "_instances", "_positions", "_scales", "_serial", "_yaws", "name")
 
     def __init__(
         self,
@@ -47,6 +47,7 @@ class Crowd(Member):
             drawable = scene.cache.drawable(cleanup, appearance, name)
             instances = Instances(drawable, self._positions, self._yaws, self._scales, static, name)
         self._instances: Instances | None = instances
+        self._entry.appearance = appearance
         scene.world.add_crowd(instances)
         self._serial, scene.crowds[instances.owner] = -instances.owner, self
         cleanup.add(scene.world.remove_crowd, instances)
@@ -122,7 +123,7 @@ class Crowd(Member):
     def destroy(self) -> None:
         """Removes it. Arrays taken from it stay valid, and no longer move anything."""
         self._entry.scene.cache.check_thread()
-        self._instances = None
+        self._instances = self._entry.appearance = None
         self._entry.cleanup.release()
 
     def _live(self) -> Instances:

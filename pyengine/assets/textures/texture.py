@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import sys
 from collections.abc import Callable, Hashable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -13,6 +14,7 @@ from pyengine.assets.textures.formats import FORMATS
 from pyengine.assets.textures.pillow import pixels_of, upright
 from pyengine.base import checks, limits
 from pyengine.base.home import locate
+from pyengine.base.script_code import is_script, script_line
 from pyengine.base.storage import FilePath
 from pyengine.core.base.arrays import Array, concatenate
 from pyengine.core.textures.texels import resized
@@ -37,7 +39,7 @@ class Texture:
     pair of those for U and V. `format` is how the device stores it; the platforms page lists the formats.
     """
 
-    __slots__ = ("_derived", "_filter", "_format", "_mipmaps", "_name", "_pixels", "_wrap")
+    __slots__ = ("_derived", "_filter", "_format", "_mipmaps", "_name", "_origin", "_pixels", "_wrap")
 
     def __init__(
         self,
@@ -68,6 +70,8 @@ class Texture:
             pixels = _shrunk(pixels, max_size)
         self._pixels = pixels.frozen()
         self._derived: dict[Hashable, Any] = {}
+        asked_for = type(self) is not Texture or is_script(sys._getframe(1).f_code.co_filename)
+        self._origin = script_line() if asked_for else ""
 
     @property
     def pixels(self) -> NDArray[np.uint8]:
@@ -105,7 +109,7 @@ class Texture:
 
 def with_pixels(texture: Texture, pixels: ArrayLike | Array) -> Texture:
     """Another image, with the same name and settings."""
-    return Texture(
+    copy = Texture(
         pixels,
         name=texture.name,
         format=texture.format,
@@ -113,6 +117,13 @@ def with_pixels(texture: Texture, pixels: ArrayLike | Array) -> Texture:
         mipmaps=texture.mipmaps,
         wrap=texture.wrap,
     )
+    copy._origin = texture._origin
+    return copy
+
+
+def origin_of(texture: Texture) -> str:
+    """The script's line that made or loaded it, and could give it options. Empty for one of the engine's own."""
+    return texture._origin
 
 
 def derived(texture: Texture, key: Hashable, make: Callable[[], T]) -> T:

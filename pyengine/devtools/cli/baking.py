@@ -13,6 +13,7 @@ from pyengine.devtools.building.pack.baker import Baker
 from pyengine.devtools.building.project import Project
 from pyengine.devtools.cli.measuring import measure
 from pyengine.devtools.profiling.report import build_report
+from pyengine.devtools.profiling.watch import MemoryWatch
 from pyengine.errors import AssetError, BudgetError
 from pyengine.game import runtime_of
 from pyengine.player.script import Script
@@ -33,14 +34,15 @@ def bake_project(
     baker, script = Baker(project.folder), Script(project.folder, installed_as=project.title)
     platform, replays = platform and _shipped_name(platform, project), [path.absolute() for path in replays]
     with using(baker), script.at_home(alone=True):
-        options = script.options()
-        platform = platform or _shipped_name(os.fspath(options.get("platform") or "desktop"), project)
-        _say(f"Playing {project.title} on {platform}, to bake its assets")
         for path in (None, *replays):
-            given = Settings(platform, renderer="software", frames=None if path else frames, seed=None, replay=path)
-            settings = given.with_script(options)
-            with settings.open(project.title, "warn") as game:
-                report = build_report(measure(game, script.setup, settings))
+            with MemoryWatch() as watch:
+                options = script.options()
+                platform = platform or _shipped_name(os.fspath(options.get("platform") or "desktop"), project)
+                if path is None:
+                    _say(f"Playing {project.title} on {platform}, to bake its assets")
+                settings = Settings(platform, "software", None if path else frames, None, path).with_script(options)
+                with settings.open(project.title, "warn") as game:
+                    report = build_report(measure(game, script.setup, settings, watch))
             if (replay := runtime_of(game).replay) is not None and replay.fault is not None:
                 raise AssetError(settings.replay or SCRIPT, f"{replay.fault}. Record it again")
             if over := [each["text"] for each in report["memory"]["over"]]:
@@ -49,6 +51,7 @@ def bake_project(
                 raise BudgetError("\n".join([f"the game does not fit {report['platform']}{where}.", *over, advice]))
             for note in report["notes"]:
                 _say(f"Note: {note}")
+    assert platform is not None
     return baker, platform
 
 

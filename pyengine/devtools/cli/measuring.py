@@ -4,41 +4,62 @@ import io
 import sys
 import warnings
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, redirect_stdout
+from contextlib import contextmanager, nullcontext, redirect_stdout
 from dataclasses import replace
+from time import perf_counter
 
 import click
 
-from pyengine.devtools.profiling.heap import HeapWatch
 from pyengine.devtools.profiling.run import Run
+from pyengine.devtools.profiling.watch import MemoryWatch
 from pyengine.errors import BudgetWarning, RangeWarning
 from pyengine.game import Game, Setup, runtime_of
 from pyengine.player.settings import Settings
 
-_REHEARSALS = 3
+_MOST_REHEARSALS = 3
+_SPARE_SECONDS = 0.4
 
 
-def measure(game: Game, setup: Setup, settings: Settings) -> Run:
-    """The timed pass plays in `game`, which was just opened. Rehearsals and the heap's pass open their own."""
-    frames, run = settings.ticks(game) or 1, Run(runtime_of(game))
-    rehearsals = _REHEARSALS if run.model is not None and run.has_python else 0
-    with warnings.catch_warnings():
+def measure(game: Game, setup: Setup, settings: Settings, watch: MemoryWatch | None = None) -> Run:
+    """Counts everything in `game`, which was just opened, and then times its Python in games of its own.
+
+    `watch` has been open since before the script was read. This closes it.
+    """
+    frames, runtime = settings.ticks(game) or 1, runtime_of(game)
+    with warnings.catch_warnings(), MemoryWatch() if watch is None else nullcontext(watch) as watch:
         for listed in (BudgetWarning, RangeWarning):  # the report has them all
             warnings.simplefilter("ignore", listed)
-        setup(game)
-        with _progress(frames * (2 + rehearsals)) as advance:
+        watch.attach(runtime)
+        run = Run(runtime)
+        with watch.setting_up(setup):
+            setup(game)
+        with _progress(frames) as advance:
             if game.state != "close":
                 run.play(frames, advance)
-            if not run.samples:
-                raise click.ClickException("the game closed before it drew a frame, so there is nothing to report")
-            for _ in range(rehearsals):
-                with _twin(run, settings, "Python is timed less exactly") as twin:
-                    setup(twin)
-                    run.rehearse(runtime_of(twin))
-                advance(frames)
-            with _twin(run, settings, "Its Python heap is not counted") as twin:
-                _watch_heap(run, twin, setup, advance)
+        if not run.samples:
+            raise click.ClickException("the game closed before it drew a frame, so there is nothing to report")
+        run.judge(watch)
+        if run.model is not None and run.has_python:
+            _rehearse(run, setup, settings)
     return run
+
+
+def photograph_worst_frame(run: Run, setup: Setup, settings: Settings) -> None:
+    with _twin(run, settings, "There is no picture of the worst frame") as twin:
+        setup(twin)
+        twin.step(run.worst() + 1, draw=False)
+        run.picture = twin.screenshot()
+
+
+def _rehearse(run: Run, setup: Setup, settings: Settings) -> None:
+    """Once, and then again while all the rehearsals take little longer than the game's own play."""
+    started, allowed = perf_counter(), _SPARE_SECONDS + sum(sum(sample.seconds) for sample in run.samples)
+    for done in range(1, _MOST_REHEARSALS + 1):
+        with _twin(run, settings, "Python is timed less exactly") as twin:
+            setup(twin)
+            run.rehearse(runtime_of(twin))
+        if (perf_counter() - started) * (done + 1) / done > allowed:
+            break
 
 
 @contextmanager
@@ -59,20 +80,3 @@ def _twin(run: Run, settings: Settings, loss: str) -> Iterator[Game]:
         note = f"{loss}: the game failed when it was played again ({type(error).__name__}: {error})."
         if note not in run.notes:
             run.notes.append(note)
-
-
-def _watch_heap(run: Run, twin: Game, setup: Setup, advance: Callable[[int], object]) -> None:
-    """This pass is not timed, so it also takes the picture of the worst frame."""
-    worst = run.worst()
-    with HeapWatch() as watch:
-        setup(twin)
-        for index in range(len(run.samples)):
-            watch.look()
-            twin.step(draw=False)
-            if twin.state == "close":
-                break
-            if index == worst:
-                run.picture = twin.screenshot()
-            advance(1)
-        watch.look(closely=True)
-    run.heap = watch.peak if run.has_python else None

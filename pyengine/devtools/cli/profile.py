@@ -56,13 +56,14 @@ def profile(
     **options: Any,
 ) -> int:
     """Run a script or an example with no window: does it fit, how fast would it run, and what to cut?"""
-    from pyengine.devtools.cli.measuring import measure
+    from pyengine.devtools.cli.measuring import measure, photograph_worst_frame
     from pyengine.devtools.profiling.baseline import compare, load_baseline
     from pyengine.devtools.profiling.html_page import render_page
     from pyengine.devtools.profiling.outputs import PAGE, REPORT, TRACE, report_bytes
     from pyengine.devtools.profiling.report import build_report
     from pyengine.devtools.profiling.terminal import print_report
     from pyengine.devtools.profiling.trace import trace_events
+    from pyengine.devtools.profiling.watch import MemoryWatch
 
     if min_fps is not None and math.isnan(min_fps):
         raise click.BadParameter("nan is not a number", param_hint="--min-fps")
@@ -80,11 +81,13 @@ def profile(
         if path is not None:
             output.check(path)
     old, settings = None if baseline is None else load_baseline(baseline), Settings(**options)
-    with nullcontext() if script is None else script.at_home():
+    with nullcontext() if script is None else script.at_home(), MemoryWatch() as watch:
         settings = settings.with_script({} if script is None else script.options())
         with settings.open(name, "warn") as game:
-            run = measure(game, setup, settings)
-    report = build_report(run)
+            run = measure(game, setup, settings, watch)
+        if html_path is not None:
+            photograph_worst_frame(run, setup, settings)
+    report = build_report(run, min_fps)
     if old is not None:
         report["baseline"] = compare(old, report)
     print_report(report)

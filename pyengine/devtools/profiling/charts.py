@@ -63,11 +63,13 @@ def _text(x: float, y: float, words: str, anchor: str, kind: str = "axis") -> st
 
 
 def pool_map(assets: list[Report], limit: int, bank_size: int) -> str:
-    """Each block at its address. Python's heap ends at the limit, and what did not fit lies beyond."""
-    places, end = [], limit
+    """Each block at its address. What has none, such as Python's heap, ends at the limit; what did not fit, beyond."""
+    places, top, end = [], limit, limit
     for asset in assets:
-        if asset["fits"]:
-            places.append(limit - asset["bytes"] if asset["address"] is None else asset["address"])
+        if asset["address"] is not None:
+            places.append(asset["address"])
+        elif asset["fits"]:
+            places.append(top := top - asset["bytes"])
         else:
             places.append(end)
             end += asset["bytes"]

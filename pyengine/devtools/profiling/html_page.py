@@ -14,7 +14,7 @@ from pyengine.device.footprint import store_texture
 from pyengine.device.ledger import format_bytes
 from pyengine.devtools.profiling.baseline import describe_change
 from pyengine.devtools.profiling.charts import legend, pool_map, timeline
-from pyengine.devtools.profiling.report import Report
+from pyengine.devtools.profiling.report import Report, describe_play
 from pyengine.devtools.profiling.run import Run
 from pyengine.render.stage_colors import DEVICE_STAGE_COLORS, KIND_COLORS, STAGE_COLORS
 
@@ -25,12 +25,13 @@ def render_page(name: str, report: Report, run: Run) -> str:
     style = (files("pyengine.devtools.profiling") / "html_page.css").read_text("utf-8")
     platform, (width, height) = escape(report["platform"]), report["size"]
     verdict = '<em class="good">fits</em>' if report["fits"] else '<em class="bad">is over budget</em> on'
-    faults = [each["text"] for each in report["memory"]["over"]] + report["notes"]
+    faults = list(dict.fromkeys([each["text"] for each in report["memory"]["over"]] + report["notes"]))
     faults += [f"{name} saturates the geometry unit, and is drawn distorted." for name in report["saturated"]]
     body = [
         f"<h1>{escape(name)} {verdict} {platform}</h1>",
         f'<p class="quiet">{report["frames"]:,} frames at {width}x{height}, {report["renderer"]} renderer. Figures are '
         "counted, measured on this host, or estimated by a model that has not been checked on a device.</p>",
+        f'<p class="quiet">Played for {escape(describe_play(report))}.</p>',
         _cards(report),
         _section("Faults and notes", "", "".join(f'<p class="fault">{escape(text)}</p>' for text in faults)),
         _changes(report),

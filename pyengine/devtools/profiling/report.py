@@ -6,24 +6,23 @@ from typing import Any
 import numpy as np
 
 from pyengine.base.timing import STAGES
-from pyengine.device.ledger import Asset, format_bytes
+from pyengine.device.ledger import Asset
 from pyengine.devtools.profiling.memory_advice import memory_advice
 from pyengine.devtools.profiling.run import COUNTERS, Run, timed
 from pyengine.devtools.profiling.time_advice import time_advice
+from pyengine.devtools.profiling.verdict import PYTHON_HEAP
 
 FORMAT = 1
-PYTHON_HEAP = "Python heap"
 
 _HEAP_LINES = 20
 
 Report = dict[str, Any]
 
 
-def build_report(run: Run) -> Report:
+def build_report(run: Run, wanted_fps: float | None = None) -> Report:
     memory, estimate = _memory(run), _estimate(run)
     fits = not memory["over"]
-    on_memory, on_time = memory_advice(run), time_advice(run)
-    slow = estimate is not None and estimate["fps"] < estimate["refresh_rate"]
+    on_memory, on_time = memory_advice(run), time_advice(run, wanted_fps)
     counts = np.array([[sample.counts[name] for name in COUNTERS] for sample in run.samples])
     return {
         "format": FORMAT,
@@ -31,6 +30,8 @@ def build_report(run: Run) -> Report:
         "renderer": run.renderer,
         "size": list(run.size),
         "frames": len(run.samples),
+        "seconds": run.seconds,
+        "scenes": [visit._asdict() for visit in run.history.scenes],
         "fits": fits,
         "host": _host(run),
         "estimate": estimate,
@@ -45,23 +46,17 @@ def build_report(run: Run) -> Report:
         "zones": [asdict(each) for each in timed([sample.zones for sample in run.samples])],
         "advice": [
             {key: getattr(each, key) for key in ("subject", "text", "kind", "origin", "saves")}
-            for each in (on_time + on_memory if fits and slow else on_memory + on_time)
+            for each in (on_time + on_memory if fits else on_memory + on_time)
         ],
         "saturated": sorted(run.saturated),
-        "notes": [*(each["text"] for each in _packet_overflow(run)), *run.notes],
+        "notes": [*run.verdict.notes, *run.notes],
     }
 
 
-def _packet_overflow(run: Run) -> list[Report]:
-    """A console draws one frame's packets while it builds the next's, so each has half of the command buffer."""
-    most, room = max(sample.counts["packet_bytes"] for sample in run.samples), run.profile.memory.command_buffer // 2
-    if run.profile.console is None or most <= room:
-        return []
-    text = (
-        f"A frame's packets take up to {format_bytes(most)}, and have {format_bytes(room)}: "
-        "draw fewer triangles, or raise the profile's memory.command_buffer."
-    )
-    return [{"subject": "packets", "text": text}]
+def describe_play(report: Report) -> str:
+    """How much of the game was seen."""
+    names = list(dict.fromkeys(scene["name"] for scene in report["scenes"]))
+    return f"{report['seconds']:,.1f} s, in {len(names)} scene{'s' * (len(names) > 1)}: {', '.join(names)}"
 
 
 def _host(run: Run) -> Report:
@@ -115,23 +110,22 @@ def _objects(run: Run) -> list[Report]:
 
 
 def _memory(run: Run) -> Report:
-    pools = {name: {"limit": pool.limit, "peak": pool.peak} for name, pool in run.ledger.pools.items()}
+    verdict, data_pool = run.verdict, run.profile.memory.placement.data[0]
+    pools = {name: {"limit": pool.limit, "peak": verdict.peaks[name]} for name, pool in run.ledger.pools.items()}
+    charges, heap = [*verdict.charges], None
+    if verdict.heap is not None:
+        lines = [{"origin": line, "bytes": size} for line, size in run.heap_lines()[:_HEAP_LINES]]
+        heap, origin = {"bytes": verdict.heap.heap, "lines": lines}, str(lines[0]["origin"]) if lines else ""
+        charges.append(Asset(PYTHON_HEAP, data_pool, verdict.heap.heap, "python", "measured", None, origin, None))
     assets = [_asset(asset) for asset in run.assets]
-    over = [{"subject": name, "text": text} for name, text in run.ledger.overflows.items()]
-    over += _packet_overflow(run)
-    heap = None
-    if run.heap is not None:
-        name, held, lines = run.profile.memory.placement.data[0], run.heap.bytes, run.heap.lines[:_HEAP_LINES]
-        heap = {"bytes": held, "lines": [{"origin": line, "bytes": size} for line, size in lines]}
-        room = max(pools[name]["limit"] - pools[name]["peak"], 0)
-        pools[name]["peak"] += held
-        stand_in = Asset(PYTHON_HEAP, name, held, "python", "measured", None, lines[0][0] if lines else "", None)
-        assets.append(_asset(stand_in) | {"fits": held <= room})
-        if held > room:
-            text = f"The script's Python objects take {format_bytes(held)}; {name} has {format_bytes(room)} left."
-            over.append({"subject": PYTHON_HEAP, "text": text})
-    assets.sort(key=lambda asset: -asset["bytes"])
-    return {"pools": pools, "assets": assets, "over": over, "python_heap": heap}
+    assets += [_asset(each) | {"fits": pools[each.pool]["peak"] <= pools[each.pool]["limit"]} for each in charges]
+    return {
+        "pools": pools,
+        "assets": sorted(assets, key=lambda asset: -asset["bytes"]),
+        "over": [{"subject": subject, "text": text} for subject, text in verdict.faults.items()],
+        "python_heap": heap,
+        "growth": None if verdict.growth is None else verdict.growth._asdict(),
+    }
 
 
 def _asset(asset: Asset) -> Report:

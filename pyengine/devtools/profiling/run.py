@@ -1,25 +1,33 @@
 """Plays a game for the profiler, and keeps what each frame cost."""
 
+import sys
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from itertools import chain
+from itertools import chain, takewhile
+from pathlib import Path
 from typing import NamedTuple
-from weakref import WeakKeyDictionary
+from weakref import WeakKeyDictionary, WeakSet
 
 from PIL.Image import Image
 
 from pyengine.assets.material import Material
+from pyengine.assets.mesh import arrays_of
 from pyengine.base.timing import PRESENT, Span
 from pyengine.device.ledger import Asset
+from pyengine.devtools.profiling.census import is_scripts
 from pyengine.devtools.profiling.cost_model import Estimate, Work, mean_work
-from pyengine.devtools.profiling.heap import Heap, peak_rss_bytes
 from pyengine.devtools.profiling.meter import Meter
+from pyengine.devtools.profiling.verdict import judge
+from pyengine.devtools.profiling.watch import MemoryWatch
 from pyengine.runtime.runtime import Runtime
 from pyengine.scene.emitter import Emitter
 from pyengine.scene.objects import GameObject
-from pyengine.scene.scene import entry_of
+from pyengine.scene.scene import Entity, entry_of
 
 COUNTERS = ("triangles", "draw_calls", "vertices", "visible", "culled", "particles", "packets", "packet_bytes")
+
+_AFFORDED = 100  # objects or callbacks a frame; where there are more, only some frames are taken apart
 
 _UNPLAYED = (
     "Nobody played: the last scene takes presses and has no game.on_autopilot, so what they lead to is not counted. "
@@ -32,6 +40,7 @@ Key = tuple[str, str]  # a name and a script's line: the report takes all that s
 class Sample(NamedTuple):
     """One tick and its frame."""
 
+    tick: int
     seconds: list[float]  # on this host, by stage
     python_seconds: float
     counts: dict[str, int]
@@ -49,8 +58,22 @@ class Drawn:
     draw_calls: int = 0
     pixels: int = 0
     frames: int = 0  # in which any of it was drawn
-    materials: set[Material] = field(default_factory=set)  # of its objects; crowds and emitters have none here
+    materials: set[Material] = field(default_factory=set)
+    vertices: int = 0  # of its largest mesh
     still: bool = True  # its objects ended as they began
+
+    @staticmethod
+    def together(parts: "list[Drawn]") -> "Drawn":
+        return Drawn(
+            parts[0].particles,
+            sum(part.triangles for part in parts),
+            sum(part.draw_calls for part in parts),
+            sum(part.pixels for part in parts),
+            max(part.frames for part in parts),
+            {material for part in parts for material in part.materials},
+            max(part.vertices for part in parts),
+            all(part.still for part in parts),
+        )
 
 
 @dataclass(slots=True)
@@ -72,7 +95,7 @@ class Timed:
 
 
 class Run:
-    """First `play`, then `rehearse` if there is a cost model. The game may be closed after `play`."""
+    """First `play` and `judge`, then `rehearse` if there is a cost model. The game may be closed after `judge`."""
 
     def __init__(self, runtime: Runtime) -> None:
         self.profile, self.ledger = runtime.profile, runtime.ledger
@@ -83,47 +106,72 @@ class Run:
         self.emitters: dict[Key, Pooled] = {}
         self.saturated: set[str] = set()
         self.assets: list[Asset] = []  # when the most was held, largest first
-        self.peak_rss_bytes = 0
-        self.heap: Heap | None = None
+        self.assemblies: set[str] = set()  # the lines that spawn what the engine generates, such as terrain
         self.picture: Image | None = None  # of the worst frame
         self.has_python = self.profile.console is None
         self.notes = [] if self.has_python else ["No interpreter would fit: Python's time and memory are left out."]
         self._runtime, self._meter = runtime, Meter(runtime)
         self.model = self._meter.model
         self.work: list[Work] = []
+        self._first_poses: WeakKeyDictionary[Entity, object] = WeakKeyDictionary()
+        self._emitters, self._looked_at = WeakSet[Emitter](), WeakSet[object]()
 
     def play(self, frames: int, advance: Callable[[int], object]) -> None:
         """Stops early if the game quits."""
         runtime, stopwatch = self._runtime, self._runtime.stopwatch
-        stopwatch.times_callbacks = True
-        first_poses = WeakKeyDictionary({each: _pose(each) for each in self._objects()})
-        for _ in range(frames):
+        callbacks, shares_due, calls_due = list[Span](), 0, 0
+        self._meet_newcomers()
+        for index in range(frames):
+            stopwatch.times_callbacks = index >= calls_due
             if not self._step():
                 break
             counts = {name: getattr(runtime.stats, name) for name in COUNTERS}
             pools = {name: pool.used for name, pool in self.ledger.pools.items()}
             seconds, python = stopwatch.last_frames(1)[0][:PRESENT], sum(stopwatch.last_python())
+            if stopwatch.times_callbacks:  # else the last that were timed stand for these
+                callbacks = stopwatch.last_callbacks()
+                calls_due = index + _stride(sum(span.calls for span in callbacks))
             self.samples.append(
-                Sample(seconds, python, counts, pools, stopwatch.last_callbacks(), stopwatch.last_zones())
+                Sample(runtime.ticks, seconds, python, counts, pools, callbacks, stopwatch.last_zones())
             )
             self.saturated.update(runtime.screens.retro.saturated)
-            self._count_drawn()
+            self._meet_newcomers()
+            if index >= shares_due:
+                shares_due = index + self._count_drawn(frames - index)
             self._count_particles()
-            first_poses.update({each: _pose(each) for each in self._objects() if each not in first_poses})
             advance(1)
             if runtime.quitting:
                 break
         stopwatch.times_callbacks = False
-        self.peak_rss_bytes = peak_rss_bytes()  # before the other passes add to it
-        for each in self._objects():
-            entry = entry_of(each)
-            if (drawn := self.drawn.get((each.name, entry.origin))) and entry.appearance:
-                drawn.materials.update(material for level in entry.appearance.levels for _, material in level.parts)
-                drawn.still &= first_poses.get(each) == _pose(each)
+        for thing, pose in self._first_poses.items():
+            if thing.exists and (drawn := self.drawn.get((thing.name, entry_of(thing).origin))):
+                drawn.still &= pose == _pose(thing)
         if _waits_for_a_player(runtime):
             self.notes.append(_UNPLAYED)
         self.assets = sorted(self.ledger.assets_at_peak, key=lambda asset: -asset.bytes)
         self.work = self._meter.frames
+
+    def judge(self, watch: MemoryWatch) -> None:
+        """Closes the watch."""
+        self.history = watch.settle([])
+        watch.close()
+        self.verdict, self.peak_rss_bytes = judge(self._runtime, self.history), watch.peak_rss_bytes
+        files = (vars(module)["__file__"] for module in list(sys.modules.values()) if is_scripts(module))
+        self.script_files = {Path(file).name for file in files}
+
+    @property
+    def seconds(self) -> float:
+        """Of the game's own time."""
+        return len(self.samples) * self._runtime.dt
+
+    def heap_lines(self) -> list[tuple[str, int]]:
+        """What came and went within a tick has no line of its own, and goes under that tick's slowest callback."""
+        heap, lines = self.verdict.heap, Counter[str]()
+        spans = [span for sample in self.samples if heap and sample.tick == heap.tick for span in sample.callbacks]
+        slowest = max(spans, key=lambda span: span.seconds).origin if spans else self.history.scenes[0].origin
+        for line, size in heap.lines if heap else ():
+            lines[line or slowest or "the script"] += size
+        return lines.most_common()
 
     def rehearse(self, twin: Runtime) -> None:
         self._meter.rehearse(twin)
@@ -154,28 +202,47 @@ class Run:
             return False
         return self._runtime.state != "close"
 
-    def _objects(self) -> list[GameObject]:
-        return [each for each in self._runtime.scene.entities if isinstance(each, GameObject)]
+    def _meet_newcomers(self) -> None:
+        """They are at the end of the scene's list."""
+        for each in list(takewhile(lambda each: each not in self._first_poses, reversed(self._runtime.scene.entities))):
+            self._first_poses[each] = _pose(each)
+            if isinstance(each, Emitter):
+                self._emitters.add(each)
+            elif (shown := entry_of(each).appearance) is None or shown.parallax is not None:
+                self.assemblies.add(entry_of(each).origin)
 
-    def _count_drawn(self) -> None:
-        seen = set()
-        for owner, triangles, draw_calls, pixels in self._runtime.stats.by_object():
-            key = owner.name, entry_of(owner).origin
-            if (drawn := self.drawn.get(key)) is None:
-                drawn = self.drawn[key] = Drawn(isinstance(owner, Emitter))
-            drawn.triangles += triangles
-            drawn.draw_calls += draw_calls
-            drawn.pixels += pixels
+    def _count_drawn(self, frames_left: int) -> int:
+        """Returns how many frames this one stands for."""
+        shares, seen = self._runtime.stats.by_object(), set()
+        frames = min(_stride(len(shares)), frames_left)
+        for owner, triangles, draw_calls, pixels in shares:
+            entry = entry_of(owner)
+            if (drawn := self.drawn.get(key := (owner.name, entry.origin))) is None:
+                drawn = self.drawn[key] = Drawn(isinstance(owner, Emitter), still=isinstance(owner, GameObject))
+            drawn.triangles += triangles * frames
+            drawn.draw_calls += draw_calls * frames
+            drawn.pixels += pixels * frames
             seen.add(key)
+            if owner not in self._looked_at and entry.appearance is not None:
+                self._looked_at.add(owner)
+                for mesh, material in (part for level in entry.appearance.levels for part in level.parts):
+                    drawn.materials.add(material)
+                    drawn.vertices = max(drawn.vertices, len(arrays_of(mesh).positions))
         for key in seen:
-            self.drawn[key].frames += 1
+            self.drawn[key].frames += frames
+        return frames
 
     def _count_particles(self) -> None:
-        for each in self._runtime.scene.entities:
-            if isinstance(each, Emitter):
+        for each in self._emitters:
+            if each.exists:
                 pooled = self.emitters.setdefault((each.name, entry_of(each).origin), Pooled())
                 pooled.capacity = max(pooled.capacity, each.capacity)
                 pooled.most_alive = max(pooled.most_alive, each.alive)
+
+
+def _stride(count: int) -> int:
+    """Odd, so as not to keep step with what a game does on every other tick."""
+    return count // _AFFORDED * 2 + 1
 
 
 def timed(frames: list[list[Span]]) -> list[Timed]:
@@ -195,5 +262,5 @@ def _waits_for_a_player(runtime: Runtime) -> bool:
     return runtime.autopilot and schedule.autopilot is None and (schedule.hears_presses or has_buttons)
 
 
-def _pose(thing: GameObject) -> object:
+def _pose(thing: Entity) -> object:
     return thing.position, thing.rotation, thing.scale

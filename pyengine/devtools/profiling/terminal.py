@@ -11,7 +11,7 @@ from rich.text import Text
 
 from pyengine.device.ledger import format_bytes
 from pyengine.devtools.profiling.baseline import describe_change
-from pyengine.devtools.profiling.report import Report
+from pyengine.devtools.profiling.report import Report, describe_play
 from pyengine.render.stage_colors import DEVICE_STAGE_COLORS, STAGE_COLORS
 
 _COLUMNS, _ROWS = 80, 40
@@ -67,6 +67,7 @@ def _summary(report: Report) -> list[Text]:
     verdict = ("fits", "bold green") if report["fits"] else ("is OVER BUDGET", "bold red")
     setting = f"({report['frames']:,} frames, {report['size'][0]}x{report['size'][1]}, {report['renderer']})"
     lines = [Text.assemble("The game ", verdict, f" on {_printable(report['platform'])} ", (setting, "dim"))]
+    lines += _wrapped(f"Played:    {describe_play(report)}", most=1)
     if estimate is not None:
         fps = estimate["fps"]
         pace = (f"{fps:,.1f} FPS", f"bold {'green' if fps >= 59 else 'yellow' if fps >= 30 else 'red'}")

@@ -1,25 +1,62 @@
 """Ways for a game to draw a frame sooner."""
 
+import re
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
+from math import inf
+from pathlib import Path
 
 from pyengine.assets.color import rgba
 from pyengine.assets.material import Material
-from pyengine.devtools.profiling.advice import Advice
-from pyengine.devtools.profiling.run import Drawn, Run, Timed, timed
+from pyengine.devtools.profiling.advice import Advice, subject_of
+from pyengine.devtools.profiling.run import Drawn, Key, Run, Timed, timed
+from pyengine.devtools.profiling.watch import FileLoad
 
 _LEAST_MS = 0.3  # on the device
 _LEAST_SHARE = 0.1  # of a count, where there is no estimate
 _LEAST_COUNTS = {"triangles": 1000, "draw_calls": 7, "pixels": 20_000, "host_ms": 0.005}
+_USUAL_RATE = 60  # where the platform names none
+_SMALL_MESH = 64  # vertices: with no instancing, only a crowd of such meshes is one draw
 
 
-def time_advice(run: Run) -> list[Advice]:
-    pricer = _Pricer(run)
-    advice: list[Advice | None] = []
-    for (name, origin), drawn in run.drawn.items():
-        advice += pricer.for_drawn(name, origin, drawn)
-    advice += map(pricer.for_callback, timed([sample.callbacks for sample in run.samples]))
-    return sorted(filter(None, advice), key=lambda each: -each.weight)
+def time_advice(run: Run, wanted_fps: float | None = None) -> list[Advice]:
+    """A game that reaches the rate that is wanted, or else its screen's, is told only of its loads in mid-play."""
+    pricer, advice = _Pricer(run), list[Advice | None]()
+    if slow := pricer.fps < (wanted_fps or (_USUAL_RATE if run.model is None else run.model.costs.refresh_rate)):
+        loading = {load.tick for load in run.history.loads}
+        calls = timed([sample.callbacks for sample in run.samples if sample.tick not in loading] or [[]])
+        advice += (pricer.for_callback(call) for call in calls if call.origin.rpartition(":")[0] in run.script_files)
+    if slow or "command buffer" in run.verdict.faults:
+        for (name, origin), drawn in _grouped(run.drawn).items():
+            advice += pricer.for_drawn(name, origin, drawn)
+    return sorted(filter(None, [*advice, *_for_loads(run)]), key=lambda each: -each.weight)
+
+
+def _grouped(drawn: dict[Key, Drawn]) -> dict[Key, Drawn]:
+    """What one line spawns under numbered names is one thing to cut."""
+    groups: dict[Key, list[str]] = defaultdict(list)
+    for name, origin in drawn:
+        if origin:
+            groups[re.sub(r"\d+", "", name), origin].append(name)
+    return {
+        (subject_of(names), origin): Drawn.together([drawn[name, origin] for name in names])
+        for (_, origin), names in groups.items()
+    }
+
+
+def _for_loads(run: Run) -> Iterator[Advice]:
+    groups: dict[str, list[FileLoad]] = defaultdict(list)
+    for load in run.history.loads:
+        groups[load.origin or run.history.scenes[-1].origin].append(load)
+    for origin, loads in groups.items():
+        names = [Path(load.path).name for load in loads]
+        seconds = sum(load.seconds for load in loads)
+        text = (
+            f"{subject_of(names)} is loaded in mid-play, first at tick {loads[0].tick:,}, which stalls the game for "
+            f"{1000 * seconds:,.1f} ms on this host; load it in the scene's setup, and keep it."
+        )
+        yield Advice("load", names[0], origin, text, {"host_ms": 1000 * seconds / len(run.samples)}, inf)
 
 
 def _can_share_a_draw(material: Material) -> bool:
@@ -34,10 +71,12 @@ class _Pricer:
     def __init__(self, run: Run) -> None:
         self._run, self._work, self._frames = run, run.typical, len(run.samples)
         self._python_ms = 1000 * sum(sample.python_seconds for sample in run.samples) / self._frames
+        on_host = self._frames / max(sum(sum(sample.seconds) for sample in run.samples), 1e-9)
+        self.fps = on_host if run.model is None else run.model.estimate(self._work).fps
 
     def for_drawn(self, name: str, origin: str, drawn: Drawn) -> Iterator[Advice | None]:
         work, frames = self._work, self._frames
-        triangles, draws, pixels = drawn.triangles / frames, drawn.draw_calls / frames, drawn.pixels / frames
+        triangles, pixels = drawn.triangles / frames, drawn.pixels / frames
         if drawn.particles:
             screens = pixels / (self._run.size[0] * self._run.size[1] * self._run.eyes)
             text = f"{name}: {screens:.1f} screens of pixels a frame; particles half as wide"
@@ -45,20 +84,28 @@ class _Pricer:
             less["spilled_pixels"] = less["pixels"] * work.spilled_pixels / max(work.pixels, 1)
             yield self._advice("overdraw", name, origin, text, "pixels", less["pixels"], less)
             return
-        share = triangles / max(work.triangles, 1)
-        text = f"{name}: {share:.0%} of the triangles; a mesh or a pe.Lod level with a quarter as many"
+        share, is_generated = triangles / max(work.triangles, 1), origin in self._run.assemblies
+        way = "settings for a quarter as many" if is_generated else "its .simplified(0.25), or .lod() for what is far,"
         less = {field: getattr(work, field) * share * 3 / 4 for field in ("triangles", "vertices", "packets")}
-        yield self._advice("triangles", name, origin, text, "triangles", less["triangles"], less)
-        if not drawn.materials or not all(map(_can_share_a_draw, drawn.materials)):
-            return
-        if drawn.still:
+        text = f"{name}: {share:.0%} of the triangles; {way}"
+        if is_generated or drawn.vertices > _SMALL_MESH:  # a box has nothing to spare
+            yield self._advice("triangles", name, origin, text, "triangles", less["triangles"], less)
+        if not is_generated:
+            yield self._for_draws(name, origin, drawn)
+
+    def _for_draws(self, name: str, origin: str, drawn: Drawn) -> Advice | None:
+        draws, instancing = drawn.draw_calls / self._frames, self._run.profile.drawing.instancing
+        looks = len({replace(material, color="white") for material in drawn.materials})
+        can_share = all(map(_can_share_a_draw, drawn.materials))
+        if can_share and drawn.still:
             kind, way = "merge", "that stand still; pe.Mesh.merge, with colours as mesh.tinted(),"
-            looks = len({replace(material, color="white") for material in drawn.materials})
+        elif can_share and (instancing or drawn.vertices <= _SMALL_MESH):
+            kind, way = "share", "that move; one crowd, from game.spawn_many,"
         else:
-            kind, way, looks = "share", "that move; one crowd, from game.spawn_many,", 1
-        saved = draws - looks * self._run.eyes * drawn.frames / frames
+            kind, way = "fewer", "that cannot be merged; half as many in view"
+        left = draws / 2 if kind == "fewer" else looks * self._run.eyes * drawn.frames / self._frames
         text = f"{name}: {draws:,.0f} draws {way}"
-        yield self._advice(kind, name, origin, text, "draw_calls", saved, {"draws": saved})
+        return self._advice(kind, name, origin, text, "draw_calls", draws - left, {"draws": draws - left})
 
     def for_callback(self, callback: Timed) -> Advice | None:
         share = min(callback.ms / (self._python_ms or 1), 1.0)

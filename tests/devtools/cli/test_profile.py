@@ -148,8 +148,8 @@ def setup(game):
 
 def test_a_game_that_cannot_be_played_twice_is_still_reported(tmp_path):
     done, report = profile(tmp_path, "def setup(game):\n    open('lock', 'x').close()\n    game.after(0.05, game.quit)")
-    assert (done.returncode, report["frames"], report["memory"]["python_heap"]) == (0, 3, None)
-    assert "heap is not counted" in done.stdout
+    assert (done.returncode, report["frames"], report["memory"]["python_heap"]["bytes"] > 0) == (0, 3, True)
+    assert "timed less exactly" in done.stdout
 
 
 def test_a_script_that_exits_still_gets_its_verdict(tmp_path):

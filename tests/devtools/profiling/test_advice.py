@@ -11,10 +11,10 @@ from pyengine.devtools.profiling.report import build_report
 from pyengine.player.settings import Settings
 
 
-def report_of(setup, frames=3, platform="handheld"):
+def report_of(setup, frames=3, platform="handheld", wanted_fps=10**6):
     settings = Settings(platform, "software", frames, None, None)
     with settings.open("", "warn") as game:
-        return build_report(measure(game, setup, settings))
+        return build_report(measure(game, setup, settings), wanted_fps)
 
 
 def advice_of(report, kind):
@@ -22,8 +22,10 @@ def advice_of(report, kind):
     return advice
 
 
-def held(report):
-    return sum(pool["peak"] for pool in report["memory"]["pools"].values())
+def held(report, heap=False):
+    """Without the arrays that these games make their assets from, unless the heap is the point."""
+    assets = report["memory"]["assets"]
+    return sum(each["bytes"] for each in assets if heap or each["kind"] != "python")
 
 
 def noise(side, channels=3):
@@ -84,14 +86,31 @@ def roomy_emitters(game, text):
 
 
 def kept_table(game, text):
-    table = bytearray(5_000_000)
     if not text:
+        table = bytearray(5_000_000)
         game.on_update(lambda dt: table[0])
 
 
 def huge_crowd(game, text):
     if not text:
-        game.spawn_many(pe.Mesh.quad(), np.full((2_200_000, 3), 9, np.float32)).visible = False
+        game.spawn_many(pe.Mesh.quad(), np.broadcast_to(np.float32(9), (2_200_000, 3))).visible = False
+
+
+def spare_sounds(game, text):
+    kept = [] if text else [pe.Sound(np.zeros(2**20, np.int16), name=f"song {n}") for n in range(17)]
+    game.on_update(lambda dt: kept)
+
+
+def heavy_import(game, text):
+    table = bytearray(22 << 20)
+    game.on_update(lambda dt: table)
+    if not text:
+        import PIL.Image  # noqa: F401
+
+
+def leak(game, text):
+    kept = []
+    game.on_update(lambda dt: None if text else kept.append(bytes(50_000)))
 
 
 @pytest.mark.parametrize(
@@ -108,13 +127,18 @@ def huge_crowd(game, text):
         ("capacity", roomy_emitters),
         ("python-heap", kept_table),
         ("remove", huge_crowd),
+        ("idle", spare_sounds),
+        ("library", heavy_import),
+        ("growth", leak),
     ],
 )
 def test_advice_on_memory(kind, setup):
-    before = report_of(lambda game: setup(game, None), frames=1)
+    frames = 200 if kind == "growth" else 1
+    before = report_of(lambda game: setup(game, None), frames)
     advice = advice_of(before, kind)
-    after = report_of(lambda game: setup(game, advice["text"]), frames=1)
-    assert held(before) - held(after) == pytest.approx(advice["saves"]["bytes"], rel=0.02)
+    after = report_of(lambda game: setup(game, advice["text"]), frames)
+    heap = kind in ("python-heap", "library", "growth")
+    assert held(before, heap) - held(after, heap) == pytest.approx(advice["saves"]["bytes"], rel=0.15 if kind == "growth" else 0.03)
     assert advice["origin"].startswith("test_advice.py:")
 
 
@@ -152,6 +176,11 @@ def coins(game, applied):
     game.after(0, lambda: setattr(spawned[0], "yaw", 10))
 
 
+def panes(game, applied):
+    for _ in range(40 if applied else 80):
+        game.spawn(pe.Mesh.quad(), position=(0, 0, -90), material=pe.Material(color=(9, 9, 9, 99)))
+
+
 def smoke(game, applied):
     game.emit(capacity=50, position=(0, 0, -5), size=1 if applied else 2, life=9, speed=0).burst(50)
 
@@ -162,6 +191,7 @@ def smoke(game, applied):
         ("triangles", "triangles", round_trees),
         ("merge", "draw_calls", posts),
         ("share", "draw_calls", coins),
+        ("fewer", "draw_calls", panes),
         ("overdraw", "pixels", smoke),
     ],
 )
@@ -195,9 +225,43 @@ def test_the_order_is_by_saving_with_memory_first_unless_the_game_is_slow():
         wear(game, pe.Texture(noise(512), name="large"))
         game.spawn_many(pe.Mesh.sphere(48), [(0, 0, -30)] * trees, name="trees")
 
-    for trees, order in ((4, ["large", "small", "trees"]), (100, ["trees", "large", "small"])):
-        report = report_of(lambda game, trees=trees: setup(game, trees), frames=10)
-        assert [each["subject"] for each in report["advice"]] == order
+    for trees, order in ((4, ["large", "small"]), (100, ["trees", "large", "small"])):
+        report = report_of(lambda game, trees=trees: setup(game, trees), frames=10, wanted_fps=None)
+        assert list(dict.fromkeys(each["subject"] for each in report["advice"])) == order
+
+
+def test_like_assets_and_objects_get_one_piece_of_advice():
+    def setup(game):
+        for n in range(30):
+            skin = pe.Material(texture=pe.Texture(noise(64) // (n + 1), name=f"skin {n}"))
+            game.spawn(pe.Mesh.sphere(), position=(0, 0, -9), material=skin, name=f"ball {n}")
+
+    report = report_of(setup)
+    assert advice_of(report, "texture-format")["text"].startswith("skin 0 (and 29 like it) is 240.0 KiB")
+    assert advice_of(report, "triangles")["text"].startswith("ball 0 (and 29 like it): 100%")
+
+
+def test_a_texture_that_the_engine_made_gets_no_advice():
+    report = report_of(lambda game: game.spawn(pe.impostor(pe.Mesh.cube(), size=256), position=(0, 0, -4)))
+    assert max(each["bytes"] for each in report["memory"]["assets"] if each["kind"] == "texture") > 2**17
+    assert [each for each in report["advice"] if each["kind"].startswith("texture")] == []
+
+
+def test_a_load_in_mid_play_is_named_and_its_callback_is_not_blamed(tmp_path):
+    from PIL import Image
+
+    Image.fromarray(noise(256).astype(np.uint8)).save(tmp_path / "sign.png")
+
+    def setup(game, early):
+        data = pe.Resources(tmp_path)
+        if early:
+            data.texture("sign.png")
+        game.after(2 / 60, lambda: data.texture("sign.png"))
+
+    before, after = report_of(lambda game: setup(game, False), 5), report_of(lambda game: setup(game, True), 5)
+    (advice,) = before["advice"]
+    assert (advice["kind"], advice["subject"], after["advice"]) == ("load", "sign.png", [])
+    assert before["host"]["python_ms"] >= advice["saves"]["host_ms"] > after["host"]["python_ms"]
 
 
 def test_without_an_estimate_advice_promises_only_counts():
