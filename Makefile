@@ -14,7 +14,7 @@ SANITIZERS := LD_PRELOAD="$$($(CC) -print-file-name=libasan.so) $$($(CC) -print-
 REQUIREMENTS := import sys, tomllib; \
     print(*tomllib.load(open('pyproject.toml', 'rb'))['project']['optional-dependencies'][sys.argv[1]])
 
-.PHONY: demo test sanitized sanitize cross-test install-test lint reference bench build clean
+.PHONY: demo test sanitized sanitize cross-test install-test lint reference costs bench build clean
 
 demo: $(VENV)/.extras build
 	$(BIN)/pyengine demo racer --platform handheld
@@ -50,6 +50,9 @@ lint: $(VENV)/.lint build
 
 reference: $(VENV)/.test build
 	$(BIN)/python -m tools.reference
+
+costs: $(VENV)/.build build
+	$(BIN)/python -m tools.costs
 
 bench: $(VENV)/.test $(VENV)/.bench $(VENV)/.extras build
 	$(BIN)/pytest tests/benchmarks --benchmark-enable --benchmark-columns=median,iqr --benchmark-sort=name

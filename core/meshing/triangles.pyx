@@ -1,12 +1,12 @@
 """Mesh building: triangles from polygons and grids, normals from triangles, and moved vertices."""
 from libc.math cimport INFINITY, fabs, sqrt
-from libc.stdint cimport int32_t
+from libc.stdint cimport int32_t, uint8_t
 
 from pyengine.core.base.linear cimport (Affine, V3, add, apply, cofactors, cross, determinant, dot, largest, lower,
                                         scaled, sub, turn, unit, upper, v3)
 from pyengine.core.base.matrices cimport Mat4
 
-from pyengine.core.base.arrays import zeros
+from pyengine.core.base.arrays import array_of, zeros
 from pyengine.errors import BadValueError
 
 cdef enum:
@@ -109,6 +109,18 @@ def shifted(const int32_t[:, ::1] triangles not None, int by):
     cdef Py_ssize_t i
     for i in range(triangles.shape[0] * triangles.shape[1]):
         (&out[0, 0])[i] = (&triangles[0, 0])[i] + by
+    return result
+
+
+def flipped(const int32_t[:, ::1] triangles not None, const uint8_t[::1] mirrored not None):
+    result = array_of(triangles, "int32")
+    if triangles.shape[1] != 3 or (result.size and not 0 <= result.min() <= result.max() < mirrored.shape[0]):
+        raise BadValueError("triangles needs 3 columns, and a flag for each of their vertices")
+    cdef int32_t[:, ::1] out = result
+    cdef Py_ssize_t i
+    for i in range(out.shape[0]):
+        if mirrored[out[i, 0]] + mirrored[out[i, 1]] + mirrored[out[i, 2]] >= 2:
+            out[i, 0], out[i, 2] = out[i, 2], out[i, 0]
     return result
 
 

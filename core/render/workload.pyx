@@ -5,8 +5,8 @@ from pyengine.core.base.linear cimport Affine, V3, add, apply, scaled, sub, v3
 from pyengine.core.render.canvas cimport LONGEST_SIDE
 from pyengine.core.render.draw_calls cimport added_calls, is_batched_by_cpu
 from pyengine.core.render.drawing cimport (BACKDROP, BLENDED, Billboard, CORNER_BITS, CORNER_MASK, CUT_OUT,
-                                           CLUSTER_VERTICES, Cluster, Draw, FOGGED, LIT, Lens, MeshData, NO_TEXTURE,
-                                           PassData, Quad, Run, TWO_SIDED, uses_packets)
+                                           CLUSTER_VERTICES, Cluster, Draw, DrawStateData, FOGGED, LIT, Lens, MeshData,
+                                           NO_TEXTURE, PassData, Quad, Run, TWO_SIDED, uses_packets)
 from pyengine.core.render.passes cimport Pass
 from pyengine.core.render.placement cimport grid_to_view
 
@@ -16,7 +16,8 @@ cdef enum:
     MOST_CORNERS = 8  # of a triangle that two planes have cut
 
 ctypedef struct Submitted:
-    long long meshes, clusters, lit_draws, lit_vertices, batched_vertices, texture_changes, billboards, sprites
+    long long meshes, clusters, lit_draws, lit_vertices, batched_vertices, texture_changes, material_changes
+    long long billboards, sprites
 
 ctypedef struct Covered:
     long long filled_triangles, blocks, pixels, shown_pixels, blended_pixels, cutout_pixels, shaded_pixels
@@ -34,18 +35,24 @@ cdef inline Run _clusters(const PassData* scene, const Draw* draw, int part) noe
     return scene.runs[draw.parts.first + part] if draw.parts.count else Run(0, draw.state.mesh.cluster_count)
 
 
+cdef inline bint _is_shaded_alike(const DrawStateData* a, const DrawStateData* b) noexcept nogil:
+    return a.flags == b.flags and a.color == b.color and (a.texture == NO_TEXTURE) == (b.texture == NO_TEXTURE)
+
+
 def submitted(Pass scene not None, bint instancing):
-    cdef Submitted n = Submitted(0, 0, 0, 0, 0, 0, 0, scene.data.quad_count)
+    cdef Submitted n = Submitted(0, 0, 0, 0, 0, 0, 0, 0, scene.data.quad_count)
     cdef const Draw* draw
+    cdef const DrawStateData* last = NULL
     cdef Run batch, run
     cdef bint shared
-    cdef int i, k, part, calls, texture = NO_TEXTURE
+    cdef int i, k, part, calls
     for batch in scene.data.batches[:scene.data.batch_count if scene.data.has_world else 0]:
         shared = False
         for i in range(batch.first, batch.first + batch.count):
             draw = scene.data.ordered[i]
-            n.texture_changes += draw.state.texture != texture
-            texture = draw.state.texture
+            n.texture_changes += draw.state.texture != (last.texture if last else NO_TEXTURE)
+            n.material_changes += last == NULL or not _is_shaded_alike(draw.state, last)
+            last = draw.state
             if draw.state.mesh == NULL:
                 n.billboards += draw.parts.count
                 continue
@@ -59,6 +66,7 @@ def submitted(Pass scene not None, bint instancing):
                 for k in range(run.first, run.first + run.count):
                     n.lit_vertices += draw.state.mesh.clusters[k].vertices
     n.texture_changes += scene.quad_draw_calls
+    n.material_changes += scene.quad_draw_calls
     return n
 
 

@@ -50,6 +50,14 @@ class Lod:
             if nearer is None or (further is not None and further <= nearer):
                 raise BadValueError(f"a Lod's distances must grow, got {nearer} and then {further}")
 
+    @staticmethod
+    def of(visual: Mesh | Model, distance: float) -> "Lod":
+        """All of its triangles up to `distance`, a quarter of them up to twice that, and a sixteenth beyond."""
+        if not isinstance(visual, (Mesh, Model)):
+            raise TypeError(f"visual must be a Mesh or a Model, got {visual!r}")
+        distance = checks.positive("distance", distance)
+        return Lod([(visual, distance), (visual.simplified(1 / 4), 2 * distance), (visual.simplified(1 / 16), None)])
+
     @property
     def levels(self) -> tuple[tuple[Level, float | None], ...]:
         return self._levels

@@ -162,6 +162,12 @@ class Mesh:
         uvs, colors = (None if values is None else values.take(corners) for values in (uvs, colors))
         return Mesh(positions.take(corners), separate_triangles(len(triangles)), uvs, None, colors, name=self._name)
 
+    def simplified(self, share: float) -> Mesh:
+        """A copy with about that share of the triangles. Its outline, creases and texture seams are the last to go."""
+        from pyengine.assets.simplifying import simplified
+
+        return Mesh(*next(simplified([self._arrays], share)).arrays, name=self._name)
+
 
 def arrays_of(mesh: Mesh) -> MeshArrays:
     """The public properties give NumPy's views of these."""

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
+from functools import cache
+from typing import TYPE_CHECKING, Any
 
 from pyengine.assets.importing import import_file
 from pyengine.assets.material import Material
 from pyengine.assets.mesh import Mesh, arrays_of
-from pyengine.assets.textures.sharing import BESIDE
+from pyengine.assets.textures.sharing import BESIDE, ImageFiles, restyled_texture
+from pyengine.assets.textures.texture import Texture
 from pyengine.base import checks
 from pyengine.base.home import locate
 from pyengine.base.storage import FilePath
@@ -113,6 +115,15 @@ class Model:
         model = Model(parts, name=self._name, front=front if front is not None and front.length else None)
         return rigged(model, self._rig.transformed(matrix) if self._rig else None)
 
+    def simplified(self, share: float) -> Model:
+        """A copy with about that share of the triangles, and the same nodes and clips. A small part may go."""
+        from pyengine.assets.simplifying import simplified
+
+        arrays = [arrays_of(mesh) for mesh in self.meshes]
+        left, rig = (simplified(arrays, share), None) if self._rig is None else self._rig.simplified(arrays, share)
+        parts = [(Mesh(*each.arrays, name=self._parts[each.part][0].name), self._parts[each.part][1]) for each in left]
+        return assembled(parts, self._name, self._front, rig)
+
     def __repr__(self) -> str:
         return f"<Model {self._name or 'unnamed'}, {len(self._parts)} parts>"
 
@@ -130,7 +141,33 @@ def rig_of(model: Model) -> Rig | None:
     return model._rig
 
 
-def load_model(path: FilePath) -> Model:
-    """Reads glTF, GLB or Wavefront OBJ, with its materials and textures; other formats need the extra `assimp`."""
-    model: Model = import_file("model", locate(path), BESIDE)
-    return model
+def load_model(
+    path: FilePath,
+    *,
+    format: str | None = None,
+    max_size: int | None = None,
+    filter: str | None = None,
+    mipmaps: bool | None = None,
+) -> Model:
+    """Reads glTF, GLB or Wavefront OBJ, with its materials and textures; other formats need the extra `assimp`.
+
+    The options are those of `Texture`, for all of its textures. One with transparency is not given a `format` that has
+    none: it takes "etc1a4" for "etc1", and otherwise stays as it is.
+    """
+    return read_model(locate(path), BESIDE, format=format, max_size=max_size, filter=filter, mipmaps=mipmaps)
+
+
+def read_model(path: FilePath, images: ImageFiles, **options: Any) -> Model:
+    options = {name: value for name, value in options.items() if value is not None}
+    if not options:
+        model: Model = import_file("model", path, images)
+        return model
+    from dataclasses import replace
+
+    Texture([[0]], **options)  # which checks them, though the model may have no texture
+    model, restyled = read_model(path, images), cache(lambda each: each and restyled_texture(each, options))
+    parts = [
+        (mesh, replace(look, texture=restyled(look.texture), emissive_texture=restyled(look.emissive_texture)))
+        for mesh, look in model.parts
+    ]
+    return assembled(parts, model.name, model.front, model._rig)

@@ -8,7 +8,7 @@ from typing import Any, NoReturn, TypeVar, overload
 
 from pyengine.assets.fonts.font import Font
 from pyengine.assets.importing import import_file
-from pyengine.assets.model import Model
+from pyengine.assets.model import Model, read_model
 from pyengine.assets.sound import Sound
 from pyengine.assets.textures.sharing import ImageFiles, shared_texture
 from pyengine.assets.textures.texture import Texture
@@ -83,10 +83,10 @@ class Resources:
     def texture(self, name: FilePath, /, **options: Any) -> Texture:
         return self.load(name, shared_texture, **options)
 
-    def model(self, name: FilePath, /) -> Model:
-        """Its textures are shared with other models. One that is not beside it is looked for like any file."""
+    def model(self, name: FilePath, /, **options: Any) -> Model:
+        """Takes the options of `load_model`. A texture that is not beside the model is looked for like any file."""
         path = self.path(name)
-        return self._once(self._keeper(path)._read_model, path)
+        return self._once(self._keeper(path)._read_model, path, **options)
 
     def sound(self, name: FilePath, /, **options: Any) -> Sound:
         return self.load(name, Sound, **options)
@@ -126,10 +126,9 @@ class Resources:
         asset: T = loaded[key][0]
         return asset
 
-    def _read_model(self, path: Path) -> Model:
-        images = ImageFiles(partial(find_image, self._places), partial(self._once, shared_texture))
-        model: Model = import_file("model", path, images)
-        return model
+    def _read_model(self, path: Path, **options: Any) -> Model:
+        load = shared_texture if options else partial(self._once, shared_texture)  # to keep only what is drawn
+        return read_model(path, ImageFiles(partial(find_image, self._places), load), **options)
 
     def _find(self, name: FilePath) -> list[Path]:
         """In each place that has it."""

@@ -44,6 +44,7 @@ class Costs:
     refresh_rate: Annotated[float, 1, 1000]
     slow_spread: Spread | None = None  # by which the counted work may be slower; by default `work_spread`
     gpu: Literal["in turn", "alongside", "none"] = "in turn"  # how it works with the CPU
+    cpu_transforms: bool = False  # the GPU only fills what the CPU has projected
     note: str = ""  # for every report
     system: Cost = FREE
     vehicle: Cost = FREE
@@ -65,6 +66,7 @@ class Costs:
     repainted_sprite: Cost = FREE
     lit_draw: Cost = FREE
     texture_change: Cost = FREE
+    material_change: Cost = FREE
     sprite: Cost = FREE
     batched_vertex: Cost = FREE
     instance: Cost = FREE

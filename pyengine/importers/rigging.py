@@ -6,6 +6,7 @@ from numpy.typing import NDArray
 from pyengine.assets.mesh import Mesh, arrays_of
 from pyengine.assets.rig import Binding, RigNode
 from pyengine.core.base.arrays import Array
+from pyengine.core.meshing.triangles import flipped
 from pyengine.core.scene.skeletons import decompose
 from pyengine.core.scene.skinning import Skin
 
@@ -32,8 +33,5 @@ def add_node(nodes: list[RigNode], name: str | None, parent: int, columns: NDArr
 
 def at_rest(mesh: Mesh, skin: Skin, matrices: Array) -> Mesh:
     """The mesh that `skin` was made from, in the model's space."""
-    positions, normals, flags = skin.posed(matrices)
-    triangles, mirrored = mesh.triangles, flags.numpy()
-    if mirrored.any():
-        triangles = np.where(mirrored[triangles].sum(axis=1, keepdims=True) >= 2, triangles[:, ::-1], triangles)
-    return Mesh(positions, triangles, arrays_of(mesh).uvs, normals, arrays_of(mesh).colors, name=mesh.name)
+    (positions, normals, mirrored), (_, triangles, uvs, _, colors) = skin.posed(matrices), arrays_of(mesh)
+    return Mesh(positions, flipped(triangles, mirrored), uvs, normals, colors, name=mesh.name)

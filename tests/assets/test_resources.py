@@ -119,3 +119,22 @@ def test_a_wrong_setting_is_named(data, tmp_path, text, cause):
     (tmp_path / "ice/world.toml").write_text(text)
     with pytest.raises(pe.AssetError, match=rf"ice.world\.toml.*{cause}"):
         data.world("ice").settings("world.toml", World)
+
+
+def test_a_models_textures_take_options_and_keep_their_transparency(tmp_path):
+    for name, alpha in (("solid", 255), ("leaf", 0)):
+        Image.new("RGBA", (64, 32), (9, 99, 9, alpha)).save(tmp_path / f"{name}.png")
+    (tmp_path / "tree.mtl").write_text("newmtl a\nmap_Kd solid.png\nnewmtl b\nmap_Kd leaf.png\nnewmtl c\nKd 1 0 0\n")
+    faces = "".join(f"usemtl {name}\nf 1/1 2/1 3/1\n" for name in "abc")
+    (tmp_path / "tree.obj").write_text(f"mtllib tree.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\n{faces}")
+    model = pe.load_model(tmp_path / "tree.obj", format="etc1", max_size=16)
+    solid, leaf, none = (each.texture for each in model.materials)
+    assert (solid.format, solid.size, leaf.format, leaf.size, none) == ("etc1", (16, 8), "etc1a4", (16, 8), None)
+    assert pe.Resources(tmp_path).model("tree.obj", format="etc1", max_size=16).materials[0].texture is solid
+    assert [each.texture.format for each in pe.load_model(tmp_path / "tree.obj", format="l4").materials[:2]] == [
+        "l4",
+        None,
+    ]
+    assert pe.load_model(tmp_path / "tree.obj").materials[0].texture.size == (64, 32)
+    with pytest.raises(pe.BadValueError, match="etc1"):
+        pe.load_model(tmp_path / "tree.obj", format="ect1")

@@ -51,7 +51,7 @@ print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss * (1 if sys.platfor
 """
 
 
-def _run(*command: object) -> str:
+def run(*command: object) -> str:
     """With Python's cache of bytecode on, as an installed package has it."""
     environment = os.environ | {"PYTHONDONTWRITEBYTECODE": ""}
     with TemporaryDirectory() as folder:
@@ -63,12 +63,12 @@ def _run(*command: object) -> str:
 
 def _timed(*arguments: object) -> Figures:
     started = perf_counter()
-    _run(sys.executable, *arguments)
+    run(sys.executable, *arguments)
     return {"time": perf_counter() - started}
 
 
 def _peak(*command: object) -> str:
-    return mebibytes(int(_run(sys.executable, "-S", "-c", _REPORT_PEAK, *command).split()[-1]))
+    return mebibytes(int(run(sys.executable, "-S", "-c", _REPORT_PEAK, *command).split()[-1]))
 
 
 def _against_numpy(what: str, plan: Plan, *arguments: object) -> Row:
@@ -86,8 +86,8 @@ def lightness(plan: Plan) -> Iterator[Row]:
     yield from start(plan)
     yield Row("a small script's peak RSS", _peak(sys.executable, "-c", _SMALL_SCRIPT))
     with TemporaryDirectory() as folder:
-        _run(_PYENGINE, "new", Path(folder, "racer"), "--from", "racer")
-        _run(sys.executable, "-c", _BUILD_RACER, folder)
+        run(_PYENGINE, "new", Path(folder, "racer"), "--from", "racer")
+        run(sys.executable, "-c", _BUILD_RACER, folder)
         play = "-c", f"import sys; sys.path[0] = {folder!r}; import racer_game.__main__ as it; it.main()", "--headless"
         yield _against_numpy("the built racer's first frame", plan, *play, "--frames", 1)
         whole_race = _peak(sys.executable, *play, "--frames", _WHOLE_RACE)
@@ -97,7 +97,7 @@ def lightness(plan: Plan) -> Iterator[Row]:
 def _racer_frame(renderer: str, seed: int) -> dict[str, float]:
     with TemporaryDirectory() as folder:
         report = Path(folder, "report.json")
-        _run(
+        run(
             _PYENGINE,
             "profile",
             "racer",

@@ -13,6 +13,10 @@ class TextureFormat(NamedTuple):
     etc1: bool = False  # the colour is compressed in blocks of 4 x 4
     palette: int = 0  # its entries, of two bytes each
 
+    @property
+    def has_alpha(self) -> bool:
+        return bool(self.channel_bits[3] or self.palette)
+
     def bytes(self, width: int, height: int) -> int:
         if self.etc1:
             width, height = width + -width % 4, height + -height % 4

@@ -6,7 +6,10 @@ from typing import Any, NamedTuple
 from weakref import WeakValueDictionary
 
 from pyengine.assets.pack import fingerprint
-from pyengine.assets.textures.texture import Texture
+from pyengine.assets.textures.alpha import alpha_range
+from pyengine.assets.textures.formats import FORMATS
+from pyengine.assets.textures.texture import Texture, options_of, texels_of
+from pyengine.base.digests import blake2b
 from pyengine.base.files import find_beside
 
 
@@ -25,6 +28,14 @@ def shared_texture(path: Path, **options: Any) -> Texture:
 def embedded_texture(data: bytes, image: Any, **options: Any) -> Texture:
     """The same, for an image that was opened from bytes inside a model, whatever each model calls it."""
     return _once(hash(data), image, options)
+
+
+def restyled_texture(texture: Texture, options: dict[str, Any]) -> Texture:
+    """The same, for a model's texture under the options of `load_model`."""
+    options, texels = options_of(texture) | options, texels_of(texture)
+    if options["format"] and not FORMATS[options["format"]].has_alpha and alpha_range(texture)[0] < 255:
+        options["format"] = "etc1a4" if options["format"] == "etc1" else texture.format
+    return _once((blake2b(texels.packed()).digest(), texels.shape), texels, options)
 
 
 def _once(identity: Hashable, source: Any, options: dict[str, Any]) -> Texture:

@@ -107,16 +107,13 @@ class Texture:
         return f"<Texture {self._name or 'unnamed'} {self.size[0]}x{self.size[1]}>"
 
 
+def options_of(texture: Texture) -> dict[str, Any]:
+    return {name: getattr(texture, name) for name in ("name", "format", "filter", "mipmaps", "wrap")}
+
+
 def with_pixels(texture: Texture, pixels: ArrayLike | Array) -> Texture:
     """Another image, with the same name and settings."""
-    copy = Texture(
-        pixels,
-        name=texture.name,
-        format=texture.format,
-        filter=texture.filter,
-        mipmaps=texture.mipmaps,
-        wrap=texture.wrap,
-    )
+    copy = Texture(pixels, **options_of(texture))
     copy._origin = texture._origin
     return copy
 

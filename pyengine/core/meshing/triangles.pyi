@@ -1,6 +1,6 @@
 from pyengine.core.base.arrays import Array
 from pyengine.core.base.matrices import Mat4
-from pyengine.core.buffers import Float32s, Float64s, Int32s
+from pyengine.core.buffers import Float32s, Float64s, Int32s, Uint8s
 
 def smooth_normals(positions: Float64s, triangles: Int32s) -> Array:
     """The mean of each vertex's faces, weighed by area; up for one that has none."""
@@ -31,3 +31,6 @@ def grid_triangles(rows: int, columns: int) -> Array:
 
 def triangulate(positions: Float64s, vertices: Int32s, sizes: Int32s) -> Array:
     """Cuts polygons of `sizes` corners into corners - 2 triangles each. The result indexes `vertices`."""
+
+def flipped(triangles: Int32s, mirrored: Uint8s) -> Array:
+    """Each that has most of its vertices `mirrored` runs the other way round."""

@@ -7,7 +7,7 @@ import click
 
 from pyengine.player.status import Status, run_and_exit
 
-_COMMANDS = ("build", "demo", "new", "profile", "run", "track")  # each in the module of its name
+_COMMANDS = ("build", "calibrate", "demo", "new", "profile", "run", "track")  # each in the module of its name
 
 
 class _Commands(click.Group):

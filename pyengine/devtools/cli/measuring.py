@@ -1,15 +1,15 @@
 """The passes of the profiler. Each plays the same game from its start."""
 
 import io
-import sys
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext, redirect_stdout
 from dataclasses import replace
 from time import perf_counter
 
 import click
 
+from pyengine.devtools.cli.options import progress
 from pyengine.devtools.profiling.run import Run
 from pyengine.devtools.profiling.watch import MemoryWatch
 from pyengine.errors import BudgetWarning, RangeWarning
@@ -30,13 +30,12 @@ def measure(game: Game, setup: Setup, settings: Settings, watch: MemoryWatch | N
         for listed in (BudgetWarning, RangeWarning):  # the report has them all
             warnings.simplefilter("ignore", listed)
         watch.attach(runtime)
-        run = Run(runtime)
         with watch.setting_up(setup):
             setup(game)
-        with _progress(frames) as advance:
-            if game.state != "close":
+        if (run := None if game.state == "close" else Run(runtime)) is not None:
+            with progress("Profiling", frames) as advance:
                 run.play(frames, advance)
-        if not run.samples:
+        if run is None or not run.samples:
             raise click.ClickException("the game closed before it drew a frame, so there is nothing to report")
         run.judge(watch)
         if run.model is not None and run.has_python:
@@ -60,13 +59,6 @@ def _rehearse(run: Run, setup: Setup, settings: Settings) -> None:
             run.rehearse(runtime_of(twin))
         if (perf_counter() - started) * (done + 1) / done > allowed:
             break
-
-
-@contextmanager
-def _progress(length: int) -> Iterator[Callable[[int], object]]:
-    hidden = not sys.stderr.isatty()
-    with click.progressbar(length=length, label="Profiling", file=sys.stderr, hidden=hidden) as bar:
-        yield bar.update
 
 
 @contextmanager

@@ -1,6 +1,8 @@
 """The options that several commands share."""
 
-from collections.abc import Callable
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -14,12 +16,19 @@ Command = TypeVar("Command", bound=Callable[..., Any])
 FILE = click.Path(path_type=Path)
 
 
-def output_option(*names: str, help: str, writes: str = "") -> Callable[[Command], Command]:
+def output_option(*names: str, help: str, writes: str = "", required: bool = False) -> Callable[[Command], Command]:
     def check(context: click.Context, parameter: click.Parameter, path: Path | None) -> Path | None:
         check_output(path, parameter.opts[0], writes)
         return path
 
-    return click.option(*names, type=FILE, metavar="FILE", callback=check, help=help)
+    return click.option(*names, type=FILE, metavar="FILE", callback=check, help=help, required=required)
+
+
+@contextmanager
+def progress(label: str, length: int) -> Iterator[Callable[[int], object]]:
+    hidden = not sys.stderr.isatty()
+    with click.progressbar(length=length, label=label, file=sys.stderr, hidden=hidden, show_eta=False) as bar:
+        yield bar.update
 
 
 def _for_click(option: Option) -> Callable[[Any], Any]:

@@ -5,9 +5,7 @@ from typing import NamedTuple
 
 from pyengine.base.pacing import MOST_CATCH_UP
 from pyengine.device.costs import Costs
-from pyengine.devtools.profiling.work import DRAW_COUNTS, KINDS, PIXEL_COUNTS, TRIANGLE_COUNTS, Work, mean_work
-
-__all__ = ["DRAW_COUNTS", "PIXEL_COUNTS", "TRIANGLE_COUNTS", "CostModel", "Estimate", "Work", "mean_work"]
+from pyengine.devtools.profiling.work import KINDS, Kind, Work
 
 _STAGES = ("python", "physics", "particles", "frame", "objects", "draws", "vertices", "pixels")
 
@@ -33,13 +31,20 @@ class _Seconds(NamedTuple):
     gpu: dict[str, float]
 
 
+def _payer(kind: Kind, costs: Costs) -> str:
+    transforms = kind.stage == "vertices" and kind.counted != "packets"
+    return (
+        "cpu" if kind.payer == "gpu" and (costs.gpu == "none" or (transforms and costs.cpu_transforms)) else kind.payer
+    )
+
+
 class CostModel:
     __slots__ = ("_prices", "costs", "dt")
 
     def __init__(self, costs: Costs, dt: float) -> None:
         self.costs, self.dt = costs, dt
         self._prices = [
-            (kind.counted, kind.stage, "cpu" if kind.payer == "gpu" and costs.gpu == "none" else kind.payer, seconds)
+            (kind.counted, kind.stage, _payer(kind, costs), seconds)
             for name, kind in KINDS.items()
             if (seconds := 1e-9 * getattr(costs, name).value)
         ]

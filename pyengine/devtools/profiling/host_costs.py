@@ -32,19 +32,26 @@ class Reading(NamedTuple):
         return sum(self.compiled.values()) + self.python
 
 
-def time_suite(
-    renderer: Renderer, size: tuple[int, int], seconds: float, advance: Callable[[int, int], object] = lambda *_: None
-) -> list[Reading]:
-    """For about `seconds` a scene. `advance` hears how many are done, and of how many."""
-    possible = [
+def possible_trials(renderer: Renderer) -> list[Trial]:
+    return [
         each
         for each in trials()
         if (each.needs is None or find_spec(each.needs)) and (renderer == "software" or not each.software_only)
     ]
+
+
+def time_suite(
+    suite: Sequence[Trial],
+    renderer: Renderer,
+    size: tuple[int, int],
+    seconds: float = 0.15,
+    advance: Callable[[int], object] = lambda _: None,
+) -> list[Reading]:
+    """For about `seconds` a scene."""
     readings = []
-    for trial in possible:
+    for trial in suite:
         readings.append(_time_trial(trial, renderer, size, seconds))
-        advance(len(readings), len(possible))
+        advance(1)
     return readings
 
 

@@ -1,7 +1,8 @@
 """Steps a game and records each frame's work, for the cost model."""
 
-from pyengine.devtools.profiling.cost_model import CostModel, Estimate, Work, mean_work
+from pyengine.devtools.profiling.cost_model import CostModel, Estimate
 from pyengine.devtools.profiling.python_clock import PythonClock
+from pyengine.devtools.profiling.work import Work, mean_work
 from pyengine.devtools.profiling.workload import WorkCounter
 from pyengine.runtime.runtime import Runtime
 

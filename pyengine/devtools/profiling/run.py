@@ -16,10 +16,11 @@ from pyengine.assets.mesh import arrays_of
 from pyengine.base.timing import PRESENT, Span
 from pyengine.device.ledger import Asset
 from pyengine.devtools.profiling.census import is_scripts
-from pyengine.devtools.profiling.cost_model import Estimate, Work, mean_work
+from pyengine.devtools.profiling.cost_model import Estimate
 from pyengine.devtools.profiling.meter import Meter
 from pyengine.devtools.profiling.verdict import judge
 from pyengine.devtools.profiling.watch import MemoryWatch
+from pyengine.devtools.profiling.work import Work, mean_work
 from pyengine.runtime.runtime import Runtime
 from pyengine.scene.emitter import Emitter
 from pyengine.scene.objects import GameObject
@@ -110,6 +111,8 @@ class Run:
         self.picture: Image | None = None  # of the worst frame
         self.has_python = self.profile.console is None
         self.notes = [] if self.has_python else ["No interpreter would fit: Python's time and memory are left out."]
+        if (costs := self.profile.costs) is not None and costs.note:
+            self.notes.append(costs.note)
         self._runtime, self._meter = runtime, Meter(runtime)
         self.model = self._meter.model
         self.work: list[Work] = []

@@ -3,26 +3,28 @@
 They need no file, NumPy or other library. Each has the camera at the origin, looking along -Z.
 """
 
-import tempfile
 from collections.abc import Callable, Iterator
 from functools import cache, partial
 from math import isqrt, radians, tan
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import pyengine as pe
+from pyengine.assets.drawing import Drawing, Shape, Tag
 from pyengine.assets.mesh import arrays_of
 from pyengine.assets.model import rigged
 from pyengine.assets.rig import NO_MOVE, Binding, Rig, RigClip, RigNode
 from pyengine.core.base.arrays import array_of
 from pyengine.core.scene.skeletons import Clip
 from pyengine.core.scene.skinning import Skin
+from pyengine.racing.circuit.design import design_road
 
 _BEHIND = 30.0  # a place out of sight
-_CIRCUIT = (
-    '<svg xmlns="http://www.w3.org/2000/svg"><path id="road" fill="none" stroke="black" stroke-width="16" '
-    'd="M 0,0 H 150 C 260,0 260,140 150,140 H 0 C -110,140 -110,0 0,0 Z"/></svg>'
-)
+_OVAL = [  # cubic Béziers
+    [(0, 0), (50, 0), (100, 0), (150, 0)],
+    [(150, 0), (260, 0), (260, 140), (150, 140)],
+    [(150, 140), (100, 140), (50, 140), (0, 140)],
+    [(0, 140), (-110, 140), (-110, 0), (0, 0)],
+]
 
 
 class Trial(NamedTuple):
@@ -163,9 +165,10 @@ def _shadows(game: pe.Game) -> None:
 
 
 def _race(game: pe.Game, vehicles: int, props: int) -> None:
-    with tempfile.TemporaryDirectory() as folder:
-        Path(folder, "circuit.svg").write_text(_CIRCUIT)
-        race = pe.Race(game, pe.Track.from_svg(Path(folder, "circuit.svg")), countdown=0, laps=99)
+    tag = Tag("road", None, None, False, False, {}, (0, -1), False)
+    drawing = Drawing("oval", [Shape((tag,), True, True, 16, None, (0, 0, 0), (array_of(_OVAL, "float64"),))], {})
+    track = pe.Track(drawing, design_road(drawing, None, None, None, None, None, None), pe.RoadStyle())
+    race = pe.Race(game, track, countdown=0, laps=99)
     game.camera.z = -400
     for index in range(vehicles):
         race.add(pe.Mesh.cube(), t=index / vehicles)
@@ -237,6 +240,8 @@ def _plain_scenes() -> Iterator[Callable[[pe.Game], object]]:
     yield from (_panels, _rooms, _triggers, _shadows)
     for count, joints, segments in ((4, 4, 24), (10, 40, 4), (40, 2, 4)):
         yield partial(_skinned, count=count, joints=joints, segments=segments)
+    for vehicles, props in ((12, 0), (1, 0), (1, 100)):
+        yield partial(_race, vehicles=vehicles, props=props)
     yield partial(_script, count=100, setup=lambda game: None)
     yield partial(_script, count=10, setup=partial(_walls, layers=1))
 
@@ -247,7 +252,6 @@ def trials() -> list[Trial]:
         _retro(partial(_textured, layers=2, look={"cells": 6})),
         _retro(partial(_balls, count=25, segments=16, size=0.6)),
         _retro(partial(_textured, layers=1, look={"cells": 4}), "measure", "compare"),
-        *(Trial(partial(_race, vehicles=n, props=props), "svgelements") for n, props in ((12, 0), (1, 0), (1, 100))),
         *(Trial(partial(_solids, engine="box2d", sliding=n, fixed=fixed), "pyb2d3") for n, fixed in ((40, 0), (2, 99))),
         Trial(partial(_solids, engine="bullet", sliding=30), "pybullet"),
         Trial(partial(_solids, engine="bullet", sliding=0, cars=6), "pybullet"),

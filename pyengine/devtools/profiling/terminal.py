@@ -111,6 +111,7 @@ def _columns(report: Report) -> list[Text]:
     columns = [_stages("Host ms (measured)", host, 3, STAGE_COLORS), _pools(report)]
     if report["estimate"] is not None:
         columns.insert(0, _stages("Device ms (estimated)", report["estimate"]["stage_ms"], 1, DEVICE_STAGE_COLORS))
+        columns[0].append(Text("CPU {cpu_ms:,.1f}, GPU {gpu_ms:,.1f}".format_map(report["estimate"]), "dim"))
         if (ticks := report["estimate"]["ticks"]) >= 1.05:
             columns[0].append(Text(f"with {ticks:.1f} ticks a frame", "dim"))
     rows = list(zip_longest(*columns, fillvalue=Text()))

@@ -12,6 +12,7 @@ from pyengine.assets.material import Material
 from pyengine.devtools.profiling.advice import Advice, subject_of
 from pyengine.devtools.profiling.run import Drawn, Key, Run, Timed, timed
 from pyengine.devtools.profiling.watch import FileLoad
+from pyengine.devtools.profiling.work import PIXEL_COUNTS, TRIANGLE_COUNTS
 
 _LEAST_MS = 0.3  # on the device
 _LEAST_SHARE = 0.1  # of a count, where there is no estimate
@@ -80,13 +81,15 @@ class _Pricer:
         if drawn.particles:
             screens = pixels / (self._run.size[0] * self._run.size[1] * self._run.eyes)
             text = f"{name}: {screens:.1f} screens of pixels a frame; particles half as wide"
-            less = {"pixels": pixels * 3 / 4, "blended_pixels": pixels * 3 / 4}
-            less["spilled_pixels"] = less["pixels"] * work.spilled_pixels / max(work.pixels, 1)
+            less = self._part(PIXEL_COUNTS, pixels * 3 / 4 / max(work.pixels, 1)) | {"shown_pixels": 0}
             yield self._advice("overdraw", name, origin, text, "pixels", less["pixels"], less)
             return
         share, is_generated = triangles / max(work.triangles, 1), origin in self._run.assemblies
-        way = "settings for a quarter as many" if is_generated else "its .simplified(0.25), or .lod() for what is far,"
-        less = {field: getattr(work, field) * share * 3 / 4 for field in ("triangles", "vertices", "packets")}
+        way = (
+            "settings for a quarter as many" if is_generated else "its .simplified(0.25), or pe.Lod.of for what is far,"
+        )
+        less = self._part(TRIANGLE_COUNTS, share * 3 / 4)
+        less["blocks"] = less["filled_triangles"]  # each that goes had about one to itself
         text = f"{name}: {share:.0%} of the triangles; {way}"
         if is_generated or drawn.vertices > _SMALL_MESH:  # a box has nothing to spare
             yield self._advice("triangles", name, origin, text, "triangles", less["triangles"], less)
@@ -104,8 +107,17 @@ class _Pricer:
         else:
             kind, way = "fewer", "that cannot be merged; half as many in view"
         left = draws / 2 if kind == "fewer" else looks * self._run.eyes * drawn.frames / self._frames
-        text = f"{name}: {draws:,.0f} draws {way}"
-        return self._advice(kind, name, origin, text, "draw_calls", draws - left, {"draws": draws - left})
+        text, gone = f"{name}: {draws:,.0f} draws {way}", draws - left
+        less = {"draws": gone, "lit_draws": gone * any(material.lit for material in drawn.materials)}
+        less["material_changes"] = min(len(drawn.materials) - looks, gone)
+        if kind == "share":
+            less["batched_vertices"] = -draws * drawn.vertices * (not instancing)
+        else:
+            less |= {"meshes": gone, "objects": gone}
+        return self._advice(kind, name, origin, text, "draw_calls", draws - left, less)
+
+    def _part(self, counts: tuple[str, ...], share: float) -> dict[str, float]:
+        return {name: getattr(self._work, name) * share for name in counts}
 
     def for_callback(self, callback: Timed) -> Advice | None:
         share = min(callback.ms / (self._python_ms or 1), 1.0)

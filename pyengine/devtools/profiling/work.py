@@ -40,6 +40,7 @@ class Work(NamedTuple):
     draws: float = 0
     lit_draws: float = 0
     texture_changes: float = 0
+    material_changes: float = 0  # of anything else
     vertices: float = 0
     lit_vertices: float = 0
     batched_vertices: float = 0  # that the CPU transforms, for want of instancing
@@ -107,6 +108,7 @@ KINDS = {  # by the name of the cost
     "draw": Kind("draws", "draws", "cpu", DRAW),
     "lit_draw": Kind("lit_draws", "draws", "cpu", None),
     "texture_change": Kind("texture_changes", "draws", "cpu", DRAW),
+    "material_change": Kind("material_changes", "draws", "cpu", DRAW),
     "gpu_draw": Kind("draws", "draws", "gpu", None),
     "instance": Kind("meshes", "draws", "gpu", DRAW),
     "batched_vertex": Kind("batched_vertices", "vertices", "cpu", None),
@@ -134,9 +136,8 @@ KINDS = {  # by the name of the cost
     "raycast_pixel": Kind("raycast_pixels", "pixels", "cpu", DRAW),
 }
 
-# What shrinks with fewer draws of the same triangles, with fewer triangles, and with fewer pixels.
-DRAW_COUNTS = ("draws", "lit_draws", "meshes", "objects")
-TRIANGLE_COUNTS = ("triangles", "filled_triangles", "vertices", "lit_vertices", "packets")
+# What shrinks with fewer triangles, and with fewer pixels.
+TRIANGLE_COUNTS = ("triangles", "filled_triangles", "vertices", "lit_vertices", "clusters", "packets")
 PIXEL_COUNTS = Work._fields[Work._fields.index("blocks") :]
 
 

@@ -68,7 +68,7 @@ def repeated_mesh(game, text):
 
 
 def large_mesh(game, text):
-    game.spawn(pe.Mesh.plane(141 if text else 200), position=(0, 0, 9))
+    game.spawn(pe.Mesh.plane(200).simplified(0.5) if text else pe.Mesh.plane(200), position=(0, 0, 9))
 
 
 def long_sound(game, text):
@@ -138,7 +138,9 @@ def test_advice_on_memory(kind, setup):
     advice = advice_of(before, kind)
     after = report_of(lambda game: setup(game, advice["text"]), frames)
     heap = kind in ("python-heap", "library", "growth")
-    assert held(before, heap) - held(after, heap) == pytest.approx(advice["saves"]["bytes"], rel=0.15 if kind == "growth" else 0.03)
+    assert held(before, heap) - held(after, heap) == pytest.approx(
+        advice["saves"]["bytes"], rel=0.15 if kind == "growth" else 0.03
+    )
     assert advice["origin"].startswith("test_advice.py:")
 
 
@@ -154,7 +156,8 @@ def test_a_console_is_advised_its_own_formats_and_holds_no_python():
 
 
 def round_trees(game, applied):
-    game.spawn_many(pe.Mesh.sphere(24 if applied else 48), [(x / 4, 0, -9) for x in range(-15, 15)], name="trees")
+    crown = pe.Mesh.sphere(48).simplified(0.25) if applied else pe.Mesh.sphere(48)
+    game.spawn_many(crown, [(x / 4, 0, -9) for x in range(-15, 15)], name="trees")
 
 
 def posts(game, applied):

@@ -174,7 +174,9 @@ def test_only_the_games_own_libraries_are_charged(tmp_path):
     Image.new("RGB", (8, 8)).save(tmp_path / "a.png")
 
     def setup(game, asks):
-        crowd = game.spawn_many(pe.Mesh.quad(), [(0, 0, 0)], material=pe.Material(texture=pe.Texture(tmp_path / "a.png")))
+        crowd = game.spawn_many(
+            pe.Mesh.quad(), [(0, 0, 0)], material=pe.Material(texture=pe.Texture(tmp_path / "a.png"))
+        )
         game.on_update(lambda dt: asks and crowd.positions.sum())
 
     assert charged_libraries(report_of(lambda game: setup(game, False))) == set()
@@ -184,6 +186,8 @@ def test_only_the_games_own_libraries_are_charged(tmp_path):
 def test_a_library_that_the_device_cannot_have_fails_until_a_profile_lists_it(tmp_path):
     pytest.importorskip("pybullet")
     (own := tmp_path / "own.toml").write_text("extends = 'handheld'\n[memory.libraries.pybullet]\ncode = 9\ndata = 9")
-    lacking, listed, roomy = (report_of(print, 1, each, physics="bullet") for each in ("handheld", str(own), "arm-linux"))
+    lacking, listed, roomy = (
+        report_of(print, 1, each, physics="bullet") for each in ("handheld", str(own), "arm-linux")
+    )
     assert (faults_of(lacking), "no known build" in lacking["notes"][0]) == (["pybullet"], True)
     assert (listed["fits"], roomy["fits"], charged_libraries(roomy)) == (True, True, {"pybullet"})

@@ -12,11 +12,11 @@ from pyengine.assets.pack import digest
 from pyengine.assets.pack_file import Place
 from pyengine.assets.resources import find_image, search_places
 from pyengine.assets.textures.sharing import ImageFiles, shared_texture
-from pyengine.assets.textures.texture import Texture, texels_of
+from pyengine.assets.textures.texture import Texture, options_of, texels_of
 from pyengine.base.files import find_beside
 from pyengine.base.listing import Listing, listed, without_disk
 from pyengine.devtools.building.needs.trial import watching
-from pyengine.devtools.building.pack.writer import PackWriter, Recipe, texture_options
+from pyengine.devtools.building.pack.writer import PackWriter, Recipe
 from pyengine.errors import AssetError, AssetWarning
 from pyengine.importers.finishing import finished
 
@@ -102,7 +102,7 @@ class Importer:
                 return "error", {"file": file, "cause": self.within(value.cause), "line": value.line}
             if isinstance(value, Texture) and job.kind == "model":
                 embedded = {"data": digest(texels_of(value)), "image": texels_of(value)}
-                return outcome.images.get(value) or ("SharedTexture", embedded | texture_options(value))
+                return outcome.images.get(value) or ("SharedTexture", embedded | options_of(value))
             return None
 
         return self._writer.value(outcome.result, link)

@@ -14,7 +14,7 @@ from pyengine.assets.model import Model, rig_of
 from pyengine.assets.pack import digest_of_bytes
 from pyengine.assets.pack_file import ALIGNMENT, FIRST_LINE, FORMAT, Place
 from pyengine.assets.pack_values import RECORDS
-from pyengine.assets.textures.texture import Texture, texels_of
+from pyengine.assets.textures.texture import Texture, options_of, texels_of
 from pyengine.core.base.arrays import array_of
 from pyengine.core.scene.skeletons import Clip
 from pyengine.core.scene.skinning import Skin
@@ -75,10 +75,6 @@ class PackWriter:
         return self._places[digest], digest
 
 
-def texture_options(texture: Texture) -> dict[str, Any]:
-    return {name: getattr(texture, name) for name in ("name", "format", "filter", "mipmaps", "wrap")}
-
-
 def _recipe(value: Any) -> Recipe | None:
     if name := _RECORD_NAMES.get(f"{type(value).__module__}.{type(value).__name__}"):
         fields = getattr(value, "_fields", None) or [each.name for each in dataclasses.fields(value)]
@@ -95,7 +91,7 @@ def _recipe(value: Any) -> Recipe | None:
         case Mesh():
             return "Mesh", arrays_of(value)._asdict() | {"name": value.name}
         case Texture():
-            return "Texture", {"source": texels_of(value)} | texture_options(value)
+            return "Texture", {"source": texels_of(value)} | options_of(value)
         case Model():
             front = None if value.front is None else [*value.front]
             return "Model", {"parts": value.parts, "name": value.name, "front": front, "rig": rig_of(value)}
