@@ -1,6 +1,7 @@
 """The pytest plugin, in a user's test suite."""
 
 import os
+import re
 import subprocess
 import sys
 
@@ -81,7 +82,7 @@ def run_suite(folder, *arguments, width=10):
 def test_a_users_suite(tmp_path):
     failed, output = run_suite(tmp_path)
     too_large = {"test_memory", "test_held", "test_passing", "test_leak", "test_unwatched"}
-    assert (output.count("heap needs 5"), "runs out after" in output) == (6, True)
+    assert (len(re.findall(r"E +heap needs 5", output)), "runs out after" in output) == (3, True)
     assert failed == {*too_large, "test_speed[5000]", "test_triangles[11]", "test_picture[0]", "test_picture[0.01]"}
     for words in ("'sparks billboards' needs", "'smoke billboards' needs", "had 12 triangles", "panel.png yet"):
         assert words in output

@@ -147,7 +147,8 @@ def spelt(expression, *, in_type: bool = True) -> str:
     if isinstance(expression, str):
         return expression.replace("'", '"')
     if not isinstance(expression, griffe.ExprName):
-        return "".join(spelt(piece, in_type=in_type) for piece in expression.iterate(flat=True))
+        whole = "".join(spelt(piece, in_type=in_type) for piece in expression.iterate(flat=True))
+        return whole.removesuffix(" | Array")  # the engine's own arrays, which no script sees
     if (name := expression.name) in (*SPELLINGS, *EXPLAINED):
         return SPELLINGS.get(name, name)
     try:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
 from typing import Literal
 
-Load = Literal["file", "upload", "library"]  # an upload hands a mesh or a texture to the renderer
+Load = Literal["file", "asset", "library"]  # an asset is converted, or handed to the renderer
 
 observers: list[Callable[[Load, str], AbstractContextManager[None]]] = []  # only the last is told
 

@@ -61,7 +61,7 @@ class ResourceCache:
             return NO_TEXTURE
 
         def load(own: Cleanup) -> int:
-            with loading("upload", name := texture.name or f"{user} texture"):
+            with loading("asset", name := texture.name or f"{user} texture"):
                 stored = store_texture(texture, self._profile)
                 self.charge(own, name, "texture", stored.bytes, stored.detail, texture)
                 handle = self._renderer.load_texture(stored.levels, stored.bilinear, texture.wrap)
@@ -143,7 +143,7 @@ class ResourceCache:
     def _mesh(self, cleanup: Cleanup, mesh: Mesh, label: str) -> int:
         def load(own: Cleanup) -> int:
             self.charge(own, label, "mesh", mesh_bytes(mesh, self._profile), mesh_detail(mesh, self._profile), mesh)
-            with loading("upload", label):
+            with loading("asset", label):
                 handle = self._renderer.load_mesh(geometry_of(mesh))
             own.add(self._renderer.unload_mesh, handle)
             if isinstance(mesh, PosedMesh):

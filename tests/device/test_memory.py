@@ -119,7 +119,7 @@ def test_a_profile_can_extend_another(tmp_path, new_game, name):
         ("[memory.pools.vram]\nsize = '6'", "memory.pools.vram.size must be a whole number"),
         ("[memory.placement]\nmesh = ['rom']", "memory.placement.mesh"),
         ("[screen", "2.*not valid TOML"),
-        ("format = 2", "format 2"),
+        ("format = 3", "format 3"),
     ],
 )
 def test_a_wrong_profile_is_named(tmp_path, text, cause):

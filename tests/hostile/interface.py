@@ -79,7 +79,7 @@ _EXAMPLES = {
     low high x y z speed current smooth_follow.target smooth_follow_angle.target angle_difference.angle
     angle_difference.target clamp.value Body.box.size Game.emit.size Fog.start __mul__ __truediv__
     Fixed.other Fixed.__add__ Fixed.__sub__ Fixed.__rsub__ __lt__ factors yaws scales Race.to Race.offset
-    draw_distance limit Terrain.repeat Terrain.detail""": 0.5,
+    draw_distance limit share Terrain.repeat Terrain.detail""": 0.5,
     """count keys raw h __getitem__ ticks seed tick_rate Track.lane Track.lanes Track.from_svg.banking
     impostor.sides Body.capsule.height Sky.distance""": 1,
     "Fog.end impostor.size Heightmap.size Track.from_svg.width Terrain.cell": 8,

@@ -14,6 +14,7 @@ from pyengine.assets.textures.formats import FORMATS
 from pyengine.assets.textures.pillow import pixels_of, upright
 from pyengine.base import checks, limits
 from pyengine.base.home import locate
+from pyengine.base.loading import loading
 from pyengine.base.script_code import is_script, script_line
 from pyengine.base.storage import FilePath
 from pyengine.core.base.arrays import Array, concatenate
@@ -65,9 +66,10 @@ class Texture:
         elif hasattr(source, "getbands"):
             image: Any = source
             source = pixels_of(upright(image) if image.format else image)  # an edited copy may keep a stale tag
-        pixels = _from_array(source)
-        if max_size is not None and max(pixels.shape[:2]) > checks.integer("max_size", max_size, 1):
-            pixels = _shrunk(pixels, max_size)
+        with loading("asset", self._name):
+            pixels = _from_array(source)
+            if max_size is not None and max(pixels.shape[:2]) > checks.integer("max_size", max_size, 1):
+                pixels = _shrunk(pixels, max_size)
         self._pixels = pixels.frozen()
         self._derived: dict[Hashable, Any] = {}
         asked_for = type(self) is not Texture or is_script(sys._getframe(1).f_code.co_filename)

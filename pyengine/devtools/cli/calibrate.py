@@ -18,9 +18,11 @@ def _size(context: click.Context, parameter: click.Parameter, text: str) -> tupl
 
 
 @click.command()
-@output_option("-o", "--output", help="The profile to write.", required=True)
+@output_option("-o", "--output", help="The profile to write.", writes=".toml", required=True)
 @click.option("--renderer", type=click.Choice(["gl", "software"]), help="[default: gl, if this machine has it]")
-@click.option("--size", default="640x480", show_default=True, metavar="WxH", callback=_size, help="Of the screen.")
+@click.option(
+    "--size", default="640x480", show_default=True, metavar="SIZE", callback=_size, help="The screen's, in pixels."
+)
 def calibrate(output: Path, renderer: Literal["gl", "software"] | None, size: tuple[int, int]) -> None:
     """Time a short suite on this machine, and write a profile that estimates games for it. Leave it idle meanwhile."""
     from pyengine.devtools.profiling.host_costs import fit_host, modelled, possible_trials, time_suite

@@ -9,6 +9,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from pyengine.base.script_code import is_engines, is_script, place
+from pyengine.core.base.allocator import return_free_memory
 
 LARGEST_SMALL = 512  # CPython keeps objects of up to this size in arenas of its own
 
@@ -53,6 +54,7 @@ class Gauge:
             self._clear_refs = os.open("/proc/self/clear_refs", os.O_WRONLY)
         self.tracing, self.peak_rss_bytes = True, 0
         self._traced = self._blocks = self._untraced = self._resident = 0
+        self._slack = -sys.maxsize  # resident beyond what malloc has given out, when none of that was free
         self.read()
 
     @property
@@ -68,7 +70,7 @@ class Gauge:
             return Change(traced - before, spike=spike)
         blocks, untraced = sys.getallocatedblocks(), self._untraced_bytes(traced)
         small, native = (blocks - self._blocks) * _SMALL_BYTES, untraced - self._untraced
-        self._blocks, self._untraced, spike = blocks, untraced, max(spike, self._resident_spike())
+        self._blocks, self._untraced, spike = blocks, untraced, max(spike, self._resident_spike(traced + untraced))
         return Change(traced - before, small, native, spike) if self.tracing else Change(native, small, 0, spike)
 
     def stop_tracing(self) -> None:
@@ -103,18 +105,25 @@ class Gauge:
         mapped, in_arenas = int(counts[4]), int(counts[7])
         return mapped + in_arenas - traced - tracemalloc.get_tracemalloc_memory()
 
-    def _resident_spike(self) -> int:
-        if self._status is None:
+    def _resident_spike(self, in_use: int) -> int:
+        """Memory that is resident but free would hide the next spike, so it is given back."""
+        if self._status is None or self._clear_refs is None:
             return 0
-        words = os.pread(self._status, 4096, 0).partition(b"VmHWM:")[2].split(maxsplit=4)
-        if not words:
-            return 0
-        peak, before, self._resident = 1024 * int(words[0]), self._resident, 1024 * int(words[3])
-        self.peak_rss_bytes = max(self.peak_rss_bytes, peak)
-        if peak - self._resident < _RSS_NOISE or self._clear_refs is None:
-            return 0
-        os.write(self._clear_refs, b"5")  # the peak starts again from now
-        return spike if (spike := peak - max(self._resident, before)) >= _RSS_NOISE else 0
+        peak, now = _resident_bytes(self._status)
+        spike, self.peak_rss_bytes = peak - max(now, self._resident), max(self.peak_rss_bytes, peak)
+        if peak - now >= _RSS_NOISE or now - in_use >= self._slack + _RSS_NOISE:
+            return_free_memory()
+            os.write(self._clear_refs, b"5")  # the peak starts again from now
+            now = _resident_bytes(self._status)[1]
+            spike, self._slack = peak - max(now, self._resident), now - in_use
+        self._resident, self._slack = now, min(self._slack, now - in_use)
+        return spike if spike >= _RSS_NOISE else 0
+
+
+def _resident_bytes(status: int) -> tuple[int, int]:
+    """The peak, and now."""
+    words = os.pread(status, 4096, 0).partition(b"VmHWM:")[2].split(maxsplit=4)
+    return (1024 * int(words[0]), 1024 * int(words[3])) if words else (0, 0)
 
 
 def _trace_large_blocks() -> None:

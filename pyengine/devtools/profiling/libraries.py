@@ -32,6 +32,7 @@ def charge_libraries(used: dict[str, str], profile: Profile) -> Charged:
             basis, library = "estimated", _on_this_host(name)
             if library.code and not memory.other_compiled_libraries:
                 charged.lacking[name] = origin
+                continue
         parts = ("code", memory.library_code or data_pool, library.code), ("data", data_pool, library.data)
         charged.assets.extend(
             Asset(f"{name} {part}", pool, size, "python", basis, None, origin, None)

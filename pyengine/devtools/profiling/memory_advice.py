@@ -116,11 +116,10 @@ def _for_emitters(run: Run) -> Iterator[Advice]:
 
 def _for_heap(run: Run) -> Iterator[Advice]:
     """What passes within a tick or a setup does no harm, unless it does not fit."""
-    heap, limit = run.verdict.heap, run.ledger.pools[run.profile.memory.placement.data[0]].limit
-    if heap is None:
-        return
-    for line, held in run.heap_lines() if PYTHON_HEAP in run.verdict.faults or not heap.passing else ():
-        if held >= _LEAST_SHARE * limit and ":" in line:
+    pool = run.profile.memory.placement.data[0]
+    for line, held in run.heap_lines():
+        stays = any(2 * holders[pool, line] > held for _, holders in run.history.holders)
+        if held >= _LEAST_SHARE * run.ledger.pools[pool].limit and ":" in line and (stays or run.verdict.faults):
             text = f"Python objects at {line} are alive at the peak; doing without them"
             yield _advice("python-heap", line, line, text, held)
 

@@ -1,7 +1,7 @@
 """A build plays the game with the options that its script gives."""
 
 from pyengine.devtools.building.project import Project
-from pyengine.devtools.cli.packing import bake_project
+from pyengine.devtools.cli.baking import bake_project
 
 GAME = """
 import pyengine as pe

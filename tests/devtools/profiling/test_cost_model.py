@@ -1,8 +1,9 @@
 import dataclasses
+from importlib import import_module
 
 import numpy as np
 import pytest
-from helpers import command, seeds
+from helpers import ROOT, command, seeds
 from hypothesis import given
 
 from pyengine.base.pacing import Pacer
@@ -10,19 +11,24 @@ from pyengine.device.profile import load_profile
 from pyengine.devtools.profiling.cost_model import CostModel
 from pyengine.devtools.profiling.least_squares import Timing, fit_costs, non_negative_least_squares
 from pyengine.devtools.profiling.work import KINDS, Work
-from tools.costs import profiles, published
 
 COSTS = load_profile("handheld").costs
 MODEL = CostModel(COSTS, 1 / 60)
 
 
-def test_the_profiles_and_the_manual_hold_the_fit():
+@pytest.fixture
+def profiles(monkeypatch):
+    monkeypatch.syspath_prepend(ROOT)
+    return import_module("tools.costs.profiles")
+
+
+def test_the_profiles_and_the_manual_hold_the_fit(profiles):
     assert [path.name for path, text in profiles.texts().items() if path.read_text() != text] == []
 
 
-def test_the_estimate_of_each_published_scene_is_near_the_consoles_time():
+def test_the_estimate_of_each_published_scene_is_near_the_consoles_time(profiles):
     errors = []
-    for each in published.TIMINGS:
+    for each in profiles.published.TIMINGS:
         model = CostModel(load_profile("handheld-new" if each.new else "handheld").costs, 1)
         whole, empty = (model.estimate(work) for work in (Work(**each.work), Work()))
         cpu = whole.cpu_ms - (empty.cpu_ms if each.alone else whole.stage_ms["physics"])
@@ -89,11 +95,11 @@ def test_calibrating_writes_a_profile_and_spares_an_edited_one(tmp_path):
 @pytest.mark.parametrize("microseconds", [40, 60, 75, 90, 400])
 def test_the_estimate_is_the_rate_that_the_real_pacer_settles_at(microseconds):
     tick = microseconds * 180e-6 + COSTS.tick.value / 1e9
-    frame = (COSTS.frame.value + 200 * (COSTS.draw.value + COSTS.gpu_draw.value)) / 1e9
+    frame = (COSTS.frame.value + 300 * COSTS.lit_draw.value) / 1e9
     pacer, now = Pacer(1 / 60), 0
     for _ in range(3000):
         now += pacer.ticks_due(now) * tick + frame
-    estimate = MODEL.estimate(Work(tick_python=microseconds / 1e6, draws=200))
+    estimate = MODEL.estimate(Work(tick_python=microseconds / 1e6, lit_draws=300))
     assert estimate.fps == pytest.approx(3000 / now, rel=0.02)
     assert estimate.low < estimate.fps < estimate.high
     assert sum(estimate.stage_ms.values()) == pytest.approx(1000 / estimate.fps)

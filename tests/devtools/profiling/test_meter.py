@@ -202,8 +202,10 @@ def test_callbacks_are_named_with_their_lines(host, game):
         (200, 1 / (6 * 0.03605 + 0.00104)),
     ],
 )
-def test_throttle_plays_at_the_estimated_pace(host, handheld, microseconds, fps):
-    game, starts = handheld(), []
+def test_throttle_plays_at_the_estimated_pace(host, new_game, tmp_path, microseconds, fps):
+    costs = "tick = { value = 50_000 }\nframe = { value = 1_040_000 }\nscreen = { value = 0 }"
+    (tmp_path / "round.toml").write_text(f"extends = 'handheld'\n[costs]\n{costs}")
+    game, starts = new_game(tmp_path / "round.toml", size=(40, 24)), []
     game.on_update(lambda dt: host.work(microseconds))
     pace = throttle.Throttle(game._runtime, model_of(game._runtime))
     real_time.play(game._runtime, 60, lambda started: (starts.append(started), pace.wait(started)))

@@ -35,6 +35,10 @@ def faults_of(report):
     return [each["subject"] for each in report["memory"]["over"]]
 
 
+class Keeper(pe.GameObject):
+    pass
+
+
 def database(game):
     connection = sqlite3.connect(":memory:")
     connection.execute("create table t (a)")
@@ -67,7 +71,7 @@ MAKERS = {
 @pytest.mark.parametrize("maker", MAKERS)
 def test_what_is_kept_counts_once(maker):
     def setup(game):
-        game.spawn().kept = MAKERS[maker](game)
+        game.spawn(cls=Keeper).kept = MAKERS[maker](game)
 
     report = report_of(setup)
     assert (heap_of(report), faults_of(report)) == (pytest.approx(SIZE, rel=0.15), ["Python heap"])
