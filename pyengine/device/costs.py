@@ -76,16 +76,19 @@ class Costs:
     screen: Cost = FREE
     screen_pixel: Cost = FREE
     block: Cost = FREE
+    textured_block: Cost = FREE
     shown_pixel: Cost = FREE
     shaded_pixel: Cost = FREE
     textured_pixel: Cost = FREE
     uncached_pixel: Cost = FREE
+    sampled_pixel: Cost = FREE
     bilinear_pixel: Cost = FREE
     mipmapped_pixel: Cost = FREE
     cutout_pixel: Cost = FREE
     fogged_pixel: Cost = FREE
     packet_pixel: Cost = FREE
-    redrawn_pixel: Cost = FREE
+    measured_pixel: Cost = FREE
+    compared_pixel: Cost = FREE
     raycast_pixel: Cost = FREE
 
 

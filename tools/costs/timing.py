@@ -13,5 +13,5 @@ if __name__ == "__main__":
     time.sleep(0.1)
     if time.perf_counter_ns() - started > 1e6:
         sys.exit("The clock does not count instructions.")
-    counts = fit_compiled(time_suite(possible_trials("software"), "software", SIZE, 0), besides=0)
+    counts = fit_compiled(time_suite(possible_trials("software"), "software", SIZE, 0, 1), besides=0)
     print(json.dumps({name: float(f"{count:.3g}") for name, count in counts.items()}))

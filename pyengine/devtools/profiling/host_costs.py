@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Sequence
 from importlib.util import find_spec
-from statistics import median
+from math import sin
+from statistics import fmean, median
 from time import perf_counter
 from typing import Literal, NamedTuple
 
@@ -16,7 +17,11 @@ from pyengine.game import Game, runtime_of
 
 Renderer = Literal["gl", "software"]
 
+ROUNDS = 3
+STALL = 10  # a frame that takes as long as so many usual ones was loading, compiling a shader or interrupted
+
 _FEWEST_FRAMES, _MOST_FRAMES = 3, 300
+_SWAY = 4  # degrees
 _BESIDES = 0.01  # of a frame: a stage that takes less is mostly noise, and must not steer the fit
 
 
@@ -44,15 +49,17 @@ def time_suite(
     suite: Sequence[Trial],
     renderer: Renderer,
     size: tuple[int, int],
-    seconds: float = 0.15,
+    seconds: float = 0.08,
+    rounds: int = ROUNDS,
     advance: Callable[[int], object] = lambda _: None,
 ) -> list[Reading]:
-    """For about `seconds` a scene."""
-    readings = []
-    for trial in suite:
-        readings.append(_time_trial(trial, renderer, size, seconds))
-        advance(1)
-    return readings
+    """For about `seconds` a scene in each round. Taking turns spreads the machine's moods over all of them."""
+    readings = [list[Reading]() for _ in suite]
+    for _ in range(rounds):
+        for trial, own in zip(suite, readings, strict=True):
+            own.append(_time_trial(trial, renderer, size, seconds))
+            advance(1)
+    return [sorted(own, key=lambda each: each.total)[rounds // 2] for own in readings]
 
 
 def _time_trial(trial: Trial, renderer: Renderer, size: tuple[int, int], seconds: float) -> Reading:
@@ -63,6 +70,7 @@ def _time_trial(trial: Trial, renderer: Renderer, size: tuple[int, int], seconds
         game.step(2)  # which compiles the shaders
         end = perf_counter() + seconds
         while len(frames) < _FEWEST_FRAMES or (perf_counter() < end and len(frames) < _MOST_FRAMES):
+            game.camera.roll = _SWAY * sin(len(frames))  # a CPU learns the branches of a picture that repeats
             started = perf_counter()
             runtime.frame()
             whole = perf_counter() - started
@@ -72,7 +80,9 @@ def _time_trial(trial: Trial, renderer: Renderer, size: tuple[int, int], seconds
             frames.append([*stages, whole - sum(stages)])
         work = counter.count()
         scripts = [clock.step(draw=False) for _ in range(min(len(frames), 15))]  # as the profiler times them
-    *compiled, python = (1e9 * median(times) for times in zip(*frames, strict=True))
+    longest = STALL * median(map(sum, frames))
+    steady = [each for each in frames if sum(each) < longest]
+    *compiled, python = (1e9 * fmean(times) for times in zip(*steady, strict=True))
     compiled[PHYSICS] += compiled[INPUT]
     tick, frame = map(median, zip(*scripts, strict=True))
     return Reading(work.with_python(tick, frame), {at: compiled[at] for at in (PHYSICS, PARTICLES, CULL, DRAW)}, python)

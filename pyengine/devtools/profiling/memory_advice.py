@@ -119,7 +119,11 @@ def _for_heap(run: Run) -> Iterator[Advice]:
     pool = run.profile.memory.placement.data[0]
     for line, held in run.heap_lines():
         stays = any(2 * holders[pool, line] > held for _, holders in run.history.holders)
-        if held >= _LEAST_SHARE * run.ledger.pools[pool].limit and ":" in line and (stays or run.verdict.faults):
+        if (
+            held >= _LEAST_SHARE * run.ledger.pools[pool].limit
+            and ":" in line
+            and (stays or PYTHON_HEAP in run.verdict.faults)
+        ):
             text = f"Python objects at {line} are alive at the peak; doing without them"
             yield _advice("python-heap", line, line, text, held)
 

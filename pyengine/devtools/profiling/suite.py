@@ -60,9 +60,10 @@ def _walls(
     foggy: bool = False,
     back: bool = False,
     lit: bool = False,
+    hidden: bool = False,
     **look: Any,
 ) -> None:
-    """Covers the screen so many times, from far to near, with planes that lean away."""
+    """Covers the screen so many times, with planes that lean away: from far to near or, if `hidden`, the other way."""
     planes = []
     for layer in range(max(round(layers), 1)):
         depth = 14 - 2 * layer
@@ -72,7 +73,7 @@ def _walls(
             pe.Mesh.plane(cells, 3).transformed(pe.Mat4.translate((0, 0, -depth)) @ turn @ pe.Mat4.scale(size))
         )
     game.fog = pe.Fog("gray", 1, 40) if foggy else None
-    game.spawn(pe.Mesh.merge(planes), material=pe.Material(lit=lit, **look))
+    game.spawn(pe.Mesh.merge(planes[::-1] if hidden else planes), material=pe.Material(lit=lit, **look))
 
 
 def _textured(game: pe.Game, layers: float, side: int = 256, look: Any = None, **options: Any) -> None:
@@ -109,6 +110,15 @@ def _land(game: pe.Game, cells: int, size: float) -> None:
     game.spawn(pe.Mesh.plane(cells, size / 4).tinted("green"), position=(0, -2, 0), scale=size, material=material)
 
 
+def _valley(game: pe.Game, *, textured: bool) -> None:
+    """Under a sky that the ground half hides, with a HUD."""
+    game.spawn(pe.Sky.gradient("blue", "white"))
+    material = pe.Material(texture=_texture(filter="bilinear") if textured else None)
+    game.spawn(pe.Mesh.plane(4, 20), position=(0, -2, 0), scale=100, material=material)
+    _cubes(game, 20, "colour")
+    _text(game, 2, changing=False)
+
+
 def _particles(game: pe.Game, count: int, depth: float, size: float) -> None:
     options: Any = {"life": 600, "speed": 0.01, "radius": 4, "size": size, "drag": 0.5, "color": (255, 200, 99, 128)}
     game.emit(capacity=count, position=(0, 0, -depth), **options).burst(count)
@@ -125,7 +135,8 @@ def _panels(game: pe.Game) -> None:
     game.hud.sprite(_texture(), size=game.hud.size * 0.7)
 
 
-def _rooms(game: pe.Game) -> None:
+def _rooms(game: pe.Game, *, foggy: bool = False) -> None:
+    game.fog = pe.Fog("gray", 1, 40) if foggy else None
     rows = ["1" * 12, *["100010000001", "100000001001"] * 5, "1" * 12]
     game.spawn(pe.GridMap(rows, walls={1: _texture()}, floor=_texture(64, 1), ceiling=_texture(64, 2)))
     game.camera.position, game.camera.yaw = (2.5, 0.5, 9.5), -30
@@ -177,13 +188,13 @@ def _race(game: pe.Game, vehicles: int, props: int) -> None:
 
 
 def _solids(game: pe.Game, engine: Any, sliding: int, fixed: int = 0, cars: int = 0) -> None:
-    """Pairs of boxes, one on the other, that never come to rest."""
+    """Stacks of four boxes, side by side, that never come to rest."""
     game.use_physics(engine)
     game.camera.z = -400
     game.spawn(position=(0, -1, 0), body=pe.Body.box((900, 2, 90), static=True, friction=0))
     box, post = pe.Body.box(1, friction=0, damping=0), pe.Body.box(1, static=True)
     for index in range(sliding):
-        game.spawn(pe.Mesh.cube(), position=(index // 2 * 3, 0.5 + index % 2, 0), body=box).body.velocity = (2, 0, 0)
+        game.spawn(pe.Mesh.cube(), position=(index // 4, 0.5 + index % 4, 0), body=box).body.velocity = (2, 0, 0)
     for index in range(fixed):
         game.spawn(position=(2 * index, 9, 0), body=post)
     for index in range(cars):
@@ -218,6 +229,12 @@ def _plain_scenes() -> Iterator[Callable[[pe.Game], object]]:
     yield partial(_textured, layers=1, filter="bilinear")
     yield partial(_textured, layers=2, mipmaps=True)
     yield partial(_textured, layers=1, mipmaps=True, filter="bilinear")
+    yield partial(_textured, layers=4, look={"hidden": True})
+    yield partial(_textured, layers=3, look={"hidden": True, "foggy": True}, filter="bilinear")
+    yield partial(_textured, layers=2, look={"cells": 30, "foggy": True}, mipmaps=True, filter="bilinear")
+    yield partial(_balls, count=100, segments=10, size=1.5, texture=_texture(256, mipmaps=True, filter="bilinear"))
+    for textured in (False, True):
+        yield partial(_valley, textured=textured)
     yield partial(_balls, count=1, segments=12, size=5)
     yield partial(_balls, count=4, segments=24, size=6, texture=_texture())
     yield partial(_balls, count=36, segments=16, size=1.5)
@@ -237,7 +254,7 @@ def _plain_scenes() -> Iterator[Callable[[pe.Game], object]]:
         yield partial(_particles, count=count, depth=depth, size=size)
     for changing in (False, True):
         yield partial(_text, lines=20, changing=changing)
-    yield from (_panels, _rooms, _triggers, _shadows)
+    yield from (_panels, _rooms, partial(_rooms, foggy=True), _triggers, _shadows)
     for count, joints, segments in ((4, 4, 24), (10, 40, 4), (40, 2, 4)):
         yield partial(_skinned, count=count, joints=joints, segments=segments)
     for vehicles, props in ((12, 0), (1, 0), (1, 100)):
@@ -251,7 +268,7 @@ def trials() -> list[Trial]:
         *map(Trial, _plain_scenes()),
         _retro(partial(_textured, layers=2, look={"cells": 6})),
         _retro(partial(_balls, count=25, segments=16, size=0.6)),
-        _retro(partial(_textured, layers=1, look={"cells": 4}), "measure", "compare"),
+        *(_retro(partial(_valley, textured=True), switch) for switch in ("measure", "compare")),
         *(Trial(partial(_solids, engine="box2d", sliding=n, fixed=fixed), "pyb2d3") for n, fixed in ((40, 0), (2, 99))),
         Trial(partial(_solids, engine="bullet", sliding=30), "pybullet"),
         Trial(partial(_solids, engine="bullet", sliding=0, cars=6), "pybullet"),

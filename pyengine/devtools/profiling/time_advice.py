@@ -81,7 +81,7 @@ class _Pricer:
         if drawn.particles:
             screens = pixels / (self._run.size[0] * self._run.size[1] * self._run.eyes)
             text = f"{name}: {screens:.1f} screens of pixels a frame; particles half as wide"
-            less = self._part(PIXEL_COUNTS, pixels * 3 / 4 / max(work.pixels, 1)) | {"shown_pixels": 0}
+            less = self._part(PIXEL_COUNTS, pixels * 3 / 4 / max(work.pixels, 1))
             yield self._advice("overdraw", name, origin, text, "pixels", less["pixels"], less)
             return
         share, is_generated = triangles / max(work.triangles, 1), origin in self._run.assemblies

@@ -50,19 +50,22 @@ class Work(NamedTuple):
     screens: float = 0  # cleared and sent to the display
     screen_pixels: float = 0
     blocks: float = 0  # of 8 x 8 pixels, once for each triangle that touches one
+    textured_blocks: float = 0
     pixels: float = 0  # the rest are parts of these
-    shown_pixels: float = 0  # opaque and not hidden, at most
-    shaded_pixels: float = 0  # lit, or with vertex colours
     textured_pixels: float = 0
     uncached_pixels: float = 0  # from a texture too large for a cache
+    spilled_pixels: float = 0  # textured from a slower pool
+    blended_pixels: float = 0
+    shown_pixels: float = 0  # that nothing drawn before them hides; the next six are parts of these
+    shaded_pixels: float = 0  # whose colour changes across the triangle
+    sampled_pixels: float = 0  # textured
     bilinear_pixels: float = 0
     mipmapped_pixels: float = 0
-    spilled_pixels: float = 0  # textured from a slower pool
     cutout_pixels: float = 0
-    blended_pixels: float = 0
     fogged_pixels: float = 0
     packet_pixels: float = 0
-    redrawn_pixels: float = 0  # for `retro.measure` and `retro.compare`
+    measured_pixels: float = 0  # for `retro.measure`
+    compared_pixels: float = 0  # and `retro.compare`
     raycast_pixels: float = 0
 
     def with_python(self, tick: float, frame: float) -> "Work":
@@ -120,11 +123,13 @@ KINDS = {  # by the name of the cost
     "screen": Kind("screens", "frame", "gpu", DRAW),
     "screen_pixel": Kind("screen_pixels", "frame", "gpu", DRAW),
     "block": Kind("blocks", "pixels", "gpu", DRAW),
+    "textured_block": Kind("textured_blocks", "pixels", "gpu", DRAW),
     "pixel": Kind("pixels", "pixels", "gpu", DRAW),
     "shown_pixel": Kind("shown_pixels", "pixels", "gpu", DRAW),
     "shaded_pixel": Kind("shaded_pixels", "pixels", "gpu", DRAW),
     "textured_pixel": Kind("textured_pixels", "pixels", "gpu", DRAW),
     "uncached_pixel": Kind("uncached_pixels", "pixels", "gpu", DRAW),
+    "sampled_pixel": Kind("sampled_pixels", "pixels", "gpu", DRAW),
     "bilinear_pixel": Kind("bilinear_pixels", "pixels", "gpu", DRAW),
     "mipmapped_pixel": Kind("mipmapped_pixels", "pixels", "gpu", DRAW),
     "spilled_pixel": Kind("spilled_pixels", "pixels", "gpu", None),
@@ -132,7 +137,8 @@ KINDS = {  # by the name of the cost
     "blended_pixel": Kind("blended_pixels", "pixels", "gpu", DRAW),
     "fogged_pixel": Kind("fogged_pixels", "pixels", "gpu", DRAW),
     "packet_pixel": Kind("packet_pixels", "pixels", "gpu", DRAW),
-    "redrawn_pixel": Kind("redrawn_pixels", "pixels", "gpu", DRAW),
+    "measured_pixel": Kind("measured_pixels", "pixels", "gpu", DRAW),
+    "compared_pixel": Kind("compared_pixels", "pixels", "gpu", DRAW),
     "raycast_pixel": Kind("raycast_pixels", "pixels", "cpu", DRAW),
 }
 

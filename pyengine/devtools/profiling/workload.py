@@ -53,7 +53,8 @@ class WorkCounter:
             screens=len(passes),
             screen_pixels=screen_pixels,
             spilled_pixels=counts["textured_pixels"] * runtime.ledger.spilled_share("texture"),
-            redrawn_pixels=(counts["pixels"] + screen_pixels) * (2 * retro.measure + retro.compare),
+            measured_pixels=(counts["pixels"] + screen_pixels) * retro.measure,
+            compared_pixels=(counts["pixels"] + screen_pixels) * retro.compare,
         )
 
     def _passes(self) -> list[Pass]:
