@@ -40,11 +40,11 @@ NEVER_HEADLESS = {
     "pyengine.devtools.building.engine", "pyengine.platforms.speaker",
 }  # fmt: skip
 NOT_FOR_A_SMALL_SCRIPT = {
-    "ast", "ctypes", "dataclasses", "inspect", "json", "signal", "subprocess", "threading", "zlib",
+    "ast", "ctypes", "dataclasses", "inspect", "json", "signal", "subprocess", "threading", "unicodedata", "zlib",
     "pyengine.audio", "pyengine.devtools", "pyengine.importers", "pyengine.physics.body", "pyengine.player",
     "pyengine.racing", "pyengine.scene.animation", "pyengine.scene.crowd", "pyengine.world",
 }  # fmt: skip
-NOT_FOR_A_CUBE = {*NOT_FOR_A_SMALL_SCRIPT, "pyengine.assets.fonts", "unicodedata"}
+NOT_FOR_A_CUBE = {*NOT_FOR_A_SMALL_SCRIPT, "pyengine.assets.fonts"}
 linux = pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
 
 

@@ -244,8 +244,8 @@ def simplify(const double[:, ::1] positions not None, const int32_t[:, ::1] tria
     cdef uint8_t[::1] tries = zeros("uint8", count)
     cdef const V3* given = <const V3*>&positions[0, 0]
     cdef double size = 1e-150
-    cdef Surface s = Surface(count, corners // 3, <V3*>&places[0, 0], NULL, NULL, NULL, &out[0, 0], &point[0], &first[0],
-                             &around[0], &tries[0], <Quadric*>&quadrics[0, 0])
+    cdef Surface s = Surface(count, corners // 3, <V3*>&places[0, 0], NULL, NULL, NULL, &out[0, 0], &point[0],
+                             &first[0], &around[0], &tries[0], <Quadric*>&quadrics[0, 0])
     if uvs is not None:
         s.uvs = &uvs[0, 0]
     if colors is not None:

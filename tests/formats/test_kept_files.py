@@ -104,6 +104,13 @@ def assert_holds(loaded, written):
         assert_holds(loaded[key] if isinstance(loaded, dict) else getattr(loaded, key), value)
 
 
+def test_profile_2(new_game):
+    written = tomllib.loads((path := HERE / "profile-2.toml").read_text())
+    assert (written.pop("format"), written.pop("extends")) == (2, "desktop")
+    assert_holds(load_profile(path), written)
+    assert new_game(path).size == (96, 64)
+
+
 def test_profile_1(new_game):
     written = tomllib.loads((path := HERE / "profile-1.toml").read_text())
     assert written.pop("format") == 1

@@ -1,6 +1,5 @@
 """Turns text as people type and paste it into the letters that a font has."""
 
-import unicodedata
 from collections.abc import Callable
 
 # These go by their meaning, even in a font that has a glyph for them.
@@ -26,7 +25,7 @@ class Spelling(dict[int, str]):
     def of(self, text: str) -> str:
         """Only the font's letters, spaces, tabs and line feeds."""
         text = text.replace("\r\n", "\n")
-        return (text if unicodedata.is_normalized("NFC", text) else _composed(text)).translate(self)
+        return (text if text.isascii() else _composed(text)).translate(self)
 
     def __missing__(self, code: int) -> str:
         letter = chr(code)
@@ -46,12 +45,16 @@ def is_layout(letter: str) -> bool:
     """Whether no font's glyph for it is ever drawn."""
     if letter.isascii():  # Unicode's tables would take 0.7 MiB
         return letter in _LAYOUT
+    import unicodedata
+
     name = unicodedata.name(letter, "")
     return letter in _LAYOUT or unicodedata.category(letter) == "Cf" or any(part in name for part in _UNSEEN)
 
 
 def _choices(letter: str) -> list[str]:
     """Best first."""
+    import unicodedata
+
     category = unicodedata.category(letter)
     forms = ("NFC", "NFD") if unicodedata.decomposition(letter).startswith(_OTHER_MEANING) else ("NFC", "NFD", "NFKC")
     same = [letter, _ALIKE.get(letter, letter), *(unicodedata.normalize(form, letter) for form in forms)]  # type: ignore[arg-type]
@@ -61,6 +64,10 @@ def _choices(letter: str) -> list[str]:
 
 def _composed(text: str) -> str:
     """NFC, but a letter that stands alone stays: a font may have the ohm sign and no omega."""
+    import unicodedata
+
+    if unicodedata.is_normalized("NFC", text):
+        return text
     clusters: list[list[str]] = []
     for letter in text:
         if clusters and (unicodedata.category(letter)[0] == "M" or _JAMO[0] <= letter <= _JAMO[1]):

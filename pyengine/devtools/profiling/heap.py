@@ -17,6 +17,7 @@ _SMALL_BYTES = 64  # a usual one
 _DEPTH = 6  # calls followed back through libraries, to find who asked for a block
 _SMALL_DOMAINS = (1, 2)  # PYMEM_DOMAIN_MEM and PYMEM_DOMAIN_OBJ
 _RSS_NOISE = 2**19  # the kernel updates its counts of pages in batches
+_LEAST_SPIKE = 3 * 2**20  # of resident memory: one touch can bring in a huge page of 2 MiB
 
 
 class Change(NamedTuple):
@@ -117,7 +118,7 @@ class Gauge:
             now = _resident_bytes(self._status)[1]
             spike, self._slack = peak - max(now, self._resident), now - in_use
         self._resident, self._slack = now, min(self._slack, now - in_use)
-        return spike if spike >= _RSS_NOISE else 0
+        return spike if spike >= _LEAST_SPIKE else 0
 
 
 def _resident_bytes(status: int) -> tuple[int, int]:

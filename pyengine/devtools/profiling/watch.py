@@ -183,8 +183,9 @@ class MemoryWatch:
         self._in_tick = False
         if self._tick_seconds > _TRACED_SECONDS and "numpy" in self._sides.libraries:
             self._gauge.stop_tracing()
+        heap = self._held + max(self._drift, 0) * (self._runtime.profile.console is None)
         for name, pool in self._pools.items():
-            self.history.used[name].append(pool.used + self._idle[name] + self._held * (name == self._data_pool))
+            self.history.used[name].append(pool.used + self._idle[name] + heap * (name == self._data_pool))
 
     def after_frame(self) -> None:
         self._note_commands()
