@@ -12,10 +12,10 @@ import pytest
 from pyengine.assets.textures.texture import Texture
 from pyengine.base import checks
 from pyengine.base.stamps import png_chunks, png_output
-from pyengine.devtools.profiling.census import running_frames
-from pyengine.devtools.profiling.meter import estimate_running
-from pyengine.devtools.profiling.verdict import judge
-from pyengine.devtools.profiling.watch import MemoryWatch
+from pyengine.devtools.profiling.estimate.meter import estimate_running
+from pyengine.devtools.profiling.memory.census import running_frames
+from pyengine.devtools.profiling.memory.verdict import judge
+from pyengine.devtools.profiling.memory.watch import MemoryWatch
 from pyengine.errors import BadValueError
 from pyengine.game import Game, runtime_of
 from pyengine.runtime.runtime import Runtime

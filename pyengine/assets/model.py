@@ -120,8 +120,11 @@ class Model:
         from pyengine.assets.simplifying import simplified
 
         arrays = [arrays_of(mesh) for mesh in self.meshes]
-        left, rig = (simplified(arrays, share), None) if self._rig is None else self._rig.simplified(arrays, share)
-        parts = [(Mesh(*each.arrays, name=self._parts[each.part][0].name), self._parts[each.part][1]) for each in left]
+        if self._rig is None:
+            left, rig = [(each.part, each.arrays) for each in simplified(arrays, share)], None
+        else:
+            left, rig = self._rig.simplified(arrays, share)
+        parts = [(Mesh(*kept, name=self._parts[part][0].name), self._parts[part][1]) for part, kept in left]
         return assembled(parts, self._name, self._front, rig)
 
     def __repr__(self) -> str:

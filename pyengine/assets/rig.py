@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Hashable, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from typing import Any, NamedTuple
 
 from pyengine.assets.mesh import Mesh, arrays_of
 from pyengine.assets.mesh_arrays import MeshArrays
@@ -15,9 +15,6 @@ from pyengine.core.render.geometry import Geometry
 from pyengine.core.scene.skeletons import Clip, Skeleton, decompose
 from pyengine.core.scene.skinning import Deformer, Skin
 from pyengine.errors import BadValueError
-
-if TYPE_CHECKING:
-    from pyengine.assets.simplifying import Simplified
 
 ROOT = 0  # the nameless node that holds all others
 NO_MOVE = (0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 1.0, 1.0, 1.0, 1.0)
@@ -94,28 +91,26 @@ class Rig:
         pairs = zip(rig.skeleton.matrices()[ROOT].reshape(-1), wanted.reshape(-1), strict=True)
         return rig if max(abs(a - b) for a, b in pairs) <= 1e-6 * max(wanted[:3].max(), -wanted[:3].min()) else None
 
-    def simplified(self, parts: Sequence[MeshArrays], share: float) -> "tuple[list[Simplified], Rig]":
-        """Parts that are bound alike move as one surface, and are simplified as one."""
+    def simplified(self, parts: Sequence[MeshArrays], share: float) -> "tuple[list[tuple[int, MeshArrays]], Rig]":
+        """The parts that are left, by number. Those that are bound alike move as one, and are simplified as one."""
         from pyengine.assets.simplifying import simplified
 
         groups: dict[Hashable, list[int]] = {}
         skins, matrices, left = [each.skin.arguments() for each in self.bindings], self.skeleton.matrices(), []
-        for number, skin in enumerate(skins):
-            influences = skin["joints"].shape[1] if "joints" in skin else 0
-            groups.setdefault((bytes(skin["nodes"]), bytes(skin["binds"]), influences), []).append(number)
+        for number, given in enumerate(skins):
+            influences = given["joints"].shape[1] if "joints" in given else 0
+            groups.setdefault((bytes(given["nodes"]), bytes(given["binds"]), influences), []).append(number)
         for numbers in groups.values():
             shared = skins[numbers[0]]
             whole = {key: concatenate(array_of(skins[n][key]) for n in numbers) for key in _OF_A_VERTEX & shared.keys()}
-            for each in simplified([parts[number] for number in numbers], share):
-                own = {
-                    key: rows.take(each.vertices if key == "normals" else each.places) for key, rows in whole.items()
-                }
-                skin, number = Skin(**shared | own), numbers[each.part]
-                triangles = flipped(each.arrays.triangles, skin.posed(matrices)[2])
+            for part, arrays, vertices, places in simplified([parts[number] for number in numbers], share):
+                own: dict[str, Any] = {key: whole[key].take(vertices if key == "normals" else places) for key in whole}
+                skin, number = Skin(**shared | own), numbers[part]
+                triangles = flipped(arrays.triangles, skin.posed(matrices)[2])
                 held = 2 * own["joints"].size if "joints" in own else 0
-                left.append((each._replace(part=number), Binding(skin, triangles, self.bindings[number].nodes, held)))
-        left.sort(key=lambda pair: pair[0].part)
-        return [each for each, _ in left], Rig(self.nodes, [binding for _, binding in left], self.clips)
+                left.append((number, arrays, Binding(skin, triangles, self.bindings[number].nodes, held)))
+        left.sort(key=lambda each: each[0])
+        return [each[:2] for each in left], Rig(self.nodes, [each[2] for each in left], self.clips)
 
 
 class PosedMesh(Mesh):

@@ -58,5 +58,5 @@ def replay_status(game: Game) -> Status:
 
 def _throttled(runtime: Runtime) -> Callable[[float], None]:
     """It is part of the profiler, and so is loaded by name."""
-    wait: Callable[[float], None] = import_module("pyengine.devtools.profiling.throttle").throttled(runtime)
+    wait: Callable[[float], None] = import_module("pyengine.devtools.profiling.estimate.throttle").throttled(runtime)
     return wait

@@ -11,7 +11,7 @@ from helpers import command
 
 import pyengine as pe
 from pyengine.device.profile import load_profile
-from pyengine.devtools.profiling.baseline import load_baseline
+from pyengine.devtools.profiling.reports.baseline import load_baseline
 from pyengine.runtime.recording import Recording
 
 HERE = Path(__file__).parent

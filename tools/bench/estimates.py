@@ -9,7 +9,7 @@ from statistics import fmean, median
 from tempfile import TemporaryDirectory
 
 from pyengine.devtools.cli.examples import example_names, load_example
-from pyengine.devtools.profiling.host_costs import STALL
+from pyengine.devtools.profiling.calibrating.host_costs import STALL
 from pyengine.game import runtime_of
 from pyengine.player.settings import Settings
 

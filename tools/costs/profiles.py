@@ -6,8 +6,8 @@ import tomllib
 from pathlib import Path
 
 from pyengine.base.timing import DRAW
-from pyengine.devtools.profiling.host_profile import cost_line, spreads
-from pyengine.devtools.profiling.work import KINDS
+from pyengine.devtools.profiling.calibrating.host_profile import cost_line, spreads
+from pyengine.devtools.profiling.estimate.work import KINDS
 
 from . import published
 

@@ -4,8 +4,8 @@ import tomllib
 from pathlib import Path
 from typing import NamedTuple
 
-from pyengine.devtools.profiling.least_squares import Timing, fit_costs
-from pyengine.devtools.profiling.work import KINDS, Work, times_paid
+from pyengine.devtools.profiling.calibrating.least_squares import Timing, fit_costs
+from pyengine.devtools.profiling.estimate.work import KINDS, Work, times_paid
 
 NEW_MODEL_SPEED = 113 / 37  # one CPU-bound job on both models (aidenator/Lighthouse-3DS)
 

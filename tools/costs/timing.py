@@ -4,7 +4,7 @@ import json
 import sys
 import time
 
-from pyengine.devtools.profiling.host_costs import fit_compiled, possible_trials, time_suite
+from pyengine.devtools.profiling.calibrating.host_costs import fit_compiled, possible_trials, time_suite
 
 SIZE = 256, 192
 

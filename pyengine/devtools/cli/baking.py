@@ -12,8 +12,8 @@ from pyengine.device.profile import built_in_profiles, load_profile
 from pyengine.devtools.building.pack.baker import Baker
 from pyengine.devtools.building.project import Project
 from pyengine.devtools.cli.measuring import measure
-from pyengine.devtools.profiling.report import build_report
-from pyengine.devtools.profiling.watch import MemoryWatch
+from pyengine.devtools.profiling.memory.watch import MemoryWatch
+from pyengine.devtools.profiling.reports.report import build_report
 from pyengine.errors import AssetError, BudgetError
 from pyengine.game import runtime_of
 from pyengine.player.script import Script

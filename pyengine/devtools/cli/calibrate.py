@@ -25,8 +25,14 @@ def _size(context: click.Context, parameter: click.Parameter, text: str) -> tupl
 )
 def calibrate(output: Path, renderer: Literal["gl", "software"] | None, size: tuple[int, int]) -> None:
     """Time a short suite on this machine, and write a profile that estimates games for it. Leave it idle meanwhile."""
-    from pyengine.devtools.profiling.host_costs import ROUNDS, fit_host, modelled, possible_trials, time_suite
-    from pyengine.devtools.profiling.host_profile import PROFILE, profile_text
+    from pyengine.devtools.profiling.calibrating.host_costs import (
+        ROUNDS,
+        fit_host,
+        modelled,
+        possible_trials,
+        time_suite,
+    )
+    from pyengine.devtools.profiling.calibrating.host_profile import PROFILE, profile_text
 
     PROFILE.check(output)
     with as_bad_input(), Game(headless=True, renderer=renderer, size=size) as game:

@@ -10,8 +10,8 @@ from time import perf_counter
 import click
 
 from pyengine.devtools.cli.options import progress
+from pyengine.devtools.profiling.memory.watch import MemoryWatch
 from pyengine.devtools.profiling.run import Run
-from pyengine.devtools.profiling.watch import MemoryWatch
 from pyengine.errors import BudgetWarning, RangeWarning
 from pyengine.game import Game, Setup, runtime_of
 from pyengine.player.settings import Settings

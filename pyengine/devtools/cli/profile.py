@@ -21,8 +21,8 @@ from pyengine.player.settings import Settings
 def profile_game(game: Game, setup: Setup, settings: Settings) -> dict[str, Any]:
     """Plays a game that was just opened, and prints its report. `setup` also runs in games of its own."""
     from pyengine.devtools.cli.measuring import measure
-    from pyengine.devtools.profiling.report import build_report
-    from pyengine.devtools.profiling.terminal import print_report
+    from pyengine.devtools.profiling.reports.report import build_report
+    from pyengine.devtools.profiling.reports.terminal import print_report
 
     report = build_report(measure(game, setup, settings))
     print_report(report)
@@ -57,13 +57,13 @@ def profile(
 ) -> int:
     """Run a script or an example with no window: does it fit, how fast would it run, and what to cut?"""
     from pyengine.devtools.cli.measuring import measure, photograph_worst_frame
-    from pyengine.devtools.profiling.baseline import compare, load_baseline
-    from pyengine.devtools.profiling.html_page import render_page
-    from pyengine.devtools.profiling.outputs import PAGE, REPORT, TRACE, report_bytes
-    from pyengine.devtools.profiling.report import build_report
-    from pyengine.devtools.profiling.terminal import print_report
-    from pyengine.devtools.profiling.trace import trace_events
-    from pyengine.devtools.profiling.watch import MemoryWatch
+    from pyengine.devtools.profiling.memory.watch import MemoryWatch
+    from pyengine.devtools.profiling.reports.baseline import compare, load_baseline
+    from pyengine.devtools.profiling.reports.html_page import render_page
+    from pyengine.devtools.profiling.reports.outputs import PAGE, REPORT, TRACE, report_bytes
+    from pyengine.devtools.profiling.reports.report import build_report
+    from pyengine.devtools.profiling.reports.terminal import print_report
+    from pyengine.devtools.profiling.reports.trace import trace_events
 
     if min_fps is not None and math.isnan(min_fps):
         raise click.BadParameter("nan is not a number", param_hint="--min-fps")

@@ -15,12 +15,12 @@ from pyengine.assets.material import Material
 from pyengine.assets.mesh import arrays_of
 from pyengine.base.timing import PRESENT, Span
 from pyengine.device.ledger import Asset
-from pyengine.devtools.profiling.census import is_scripts
-from pyengine.devtools.profiling.cost_model import Estimate
-from pyengine.devtools.profiling.meter import Meter
-from pyengine.devtools.profiling.verdict import judge
-from pyengine.devtools.profiling.watch import MemoryWatch
-from pyengine.devtools.profiling.work import Work, mean_work
+from pyengine.devtools.profiling.estimate.cost_model import Estimate
+from pyengine.devtools.profiling.estimate.meter import Meter
+from pyengine.devtools.profiling.estimate.work import Work, mean_work
+from pyengine.devtools.profiling.memory.census import is_scripts
+from pyengine.devtools.profiling.memory.verdict import judge
+from pyengine.devtools.profiling.memory.watch import MemoryWatch
 from pyengine.runtime.runtime import Runtime
 from pyengine.scene.emitter import Emitter
 from pyengine.scene.objects import GameObject

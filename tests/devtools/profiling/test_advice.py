@@ -7,7 +7,7 @@ import pytest
 
 import pyengine as pe
 from pyengine.devtools.cli.measuring import measure
-from pyengine.devtools.profiling.report import build_report
+from pyengine.devtools.profiling.reports.report import build_report
 from pyengine.player.settings import Settings
 
 

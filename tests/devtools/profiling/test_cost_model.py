@@ -8,9 +8,9 @@ from hypothesis import given
 
 from pyengine.base.pacing import Pacer
 from pyengine.device.profile import load_profile
-from pyengine.devtools.profiling.cost_model import CostModel
-from pyengine.devtools.profiling.least_squares import Timing, fit_costs, non_negative_least_squares
-from pyengine.devtools.profiling.work import KINDS, Work
+from pyengine.devtools.profiling.calibrating.least_squares import Timing, fit_costs, non_negative_least_squares
+from pyengine.devtools.profiling.estimate.cost_model import CostModel
+from pyengine.devtools.profiling.estimate.work import KINDS, Work
 
 COSTS = load_profile("handheld").costs
 MODEL = CostModel(COSTS, 1 / 60)

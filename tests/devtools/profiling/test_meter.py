@@ -6,8 +6,8 @@ from helpers import command
 
 import pyengine as pe
 from pyengine.base import timing
-from pyengine.devtools.profiling import calibration, python_clock, throttle
-from pyengine.devtools.profiling.meter import Meter, estimate_running, model_of
+from pyengine.devtools.profiling.estimate import host_speed, python_clock, throttle
+from pyengine.devtools.profiling.estimate.meter import Meter, estimate_running, model_of
 from pyengine.runtime import real_time
 
 
@@ -34,17 +34,17 @@ class Host:
         return self.cpu
 
     def reference_loop(self):
-        self.work(calibration.REFERENCE_SECONDS * 1e6)
-        return self.slowness * calibration.REFERENCE_SECONDS
+        self.work(host_speed.REFERENCE_SECONDS * 1e6)
+        return self.slowness * host_speed.REFERENCE_SECONDS
 
 
 @pytest.fixture
 def host(monkeypatch):
     host = Host()
-    for module in (timing, calibration, python_clock, throttle, real_time):
+    for module in (timing, host_speed, python_clock, throttle, real_time):
         for name in {"perf_counter", "thread_time", "sleep"} & vars(module).keys():
             monkeypatch.setattr(module, name, getattr(host, name))
-    monkeypatch.setattr(calibration, "_reference_loop", host.reference_loop)
+    monkeypatch.setattr(host_speed, "_reference_loop", host.reference_loop)
     monkeypatch.setattr(python_clock, "_waits", lambda: 0)
     return host
 

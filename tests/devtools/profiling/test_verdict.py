@@ -12,7 +12,7 @@ from PIL import Image
 
 import pyengine as pe
 from pyengine.devtools.cli.measuring import measure
-from pyengine.devtools.profiling.report import build_report
+from pyengine.devtools.profiling.reports.report import build_report
 from pyengine.player.settings import Settings
 
 MIB = 2**20

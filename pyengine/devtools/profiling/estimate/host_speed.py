@@ -41,7 +41,7 @@ def _nothing() -> None:
     pass
 
 
-class Calibration:
+class HostSpeed:
     """Take a reading beside each frame that is timed, so that whatever slows the one slows the other."""
 
     __slots__ = ("_loops", "_scratch", "_timers")

@@ -7,15 +7,15 @@ from math import inf
 from time import perf_counter, sleep
 
 from pyengine.base.timing import CULL
-from pyengine.devtools.profiling.calibration import Calibration
-from pyengine.devtools.profiling.cost_model import CostModel
-from pyengine.devtools.profiling.meter import model_of
-from pyengine.devtools.profiling.workload import WorkCounter
+from pyengine.devtools.profiling.estimate.cost_model import CostModel
+from pyengine.devtools.profiling.estimate.host_speed import HostSpeed
+from pyengine.devtools.profiling.estimate.meter import model_of
+from pyengine.devtools.profiling.estimate.workload import WorkCounter
 from pyengine.runtime import real_time
 from pyengine.runtime.runtime import Runtime
 
 _SAMPLES = 40
-_WARMING = 0.002  # seconds at the end of each wait, spent on the calibration loop
+_WARMING = 0.002  # seconds at the end of each wait, spent on the reference loop
 
 
 class Throttle:
@@ -26,7 +26,7 @@ class Throttle:
     """
 
     def __init__(self, runtime: Runtime, model: CostModel) -> None:
-        self._counter, self._model, self._calibration = WorkCounter(runtime), model, Calibration()
+        self._counter, self._model, self._speed = WorkCounter(runtime), model, HostSpeed()
         self._stopwatch, runtime.after_live_tick = runtime.stopwatch, self._after_tick
         self._due = inf  # the end of the last frame's wait
         self._marks: list[float] = []  # the frame's Python seconds so far, after each of its ticks
@@ -43,13 +43,13 @@ class Throttle:
         period = max(self._model.estimate(work).frame_ms / 1000, 1 / self._model.costs.refresh_rate)
         self._due = end = max(min(self._due, frame_started), frame_started - period) + period  # lateness is made up
         sleep(max(end - _WARMING - perf_counter(), 0))
-        self._calibration.read()
+        self._speed.read()
         while perf_counter() < end:
-            self._calibration.read()
-        self._stopwatch.allow_for(self._calibration.overheads)
+            self._speed.read()
+        self._stopwatch.allow_for(self._speed.overheads)
 
     def _sample(self) -> None:
-        scale, marks = self._calibration.to_reference, self._marks
+        scale, marks = self._speed.to_reference, self._marks
         self._lone_ticks = 0 if len(marks) > 1 else self._lone_ticks + len(marks)
         ticks = marks if self._lone_ticks > _SAMPLES else [after - before for before, after in pairwise(marks)]
         self._ticks.extend(max(seconds, 0) * scale for seconds in ticks)

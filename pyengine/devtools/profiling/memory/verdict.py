@@ -4,9 +4,9 @@ from collections import Counter
 from typing import NamedTuple
 
 from pyengine.device.ledger import Asset, format_bytes
-from pyengine.devtools.profiling.growth import Growth, find_growth
-from pyengine.devtools.profiling.libraries import PHYSICS, charge_libraries
-from pyengine.devtools.profiling.watch import History, Moment
+from pyengine.devtools.profiling.memory.growth import Growth, find_growth
+from pyengine.devtools.profiling.memory.libraries import PHYSICS, charge_libraries
+from pyengine.devtools.profiling.memory.watch import History, Moment
 from pyengine.runtime.runtime import Runtime
 
 PYTHON_HEAP = "Python heap"

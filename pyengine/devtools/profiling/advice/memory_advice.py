@@ -11,9 +11,9 @@ from pyengine.assets.textures.texture import Texture, origin_of, texels_of
 from pyengine.audio.player import streamed_file_of
 from pyengine.device.footprint import BILLBOARD_BYTES, PARTICLE_BYTES, texture_bytes, texture_format
 from pyengine.device.ledger import Asset, format_bytes
-from pyengine.devtools.profiling.advice import Advice, subject_of
+from pyengine.devtools.profiling.advice.piece import Advice, subject_of
+from pyengine.devtools.profiling.memory.verdict import PYTHON_HEAP, describe_growth
 from pyengine.devtools.profiling.run import Run
-from pyengine.devtools.profiling.verdict import PYTHON_HEAP, describe_growth
 
 _LEAST_SAVING = 2**15  # or a hundredth of the smallest pool
 _LEAST_SHARE = 0.02  # of its pool, for a cut that a player would notice

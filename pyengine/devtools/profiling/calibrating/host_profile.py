@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 
 from pyengine.base.stamps import Output
 from pyengine.device.profile import FORMAT
-from pyengine.devtools.profiling.work import KINDS
+from pyengine.devtools.profiling.estimate.work import KINDS
 
 PROFILE = Output("a calibrated profile", b"# Written by pyengine calibrate", lambda stamp: b"# %s\n" % stamp)
 

@@ -9,10 +9,10 @@ from pathlib import Path
 
 from pyengine.assets.color import rgba
 from pyengine.assets.material import Material
-from pyengine.devtools.profiling.advice import Advice, subject_of
+from pyengine.devtools.profiling.advice.piece import Advice, subject_of
+from pyengine.devtools.profiling.estimate.work import PIXEL_COUNTS, TRIANGLE_COUNTS
+from pyengine.devtools.profiling.memory.watch import FileLoad
 from pyengine.devtools.profiling.run import Drawn, Key, Run, Timed, timed
-from pyengine.devtools.profiling.watch import FileLoad
-from pyengine.devtools.profiling.work import PIXEL_COUNTS, TRIANGLE_COUNTS
 
 _LEAST_MS = 0.3  # on the device
 _LEAST_SHARE = 0.1  # of a count, where there is no estimate

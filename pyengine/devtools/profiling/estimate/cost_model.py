@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from pyengine.base.pacing import MOST_CATCH_UP
 from pyengine.device.costs import Costs
-from pyengine.devtools.profiling.work import KINDS, Kind, Work
+from pyengine.devtools.profiling.estimate.work import KINDS, Kind, Work
 
 _STAGES = ("python", "physics", "particles", "frame", "objects", "draws", "vertices", "pixels")
 

@@ -7,10 +7,10 @@ import numpy as np
 
 from pyengine.base.timing import STAGES
 from pyengine.device.ledger import Asset
-from pyengine.devtools.profiling.memory_advice import memory_advice
+from pyengine.devtools.profiling.advice.memory_advice import memory_advice
+from pyengine.devtools.profiling.advice.time_advice import time_advice
+from pyengine.devtools.profiling.memory.verdict import PYTHON_HEAP
 from pyengine.devtools.profiling.run import COUNTERS, Run, timed
-from pyengine.devtools.profiling.time_advice import time_advice
-from pyengine.devtools.profiling.verdict import PYTHON_HEAP
 
 FORMAT = 1
 

@@ -9,7 +9,7 @@ from typing import Any
 from pyengine.base import checks
 from pyengine.base.storage import as_damage, read_bytes
 from pyengine.device.ledger import format_bytes
-from pyengine.devtools.profiling.report import FORMAT, Report
+from pyengine.devtools.profiling.reports.report import FORMAT, Report
 from pyengine.errors import AssetError
 
 Figures = dict[tuple[str, str], float]  # by name and unit

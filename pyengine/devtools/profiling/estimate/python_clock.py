@@ -4,7 +4,7 @@ import sys
 from time import perf_counter, thread_time
 
 from pyengine.base.timing import CULL
-from pyengine.devtools.profiling.calibration import Calibration
+from pyengine.devtools.profiling.estimate.host_speed import HostSpeed
 from pyengine.runtime.runtime import Runtime
 
 _SHORTEST_INTERRUPTION = 30e-6  # seconds; less is the two clocks' own disagreement
@@ -30,16 +30,16 @@ def without_interruption(stretches: list[float], lost: float) -> list[float]:
 
 class PythonClock:
     def __init__(self, runtime: Runtime) -> None:
-        self._runtime, self._calibration = runtime, Calibration()
+        self._runtime, self._speed = runtime, HostSpeed()
         self._cpu_clock_is_fine = len({thread_time() for _ in range(50)}) > 10  # some tick every 10 ms or more
 
     def step(self, *, draw: bool) -> tuple[float, float]:
         """Runs a tick and a frame. Returns the Python of each, in seconds on the reference desktop."""
-        runtime, stopwatch, calibration = self._runtime, self._runtime.stopwatch, self._calibration
+        runtime, stopwatch, speed = self._runtime, self._runtime.stopwatch, self._speed
         runtime.scene.check_open()
         waits, cpu, started = _waits(), thread_time(), perf_counter()
-        calibration.read()
-        stopwatch.allow_for(calibration.overheads)
+        speed.read()
+        stopwatch.allow_for(speed.overheads)
         runtime.frame(None, "pixels" if draw else "passes")
         elapsed, cpu = perf_counter() - started, thread_time() - cpu
         if runtime.state == "close":
@@ -48,4 +48,4 @@ class PythonClock:
         tick, frame = sum(stages[:CULL]), sum(stages[CULL:])
         if elapsed - cpu > _SHORTEST_INTERRUPTION and self._cpu_clock_is_fine and _waits() == waits:
             tick, frame, _ = without_interruption([tick, frame, elapsed - tick - frame], elapsed - cpu)
-        return tick * calibration.to_reference, frame * calibration.to_reference
+        return tick * speed.to_reference, frame * speed.to_reference

@@ -6,7 +6,7 @@ from html import escape
 import numpy as np
 
 from pyengine.device.ledger import format_bytes
-from pyengine.devtools.profiling.report import Report
+from pyengine.devtools.profiling.reports.report import Report
 from pyengine.render.stage_colors import KIND_COLORS
 
 _WIDTH, _HEIGHT, _LEFT, _TOP, _BOTTOM = 1000, 190, 56, 16, 22

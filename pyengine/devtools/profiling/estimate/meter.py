@@ -1,9 +1,9 @@
 """Steps a game and records each frame's work, for the cost model."""
 
-from pyengine.devtools.profiling.cost_model import CostModel, Estimate
-from pyengine.devtools.profiling.python_clock import PythonClock
-from pyengine.devtools.profiling.work import Work, mean_work
-from pyengine.devtools.profiling.workload import WorkCounter
+from pyengine.devtools.profiling.estimate.cost_model import CostModel, Estimate
+from pyengine.devtools.profiling.estimate.python_clock import PythonClock
+from pyengine.devtools.profiling.estimate.work import Work, mean_work
+from pyengine.devtools.profiling.estimate.workload import WorkCounter
 from pyengine.runtime.runtime import Runtime
 
 _DRAWN_EVERY = 17  # a prime, so as not to keep step with a game's timers
@@ -51,7 +51,7 @@ class Meter:
         """Times the Python of the same ticks in `twin`: the same game, seed and input, just set up.
 
         Nothing is rasterised. A device draws on its GPU, while here drawing drives the interpreter out of the
-        CPU's caches, so that Python would be timed cold and the calibration loop warm.
+        CPU's caches, so that Python would be timed cold and the reference loop warm.
         """
         clock, readings = PythonClock(twin), list[tuple[float, float]]()
         while len(readings) < len(self._drawn) and not twin.quitting:

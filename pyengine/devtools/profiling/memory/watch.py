@@ -21,9 +21,9 @@ from pyengine.base.script_code import describe, script_line
 from pyengine.device.footprint import mesh_bytes, mesh_detail, texture_bytes, texture_detail
 from pyengine.device.ledger import Asset
 from pyengine.device.profile import Profile
-from pyengine.devtools.profiling.census import Census, Loaded, is_scripts, take_census
-from pyengine.devtools.profiling.heap import Change, Gauge
-from pyengine.devtools.profiling.sides import Sides
+from pyengine.devtools.profiling.memory.census import Census, Loaded, is_scripts, take_census
+from pyengine.devtools.profiling.memory.heap import Change, Gauge
+from pyengine.devtools.profiling.memory.sides import Sides
 from pyengine.runtime.runtime import Runtime
 
 C_LIBRARIES = "C libraries"  # in place of a line

@@ -10,8 +10,8 @@ from rich.console import Console
 from rich.text import Text
 
 from pyengine.device.ledger import format_bytes
-from pyengine.devtools.profiling.baseline import describe_change
-from pyengine.devtools.profiling.report import Report, describe_play
+from pyengine.devtools.profiling.reports.baseline import describe_change
+from pyengine.devtools.profiling.reports.report import Report, describe_play
 from pyengine.render.stage_colors import DEVICE_STAGE_COLORS, STAGE_COLORS
 
 _COLUMNS, _ROWS = 80, 40

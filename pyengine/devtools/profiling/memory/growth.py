@@ -4,7 +4,7 @@ from collections import Counter
 from itertools import pairwise
 from typing import NamedTuple
 
-from pyengine.devtools.profiling.watch import History
+from pyengine.devtools.profiling.memory.watch import History
 
 _LEAST_TICKS = 120
 _LEAST_BYTES = 2**14  # over the ticks that are looked at

@@ -12,9 +12,9 @@ from pyengine.assets.textures.texture import Texture
 from pyengine.base.timing import STAGES
 from pyengine.device.footprint import store_texture
 from pyengine.device.ledger import format_bytes
-from pyengine.devtools.profiling.baseline import describe_change
-from pyengine.devtools.profiling.charts import legend, pool_map, timeline
-from pyengine.devtools.profiling.report import Report, describe_play
+from pyengine.devtools.profiling.reports.baseline import describe_change
+from pyengine.devtools.profiling.reports.charts import legend, pool_map, timeline
+from pyengine.devtools.profiling.reports.report import Report, describe_play
 from pyengine.devtools.profiling.run import Run
 from pyengine.render.stage_colors import DEVICE_STAGE_COLORS, KIND_COLORS, STAGE_COLORS
 
@@ -22,7 +22,7 @@ _ROWS_SHOWN, _TEXTURES_SHOWN, _THUMBNAIL = 40, 96, 128
 
 
 def render_page(name: str, report: Report, run: Run) -> str:
-    style = (files("pyengine.devtools.profiling") / "html_page.css").read_text("utf-8")
+    style = (files(__package__) / "html_page.css").read_text("utf-8")
     platform, (width, height) = escape(report["platform"]), report["size"]
     verdict = '<em class="good">fits</em>' if report["fits"] else '<em class="bad">is over budget</em> on'
     faults = list(dict.fromkeys([each["text"] for each in report["memory"]["over"]] + report["notes"]))

@@ -21,7 +21,7 @@ from pyengine.assets.sound import Sound
 from pyengine.assets.textures.texture import Texture
 from pyengine.base.script_code import is_script, place
 from pyengine.core.base.arrays import Array
-from pyengine.devtools.profiling.heap import LARGEST_SMALL
+from pyengine.devtools.profiling.memory.heap import LARGEST_SMALL
 from pyengine.runtime.runtime import Runtime
 from pyengine.scene.scene import Member
 

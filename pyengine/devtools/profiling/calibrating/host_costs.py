@@ -8,11 +8,11 @@ from time import perf_counter
 from typing import Literal, NamedTuple
 
 from pyengine.base.timing import CULL, DRAW, INPUT, PARTICLES, PHYSICS
-from pyengine.devtools.profiling.least_squares import Timing, fit_costs
-from pyengine.devtools.profiling.python_clock import PythonClock
-from pyengine.devtools.profiling.suite import Trial, trials
-from pyengine.devtools.profiling.work import KINDS, Work, times_paid
-from pyengine.devtools.profiling.workload import WorkCounter
+from pyengine.devtools.profiling.calibrating.least_squares import Timing, fit_costs
+from pyengine.devtools.profiling.calibrating.suite import Trial, trials
+from pyengine.devtools.profiling.estimate.python_clock import PythonClock
+from pyengine.devtools.profiling.estimate.work import KINDS, Work, times_paid
+from pyengine.devtools.profiling.estimate.workload import WorkCounter
 from pyengine.game import Game, runtime_of
 
 Renderer = Literal["gl", "software"]

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from pyengine.device.ledger import Asset
 from pyengine.device.profile import Library, Profile
-from pyengine.devtools.profiling.census import is_scripts
+from pyengine.devtools.profiling.memory.census import is_scripts
 
 PHYSICS = {"bullet": "pybullet", "box2d": "pyb2d3"}
 

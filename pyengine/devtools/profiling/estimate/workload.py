@@ -5,7 +5,7 @@ from math import isclose
 
 from pyengine.core.render.passes import Pass
 from pyengine.core.render.workload import covered, submitted
-from pyengine.devtools.profiling.work import Work
+from pyengine.devtools.profiling.estimate.work import Work
 from pyengine.runtime.runtime import Runtime
 
 # Finding what triangles cover takes longer than drawing them, so a picture that stays alike is looked at less often.

@@ -1,7 +1,7 @@
 """The kinds of work that the cost model knows.
 
 To add one: count it in a field of `Work` (a system gives its own counts; others are in workload.py), give it a cost in
-device/costs.py and a row in `KINDS`, and add a scene that does it to suite.py. `make costs` then prices it.
+device/costs.py and a row in `KINDS`, and add a scene that does it to calibrating/suite.py. `make costs` then prices it.
 """
 
 from collections.abc import Sequence

@@ -1,0 +1,1 @@
+"""What to cut, and what that would save."""

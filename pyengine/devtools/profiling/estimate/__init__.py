@@ -1,0 +1,1 @@
+"""Counts a frame's work, and estimates the time that a device would take."""

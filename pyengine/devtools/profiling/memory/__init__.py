@@ -1,0 +1,1 @@
+"""Watches a game's memory, and judges whether it fits."""
