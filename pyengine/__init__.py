@@ -59,7 +59,8 @@ _LATER = {
     "physics.body": "Body",
     "physics.chassis": "Chassis",
     "physics.rigid_body": "RigidBody",
-    "physics.queries": "RayHit Physics",
+    "physics.queries": "Physics",
+    "core.collision.colliders": "RayHit",
     "racing.ghost": "Ghost",
     "racing.marker": "TrackMarker",
     "racing.race": "Race RaceEvent",
@@ -77,11 +78,12 @@ if TYPE_CHECKING:
     from pyengine.assets.fonts.font import Font
     from pyengine.assets.resources import Resources
     from pyengine.assets.sound import Sound
+    from pyengine.core.collision.colliders import RayHit
     from pyengine.grids.grid_map import GridMap
     from pyengine.launch import run
     from pyengine.physics.body import Body
     from pyengine.physics.chassis import Chassis
-    from pyengine.physics.queries import Physics, RayHit
+    from pyengine.physics.queries import Physics
     from pyengine.physics.rigid_body import RigidBody
     from pyengine.racing.ghost import Ghost
     from pyengine.racing.handling import Driver, Handling, Pad

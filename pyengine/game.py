@@ -86,7 +86,7 @@ class Game(Handle):
         """An option left as None comes from the `replay` or the platform's profile. Failing that, `platform` is
         "desktop", `seed` 0 and `tick_rate` 60 a second. `budget` says what to do when an asset does not fit.
 
-        With no `physics`, bodies only report touches. `plane` is the one that Box2D simulates, by default "xy".
+        With no `physics`, bodies stop only characters and rays. `plane` is Box2D's, by default "xy".
         """
         if hasattr(self, "_runtime"):
             raise StateError("a game is opened only once; make a new Game")
@@ -332,17 +332,15 @@ class Game(Handle):
     @property
     def has_physics(self) -> bool:
         """Whether it has a physics engine."""
-        return self._runtime.dynamics is not None
+        return self._runtime.physics_engine is not None
 
     @property
     def physics(self) -> "Physics":
-        """Gravity, rays and overlaps. It needs a physics engine."""
+        """Gravity, rays and overlaps, with or without a physics engine."""
         if self._physics is None:
-            if self._runtime.dynamics is None:
-                raise StateError('this game has no physics engine; open it with physics="bullet" or physics="box2d"')
             from pyengine.physics.queries import Physics
 
-            self._physics = Physics(self._runtime.dynamics, self.camera)
+            self._physics = Physics(self._runtime.use_collision())
         return self._physics
 
     def save_file(self, name: str, *, version: int = 1, upgrade: Callable[[Any, int], Any] | None = None) -> "SaveFile":

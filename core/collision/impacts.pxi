@@ -12,8 +12,8 @@ cdef int look_ahead(Solid solid, V3 velocity, double dt, list starts, list ends)
 
 
 cdef int hold_back(engine, Solid solid, Solid wall, V3 velocity, tuple hit, double dt) except -1:
-    cdef Convex shape = solid.convex()
-    cdef V3 normal = from_triple(hit[4]), front = _furthest(&shape, scaled(normal, -1.0))
+    cdef Convex shape = solid.as_posed()
+    cdef V3 normal = from_triple(hit[4]), front = furthest(&shape, scaled(normal, -1.0))
     cdef double gap = dot(sub(front, from_triple(hit[3])), normal) - shape.radius
     cdef double excess = -dot(velocity, normal) * dt - gap - DENT * solid.thickness()
     if gap > 0.0 and excess > 0.0 and can_meet(solid, wall):

@@ -23,7 +23,7 @@ cdef int _add_rings(list numbers, const Convex* shape, Shade shade) except -1:
             sincos_degrees(22.5 * step + 1.0, &sine, &cosine)
             way = add(scaled(axes[ring % 3], cosine), scaled(axes[(ring + 1) % 3], sine))
             # Tipped either way, so that a box shows both of its ends.
-            point = _furthest(shape, add(way, scaled(axes[(ring + 2) % 3], 1e-3 if ring < 3 else -1e-3)))
+            point = furthest(shape, add(way, scaled(axes[(ring + 2) % 3], 1e-3 if ring < 3 else -1e-3)))
             point = add(point, scaled(way, shape.radius))
             if step and largest(sub(point, last)) > 0.0:
                 _add_line(numbers, last, point, shade)
@@ -31,20 +31,19 @@ cdef int _add_rings(list numbers, const Convex* shape, Shade shade) except -1:
     return 0
 
 
-cdef int add_outline(list numbers, Solid solid, V3 eye) except -1:
-    cdef Convex shape = solid.convex()
-    cdef Shade shade = SENSING if solid.trigger else FIXED if not solid.dynamic else ASLEEP if solid.resting else AWAKE
+cdef int add_outline(list numbers, Collider collider, V3 eye) except -1:
+    cdef Convex shape = collider.convex()
+    cdef Shade shade = (SENSING if collider.flags & TRIGGER else FIXED if not collider.flags & (DYNAMIC | CHARACTER)
+                        else ASLEEP if collider.resting else AWAKE)
+    cdef Triangle triangle
     cdef V3 p[3]
-    cdef V3 space = v3(1.0, 1.0, 1.0)
-    cdef int i, k
-    if not within(eye, solid.centre, OUTLINE_RANGE + solid.bound, space):
-        return 0
-    if not solid.meshed:
+    cdef int k
+    if not collider.shape.meshed:
         return _add_rings(numbers, &shape, shade)
-    for i in range(solid.triangles.shape[0]):
+    for triangle in collider.shape.triangles[:collider.shape.triangle_count]:
         for k in range(3):
-            p[k] = apply(&shape.frame, shape.points[solid.triangles[i, k]])
-        if within(eye, p[0], OUTLINE_RANGE + norm(sub(p[1], p[0])) + norm(sub(p[2], p[0])), space):
+            p[k] = apply(&shape.frame, shape.points[triangle.corners[k]])
+        if norm(sub(p[0], eye)) <= OUTLINE_RANGE + norm(sub(p[1], p[0])) + norm(sub(p[2], p[0])):
             for k in range(3):
                 _add_line(numbers, p[k], p[(k + 1) % 3], shade)
     return 0

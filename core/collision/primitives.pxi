@@ -1,4 +1,4 @@
-# Spheres and boxes, which are all that a game with no physics engine has.
+# Spheres and boxes, whose shortest way apart can be found exactly.
 
 ctypedef struct Placed:
     bint sphere
@@ -74,44 +74,19 @@ cdef inline bint _is_finite(V3 v) noexcept nogil:
     return isfinite(v.x + v.y + v.z)
 
 
-@cython.final
-cdef class Primitive(Collider):
-    """Each is a trigger. A pair with `trigger=True` in it is also tested along its whole move, and told of its end.
+cdef inline V3 _scale_of(Collider collider) noexcept:
+    return v3(norm(collider.frame.x), norm(collider.frame.y), norm(collider.frame.z))
 
-    An object whose class sets `_swept` is always tested along its own move.
-    """
-    cdef Placed shape
-    cdef V3 size, travel  # its half before the object's scale, and its move in this tick
-    cdef bint swept, settled
 
-    def __cinit__(self, Node owner not None, body):
-        self.size, self.shape.sphere = scaled(vec3_of(body.size, "size"), 0.5), body.shape == "sphere"
-        self.swept, self.reports_end = getattr(owner, "_swept", False), body.trigger
-        self.trigger = self.listens = self.stirred = True
+cdef Placed _placed(Collider collider) noexcept:
+    cdef const Affine* frame = &collider.frame
+    cdef bint sphere = collider.flags & SPHERE
+    return Placed(sphere, Affine(unit(frame.x), unit(frame.y), unit(frame.z), frame.origin),
+                  scaled(v3(1.0, 1.0, 1.0), collider.radius) if sphere
+                  else times(collider.shape.box.half, _scale_of(collider)))
 
-    cdef int settle(self, Proxy* proxy, bint sweep) except -1:
-        cdef const Affine* world = self.owner.world()
-        cdef Placed* shape = &self.shape
-        cdef Box box
-        cdef V3 reach
-        sweep = (sweep or self.swept) and self.settled and not self.owner.nodes.jumped(self.owner.slot)
-        self.travel, self.settled = sub(world.origin, shape.frame.origin if sweep else world.origin), True
-        shape.frame = Affine(unit(world.x), unit(world.y), unit(world.z), world.origin)
-        shape.half = v3(self.size.x * norm(world.x), self.size.y * norm(world.y), self.size.z * norm(world.z))
-        if shape.sphere:
-            shape.half = reach = scaled(v3(1.0, 1.0, 1.0), largest(shape.half))
-        else:
-            box = Box(v3(0.0, 0.0, 0.0), shape.half)
-            reach = moved_box(&shape.frame, &box).half
-        box = Box(sub(world.origin, scaled(self.travel, 0.5)), add(reach, scaled(absolute(self.travel), 0.5)))
-        proxy[0] = Proxy(box, not self.static)
-        return 0
 
-    cdef int touches(self, Collider other, Overlap* found) except -1:
-        cdef Primitive b = <Primitive?>other
-        cdef bint thorough = self.reports_end or b.reports_end
-        found.over = not _touches(&self.shape, &b.shape, found)
-        if found.over and not _touched_in_passing(&self.shape, &b.shape, scaled(self.travel, thorough or self.swept),
-                                                  scaled(b.travel, thorough or b.swept), found):
-            return False
-        return _is_finite(found.point) and _is_finite(found.normal)
+cdef bint _primitives_touch(Collider a, Collider b, V3 move_a, V3 move_b, Overlap* found) noexcept:
+    cdef Placed first = _placed(a), second = _placed(b)
+    found.over = not _touches(&first, &second, found)
+    return not found.over or _touched_in_passing(&first, &second, move_a, move_b, found)

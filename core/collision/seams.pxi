@@ -12,26 +12,19 @@ cdef enum:
     MOST_SEARCHED = 12  # corners of a hull whose slopes are looked for
     TILES_A_BLOCK = 32
 
-ctypedef struct Bounds:
+ctypedef struct Span:
     V3 low, high
 
 
-cdef inline bint intersect(const Bounds* a, const Bounds* b) noexcept:
+cdef inline bint intersect(const Span* a, const Span* b) noexcept:
     return (a.low.x <= b.high.x and b.low.x <= a.high.x and a.low.z <= b.high.z and b.low.z <= a.high.z
             and a.low.y <= b.high.y and b.low.y <= a.high.y)
 
 
-cdef inline double _extent(const Convex* shape, V3 direction) noexcept:
-    return dot(_furthest(shape, direction), direction) + shape.radius
-
-
-cdef Bounds _bounds(Solid solid, V3 axes) noexcept:
-    cdef Convex shape = solid.convex()
-    cdef V3 half = v3(shape.radius, shape.radius, shape.radius)
-    half = add(half, absolute(turn(&shape.frame, v3(solid.half.x, 0.0, 0.0))))
-    half = add(half, absolute(turn(&shape.frame, v3(0.0, solid.half.y, 0.0))))
-    half = add(half, absolute(turn(&shape.frame, v3(0.0, 0.0, solid.half.z))))
-    return Bounds(times(sub(solid.centre, half), axes), times(add(solid.centre, half), axes))
+cdef Span _bounds(Solid solid, V3 axes) noexcept:
+    cdef Convex shape = solid.as_posed()
+    cdef V3 half = add(v3(shape.radius, shape.radius, shape.radius), moved_box(&shape.frame, &solid.shape.box).half)
+    return Span(times(sub(solid.centre, half), axes), times(add(solid.centre, half), axes))
 
 
 cdef bint _is_over(const Convex* body, const Convex* tile, V3 up, double rounding, V3 axes) noexcept:
@@ -39,7 +32,7 @@ cdef bint _is_over(const Convex* body, const Convex* tile, V3 up, double roundin
     cdef V3 face[MOST_CORNERS]
     cdef V3 sides[3]
     cdef V3 corner, middle = v3(0.0, 0.0, 0.0)
-    cdef double top = _extent(tile, up), lowest = body.radius - _extent(body, scaled(up, -1.0)), inward
+    cdef double top = extent(tile, up), lowest = body.radius - extent(body, scaled(up, -1.0)), inward
     cdef double margin = max(top - lowest, 0.0) + rounding + (SOLE if body.radius == 0.0 else -FLUSH / 4.0)
     cdef int i, k, count = 0
     for i in range(tile.count):
@@ -86,8 +79,8 @@ cdef int _normals(const Convex* tile, bint sloped, V3* normals) noexcept:
 cdef class Seams:
     cdef object engine
     cdef list tiles  # None when they have to be listed again
-    cdef Bounds* bounds
-    cdef Bounds* blocks  # around each run of tiles; those made together mostly lie together
+    cdef Span* bounds
+    cdef Span* blocks  # around each run of tiles; those made together mostly lie together
     cdef int bounds_room, blocks_room
     cdef V3 axes
     cdef bint sweeps, any_filled
@@ -100,16 +93,16 @@ cdef class Seams:
     cdef int _list(self, list near) except -1:
         cdef Solid solid
         cdef Py_ssize_t i
-        cdef Bounds* block
+        cdef Span* block
         cdef list tiles = [solid for solid in near if solid.handle is not None and not solid.dynamic
-                           and solid.radius == 0.0 and solid.as_tile().count <= MOST_CORNERS]
-        reserve(&self.bounds, &self.bounds_room, len(tiles), sizeof(Bounds))
-        reserve(&self.blocks, &self.blocks_room, len(tiles) // TILES_A_BLOCK + 1, sizeof(Bounds))
+                           and solid.shape.radius == 0.0 and solid.tile.count <= MOST_CORNERS]
+        reserve(&self.bounds, &self.bounds_room, len(tiles), sizeof(Span))
+        reserve(&self.blocks, &self.blocks_room, len(tiles) // TILES_A_BLOCK + 1, sizeof(Span))
         for i in range(len(tiles)):
             self.bounds[i], block = _bounds(tiles[i], self.axes), &self.blocks[i // TILES_A_BLOCK]
             if i % TILES_A_BLOCK == 0:
                 block[0] = self.bounds[i]
-            block[0] = Bounds(lower(block.low, self.bounds[i].low), upper(block.high, self.bounds[i].high))
+            block[0] = Span(lower(block.low, self.bounds[i].low), upper(block.high, self.bounds[i].high))
         self.tiles, self.alone, self.any_filled = tiles, {}, False
         for solid in tiles:
             self.any_filled |= solid.filling is not None
@@ -117,12 +110,12 @@ cdef class Seams:
 
     cdef list _around(self, Solid mover, V3 way):
         """The tiles that a body may meet on its way; or a tile and its neighbours."""
-        cdef Bounds reach = _bounds(mover, self.axes)
+        cdef Span reach = _bounds(mover, self.axes)
         cdef V3 spare = v3(2 * NEARLY, 2 * NEARLY, 2 * NEARLY)
         cdef Py_ssize_t block, i, count = len(self.tiles)
         cdef list found = []
-        reach = Bounds(sub(lower(reach.low, add(reach.low, way)), spare),
-                       add(upper(reach.high, add(reach.high, way)), spare))
+        reach = Span(sub(lower(reach.low, add(reach.low, way)), spare),
+                     add(upper(reach.high, add(reach.high, way)), spare))
         for block in range((count + TILES_A_BLOCK - 1) // TILES_A_BLOCK):
             if intersect(&reach, &self.blocks[block]):
                 for i in range(block * TILES_A_BLOCK, min((block + 1) * TILES_A_BLOCK, count)):
@@ -153,7 +146,7 @@ cdef class Seams:
         return found
 
     cdef list _ghosts(self, Solid mover, list tiles, V3 way, Touches touches):
-        cdef Convex body = mover.convex(), reach = body, ground, shape
+        cdef Convex body = mover.as_posed(), reach = body, ground, shape
         cdef V3 normals[MOST_CORNERS]
         cdef V3 up, done = v3(0.0, 0.0, 0.0)
         cdef double top, gap, done_top = 0.0
@@ -168,11 +161,11 @@ cdef class Seams:
         else:
             reach.radius += FLUSH + BULLET_REACH * mover.bound
         for support in tiles:
-            ground = support.as_tile()
+            ground = support.as_posed()
             for i in range(2 * _normals(&ground, support.sloped, normals)):
                 up = unit(times(scaled(normals[i // 2], 1.0 - 2.0 * (i % 2)), self.axes))
-                top = _extent(&ground, up)
-                gap = -_extent(&body, scaled(up, -1.0)) - top
+                top = extent(&ground, up)
+                gap = -extent(&body, scaled(up, -1.0)) - top
                 if not (norm(up) > 0.5 and -mover.thickness() < gap < NEARLY):
                     continue
                 if gap > FLUSH and gap + dot(way, up) < -mover.thickness() / 2.0:
@@ -182,8 +175,8 @@ cdef class Seams:
                 if _is_over(&body, &ground, up, rounding * support.sloped, self.axes):
                     done, done_top = up, top
                     for tile in tiles:
-                        shape = tile.as_tile()
-                        if not -NEARLY < _extent(&shape, up) - top < FLUSH:
+                        shape = tile.as_posed()
+                        if not -NEARLY < extent(&shape, up) - top < FLUSH:
                             continue
                         if not _is_over(&body, &shape, up, rounding * tile.sloped, self.axes):
                             if overlap(&reach, &shape, self.axes):

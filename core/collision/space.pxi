@@ -28,7 +28,6 @@ cdef class Space:
     cdef double range, dt
     cdef V3 axes, gravity
     cdef int steps, until_survey
-    cdef long long serial
     cdef bint regroup
     cdef Sleeper* sleepers
     cdef int sleeper_room
@@ -48,15 +47,12 @@ cdef class Space:
     # Who is in the simulation
 
     def add(self, Solid solid not None):
-        self.serial += 1
-        solid.serial, solid.axes = self.serial, self.axes
         if self._is_wanted(solid, self._anchors()):
             self._enter(solid)
         self.solids.append(solid)
 
     def remove(self, Solid solid not None):
         self.solids.remove(solid)
-        solid.gone = True
         if solid.near:
             self._leave(solid)
             self._wake_around(solid)
@@ -95,7 +91,7 @@ cdef class Space:
         cdef Py_ssize_t i, players = len(self.players)
         if not largest(solid.centre) + solid.bound < EDGE:
             return False
-        if not anchors or solid.meshed or solid.wheels is not None:
+        if not anchors or solid.shape.meshed or solid.wheels is not None or solid.flags & CHARACTER:
             return True
         for i in range(len(anchors)):
             if within(solid.centre, (<Vec3>anchors[i]).v, extra + (self.range if i < players else AROUND_A_CAR),
@@ -128,10 +124,6 @@ cdef class Space:
 
     cdef int _enter(self, Solid solid) except -1:
         cdef Q q = solid.pose.rotation
-        cdef Solid other
-        if solid.trigger and not self.detector.triggers:  # nothing has looked at their moves for a while
-            for other in self.solids:
-                other.sensed_at = other.pose.position
         if not solid.trigger:
             solid.handle, offset, twist = self.engine.add(solid.filling or solid.body, triple(solid.pose.scale),
                                                           triple(solid.pose.position), (q.x, q.y, q.z, q.w))
@@ -144,9 +136,8 @@ cdef class Space:
                 self.engine.sleep(solid.handle)
             elif solid.dynamic:
                 self.engine.set_motion(solid.handle, triple(solid.velocity), triple(solid.spin))
-        solid.near = solid.stirred = self.regroup = True
-        solid.sensed_at = solid.pose.position
-        return self.detector.count(solid, True)
+        solid.near, solid.flags, self.regroup = True, solid.flags & ~AWAY, True
+        return self.detector.colliders.stir(solid)
 
     cdef int _leave(self, Solid solid) except -1:
         if solid.handle is not None:
@@ -156,8 +147,8 @@ cdef class Space:
             self.seams.forget(solid)
             self.engine.remove(solid.handle)
             del self.by_handle[solid.handle]
-        solid.handle, solid.near, self.regroup = None, False, True
-        return self.detector.count(solid, False)
+        solid.handle, solid.near, solid.flags, self.regroup = None, False, solid.flags | AWAY, True
+        return self.detector.colliders.stir(solid)
 
     cdef int _change_handles(self, dict handles) except -1:
         cdef Solid solid
@@ -207,17 +198,17 @@ cdef class Space:
         solid.look()
         if solid.trigger:
             return 0
-        if not solid.dynamic:
+        if not (solid.dynamic or solid.shape.radius):
             self.seams.tiles = None
         cdef bint fits = largest(sub(solid.pose.scale, placed.scale)) == 0.0 and self._is_wanted(solid, [])
         if fits and self.engine.can_turn(solid.engine_pose(solid.pose.position, solid.pose.rotation)[1]):
-            if (solid.dynamic or solid.static or solid.owner.nodes.jumped(solid.owner.slot)
+            if (solid.flags & (DYNAMIC | STATIC | CHARACTER) or solid.owner.nodes.jumped(solid.owner.slot)
                     or norm(sub(solid.pose.position, placed.position)) > FASTEST * self.dt):
                 self.engine.place(solid.handle, *solid.engine_pose(solid.pose.position, solid.pose.rotation))
-                solid.before, solid.sensed_at = solid.pose, solid.pose.position
+                solid.last = solid.pose
         else:
             self._leave(solid)
-            solid.before = solid.pose
+            solid.last = solid.pose
             if self._is_wanted(solid, []):
                 self._enter(solid)
         return self._wake(solid) if solid.dynamic else self._wake_around(solid)
@@ -249,50 +240,11 @@ cdef class Space:
             return new_vec3(from_triple(velocity)), new_vec3(from_triple(spin))
         return new_vec3(solid.velocity), new_vec3(solid.spin)
 
-    def catch_up(self):
-        """Tells the engine of what scripts have moved, before a query. Kinematic bodies wait for the step."""
-        cdef Solid solid
-        self._group()
-        for solid in self.near:
-            if (solid.dynamic or solid.static or solid.trigger) and solid.was_moved():
-                self._obey(solid)
-
-    def hollow_around(self, origin):
-        """Before a ray, which would miss a filled mesh that it starts in."""
-        cdef V3 point = vec3_of(origin, "origin")
-        cdef Solid solid
-        self._group()
-        for solid in self.near:
-            if solid.is_filled_at(point, self.axes):
-                self._hollow(solid)
-
     cdef int _hollow(self, Solid solid) except -1:
-        solid.filling = None
+        solid.filling, solid.tile = None, solid.shape
         self._leave(solid)
         self._enter(solid)
         return self._group()
-
-    def owner_of(self, handle):
-        return (<Solid?>self.by_handle[handle]).owner
-
-    def overlapping(self, Solid probe not None, position, rotation, int layers):
-        """`probe` is no part of the space; it only lends its shape."""
-        cdef Pose pose = Pose(vec3_of(position, "position"), Q(rotation[0], rotation[1], rotation[2], rotation[3]),
-                              v3(1.0, 1.0, 1.0))
-        cdef Convex shape = Convex(probe.corners(), probe.points.shape[0], probe.radius, posed(&pose), v3(0, 0, 0))
-        cdef double bound = norm(probe.half) + probe.radius
-        cdef V3 centre = apply(&shape.frame, probe.middle)
-        cdef Solid solid
-        return [solid.owner for solid in self.solids if solid.layer & layers
-                and within(solid.centre, centre, solid.bound + bound, self.axes) and solid.meets(&shape, self.axes)]
-
-    def outlines(self, eye):
-        cdef list numbers = []
-        cdef Solid solid
-        self._group()
-        for solid in self.near:
-            add_outline(numbers, solid, vec3_of(eye, "eye"))
-        return array("d", numbers)
 
     # The tick
 
@@ -305,12 +257,12 @@ cdef class Space:
             moved = solid.was_moved()
             if moved:
                 self._obey(solid)
-            if solid.dynamic or solid.static or solid.handle is None or not (moved or solid.carried):
+            if solid.flags & (DYNAMIC | STATIC | CHARACTER) or solid.handle is None or not (moved or solid.carried):
                 continue
             solid.velocity = solid.spin = v3(0.0, 0.0, 0.0)
             if moved:
-                solid.velocity = capped(scaled(sub(solid.pose.position, solid.before.position), 1.0 / self.dt))
-                solid.spin = capped(scaled(turn_between(solid.before.rotation, solid.pose.rotation), 1.0 / self.dt))
+                solid.velocity = capped(scaled(sub(solid.pose.position, solid.last.position), 1.0 / self.dt))
+                solid.spin = capped(scaled(turn_between(solid.last.rotation, solid.pose.rotation), 1.0 / self.dt))
                 carried.append(solid)
             else:
                 self.engine.stop(solid.handle, *solid.engine_pose(solid.pose.position, solid.pose.rotation))
@@ -318,8 +270,8 @@ cdef class Space:
         return carried
 
     cdef int _carry(self, Solid solid, double share) except -1:
-        cdef Q rotation = q_slerp(solid.before.rotation, solid.pose.rotation, share)
-        position, turn = solid.engine_pose(lerp(solid.before.position, solid.pose.position, share), rotation)
+        cdef Q rotation = q_slerp(solid.last.rotation, solid.pose.rotation, share)
+        position, turn = solid.engine_pose(lerp(solid.last.position, solid.pose.position, share), rotation)
         self.engine.carry(solid.handle, position, turn,
                           triple(add(solid.velocity, cross(solid.spin, turned(rotation, solid.offset)))),
                           triple(solid.spin))
@@ -337,8 +289,8 @@ cdef class Space:
             self.until_survey = 0
         if solid.wheels is not None:
             return True
-        cdef Q turned_by = q_times(solid.pose.rotation, q_inverse(solid.before.rotation))
-        if (norm(sub(solid.pose.position, solid.before.position))
+        cdef Q turned_by = q_times(solid.pose.rotation, q_inverse(solid.last.rotation))
+        if (norm(sub(solid.pose.position, solid.last.position))
                 + solid.bound * 2 * norm(v3(turned_by.x, turned_by.y, turned_by.z))) > STILL * dt:
             self._wake(solid)
         elif not solid.dozing:
@@ -367,7 +319,7 @@ cdef class Space:
                 movers.append(solid)
         while done < len(movers) and count:
             mover, done = movers[done], done + 1
-            centre, reach = mover.centre, mover.bound + norm(sub(mover.pose.position, mover.before.position)) + 0.1
+            centre, reach = mover.centre, mover.bound + norm(sub(mover.pose.position, mover.last.position)) + 0.1
             for i in range(count - 1, -1, -1):
                 sleeper = &self.sleepers[i]
                 if fabs(sleeper.centre.x - centre.x) <= sleeper.bound + reach and within(
@@ -386,7 +338,7 @@ cdef class Space:
         cdef double impulse, to_impulse = self.engine.seconds_a_force
         for row in self.engine.contacts(self.listeners):
             first, second = self.by_handle.get(row[1]), self.by_handle.get(row[2])
-            if first is None or second is None:
+            if first is None or second is None or (first.flags | second.flags) & CHARACTER:  # the detector has those
                 continue
             point, normal, impulse = from_triple(row[6]), from_triple(row[7]), <double>row[9] * to_impulse
             self.contacts.note(first, second, point, normal, impulse, impulse > 0.0 or <double>row[8] < TOUCHING)
@@ -440,7 +392,4 @@ cdef class Space:
         for solid in self.near:
             if (solid.trigger or solid.owner.nodes.jumped(solid.owner.slot)) and solid.was_moved():
                 self._obey(solid)
-        events = self.detector.step()
-        for solid in self.near:
-            solid.stirred, solid.sensed_at = False, solid.pose.position
-        return events
+        return self.detector.step()

@@ -46,7 +46,7 @@ cdef class Touches:
         cdef Touch touch
         cdef bint ends, reports
         for touch in self.pairs.values():
-            ends = touch.seen != self.tick and (not only_stirred or touch.first.stirred or touch.second.stirred
+            ends = touch.seen != self.tick and (not only_stirred or (touch.first.flags | touch.second.flags) & STIRRED
                                                 or touch.first.gone or touch.second.gone or touch.over)
             reports = touch.first.reports_end or touch.second.reports_end
             if touch.begun == self.tick or ends and reports:

@@ -12,9 +12,13 @@ cdef enum:
 cdef enum Movement:  # in this tick
     STILL, MOVED, JUMPED
 
+cdef enum Watch:  # an object with a body is watched, and noticed when its world transform is recomputed
+    UNWATCHED, WATCHED, NOTICED
+
 ctypedef struct Record:
     Pose pose
     Movement movement
+    Watch watch
     bint dirty  # `world`, `shown` and the box are out of date, here and in every descendant
     bint cosmetic  # left out of the state hash
     bint visible, shown  # shown: so are all its ancestors
@@ -46,7 +50,8 @@ cdef class Nodes:
     cdef BoxIndex index  # of what is shown
     cdef int* dirty
     cdef int* moved
-    cdef int count, room, dirty_count, moved_count, drawable_count, recomputed
+    cdef int* noticed
+    cdef int count, room, dirty_count, moved_count, noticed_count, drawable_count, recomputed
     cdef Py_ssize_t made
     cdef list handles, drawables, free_slots
 

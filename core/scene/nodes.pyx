@@ -35,13 +35,14 @@ cdef class Nodes:
         free(self.records)
         free(self.dirty)
         free(self.moved)
+        free(self.noticed)
 
     cdef int _grow(self) except -1:
         cdef int k, room, needed = self.count + 1
         self.index.make_room(needed)
-        for k in range(2):
+        for k in range(3):
             room = self.room
-            reserve(&self.dirty if k else &self.moved, &room, needed, sizeof(int))
+            reserve(&self.dirty if k == 0 else &self.moved if k == 1 else &self.noticed, &room, needed, sizeof(int))
         reserve(&self.records, &self.room, needed, sizeof(Record))
         memset(&self.records[self.count], 0, sizeof(Record))
         self.handles.append(None)
@@ -149,6 +150,9 @@ cdef class Nodes:
         record.world, record.shown, record.dirty = posed(&pose), record.visible, False
         record.total_bias = record.order_bias
         self.recomputed += 1
+        if record.watch == WATCHED:
+            record.watch, self.noticed[self.noticed_count] = NOTICED, slot
+            self.noticed_count += 1
         if record.parent != NOBODY:
             record.world = compose(&self.records[record.parent].world, &record.world)
             record.total_bias += self.records[record.parent].total_bias

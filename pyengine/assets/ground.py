@@ -1,11 +1,13 @@
-"""The insides of a `Track` and a `Terrain`, for the packages that lie below theirs: physics, and the world."""
+"""The insides of a `Track`, a `Terrain` and a `GridMap`, for the packages below theirs: physics, and the world."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from pyengine.assets.mesh import Mesh
+from pyengine.assets.model import Model
 from pyengine.core.meshing.heightfield import Heightfield
 from pyengine.core.road.road import Road
+from pyengine.errors import StateError
 
 
 class Land(NamedTuple):
@@ -29,6 +31,22 @@ class TerrainBase:
 
     def __init__(self, land: Land) -> None:
         self._land = land
+
+
+class GridBase:
+    """A `GridMap`."""
+
+    __slots__ = ("_shown",)
+
+    _shown: Sequence[tuple[Any, Model]]  # its walls, floor, ceiling and doors, each with the object that shows it
+
+
+def parts_of(grid: GridBase) -> Sequence[tuple[Any, Model]]:
+    if not isinstance(grid, GridBase):
+        raise TypeError(f"grid must be a GridMap, got {type(grid).__name__}")
+    if not (grid._shown and all(thing.exists for thing, _ in grid._shown)):
+        raise StateError("spawn the grid before making it solid")
+    return grid._shown
 
 
 def road_of(track: TrackBase, name: str = "track") -> Road:

@@ -47,6 +47,7 @@ class Costs:
     cpu_transforms: bool = False  # the GPU only fills what the CPU has projected
     note: str = ""  # for every report
     system: Cost = FREE
+    character: Cost = FREE
     vehicle: Cost = FREE
     prop: Cost = FREE
     shadow: Cost = FREE

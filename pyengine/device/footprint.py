@@ -14,7 +14,7 @@ from pyengine.device.profile import Profile, Textures
 
 # Assumed, for a native port of the core with 32-bit floats.
 OBJECT_BYTES = 256  # two poses, a world matrix, bounds and links
-BODY_BYTES = 128  # a shape, its frame and its place in the sweep
+BODY_BYTES = 448  # a collider, its shape, and two forks of the tree
 PARTICLE_BYTES = 32
 BILLBOARD_BYTES = 4 * 20  # four vertices: position, UV and colour
 

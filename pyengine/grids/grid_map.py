@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 from pyengine.assets.color import Color, rgba
 from pyengine.assets.grid_plan import DOOR, FACINGS, FLOOR, Plan, checkerboard
 from pyengine.assets.grid_rows import parse_rows
+from pyengine.assets.ground import GridBase
 from pyengine.assets.importing import import_file
 from pyengine.assets.textures.texture import Texture
 from pyengine.base import checks, limits
@@ -54,7 +55,7 @@ def _surface(surface: Surface, name: str) -> Surface:
     return surface if isinstance(surface, Texture) else rgba(surface, name)
 
 
-class GridMap:
+class GridMap(GridBase):
     """A raycaster's maze. Cell (column, row) is the square at X = column, Z = row; walls are 1 high. North is -Z.
 
     `cells` is a 2D array in which 0 is floor, 1 to 253 are kinds of wall and `GridMap.DOOR` is a door; or text.
@@ -89,6 +90,7 @@ class GridMap:
             ]
         self._walls.setdefault(1, [checkerboard()] * 4)
         self._system: GridSystem | None = None
+        self._shown = ()
         self._even = self._top_down = False
 
     @classmethod
@@ -199,6 +201,7 @@ class GridMap:
         self._open = zeros("uint8", *self._cells.shape)
         self._core = Grid(self._cells, self._open)
         self._system = GridSystem(root, self._cells, self._open, self._walls, *self._levels)
+        self._shown = self._system.shown
         self._pass_options_on()
 
 

@@ -48,6 +48,7 @@ class GridSystem:
         entry = self._entry = entry_of(root)
         entry.scene.charge(root, f"{root.name} cells", 2 * cells.size)
         materials = {}
+        self.shown: list[tuple[GameObject, Model]] = []
         for kind in (kind for kind in range(256) if kind in kinds):
             for side, surface in enumerate(walls.get(kind, walls[1]) if kind else ()):
                 materials[kind, side] = _material(surface, side)
@@ -60,14 +61,18 @@ class GridSystem:
             levels.append((level_mesh(cells.shape[1], cells.shape[0], ceiling=is_ceiling), _material(surface)))
         for group, bias in ((parts, 0), (levels, _ALWAYS_BEHIND)):
             if group:
-                shown = root.game.spawn(Model(group), parent=root, name=root.name)
-                shown.order_bias = bias
-                self.core.stand_in_for(shown)
+                self._show(Model(group), name=root.name).order_bias = bias
         for row, column in (divmod(cell, cells.shape[1]) for cell in self._door_cells.tolist()):
             self._add_door(column, row, walls.get(DOOR, walls[1]))
         if len(self._door_cells):
             entry.scene.systems[self] = None
             entry.cleanup.add(entry.scene.systems.pop, self)
+
+    def _show(self, model: Model, **options: Any) -> GameObject:
+        thing: GameObject = self._root.game.spawn(model, parent=self._root, **options)
+        self.core.stand_in_for(thing)
+        self.shown.append((thing, model))
+        return thing
 
     def _paint(self, material: Material) -> tuple[int, int]:
         entry = self._entry
@@ -76,15 +81,8 @@ class GridSystem:
     def _add_door(self, column: int, row: int, surfaces: list[Texture | Color]) -> None:
         spans_x = self.core.door_spans_x(column, row)
         side = 0 if spans_x else 1
-        panel = self._root.game.spawn(
-            Mesh.quad(),
-            position=(column + 0.5, 0.5, row + 0.5),
-            yaw=-90 * side,
-            material=_material(surfaces[side], side, two_sided=True),
-            parent=self._root,
-            name="door",
-        )
-        self.core.stand_in_for(panel)
+        door = Model([(Mesh.quad(), _material(surfaces[side], side, two_sided=True))])
+        panel = self._show(door, position=(column + 0.5, 0.5, row + 0.5), yaw=-90 * side, name="door")
         self._doors.add(column, row, panel, spans_x)
 
     def slide(self, cell: tuple[int, int], amount: float, seconds: float) -> None:

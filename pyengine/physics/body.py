@@ -13,6 +13,7 @@ from pyengine.assets.model import Model
 from pyengine.base import checks
 from pyengine.core.base.arrays import Array, array_of
 from pyengine.core.base.vectors import Vec3, as_vec3
+from pyengine.core.collision.shapes import Shape
 from pyengine.core.meshing.point_sets import first_distinct, furthest
 from pyengine.errors import BadValueError
 from pyengine.math.points import Point
@@ -82,6 +83,8 @@ class Body:
     grip: float = 1.0  # it multiplies the grip of a tyre that rolls on it
     layer: int = 0  # its collision layer, from 0 to 14
     hits: tuple[int, ...] | None = None  # two bodies meet if each hits the other's layer; None is all
+    step: float | None = None  # the highest that a character climbs; None for every other body
+    slope: float = 45.0  # the steepest that a character stands on, in degrees
 
     def __post_init__(self) -> None:
         """Here, so that `dataclasses.replace` is checked too."""
@@ -127,6 +130,27 @@ class Body:
         return _made("mesh", whole.positions, {"static": True, **options}, triangles=whole.triangles)
 
     @classmethod
+    def character(
+        cls,
+        radius: float = 0.4,
+        height: float = 1.8,
+        step: float = 0.3,
+        slope: float = 45,
+        *,
+        mass: float = 70,
+        layer: int = 0,
+        hits: Iterable[int] | None = None,
+    ) -> Body:
+        """An upright capsule that walks, falls and is stopped by solid bodies. Its object's origin is at its feet.
+
+        It climbs steps up to `step` metres and slopes up to `slope` degrees. Its `mass` sets how hard it can push.
+        """
+        top = checks.number("height", height, 2 * checks.positive("radius", radius)) - radius
+        options = BodyOptions(kinematic=True, mass=mass, friction=0, layer=layer, hits=hits)
+        step = checks.number("step", step, 0, height)
+        return _made("capsule", [(0, radius, 0), (0, top, 0)], options, float(radius), step=step, slope=slope)
+
+    @classmethod
     def car(cls, chassis: Chassis | None = None, *, layer: int = 0, hits: Iterable[int] | None = None) -> Body:
         """A box on four sprung wheels, for Bullet. Its nose is its object's -Z, and that origin is on the road."""
         car = Chassis() if chassis is None else checks.instance("chassis", chassis, Chassis)
@@ -142,6 +166,10 @@ class Body:
 def points_of(body: Body) -> Array:
     points: Array = vars(body)["_points"]
     return points
+
+
+def shape_of(body: Body) -> Shape:
+    return Shape(points_of(body), body.radius, vars(body)["_triangles"])
 
 
 def altered(body: Body, **changes: Any) -> Body:
@@ -191,6 +219,11 @@ def _checked_fields(body: Body) -> Iterator[tuple[str, object]]:
         yield "triangles", checks.array("triangles", triangles, "int32", None, 3)
     if body.chassis is not None:
         checks.instance("chassis", body.chassis, Chassis)
+    if body.step is not None:
+        yield "step", checks.number("step", body.step, 0, _LARGEST)
+        if body.shape != "capsule" or not body.kinematic or body.trigger:
+            raise BadValueError("a character is a kinematic capsule, and no trigger")
+    yield "slope", checks.number("slope", body.slope, 0, 89)
     checks.positive("mass", body.mass)
     yield from ((name, checks.number(name, getattr(body, name), *span)) for name, span in _RANGES.items())
     yield from ((name, bool(getattr(body, name))) for name in ("static", "kinematic", "trigger", "upright"))

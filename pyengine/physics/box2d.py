@@ -12,7 +12,7 @@ import pyb2d3 as b2
 from pyengine.core.base.quaternions import Quat
 from pyengine.errors import PlatformError
 from pyengine.physics.body import Body
-from pyengine.physics.engine import LONGEST_STEP, NOTHING, Triple, Turn, fixed_bits, group_and_mask, moving_bits
+from pyengine.physics.engine import LONGEST_STEP, NOTHING, Triple, Turn, group_and_mask
 from pyengine.physics.flat_shapes import Pair, outline, walls
 
 _SMALLEST = 0.01  # metres
@@ -214,21 +214,6 @@ class Box2D:
             inertia = body.rotational_inertia()
             lightness += 1 / body.mass + (lever * lever / inertia if inertia else 0)
         return float((1 + max(flat.restitution for flat in flats)) * hit.approach_speed / lightness)
-
-    def cast(self, start: Triple, end: Triple, layers: int, skip: int | None) -> tuple[int, float, Triple] | None:
-        (x, y), (end_x, end_y) = self._flattened(start), self._flattened(end)
-        hits: list[tuple[int, float, Triple]] = []
-
-        def found(shape: Any, point: Any, normal: Any, share: float) -> float:
-            if shape.user_data == skip or share == 0:
-                return -1.0
-            hits.append((shape.user_data, share, self._lifted((normal.x, normal.y), 0.0)))
-            return share
-
-        only = b2.query_filter(category_bits=1, mask_bits=moving_bits(layers) | fixed_bits(layers))
-        if (x, y) != (end_x, end_y):
-            self._world.cast_ray((x, y), (end_x - x, end_y - y), found, only)
-        return min(hits, key=lambda hit: hit[1], default=None)
 
 
 def _pair(event: Any) -> tuple[int, int]:

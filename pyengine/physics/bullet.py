@@ -21,7 +21,6 @@ from pyengine.physics.engine import (
     Turn,
     fixed_bits,
     group_and_mask,
-    moving_bits,
 )
 
 
@@ -39,7 +38,6 @@ p = _import_quietly()
 _UNSTOPPABLE = 1e7  # kg. Bullet ignores the velocity of a body with no mass, so a kinematic one has this as it moves.
 _FEW_LISTENERS = 24  # past this, one list of every contact is cheaper than one for each
 _RAYS_A_BATCH = 4000
-_SKIN = 0.005  # metres
 _ROUNDING = 0.04  # metres, of a moving box's edges, once the world has a mesh
 _BASE = -1  # the only link of a body
 _BODY_BYTES, _REMOVED_BYTES = 5000, 1000  # roughly: what a body holds, and what pybullet keeps once it is removed
@@ -292,22 +290,6 @@ class Bullet:
             for row in points(handle, physicsClientId=client)
             if row[2] > handle or row[2] not in handles
         ]
-
-    def cast(self, start: Triple, end: Triple, layers: int, skip: int | None) -> tuple[int, float, Triple] | None:
-        mask = moving_bits(layers) | fixed_bits(layers)
-        done = 0.0
-        while done < 1:
-            origin = tuple(Vec3(*start).lerp(end, done))
-            handle, _, share, _, normal = p.rayTest(
-                origin, end, collisionFilterMask=mask, physicsClientId=self._client
-            )[0]
-            if handle < 0:
-                break
-            done += (1 - done) * share
-            if handle != skip:
-                return handle, done, normal
-            done += _SKIN / math.dist(start, end)  # a ray misses the shape that it starts in
-        return None
 
     def cast_at_scenery(self, starts: list[Triple], ends: list[Triple]) -> tuple[tuple[Any, ...], ...]:
         """Against fixed bodies, in pybullet's rows: handle, link, share of the way, point and normal."""

@@ -61,12 +61,12 @@ class CollisionShapes:
     def _convex(self, kind: str, points: NDArray[np.float64], radius: float, *, slides: bool) -> CollisionShape:
         p, create = self._library, self._create
         centre, half = points.mean(axis=0), np.maximum(np.ptp(points, axis=0) / 2, _SMALLEST)
+        x, y, z = centre.tolist()
         if kind == "sphere":
             return CollisionShape(create(p.GEOM_SPHERE, radius=radius), _SHAPE_BYTES, core=0.8 * radius)
         if kind == "capsule":
             handle = create(p.GEOM_CAPSULE, radius=radius, height=2 * half[1])
-            return CollisionShape(handle, _SHAPE_BYTES, turn=_Z_TO_Y, core=0.8 * radius)
-        x, y, z = centre.tolist()
+            return CollisionShape(handle, _SHAPE_BYTES, (x, y, z), _Z_TO_Y, core=0.8 * radius)
         if kind == "box" or is_box(points):  # two boxes meet at four points at once; a hull gains one a step
             x, y, z = ((points.min(axis=0) + points.max(axis=0)) / 2).tolist()
             handle, least = create(p.GEOM_BOX, halfExtents=half.tolist()), half.min()

@@ -1,18 +1,18 @@
-"""Joins a physics engine to a game's loop: its bodies' lives, their ledger entries and their callbacks."""
+"""Joins a physics engine to a game's loop: its bodies' lives, and their ledger entries."""
 
-from pyengine.base import checks
 from pyengine.base.cleanup import Cleanup
-from pyengine.core.base.arrays import Array, array_of
-from pyengine.core.base.vectors import Vec3
 from pyengine.core.collision.bodies import Solid, Space
+from pyengine.core.collision.colliders import Colliders
+from pyengine.core.collision.shapes import Shape
+from pyengine.core.collision.triggers import Detector
 from pyengine.core.race.car_dynamics import Wheels
 from pyengine.errors import BadValueError
-from pyengine.physics.body import Body
+from pyengine.physics.body import Body, altered, shape_of
 from pyengine.physics.chassis import numbers_of
+from pyengine.physics.contacts import listens, tell
 from pyengine.physics.engine import open_engine
-from pyengine.physics.rigid_body import RigidBody
+from pyengine.physics.rigid_body import RigidBody, Simulated
 from pyengine.physics.tiles import filling
-from pyengine.physics.triggers import Triggers
 from pyengine.scene.objects import GameObject
 from pyengine.scene.resource_cache import BlockCharge
 from pyengine.scene.scene import Scene, entry_of
@@ -20,7 +20,7 @@ from pyengine.scene.scene import Scene, entry_of
 # What a device would hold, as assumed from the libraries' structures in 32-bit floats.
 _BODY_BYTES, _BODIES_A_BLOCK = 768, 64
 _POINT_BYTES, _TRIANGLE_BYTES = 12, 64  # a triangle has indices, tree nodes and the angles of its edges
-_GRAVITY = Vec3(0, -9.81, 0)
+_SLIM = 0.97  # the engine's capsule for a character is thinner, or it would shove any mass that it touched
 
 
 class _Stepping:
@@ -28,7 +28,7 @@ class _Stepping:
 
     __slots__ = ("_is_bullet", "_solids", "_space", "advance")
 
-    dispatch = staticmethod(Triggers.dispatch)
+    dispatch = staticmethod(tell)
 
     def __init__(self, space: Space, solids: dict[GameObject, Solid], engine: str) -> None:
         self._space, self._solids, self.advance, self._is_bullet = space, solids, space.advance, engine == "bullet"
@@ -44,38 +44,35 @@ class _Stepping:
 
 
 class Dynamics:
-    """Takes a scene's bodies in place of `Triggers`, whose detector senses them still."""
+    __slots__ = ("_blocks", "choice", "colliders", "detector", "engine", "scene", "solids", "space")
 
-    __slots__ = ("_blocks", "choice", "engine", "gravity", "scene", "solids", "space")
-
-    def __init__(self, scene: Scene, triggers: Triggers, choice: tuple[str, str], cleanup: Cleanup) -> None:
-        """`choice` is an engine and its plane. The engine lasts until `cleanup` runs."""
+    def __init__(self, scene: Scene, choice: tuple[str, str], cleanup: Cleanup) -> None:
         self.scene, self.choice, self.engine = scene, choice, open_engine(*choice, scene.dt)
         cleanup.add(type(self.engine).close, self.engine)
         scene.cache.charge(cleanup, f"physics engine ({choice[0]})", "data", self.engine.fixed_bytes, "assumed")
-        self.space = Space(self.engine, scene.dt, triggers.detector)
-        triggers.advance = self.space.sense
+        self.colliders = Colliders(scene.world.nodes, self.engine.axes)
+        self.detector = Detector(self.colliders, True)
+        self.space = Space(self.engine, scene.dt, self.detector)
         self.solids: dict[GameObject, Solid] = {}
         self._blocks = BlockCharge(scene.cache, "physics bodies", _BODY_BYTES, _BODIES_A_BLOCK)
-        self.set_gravity(_GRAVITY)
         scene.systems = {_Stepping(self.space, self.solids, choice[0]): None, **scene.systems}
 
-    def set_gravity(self, gravity: Vec3) -> None:
-        self.space.set_gravity(gravity)
-        self.gravity = gravity
-
-    def add(self, owner: GameObject, body: Body) -> None:
-        kind, car, entry = type(owner), checks.instance("body", body, Body).chassis, entry_of(owner)
-        if car is not None and 0 in self.engine.axes:
+    def solid(self, owner: GameObject, body: Body, shape: Shape) -> Solid:
+        car, in_3d = body.chassis, 0 not in self.engine.axes
+        if car is not None and not in_3d:
             raise BadValueError('a simulated car needs physics="bullet"')
-        listens = (kind.on_collision, kind.on_collision_end) != (GameObject.on_collision, GameObject.on_collision_end)
         wheels = None if car is None else Wheels(numbers_of(car), car.torque, car.gears)
-        solid = Solid(owner, body, listens, wheels, filling(body, in_3d=0 not in self.engine.axes))
+        stand_in = filling(body, in_3d=in_3d) if body.step is None else altered(body, radius=_SLIM * body.radius)
+        tile = shape if stand_in is None else shape_of(stand_in)
+        return Solid(owner, body, shape, listens(owner), wheels, stand_in, tile)
+
+    def add(self, owner: GameObject, solid: Solid) -> None:
+        entry, body = entry_of(owner), solid.body
         if body.shape in ("hull", "mesh"):
             self.scene.cache.share(entry.cleanup, body, lambda own: self._charge_shape(own, owner.name, body))
         self._blocks.add(entry.cleanup)
         self.space.add(solid)
-        self.solids[owner], entry.body = solid, RigidBody(solid, self.space, self.engine, self.scene.cache.check_thread)
+        self.solids[owner], entry.body = solid, RigidBody(owner, body, Simulated(solid, self.space, self.engine))
         entry.cleanup.add(self._remove, owner)
 
     def _charge_shape(self, cleanup: Cleanup, name: str, body: Body) -> None:
@@ -87,11 +84,7 @@ class Dynamics:
     def _remove(self, owner: GameObject) -> None:
         self.space.remove(self.solids.pop(owner))
 
-    def outlines(self, eye: Vec3) -> Array:
-        return array_of(self.space.outlines(eye)).reshape(-1, 7)
-
     def clear(self) -> None:
         """When its scene has been emptied."""
         self.space.forget()
         self.engine.reset()
-        self.set_gravity(_GRAVITY)

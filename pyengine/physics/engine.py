@@ -67,9 +67,6 @@ class Engine(Protocol):
         The handles are at 1 and 2, the point at 6, the normal towards the first at 7, the gap at 8, the force at 9.
         """
 
-    def cast(self, start: Triple, end: Triple, layers: int, skip: int | None) -> tuple[int, float, Triple] | None:
-        """The first handle on a line, the share of the way to it, and the normal there."""
-
     def set_gravity(self, gravity: Triple) -> None: ...
     def reset(self) -> None:
         """Frees what outlives bodies, once there are none."""

@@ -31,9 +31,9 @@ def track_bodies(road: Road, obstacles: Sequence[Mesh], *, walls_only: bool) -> 
     return bodies
 
 
-def terrain_bodies(levels: Sequence[Heightfield], road: Road | None) -> dict[str, Body]:
-    """Beyond a road's barriers little lands, so there one of its coarser levels will do."""
-    small = [level for level in levels if road is None or level.heights.size <= _MOST_LAND_CELLS]
+def terrain_bodies(levels: Sequence[Heightfield], *, coarse: bool) -> dict[str, Body]:
+    """Beyond a road's barriers little lands, so there a physics engine does with one of its coarser levels."""
+    small = [level for level in levels if not coarse or level.heights.size <= _MOST_LAND_CELLS]
     land = small[0] if small else levels[-1]
     mesh = Mesh(land.vertices()[0], grid_triangles(*land.heights.shape))
     return {"terrain": Body.mesh(mesh, friction=0.8, grip=_LAND_GRIP)}

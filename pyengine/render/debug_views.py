@@ -22,7 +22,7 @@ class DebugViews:
         self._overdraw = [Overdraw(each) for each in self._heat]
         self.shown: str | None = None
         self.frozen = False
-        self.outline_bodies: Callable[[Vec3], Float64s] | None = None  # a physics engine's, near an eye
+        self.outline_bodies: Callable[[Vec3], Float64s] | None = None  # those near an eye
 
     def names(self) -> tuple[str, ...]:
         return _VIEWS if self.outline_bodies is None else (*_VIEWS, "physics")
@@ -72,7 +72,7 @@ class Debug:
 
     @property
     def view(self) -> str | None:
-        """None, "wireframe", "bounds", "overdraw", or with a physics engine, "physics"."""
+        """None, "wireframe", "bounds", "overdraw", or once there are bodies, "physics"."""
         return self._views.shown
 
     @view.setter

@@ -20,7 +20,6 @@ from pyengine.device.ledger import Ledger
 from pyengine.errors import StateError
 from pyengine.input.controls import Controls
 from pyengine.input.events import WindowEvents
-from pyengine.physics.triggers import Triggers
 from pyengine.render.display import Display
 from pyengine.render.overlay import OverlayPainter
 from pyengine.render.screen_layout import MAIN
@@ -36,7 +35,9 @@ from pyengine.scene.systems import Stepped
 
 if TYPE_CHECKING:
     from pyengine.audio.player import Player
-    from pyengine.physics.dynamics import Dynamics
+    from pyengine.physics.body import Body
+    from pyengine.physics.collision import Collision
+    from pyengine.scene.objects import GameObject
 
 Drawing = Literal["pixels", "passes", "nothing"]  # how far a frame goes
 
@@ -73,8 +74,8 @@ class Runtime:
             self._cleanup.add(self.ledger.free, self.ledger.charge(*charge))
         self._open_display(options, game, open_window)
         self.close_hooks = CloseHooks(self.view.camera)
-        self.triggers = self.scene.bodies = Triggers(self.scene)
-        self.dynamics: Dynamics | None = None
+        self.collision: Collision | None = None
+        self.scene.add_body = self._add_body
         self._player: Player | None = None
         self._start_recordings(options)
         if options.physics is not None:
@@ -113,19 +114,27 @@ class Runtime:
 
     # What a game may add
 
-    def use_physics(self, choice: tuple[str, str]) -> "Dynamics":
+    def use_collision(self) -> "Collision":
+        """Made when first used, so that a game with no bodies pays nothing."""
+        if self.collision is None:
+            from pyengine.physics.collision import Collision
+
+            self.collision = Collision(self.scene)
+            self.screens.debug.outline_bodies = self.collision.outlines
+        return self.collision
+
+    def _add_body(self, owner: "GameObject", body: "Body") -> None:
+        self.use_collision().add(owner, body)
+
+    def use_physics(self, choice: tuple[str, str]) -> None:
         """`choice` is an engine and its plane."""
         self.scene.check_open()
-        if self.dynamics is None:
-            if self.triggers.detector.triggers:
-                raise StateError("choose the physics engine before spawning a body")
-            from pyengine.physics.dynamics import Dynamics
+        self.use_collision().use_engine(choice, self._cleanup)
 
-            self.scene.bodies = self.dynamics = Dynamics(self.scene, self.triggers, choice, self._cleanup)
-            self.screens.debug.outline_bodies = self.dynamics.outlines
-        elif self.dynamics.choice != choice:
-            raise StateError(f"a game has one physics engine, and this one has {' in '.join(self.dynamics.choice)}")
-        return self.dynamics
+    @property
+    def physics_engine(self) -> str | None:
+        dynamics = self.collision and self.collision.dynamics
+        return dynamics.choice[0] if dynamics else None
 
     def sound_player(self) -> "Player":
         """Made when first used, so that a silent game loads no audio library."""
@@ -223,8 +232,11 @@ class Runtime:
                     for system in tuple(scene.systems):
                         if system in scene.systems:
                             self._advance(system)
-                if self.triggers.detector.work:  # last, so that it sees where the systems moved things
-                    self._advance(self.triggers)
+                if scene.late_systems:
+                    for system in tuple(scene.late_systems):
+                        self._advance(system)
+                if self.collision is not None and self.collision.detector.busy:  # last, to see where all has gone
+                    self._advance(self.collision)
                 abandoned = world.step_particles()
                 stopwatch.lap_native(PARTICLES)
                 while abandoned:
@@ -263,7 +275,7 @@ class Runtime:
 
     def _judge_replay(self, *, ended: bool) -> None:
         if self._replaying and self.replay is not None and (ended or self.ticks == self.replay.recording.ticks):
-            self.replay.judge(self.ticks, self.state_hash, None if self.dynamics is None else self.dynamics.choice[0])
+            self.replay.judge(self.ticks, self.state_hash, self.physics_engine)
 
     def state_hash(self) -> str:
         self.scene.check_open()
@@ -335,7 +347,7 @@ class Runtime:
         try:
             self.scene.clear()
         finally:  # its hooks may have made either of the last two
-            _run_all(*(part.clear for part in (self.screens, self._player, self.dynamics) if part is not None))
+            _run_all(*(part.clear for part in (self.screens, self._player, self.collision) if part is not None))
 
     def close(self) -> None:
         self.scene.cache.check_thread()

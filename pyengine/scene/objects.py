@@ -73,9 +73,9 @@ class GameObject(Entity):
 
     @property
     def body(self) -> "RigidBody":
-        """Its velocity, and ways to push it. It needs a physics engine, and `body=` at its spawn."""
+        """Its velocity, and ways to move it. It needs a `Body.character`, or any body and a physics engine."""
         if (body := living(self).body) is None:
-            raise StateError(f'{self!r} has no body; spawn it with body=, in a game with physics="bullet" or "box2d"')
+            raise StateError(f"{self!r} has no body to move; that takes a Body.character, or body= and an engine")
         return cast("RigidBody", body)
 
     @property
@@ -176,7 +176,7 @@ def spawn(
         if angles[1] != 0 or angles[2] != 0:
             spawned.pitch, spawned.roll = angles[1:]
         if body is not None:
-            scene.bodies.add(spawned, body)
+            scene.add_body(spawned, body)
         if assemble is not None:
             assemble(spawned)
         if prepare is not None:

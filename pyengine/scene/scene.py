@@ -1,8 +1,8 @@
 """Owns everything that a game has spawned."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any, Protocol, TypeVar
+from typing import Any, TypeVar
 
 from pyengine.base import checks
 from pyengine.base.cleanup import Cleanup
@@ -30,7 +30,7 @@ class Entry:
         self.origin = script_line()
         self.appearance: Appearance | None = None
         self.loaded: Cleanup | None = None  # frees the meshes and textures of that
-        self.body: Any = None  # its RigidBody, in a game with a physics engine
+        self.body: Any = None  # its RigidBody, if it is a character or the game has a physics engine
 
 
 class Member(Handle):
@@ -77,15 +77,8 @@ def living(entity: Entity) -> Entry:
 AnEntity = TypeVar("AnEntity", bound=Entity)
 
 
-class Bodies(Protocol):
-    """The built-in triggers, or a physics engine."""
-
-    def add(self, owner: Any, body: Any) -> None:
-        """Until the owner goes."""
-
-
 class Scene:
-    bodies: Bodies
+    add_body: Callable[[Any, Any], None]  # gives an object a `Body`, until it goes
 
     def __init__(self, cache: ResourceCache, dt: float, game: object = None) -> None:
         """`game` is only handed on, to the objects' own code."""
@@ -94,6 +87,7 @@ class Scene:
         self.entities: dict[Entity, None] = {}
         self.crowds: dict[int, Member] = {}  # by the number that their draws carry
         self.systems: dict[System, None] = {}
+        self.late_systems: dict[System, None] = {}  # characters, and what follows things; they call no script
         self._blocks = BlockCharge(cache, "objects", OBJECT_BYTES, _OBJECTS_A_BLOCK)
 
     def check_open(self) -> None:
@@ -194,7 +188,7 @@ class Scene:
     def state(self) -> Iterator[bytes]:
         """All that ticks change, in an order that depends only on what the game did."""
         yield self.world.node_state()
-        yield from (system.state() for system in self.systems)
+        yield from (system.state() for system in (*self.systems, *self.late_systems))
         yield from self.world.bulk_state()
 
 

@@ -30,3 +30,8 @@ def world(open_game, engine):
     game = open_game(engine)
     game.spawn(name="floor", position=(0, -1, 0), body=pe.Body.box((2000, 2, 200), static=True))
     return game
+
+
+@pytest.fixture(params=[None, "bullet", "box2d"])
+def any_game(request, open_game):
+    return open_game(request.param) if request.param else request.getfixturevalue("game")

@@ -47,8 +47,7 @@ def test_bad_values_are_named(wrong, message):
 def test_a_setup_may_choose_the_engine_once(open_game, engine):
     open_game(engine)
     with pe.Game(headless=True, renderer="software") as game:
-        with pytest.raises(pe.StateError, match="no physics engine"):
-            game.physics  # noqa: B018
+        assert game.physics.engine is None
         assert game.use_physics(engine) is game.use_physics(engine) is game.physics
         with pytest.raises(pe.StateError, match="one physics engine"):
             game.use_physics("box2d", "xz")

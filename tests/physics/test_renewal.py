@@ -67,7 +67,7 @@ def play(game, scene, renew_at):
     things = scene(game, spawn)
     for tick in range(180):
         if tick == renew_at:
-            game._runtime.dynamics.engine._removals += 10**6
+            game._runtime.collision.dynamics.engine._removals += 10**6
         game.step(draw=False)
         paths.append([tuple(thing.to_world((0.5, 0.5, 0.5))) for thing in things])
         asleep.append([thing.body.asleep for thing in things])

@@ -84,11 +84,6 @@ class Zone(pe.GameObject):
         self.heard += "-"
 
 
-@pytest.fixture(params=[None, "bullet", "box2d"])
-def any_game(request, open_game):
-    return open_game(request.param) if request.param else request.getfixturevalue("game")
-
-
 @pytest.mark.parametrize(("hits", "heard"), [([1], "+"), ([0, 2], "")])
 def test_layers_choose_what_a_trigger_hears(any_game, hits, heard):
     zone = any_game.spawn(cls=Zone, body=pe.Body.box(2, trigger=True, layer=1))

@@ -1,9 +1,10 @@
-from array import array
 from collections.abc import Sequence
 from typing import Any, Self, final
 
 from pyengine.core.base.vectors import Vec3
-from pyengine.core.collision.triggers import Collider, Detector
+from pyengine.core.collision.colliders import Collider
+from pyengine.core.collision.shapes import Shape
+from pyengine.core.collision.triggers import Detector
 from pyengine.core.race.car_dynamics import Wheels
 from pyengine.core.scene.nodes import Node
 from pyengine.math.points import Point
@@ -13,8 +14,16 @@ from pyengine.physics.engine import Engine
 @final
 class Solid(Collider):
     def __new__(
-        cls, owner: Node, body: Body, listens: bool, wheels: Wheels | None, filling: Body | None = None
-    ) -> Self: ...
+        cls,
+        owner: Node,
+        body: Body,
+        shape: Shape,
+        listens: bool,
+        wheels: Wheels | None,
+        filling: Body | None,
+        tile: Shape,
+    ) -> Self:
+        """The engine gets `filling`, if there is one, and `tile` is the shape of what it gets."""
     @property
     def body(self) -> Body: ...
     @property
@@ -23,8 +32,6 @@ class Solid(Collider):
     def wheels(self) -> Wheels | None: ...
     @property
     def near(self) -> bool: ...
-    @property
-    def resting(self) -> bool: ...
 
 @final
 class Seams: ...
@@ -46,12 +53,6 @@ class Space:
     def settle(self, solid: Solid) -> None: ...
     def motion(self, solid: Solid) -> tuple[Vec3, Vec3]:
         """Its velocity, and its spin in radians a second."""
-    def catch_up(self) -> None: ...
-    def hollow_around(self, origin: Point) -> None: ...
-    def owner_of(self, handle: int) -> Any: ...
-    def overlapping(self, probe: Solid, position: Point, rotation: Sequence[float], layers: int) -> list[Any]: ...
-    def outlines(self, eye: Point) -> array[float]:
-        """Seven numbers a line: its ends, and 0 if fixed, 1 if awake, 2 if asleep or 3 for a trigger."""
     def advance(self) -> Sequence[Any]:
         """Its events are as a Detector's."""
     def sense(self) -> Sequence[Any]: ...

@@ -1,18 +1,9 @@
 from collections.abc import Sequence
-from typing import Any, Self, final
+from typing import Any, Self
 
 from typing_extensions import disjoint_base
 
-from pyengine.core.scene.nodes import Node
-
-@disjoint_base
-class Collider:
-    @property
-    def owner(self) -> Node: ...
-
-@final
-class Primitive(Collider):
-    def __new__(cls, owner: Node, body: Any) -> Self: ...
+from pyengine.core.collision.colliders import Colliders
 
 @disjoint_base
 class Touch: ...
@@ -22,12 +13,9 @@ class Touches: ...
 
 @disjoint_base
 class Detector:
-    def add(self, primitive: Primitive) -> None: ...
-    def remove(self, primitive: Primitive) -> None: ...
+    def __new__(cls, colliders: Colliders, has_engine: bool) -> Self: ...
     @property
-    def triggers(self) -> int: ...
-    @property
-    def work(self) -> int:
-        """How many triggers it has, or else how many touches it has yet to end."""
+    def busy(self) -> bool:
+        """Whether it has anything to sense, or a touch to end."""
     def step(self) -> Sequence[Any]:
         """Events, ends first: (begins, first, second, point, the normal towards the first, impulse)."""

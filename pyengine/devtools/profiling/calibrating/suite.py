@@ -170,6 +170,14 @@ def _triggers(game: pe.Game) -> None:
         game.spawn(position=place, body=pe.Body.sphere(0.5, static=index % 8 > 0))
 
 
+def _characters(game: pe.Game) -> None:
+    """They walk up a slope of triangles, out of sight."""
+    slope = pe.Mesh.plane(30).transformed(pe.Mat4.scale(60))
+    game.spawn(position=(0, 0, 2 * _BEHIND), roll=10, body=pe.Body.mesh(slope))
+    for z in range(20):
+        game.spawn(position=(0, 0.01, 1.5 * _BEHIND + z), body=pe.Body.character()).body.walk((4, 0, 0.5))
+
+
 def _shadows(game: pe.Game) -> None:
     for x in range(60):
         pe.blob_shadow(game.spawn(position=(x, 1, _BEHIND)), (1, 1))
@@ -254,7 +262,7 @@ def _plain_scenes() -> Iterator[Callable[[pe.Game], object]]:
         yield partial(_particles, count=count, depth=depth, size=size)
     for changing in (False, True):
         yield partial(_text, lines=20, changing=changing)
-    yield from (_panels, _rooms, partial(_rooms, foggy=True), _triggers, _shadows)
+    yield from (_panels, _rooms, partial(_rooms, foggy=True), _triggers, _characters, _shadows)
     for count, joints, segments in ((4, 4, 24), (10, 40, 4), (40, 2, 4)):
         yield partial(_skinned, count=count, joints=joints, segments=segments)
     for vehicles, props in ((12, 0), (1, 0), (1, 100)):

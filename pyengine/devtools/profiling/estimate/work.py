@@ -18,6 +18,7 @@ class Work(NamedTuple):
     frame_python: float = 0
     systems: float = 0
     bodies: float = 0  # that the trigger detector tests
+    characters: float = 0
     vehicles: float = 0
     props: float = 0
     shadows: float = 0
@@ -86,6 +87,7 @@ KINDS = {  # by the name of the cost
     "tick": Kind(None, "physics", "tick", PHYSICS),
     "system": Kind("systems", "physics", "tick", PHYSICS),
     "body": Kind("bodies", "physics", "tick", PHYSICS),
+    "character": Kind("characters", "physics", "tick", PHYSICS),
     "vehicle": Kind("vehicles", "physics", "tick", PHYSICS),
     "prop": Kind("props", "physics", "tick", PHYSICS),
     "shadow": Kind("shadows", "physics", "tick", PHYSICS),

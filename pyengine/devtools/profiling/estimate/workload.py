@@ -29,7 +29,8 @@ class WorkCounter:
         counts = self._covered(passes).copy()
         for each in passes:
             counts.update(submitted(each, runtime.profile.drawing.instancing))
-        for system in runtime.scene.systems:
+        systems = *runtime.scene.systems, *runtime.scene.late_systems
+        for system in systems:
             counts.update(system.work)
         for hud, each in zip(runtime.screens.huds, (passes[0], runtime.screens.counted[-1]), strict=False):
             counts["repainted_sprites"] += each.quads * hud.board.repainted
@@ -39,8 +40,8 @@ class WorkCounter:
         screen_pixels = sum(sizes[each.screen][0] * sizes[each.screen][1] for each in passes)
         return Work(
             **counts,
-            systems=len(runtime.scene.systems),
-            bodies=runtime.triggers.detector.work,
+            systems=len(systems),
+            bodies=0 if runtime.collision is None else runtime.collision.colliders.sensors,
             particles=stats.particles,
             objects=stats.visible + stats.culled,
             moved=stats.moved,

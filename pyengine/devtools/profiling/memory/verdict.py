@@ -26,7 +26,7 @@ class Verdict(NamedTuple):
 def judge(runtime: Runtime, history: History) -> Verdict:
     profile, ledger = runtime.profile, runtime.ledger
     has_python, data_pool = profile.console is None, profile.memory.placement.data[0]
-    physics = {} if runtime.dynamics is None else {PHYSICS[runtime.dynamics.choice[0]]: ""}
+    physics = {} if runtime.physics_engine is None else {PHYSICS[runtime.physics_engine]: ""}
     libraries = charge_libraries(physics | history.libraries if has_python else {}, profile)
     taken = Counter[str]()
     for asset in libraries.assets:

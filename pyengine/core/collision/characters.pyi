@@ -1,0 +1,36 @@
+from collections.abc import Sequence
+from typing import Any, Self, final
+
+from typing_extensions import disjoint_base
+
+from pyengine.core.base.vectors import Vec3
+from pyengine.core.collision.colliders import Collider, Colliders
+from pyengine.math.points import Point
+from pyengine.scene.objects import GameObject
+
+@disjoint_base
+class Capsule:
+    def __new__(cls, collider: Collider, step: float, slope: float) -> Self: ...
+    @property
+    def grounded(self) -> bool: ...
+
+@final
+class Character(Capsule):
+    def walk(self, velocity: Point) -> None: ...
+    def jump(self, speed: float) -> None: ...
+    @property
+    def velocity(self) -> Vec3: ...
+    @property
+    def floor(self) -> GameObject | None: ...
+
+@final
+class Characters:
+    fall: float  # gravity along Y
+    def __new__(cls, colliders: Colliders, dt: float, has_engine: bool) -> Self: ...
+    def __len__(self) -> int: ...
+    def add(self, character: Character) -> None: ...
+    def remove(self, character: Character) -> None: ...
+    def advance(self) -> Sequence[Any]:
+        """Its events are pushes: (the character's object, a dynamic one, a direction, the walk's speed along it)."""
+
+    def state(self) -> bytes: ...
