@@ -1,6 +1,5 @@
 """`pe.run`: how a script starts its game, and how a command learns the options that it gives."""
 
-import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext, suppress
 from contextvars import ContextVar
@@ -8,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from pyengine.base import checks, home
+from pyengine.base.script_code import caller
 from pyengine.game import Game, Setup, runtime_of
 
 _intercepting = ContextVar("intercepting", default=False)
@@ -38,9 +38,9 @@ def run(setup: Setup, *, ticks: int | None = None, **options: Any) -> None:
     checks.callback("setup", setup, "game")
     if _intercepting.get():
         raise Launch(setup, options | {"ticks": ticks})
-    here, caller = home.current(), sys._getframe(1).f_globals
-    if here.script is None and caller.get("__name__") == "__main__":  # under `python -m game`, or cProfile
-        here = home.of_main(caller)
+    here, names = home.current(), caller().f_globals
+    if here.script is None and names.get("__name__") == "__main__":  # under `python -m game`, or cProfile
+        here = home.of_main(names)
     if here.script is not None:
         from pyengine.runtime.project_file import project_options
 

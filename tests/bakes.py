@@ -8,8 +8,8 @@ from pathlib import Path
 from helpers import ROOT
 
 import pyengine as pe
-from pyengine.assets.pack import using
-from pyengine.assets.packed_project import Pack
+from pyengine.assets.packing.pack import using
+from pyengine.assets.packing.packed_project import Pack
 from pyengine.devtools.building.needs.trial import watching
 from pyengine.devtools.building.pack.baker import Baker
 

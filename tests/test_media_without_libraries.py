@@ -10,7 +10,7 @@ from bakes import installed
 from samples import image, samples
 
 import pyengine as pe
-from pyengine.assets.pack import using
+from pyengine.assets.packing.pack import using
 from pyengine.devtools.building.pack.baker import Baker
 
 PLAY = """
@@ -36,8 +36,8 @@ import json, sys
 sys.modules.update(dict.fromkeys(["numpy", "PIL", "miniaudio", "_miniaudio", "cffi", "pyengine.importers"]))
 from pathlib import Path
 import pyengine as pe
-from pyengine.assets.pack import using
-from pyengine.assets.packed_project import Pack
+from pyengine.assets.packing.pack import using
+from pyengine.assets.packing.packed_project import Pack
 from pyengine.audio.player import Player
 exec(sys.argv[1])
 with using(Pack(Path("../assets.pack"), Path())):

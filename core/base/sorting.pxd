@@ -1,4 +1,4 @@
-"""A stable radix sort, and the keys that are fed to it."""
+"""A stable radix sort, the keys that are fed to it, and look-up in a sorted table."""
 from libc.stdint cimport int32_t, uint32_t
 from libc.string cimport memcpy, memset
 
@@ -52,3 +52,15 @@ cdef inline uint32_t morton_key(V3 point, const Box* bounds) noexcept nogil:
     """30 bits that are close for points that are close."""
     cdef V3 cell = scaled(add(sub(point, bounds.centre), bounds.half), 512.0 / largest(bounds.half))
     return _every_third_bit(cell.x) << 2 | _every_third_bit(cell.z) << 1 | _every_third_bit(cell.y)
+
+
+cdef inline int last_at_most(const double* values, int count, double limit) noexcept nogil:
+    """Where the last of `count` rising values that is not over `limit` stands; 0 if they all are."""
+    cdef int low = 0, high = count, middle
+    while high - low > 1:
+        middle = (low + high) // 2
+        if values[middle] <= limit:
+            low = middle
+        else:
+            high = middle
+    return low

@@ -3,7 +3,7 @@ cimport cython
 from libc.math cimport INFINITY, fabs, floor, isfinite
 
 from pyengine.core.base.linear cimport V3, dot, largest, lerp, norm, scaled, sub, unit
-from pyengine.core.base.searching cimport last_at_most
+from pyengine.core.base.sorting cimport last_at_most
 from pyengine.core.base.vectors cimport finite, new_vec3, vec3_of
 
 from pyengine.core.base.arrays import array_of, zeros

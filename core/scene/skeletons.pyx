@@ -7,7 +7,7 @@ from libc.string cimport memcmp, memcpy
 from pyengine.core.base.linear cimport (Affine, Pose, Q, V3, compose, cross, determinant, largest, lerp, no_turn, norm,
                                         posed, q_from_axes, q_slerp, q_unit, scaled, unit, v3)
 from pyengine.core.base.memory cimport reserve
-from pyengine.core.base.searching cimport last_at_most
+from pyengine.core.base.sorting cimport last_at_most
 
 from pyengine.core.base.arrays import array_of, zeros
 from pyengine.errors import BadValueError

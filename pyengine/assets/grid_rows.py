@@ -4,6 +4,7 @@ import re
 
 from pyengine.assets.grid_plan import DOOR, FACINGS, FLOOR, NOTHING, Plan, too_busy
 from pyengine.base import limits
+from pyengine.base.frozen import replace
 from pyengine.base.storage import FilePath
 from pyengine.core.base.arrays import full, over
 from pyengine.core.meshing.grid_faces import first_open_floor
@@ -38,7 +39,7 @@ def parse_rows(path: FilePath, lines: list[str], first_line: int = 1, *, cub: bo
         for player in re.finditer(f"[{FACINGS}]", row):
             if plan.spawn is not None:
                 raise AssetError(path, f"a second player in column {player.start() + 1}; there must be one", line)
-            plan = plan._replace(spawn=(player.start(), number), facing=player[0])
+            plan = replace(plan, spawn=(player.start(), number), facing=player[0])
         plan.cells[number, : len(row)] = over(row.translate(table).encode("latin-1"), "uint8", len(row))
     if cub:
         _check_playable(path, plan, first_line)

@@ -38,7 +38,8 @@ class GridBase:
 
     __slots__ = ("_shown",)
 
-    _shown: Sequence[tuple[Any, Model]]  # its walls, floor, ceiling and doors, each with the object that shows it
+    def __init__(self) -> None:
+        self._shown: Sequence[tuple[Any, Model]] = ()  # its walls, floor, ceiling and doors, each with its object
 
 
 def parts_of(grid: GridBase) -> Sequence[tuple[Any, Model]]:

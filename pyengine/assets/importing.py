@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import Any
 
-from pyengine.assets import pack
+from pyengine.assets.packing import pack
 from pyengine.base.loading import loading
 from pyengine.base.storage import FilePath
 

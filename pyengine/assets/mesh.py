@@ -6,10 +6,11 @@ from collections.abc import Iterable
 from functools import lru_cache, partial
 from typing import TYPE_CHECKING
 
-from pyengine.assets import primitives
 from pyengine.assets.color import Color, color_bytes, rgba
-from pyengine.assets.mesh_arrays import MeshArrays, joined
+from pyengine.assets.meshing import primitives
+from pyengine.assets.meshing.mesh_arrays import MeshArrays, joined
 from pyengine.base import checks
+from pyengine.base.frozen import replace
 from pyengine.core.base.matrices import Mat4
 from pyengine.core.base.vectors import Vec3
 from pyengine.core.meshing import surfaces
@@ -153,7 +154,7 @@ class Mesh:
     def tinted(self, color: Color) -> Mesh:
         """A copy whose vertex colours are multiplied by a colour."""
         colors = tinted(self._arrays.colors_or_white(), rgba(color))
-        return Mesh(*self._arrays._replace(colors=colors), name=self._name)
+        return Mesh(*replace(self._arrays, colors=colors), name=self._name)
 
     def faceted(self) -> Mesh:
         """A copy in which each triangle has its own vertices and is lit flat."""
@@ -164,7 +165,7 @@ class Mesh:
 
     def simplified(self, share: float) -> Mesh:
         """A copy with about that share of the triangles. Its outline, creases and texture seams are the last to go."""
-        from pyengine.assets.simplifying import simplified
+        from pyengine.assets.meshing.simplifying import simplified
 
         return Mesh(*next(simplified([self._arrays], share)).arrays, name=self._name)
 

@@ -13,6 +13,7 @@ from pyengine.assets.mesh import Mesh, arrays_of
 from pyengine.assets.textures.sharing import BESIDE, ImageFiles, restyled_texture
 from pyengine.assets.textures.texture import Texture
 from pyengine.base import checks
+from pyengine.base.frozen import replace
 from pyengine.base.home import locate
 from pyengine.base.storage import FilePath
 from pyengine.core.base.matrices import Mat4
@@ -117,7 +118,7 @@ class Model:
 
     def simplified(self, share: float) -> Model:
         """A copy with about that share of the triangles, and the same nodes and clips. A small part may go."""
-        from pyengine.assets.simplifying import simplified
+        from pyengine.assets.meshing.simplifying import simplified
 
         arrays = [arrays_of(mesh) for mesh in self.meshes]
         if self._rig is None:
@@ -165,8 +166,6 @@ def read_model(path: FilePath, images: ImageFiles, **options: Any) -> Model:
     if not options:
         model: Model = import_file("model", path, images)
         return model
-    from dataclasses import replace
-
     Texture([[0]], **options)  # which checks them, though the model may have no texture
     model, restyled = read_model(path, images), cache(lambda each: each and restyled_texture(each, options))
     parts = [

@@ -5,9 +5,9 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from pyengine.assets.mesh import Mesh, arrays_of
-from pyengine.assets.mesh_arrays import MeshArrays
+from pyengine.assets.meshing.mesh_arrays import MeshArrays
 from pyengine.base import checks
-from pyengine.base.frozen import frozen
+from pyengine.base.frozen import frozen, replace
 from pyengine.core.base.arrays import Array, array_of, concatenate
 from pyengine.core.base.matrices import Mat4
 from pyengine.core.meshing.triangles import flipped
@@ -93,7 +93,7 @@ class Rig:
 
     def simplified(self, parts: Sequence[MeshArrays], share: float) -> "tuple[list[tuple[int, MeshArrays]], Rig]":
         """The parts that are left, by number. Those that are bound alike move as one, and are simplified as one."""
-        from pyengine.assets.simplifying import simplified
+        from pyengine.assets.meshing.simplifying import simplified
 
         groups: dict[Hashable, list[int]] = {}
         skins, matrices, left = [each.skin.arguments() for each in self.bindings], self.skeleton.matrices(), []
@@ -120,5 +120,5 @@ class PosedMesh(Mesh):
 
     def __init__(self, rest: Mesh, binding: Binding) -> None:
         self._arrays, self._name = arrays_of(rest), rest.name
-        self._geometry = Geometry(*self._arrays._replace(triangles=binding.triangles))
+        self._geometry = Geometry(*replace(self._arrays, triangles=binding.triangles))
         self.deformer = Deformer(binding.skin, self._geometry)

@@ -25,6 +25,11 @@ def frozen(kind: Any = None, *, eq: bool = True, kw_only: bool = False) -> Any:
     return _complete(kind, eq, kw_only)
 
 
+def replace(record: T, /, **changes: Any) -> T:
+    """`copy.replace`, which Python has only from 3.13, for a frozen class or a named tuple."""
+    return type(record)(**{name: getattr(record, name) for name in type(record).__annotations__} | changes)
+
+
 def fields_of(kind: Any) -> dict[str, bool] | None:
     """Each argument of a frozen class or a dataclass, with whether it must be given. None for another type."""
     if not isinstance(kind, type):

@@ -37,9 +37,14 @@ def is_script(file: str) -> bool:
     return file.endswith((".py", ".pyw")) and is_games(file)
 
 
+def caller(back: int = 1) -> FrameType:
+    """The frame that called the function that asks; with 0, that function's own."""
+    return sys._getframe(back + 1)
+
+
 def script_line() -> str:
     """As "game.py:12"; empty if the engine is acting on its own."""
-    frame: FrameType | None = sys._getframe()
+    frame: FrameType | None = caller(0)
     while frame is not None and not is_script(frame.f_code.co_filename):
         frame = frame.f_back
     return "" if frame is None else place(frame.f_code.co_filename, frame.f_lineno)
@@ -51,7 +56,7 @@ def warn(message: str, category: type[Warning], origin: str = "") -> None:
         file, _, line = origin.rpartition(":")
         warnings.warn_explicit(message, category, file, int(line))
         return
-    frame: FrameType | None = sys._getframe()
+    frame: FrameType | None = caller(0)
     level = 1
     while frame is not None and not is_script(frame.f_code.co_filename):
         frame, level = frame.f_back, level + 1

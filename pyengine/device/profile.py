@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from pyengine.assets.importing import import_file
-from pyengine.assets.pack import prebaked
+from pyengine.assets.packing.pack import prebaked
 from pyengine.assets.textures.formats import FORMATS
 from pyengine.base import checks, limits
 from pyengine.base.files import find_within

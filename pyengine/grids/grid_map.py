@@ -90,7 +90,7 @@ class GridMap(GridBase):
             ]
         self._walls.setdefault(1, [checkerboard()] * 4)
         self._system: GridSystem | None = None
-        self._shown = ()
+        super().__init__()
         self._even = self._top_down = False
 
     @classmethod

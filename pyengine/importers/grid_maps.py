@@ -8,6 +8,7 @@ from pyengine.assets.grid_rows import parse_rows
 from pyengine.assets.textures.texture import Texture
 from pyengine.base import limits
 from pyengine.base.files import check_limit, find_beside, read_text, warn
+from pyengine.base.frozen import replace
 from pyengine.base.storage import FilePath
 from pyengine.errors import AssetError
 
@@ -48,7 +49,7 @@ def read_cub(path: FilePath) -> Plan:
     for name, line_number in (settings[key] for key in _WALL_SETTINGS):
         textures[name] = textures.get(name) or _wall_texture(path, name, line_number)
     sides = tuple(textures[settings[key][0]] for key in _WALL_SETTINGS)
-    return plan._replace(sides=sides, floor=floor, ceiling=ceiling)
+    return replace(plan, sides=sides, floor=floor, ceiling=ceiling)
 
 
 def _color(path: FilePath, key: str, text: str, line: int) -> tuple[int, ...]:

@@ -8,7 +8,7 @@ from itertools import product
 from typing import TYPE_CHECKING, Any, TypedDict, Unpack
 
 from pyengine.assets.mesh import Mesh, arrays_of
-from pyengine.assets.mesh_arrays import MeshArrays
+from pyengine.assets.meshing.mesh_arrays import MeshArrays
 from pyengine.assets.model import Model
 from pyengine.base import checks
 from pyengine.core.base.arrays import Array, array_of

@@ -5,8 +5,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NoReturn
 
-from pyengine.assets.pack import using
-from pyengine.assets.packed_project import Pack
+from pyengine.assets.packing.pack import using
+from pyengine.assets.packing.packed_project import Pack
 from pyengine.base.libraries import TOOLS
 from pyengine.errors import PlatformError
 from pyengine.player.options import PLAY_OPTIONS, Option

@@ -6,7 +6,7 @@ from contextlib import AbstractContextManager, ExitStack, nullcontext
 from functools import partial
 from typing import TYPE_CHECKING, Literal, Protocol
 
-from pyengine.assets.pack import release_pages
+from pyengine.assets.packing.pack import release_pages
 from pyengine.base import checks
 from pyengine.base.cleanup import Cleanup
 from pyengine.base.digests import blake2b

@@ -9,6 +9,7 @@ from pyengine.assets.mesh import Mesh
 from pyengine.assets.model import Model, rig_of
 from pyengine.assets.rig import Rig
 from pyengine.base import checks
+from pyengine.base.frozen import replace
 
 
 @runtime_checkable
@@ -35,12 +36,12 @@ class Appearance(NamedTuple):
 
     def painted(self, material: Material) -> "Appearance":
         checks.instance("material", material, Material)
-        levels = (level._replace(parts=tuple((mesh, material) for mesh, _ in level.parts)) for level in self.levels)
-        return self._replace(levels=tuple(levels))
+        levels = (replace(level, parts=tuple((mesh, material) for mesh, _ in level.parts)) for level in self.levels)
+        return replace(self, levels=tuple(levels))
 
     def with_parts(self, parts: Parts) -> "Appearance":
         """For a lone model."""
-        return self._replace(levels=(self.levels[0]._replace(parts=parts),))
+        return replace(self, levels=(replace(self.levels[0], parts=parts),))
 
 
 def _detail(visual: Level, limit: float | None) -> tuple[Detail, str | None]:

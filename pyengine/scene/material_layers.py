@@ -4,6 +4,7 @@ from collections.abc import Callable
 from math import ceil
 from typing import NamedTuple
 
+from pyengine.base.frozen import replace
 from pyengine.assets.color import Rgba, rgba
 from pyengine.assets.material import SOLID_ALPHA, Material
 from pyengine.assets.mesh import Mesh, arrays_of
@@ -52,9 +53,9 @@ def layers_of(
         return _blended(mesh, base, material.depth_prepass, is_solid_on) + glow
     if base.blend == "opaque" and (texture := base.texture) is not None and alpha_range(texture)[0] < 255:
         if base.cutoff:
-            base = base._replace(texture=for_cutoff(texture, _least_texel(base), texture_format(texture, profile)))
+            base = replace(base, texture=for_cutoff(texture, _least_texel(base), texture_format(texture, profile)))
         elif not keeps_hidden_colors(texture, profile) and not is_solid_on(texture):
-            base = base._replace(texture=without_alpha(texture))
+            base = replace(base, texture=without_alpha(texture))
     return [base, *glow]
 
 
@@ -71,13 +72,13 @@ def _blended(mesh: Mesh, base: Layer, prepass: bool | None, is_solid_on: Callabl
         return [base]
     flat, layers = _is_flat(mesh), [base]
     if base.two_sided and not flat:
-        layers = [base._replace(two_sided=False, role="inside"), base._replace(two_sided=False)]
+        layers = [replace(base, two_sided=False, role="inside"), replace(base, two_sided=False)]
     faintest, strongest = _vertex_alphas(mesh)
     if not has_solid or (flat and prepass is None) or strongest < SOLID_ALPHA:
         return layers
     if base.color[3] == faintest == 255 and (base.texture is None or lowest == 255 or is_solid_on(base.texture)):
-        return [base._replace(blend="opaque")]
-    return [base._replace(blend="opaque", cutoff=max(base.cutoff, SOLID_ALPHA), role="prepass"), *layers]
+        return [replace(base, blend="opaque")]
+    return [replace(base, blend="opaque", cutoff=max(base.cutoff, SOLID_ALPHA), role="prepass"), *layers]
 
 
 def _is_flat(mesh: Mesh) -> bool:

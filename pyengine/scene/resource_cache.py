@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from pyengine.assets.color import packed
 from pyengine.assets.material import Material
 from pyengine.assets.mesh import Mesh, geometry_of
-from pyengine.assets.pack import release_pages
+from pyengine.assets.packing.pack import release_pages
 from pyengine.assets.rig import PosedMesh, Rig
 from pyengine.assets.textures.texture import Texture
 from pyengine.base.cleanup import Cleanup

@@ -1,14 +1,14 @@
 """The sun, worked into vertex colours once, so that drawing needs no lighting."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
 from pyengine.assets.color import WHITE, rgba
 from pyengine.assets.material import Material
-from pyengine.assets.pack import digest, prebaked
+from pyengine.assets.packing.pack import digest, prebaked
 from pyengine.base import checks
+from pyengine.base.frozen import replace
 from pyengine.core.base.allocator import return_free_memory
 from pyengine.core.base.arrays import Array, zeros
 from pyengine.core.meshing.heightfield import Heightfield, paint_ground

@@ -19,7 +19,7 @@ from samples import image, samples
 
 import pyengine as pe
 from pyengine.assets.drawing import read_drawing
-from pyengine.assets.pack import using
+from pyengine.assets.packing.pack import using
 
 TRIANGLE = "mtllib a.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nusemtl a\nf 1/1 2/1 3/1\n"
 PAINT = "newmtl a\nmap_Kd skin.png\n"
@@ -85,8 +85,8 @@ def test_no_importer_or_library_is_loaded(project):
     script = """import sys, pyengine as pe
 from pathlib import Path
 from pyengine.assets.drawing import read_drawing
-from pyengine.assets.pack import using
-from pyengine.assets.packed_project import Pack
+from pyengine.assets.packing.pack import using
+from pyengine.assets.packing.packed_project import Pack
 with using(Pack(Path("../assets.pack"), Path())):
     data = pe.Resources(".")
     data.model("car.obj"), pe.load_model("a.gltf"), pe.GridMap.load("a.cub"), data.settings("a.toml")

@@ -8,10 +8,10 @@ from helpers import ROOT
 from samples import samples
 
 import pyengine as pe
-from pyengine.assets.pack import using
-from pyengine.assets.pack_file import PackFile
-from pyengine.assets.pack_values import read_value
-from pyengine.assets.packed_project import Pack
+from pyengine.assets.packing.pack import using
+from pyengine.assets.packing.pack_file import PackFile
+from pyengine.assets.packing.pack_values import read_value
+from pyengine.assets.packing.packed_project import Pack
 
 SOURCES = ROOT / "tests" / "formats" / "packed"
 PACK = SOURCES / "format-2.pack"

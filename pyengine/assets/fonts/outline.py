@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 
 from pyengine.assets.fonts.contours import Curve, Outlines
 from pyengine.assets.fonts.glyphs import Alphabet, Glyph, NoRoomError, check_room, white
-from pyengine.assets.pack import prebaked
+from pyengine.assets.packing.pack import prebaked
 from pyengine.base import checks
 from pyengine.core.base.arrays import Array, array_of, zeros
 from pyengine.core.scene.glyph_images import fill_outline

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 from weakref import WeakValueDictionary
 
-from pyengine.assets.pack import fingerprint
+from pyengine.assets.packing.pack import fingerprint
 from pyengine.assets.textures.alpha import alpha_range
 from pyengine.assets.textures.formats import FORMATS
 from pyengine.assets.textures.texture import Texture, options_of, texels_of

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import sys
 from collections.abc import Callable, Hashable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -15,7 +14,7 @@ from pyengine.assets.textures.pillow import pixels_of, upright
 from pyengine.base import checks, limits
 from pyengine.base.home import locate
 from pyengine.base.loading import loading
-from pyengine.base.script_code import is_script, script_line
+from pyengine.base.script_code import caller, is_script, script_line
 from pyengine.base.storage import FilePath
 from pyengine.core.base.arrays import Array, concatenate
 from pyengine.core.textures.texels import resized
@@ -72,7 +71,7 @@ class Texture:
                 pixels = _shrunk(pixels, max_size)
         self._pixels = pixels.frozen()
         self._derived: dict[Hashable, Any] = {}
-        asked_for = type(self) is not Texture or is_script(sys._getframe(1).f_code.co_filename)
+        asked_for = type(self) is not Texture or is_script(caller().f_code.co_filename)
         self._origin = script_line() if asked_for else ""
 
     @property

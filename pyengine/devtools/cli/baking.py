@@ -7,7 +7,7 @@ from pathlib import Path
 
 import click
 
-from pyengine.assets.pack import using
+from pyengine.assets.packing.pack import using
 from pyengine.device.profile import built_in_profiles, load_profile
 from pyengine.devtools.building.pack.baker import Baker
 from pyengine.devtools.building.project import Project

@@ -7,6 +7,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 from pyengine.assets.fonts.glyphs import check_room
 from pyengine.assets.fonts.outline import SIZES, Drawn, OutlineFont
+from pyengine.base.frozen import replace
 from pyengine.core.base.arrays import array_of, over
 
 _PROBED_SIZES = (9, 13, 16, 23)
@@ -39,4 +40,4 @@ def with_hinted_advances(font: OutlineFont) -> OutlineFont:
         [hinter.advance(letter, size) if size >= SIZES[0] and letter in present else 0 for letter in letters]
         for size in range(SIZES[1] + 1)
     ]
-    return font._replace(hinted_advances=array_of(rows, "int16"))
+    return replace(font, hinted_advances=array_of(rows, "int16"))

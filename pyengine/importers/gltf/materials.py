@@ -1,7 +1,6 @@
 """Brings glTF's materials down to a colour, a texture and a glow."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 from urllib.parse import unquote
@@ -14,6 +13,7 @@ from pyengine.assets.textures.pillow import exif_turn
 from pyengine.assets.textures.sharing import embedded_texture
 from pyengine.assets.textures.texture import Texture, derived, with_pixels
 from pyengine.base.files import warn
+from pyengine.base.frozen import replace
 from pyengine.errors import AssetError
 from pyengine.importers.gltf.container import Entry, GltfFile
 from pyengine.importers.images import check_texels, opened_image
@@ -190,7 +190,7 @@ def _base(material: Entry) -> _Paint:
         return _paint(material.child("pbrMetallicRoughness"), "baseColor", 1, 1, 1, 1)
     diffuse, specular = _paint(older, "diffuse", 1, 1, 1, 1), older.numbers("specularFactor", 0, 0, 0)
     if max(diffuse.factor[:3]) <= _DIELECTRIC < max(specular) and "specularGlossinessTexture" not in older:
-        return diffuse._replace(factor=specular + diffuse.factor[3:])  # a metal has all its colour there
+        return replace(diffuse, factor=specular + diffuse.factor[3:])  # a metal has all its colour there
     return diffuse
 
 

@@ -2,6 +2,7 @@
 
 from pyengine.assets.drawing import Curves, Drawing
 from pyengine.base import checks, limits
+from pyengine.base.frozen import replace
 from pyengine.core.base.arrays import array_of
 from pyengine.core.road.layout import graph_values, mean
 from pyengine.core.road.lines import stretched, through, without_kinks
@@ -34,7 +35,7 @@ def design_road(
         curves = _mended(layout, 3 + 2 * mendings)
         if length_of([curves]) < shortest:
             break
-    return layout._replace(flaw_notes=notes + layout.flaw_notes)
+    return replace(layout, flaw_notes=notes + layout.flaw_notes)
 
 
 def _mended(layout: Layout, margin: int) -> Curves:

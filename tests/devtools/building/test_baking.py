@@ -15,9 +15,9 @@ from hypothesis import strategies as st
 from PIL import Image
 
 import pyengine as pe
-from pyengine.assets.pack import using
-from pyengine.assets.pack_file import FIRST_LINE, PackFile
-from pyengine.assets.packed_project import Pack
+from pyengine.assets.packing.pack import using
+from pyengine.assets.packing.pack_file import FIRST_LINE, PackFile
+from pyengine.assets.packing.packed_project import Pack
 
 
 def copy_of_sample(folder):

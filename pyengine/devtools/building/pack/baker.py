@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
-from pyengine.assets.packed_project import measured
+from pyengine.assets.packing.packed_project import measured
 from pyengine.base.files import size_of
 from pyengine.base.listing import Listing
 from pyengine.base.storage import FilePath, read_bytes

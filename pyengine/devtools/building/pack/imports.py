@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from pyengine.assets.importing import import_file
-from pyengine.assets.pack import digest
-from pyengine.assets.pack_file import Place
+from pyengine.assets.packing.pack import digest
+from pyengine.assets.packing.pack_file import Place
 from pyengine.assets.resources import find_image, search_places
 from pyengine.assets.textures.sharing import ImageFiles, shared_texture
 from pyengine.assets.textures.texture import Texture, options_of, texels_of

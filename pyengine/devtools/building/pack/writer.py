@@ -1,4 +1,4 @@
-"""Writes `assets.pack`, which `assets/pack_file.py` and `assets/pack_values.py` read."""
+"""Writes `assets.pack`, which `assets/packing/pack_file.py` and `assets/packing/pack_values.py` read."""
 
 import dataclasses
 import datetime
@@ -11,9 +11,9 @@ import numpy as np
 
 from pyengine.assets.mesh import Mesh, arrays_of
 from pyengine.assets.model import Model, rig_of
-from pyengine.assets.pack import digest_of_bytes
-from pyengine.assets.pack_file import ALIGNMENT, FIRST_LINE, FORMAT, Place
-from pyengine.assets.pack_values import RECORDS
+from pyengine.assets.packing.pack import digest_of_bytes
+from pyengine.assets.packing.pack_file import ALIGNMENT, FIRST_LINE, FORMAT, Place
+from pyengine.assets.packing.pack_values import RECORDS
 from pyengine.assets.textures.texture import Texture, options_of, texels_of
 from pyengine.core.base.arrays import array_of
 from pyengine.core.scene.skeletons import Clip

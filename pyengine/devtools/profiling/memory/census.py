@@ -19,11 +19,11 @@ from typing import Any
 from pyengine.assets.mesh import Mesh
 from pyengine.assets.sound import Sound
 from pyengine.assets.textures.texture import Texture
-from pyengine.base.script_code import is_script, place
+from pyengine.base.script_code import caller, is_script, place
 from pyengine.core.base.arrays import Array
 from pyengine.devtools.profiling.memory.heap import LARGEST_SMALL
 from pyengine.runtime.runtime import Runtime
-from pyengine.scene.scene import Member
+from pyengine.scene.scene import Member, entry_of
 
 Loaded = Texture | Mesh | Sound
 
@@ -61,7 +61,7 @@ def take_census(runtime: Runtime, roots: Iterable[tuple[str, object]]) -> Census
 def running_frames() -> list[tuple[str, object]]:
     """As roots: the variables of the script's functions that led to this call."""
     roots: list[tuple[str, object]] = []
-    frame: FrameType | None = sys._getframe()
+    frame: FrameType | None = caller()
     while frame is not None:
         if is_script((code := frame.f_code).co_filename):
             roots.append((place(code.co_filename, code.co_firstlineno), list(frame.f_locals.values())))
@@ -200,7 +200,7 @@ class _Walk:
 
     def _member(self, member: Member) -> Iterable[object]:
         """The engine keeps its own in slots. The rest are the script's attributes."""
-        origin = member._entry.origin if hasattr(member, "_entry") else self._holder
+        origin = entry_of(member).origin if hasattr(member, "_entry") else self._holder
         if attributes := getattr(member, "__dict__", None):
             self._seen[id(attributes)] = attributes
             self._leave_for(origin or _ENGINE, attributes.values())

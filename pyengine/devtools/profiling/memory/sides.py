@@ -10,7 +10,7 @@ from types import FrameType
 from typing import Any
 
 from pyengine.base.loading import Load, observers
-from pyengine.base.script_code import is_engines, is_script, place, script_line
+from pyengine.base.script_code import caller, is_engines, is_script, place, script_line
 
 _PATIENCE = 200_000  # calls and returns in a row in the script; then it is working things out, and is left to run
 
@@ -99,10 +99,10 @@ class Sides:
     def _noting_import(
         self, name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0
     ) -> Any:
-        caller = sys._getframe(1)
-        by_script = is_script(file := caller.f_code.co_filename)
+        frame = caller()
+        by_script = is_script(file := frame.f_code.co_filename)
         if by_script and not level:
-            self.libraries.setdefault(name.partition(".")[0], place(file, caller.f_lineno))
+            self.libraries.setdefault(name.partition(".")[0], place(file, frame.f_lineno))
         if name in sys.modules or self.loading or (by_script and self.following):  # it may be the script's module
             return self._import(name, globals, locals, fromlist, level)
         with self._in_engine():

@@ -6,7 +6,7 @@ from functools import cache, partial
 from importlib import import_module
 from typing import Any
 
-from pyengine.assets.pack_file import PackFile, Place
+from pyengine.assets.packing.pack_file import PackFile, Place
 
 RECORDS = {  # NamedTuples and dataclasses in pyengine.assets, which are stored by their fields
     "Binding": "rig.Binding",

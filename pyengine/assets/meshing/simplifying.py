@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
-from pyengine.assets.mesh_arrays import MeshArrays, joined
+from pyengine.assets.meshing.mesh_arrays import MeshArrays, joined
 from pyengine.base import checks
 from pyengine.core.base.arrays import Array, concatenate, full
 from pyengine.core.meshing.simplifying import simplify, used_vertices

@@ -7,8 +7,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NoReturn, TypeVar
 
-from pyengine.assets.pack_file import PackFile, Place
-from pyengine.assets.pack_values import read_value
+from pyengine.assets.packing.pack_file import PackFile, Place
+from pyengine.assets.packing.pack_values import read_value
 from pyengine.base.files import find_within, size_of
 from pyengine.base.listing import Listing, is_file, without_disk
 from pyengine.base.storage import FilePath, read_bytes

@@ -2,7 +2,7 @@
 
 from math import pi
 
-from pyengine.assets.mesh_arrays import MeshArrays, joined
+from pyengine.assets.meshing.mesh_arrays import MeshArrays, joined
 from pyengine.core.base.arrays import array_of, full
 from pyengine.core.base.scalars import cos, sin
 from pyengine.core.base.vectors import Vec3

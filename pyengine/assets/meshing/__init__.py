@@ -1,0 +1,1 @@
+"""Makes and reshapes the arrays that a mesh holds."""

@@ -1,0 +1,1 @@
+"""Reads the pack, which holds a built game's assets."""
