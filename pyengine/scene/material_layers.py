@@ -4,12 +4,12 @@ from collections.abc import Callable
 from math import ceil
 from typing import NamedTuple
 
-from pyengine.base.frozen import replace
 from pyengine.assets.color import Rgba, rgba
 from pyengine.assets.material import SOLID_ALPHA, Material
 from pyengine.assets.mesh import Mesh, arrays_of
 from pyengine.assets.textures.alpha import alpha_range, for_cutoff, masked_by, without_alpha
 from pyengine.assets.textures.texture import Texture, texels_of
+from pyengine.base.frozen import replace
 from pyengine.core.meshing.triangles import extent_along
 from pyengine.core.textures.texels import keeps_to_solid
 from pyengine.device.footprint import keeps_hidden_colors, texture_format

@@ -43,8 +43,8 @@ class Spelling(dict[int, str]):
 
 def is_layout(letter: str) -> bool:
     """Whether no font's glyph for it is ever drawn."""
-    if letter.isascii():  # Unicode's tables would take 0.7 MiB
-        return letter in _LAYOUT
+    if letter <= "\xff":  # Unicode's tables would take 0.7 MiB
+        return letter in _LAYOUT or letter == "\xad"
     import unicodedata
 
     name = unicodedata.name(letter, "")
