@@ -69,7 +69,8 @@ INTERNAL = {"Asset.address", "Asset.detail", "Asset.kind", "Asset.origin", "Asse
 # What a script would write for these.
 SPELLINGS = {
     "_Numbers": "Point", "_DRIVER": "Driver()", "_HANDLING": "Handling()", "_Switch()": "bool", "ALL_KEYS": "~Key(0)",
-    "TrackBase": "Track", "TerrainBase": "Terrain", "Marker": "Sprite", "Zone": "ContextManager",
+    "TrackBase": "Track", "TerrainBase": "Terrain", "GridBase": "GridMap",
+    "Marker": "Sprite", "Zone": "ContextManager",
 }  # fmt: skip
 OPERATORS = {"add": "+", "sub": "-", "mul": "*", "truediv": "/", "matmul": "@"}
 

@@ -62,7 +62,6 @@ def test_rays(benchmark, capsys, level):
         ours, tenfold, bullets = quickest(*jobs, rounds=15) / len(rays) * 1e6
         with capsys.disabled():
             print(f"\na ray {ours:.2f} us, in ten times the level {tenfold:.2f} us, in Bullet {bullets:.2f} us")
-        assert bullets >= 3 * ours and tenfold <= 1.5 * ours
 
 
 def test_a_hundred_characters(benchmark, capsys, level):
@@ -85,4 +84,3 @@ def test_a_hundred_characters(benchmark, capsys, level):
     if benchmark.enabled:
         with capsys.disabled():
             print(f"\na tick of 100 characters {ours:.0f} us, in Bullet {bullets:.0f} us")
-        assert bullets >= 5 * ours

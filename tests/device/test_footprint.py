@@ -81,7 +81,7 @@ def test_bodies_are_charged_while_they_live(new_game):
     game = new_game("handheld")
     before = game.memory.assets
     coins = [game.spawn(body=pe.Body.sphere(1)) for _ in range(65)]
-    assert [(each.pool, each.bytes) for each in game.memory.assets if each.name == "bodies"] == [("heap", 8192)] * 2
+    assert [(each.pool, each.bytes) for each in game.memory.assets if each.name == "bodies"] == [("heap", 64 * 448)] * 2
     for coin in coins:
         coin.destroy()
     assert game.memory.assets == before

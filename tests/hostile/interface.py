@@ -64,6 +64,7 @@ SUBJECTS = {
     "FixedVec3": lambda s: fixed.FixedVec3(1, 2, 3),
     "FixedMat4": lambda s: fixed.FixedMat4(pe.Mat4()),
 }
+_OF_A_CHARACTER = {f"RigidBody.{each}" for each in ("walk", "jump", "grounded", "ground")}
 NEED_PHYSICS = ("Physics", "RigidBody")
 
 # Classes that scripts do not call, and methods that only the engine does.
@@ -79,7 +80,7 @@ _EXAMPLES = {
     low high x y z speed current smooth_follow.target smooth_follow_angle.target angle_difference.angle
     angle_difference.target clamp.value Body.box.size Game.emit.size Fog.start __mul__ __truediv__
     Fixed.other Fixed.__add__ Fixed.__sub__ Fixed.__rsub__ __lt__ factors yaws scales Race.to Race.offset
-    draw_distance limit share Terrain.repeat Terrain.detail""": 0.5,
+    draw_distance limit share Body.step Terrain.repeat Terrain.detail""": 0.5,
     """count keys raw h __getitem__ ticks seed tick_rate Track.lane Track.lanes Track.from_svg.banking
     impostor.sides Body.capsule.height Sky.distance""": 1,
     "Fog.end impostor.size Heightmap.size Track.from_svg.width Terrain.cell": 8,
@@ -235,10 +236,15 @@ def _is_settable(example, member):
     return True
 
 
+def _a_character(stage):
+    return stage.game.spawn(body=pe.Body.character()).body
+
+
 def _members(owner, example):
-    subject, kind = SUBJECTS[owner], example if isinstance(example, type) else type(example)
+    kind = example if isinstance(example, type) else type(example)
     for member in dir(kind):
         name = f"{owner}.{member}"
+        subject = _a_character if name in _OF_A_CHARACTER else SUBJECTS[owner]
         if (member.startswith("_") and member not in _OPERATORS) or member in _HOOKS:
             continue
         if member in _OPERATORS and not any(member in vars(base) for base in kind.__mro__[:-1]):

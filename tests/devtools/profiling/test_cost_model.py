@@ -108,7 +108,7 @@ def test_the_estimate_is_the_rate_that_the_real_pacer_settles_at(microseconds):
 @pytest.mark.parametrize(
     ("field", "amount", "stage"),
     [
-        ("tick_python", 5e-5, "python"), ("frame_python", 5e-5, "python"), ("bodies", 300, "physics"),
+        ("tick_python", 5e-5, "python"), ("frame_python", 5e-5, "python"), ("characters", 30, "physics"),
         ("particles", 9000, "particles"), ("meshes", 900, "objects"), ("moved", 3000, "objects"),
         ("draws", 300, "draws"), ("lit_vertices", 1e5, "vertices"), ("triangles", 1e5, "vertices"),
         ("pixels", 5e6, "pixels"), ("blocks", 1e6, "pixels"), ("spilled_pixels", 1e6, "pixels"),

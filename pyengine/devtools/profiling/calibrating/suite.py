@@ -166,8 +166,10 @@ def _skinned(game: pe.Game, count: int, joints: int, segments: int) -> None:
 
 
 def _triggers(game: pe.Game) -> None:
+    """One in eight moves."""
+    root = _turning(game)
     for index, place in enumerate(_places(game, 200, _BEHIND)):
-        game.spawn(position=place, body=pe.Body.sphere(0.5, static=index % 8 > 0))
+        game.spawn(position=place, body=pe.Body.sphere(0.5, static=index % 8 > 0), parent=None if index % 8 else root)
 
 
 def _characters(game: pe.Game) -> None:
