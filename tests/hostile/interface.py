@@ -80,7 +80,7 @@ _EXAMPLES = {
     low high x y z speed current smooth_follow.target smooth_follow_angle.target angle_difference.angle
     angle_difference.target clamp.value Body.box.size Game.emit.size Fog.start __mul__ __truediv__
     Fixed.other Fixed.__add__ Fixed.__sub__ Fixed.__rsub__ __lt__ factors yaws scales Race.to Race.offset
-    draw_distance limit share Body.step Terrain.repeat Terrain.detail""": 0.5,
+    draw_distance limit share Terrain.repeat Terrain.detail""": 0.5,
     """count keys raw h __getitem__ ticks seed tick_rate Track.lane Track.lanes Track.from_svg.banking
     impostor.sides Body.capsule.height Sky.distance""": 1,
     "Fog.end impostor.size Heightmap.size Track.from_svg.width Terrain.cell": 8,
@@ -94,7 +94,7 @@ _EXAMPLES = {
     "gte_project.translation": (0, 0, 9),
     "cell GridMap.cell": (2, 1),
     "Font.cell Game.size": (4, 4),
-    "Font.size Sound.rate Body.triangles Game.record Game.replay": None,
+    "Font.size Sound.rate Body.step Body.triangles Game.record Game.replay": None,
     "color end_color zenith horizon haze cliff Sky.ground": (10, 20, 30),
     "positions points vertices values profile Mesh.normals Mesh.colors from_raw.raw heights Texture.source": TRIANGLE,
     "gte_project.rotation Mat3.rows": np.eye(3, dtype=int),
@@ -112,6 +112,7 @@ _EXAMPLES = {
     "Body.shape": "box",
     "front": (0, 0, 1),
     "Body.size": (1, 1, 1),
+    "Body.character.step": 0.3,
     "clip": "wave",
     "engine": "box2d",
     "folder": ".",
