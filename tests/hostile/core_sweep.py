@@ -120,7 +120,8 @@ class Caller:
             self.value(_text(each.annotation)) for each in stub.args.args + stub.args.posonlyargs if each.annotation
         ]
         if stub.args.vararg:
-            given += [self.value(_text(stub.args.vararg.annotation)) for _ in range(self.pick([0, 1, 2, 3]))]
+            more = [self.value(_text(stub.args.vararg.annotation)) for _ in range(self.pick([0, 1, 2, 3]))]
+            given += [2**62 if type(each) is int and each > 2**30 else each for each in more]  # a shape: not gigabytes
         named = {each.arg: self.value(_text(each.annotation)) for each in stub.args.kwonlyargs}
         return self.attempt(function, *given, **named)
 
