@@ -1,6 +1,5 @@
 import numpy as np
 import pytest
-import texture2ddecoder
 from helpers import seeds
 from hypothesis import given
 from PIL import Image
@@ -36,7 +35,8 @@ def error(colors, image):
 
 def through_etc1(image):
     height, width = (side + -side % 4 for side in image.shape[:2])
-    bgra = np.frombuffer(texture2ddecoder.decode_etc1(encode_etc1(image).tobytes(), width, height), np.uint8)
+    decode_etc1 = pytest.importorskip("texture2ddecoder").decode_etc1
+    bgra = np.frombuffer(decode_etc1(encode_etc1(image).tobytes(), width, height), np.uint8)
     return bgra.reshape(height, width, 4)[: image.shape[0], : image.shape[1], 2::-1]
 
 
