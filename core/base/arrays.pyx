@@ -13,7 +13,7 @@ from libc.math cimport INFINITY
 from libc.stdint cimport int32_t, uintptr_t
 from libc.string cimport memcpy, strchr
 
-from pyengine.base.loading import loading
+from pyengine.base.loading import loading, observers as _observers
 from pyengine.errors import BadValueError
 
 include "strided.pxi"
@@ -244,6 +244,8 @@ cdef class Array:
     def numpy(self):
         import numpy
 
+        if not _observers:  # scripts ask in every tick
+            return numpy.asarray(self)
         with loading("library", "numpy"):
             return numpy.asarray(self)
 

@@ -76,7 +76,7 @@ cdef class Colliders:
     cdef V3 axes
     cdef long long serial
     cdef readonly int count, sensors
-    cdef readonly long long visits, tests  # of boxes and of shapes, for the cost model
+    cdef readonly long long visits  # to boxes and triangles
 
     cdef int catch_up(self) except -1
     cdef int stir(self, Collider collider) except -1

@@ -16,7 +16,7 @@ ctypedef struct Search:
     const Branch* branches
     const Affine* frame
     Probe probe  # in that frame
-    int visits, tests
+    int visits
 
 
 cdef Query query_of(const Convex* shape, V3 motion, int kinds) noexcept:
@@ -43,7 +43,6 @@ cdef void _test_convex(Search* search, const Convex* piece) noexcept:
     cdef Convex shape = query.shape
     cdef Separation at
     cdef double time, back = 0.0
-    search.tests += 1
     if search.test == DEEPEST:
         at = separation(&shape, piece, query.axes, query.axes)
         if at.deep and dot(query.axes, SPACE) == 3.0:
@@ -170,14 +169,13 @@ cdef bint run_search(Colliders world, Query* query, Test test, Collider only) no
     cdef Box flat = Box(times(query.box.centre, world.axes), times(query.box.half, world.axes))
     cdef Probe probe = probe_of(flat, times(query.motion, world.axes))
     cdef Search search
-    search.query, search.test, search.visits, search.tests = query, test, 0, 0
+    search.query, search.test, search.visits = query, test, 0
     query.hit.time, query.hit.collider = 1.0 + 1e-12, NULL
     if only is not None:
         _search_collider(&search, only)
     elif world.tree.root != NONE:
         _search_fork(&search, world.tree.forks, world.tree.root, &probe)
     world.visits += search.visits
-    world.tests += search.tests
     return query.hit.collider != NULL
 
 

@@ -80,7 +80,6 @@ cdef class Detector:
         if b.serial < a.serial and not self.has_engine:  # events come by the older one; with an engine, that moved
             a, b = b, a
         if not self.has_engine and a.flags & (BOX | SPHERE) and b.flags & (BOX | SPHERE):
-            self.colliders.tests += 1
             if not _primitives_touch(a, b, _travel(a, b), _travel(b, a), &found):
                 return 0
         elif not _shapes_touch(self.colliders, a, b, &found):

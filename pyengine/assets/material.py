@@ -55,4 +55,8 @@ class Material:
             checks.choice("blend", self.blend, BLENDS)
 
 
+def blend_of(material: Material) -> str:
+    return material.blend or ("alpha" if rgba(material.color)[3] < 255 else "opaque")
+
+
 DEFAULT_MATERIAL = Material()

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Hashable
 from functools import partial
-from hashlib import blake2b
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
@@ -11,6 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from pyengine.base.digests import blake2b
 from pyengine.core.base.quaternions import Quat
 from pyengine.physics.body import Body
 from pyengine.physics.engine import NOTHING, Triple

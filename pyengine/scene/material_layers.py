@@ -5,7 +5,7 @@ from math import ceil
 from typing import NamedTuple
 
 from pyengine.assets.color import Rgba, rgba
-from pyengine.assets.material import SOLID_ALPHA, Material
+from pyengine.assets.material import SOLID_ALPHA, Material, blend_of
 from pyengine.assets.mesh import Mesh, arrays_of
 from pyengine.assets.textures.alpha import alpha_range, for_cutoff, masked_by, without_alpha
 from pyengine.assets.textures.texture import Texture, texels_of
@@ -33,8 +33,7 @@ def shows_solid_texels(mesh: Mesh, texture: Texture) -> bool:
 
 
 def plain_layer(material: Material) -> Layer:
-    color = rgba(material.color)
-    blend = material.blend or ("alpha" if color[3] < 255 else "opaque")
+    color, blend = rgba(material.color), blend_of(material)
     if blend == "add-quarter":
         color, blend = (*color[:3], (color[3] + 1) // 4), "add"
     cutoff = ceil(min(255 * material.cutoff, 256) - 1e-4) if material.cutout else 0

@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from pyengine.assets.color import WHITE, rgba
-from pyengine.assets.material import Material
+from pyengine.assets.material import Material, blend_of
 from pyengine.assets.packing.pack import digest, prebaked
 from pyengine.base import checks
 from pyengine.base.frozen import replace
@@ -75,10 +75,6 @@ class Light:
         if self._land is not None:
             light.cast_land(self._land)
         return light
-
-
-def blend_of(material: Material) -> str:
-    return material.blend or ("alpha" if rgba(material.color)[3] < 255 else "opaque")
 
 
 def stays_lit(material: Material) -> bool:

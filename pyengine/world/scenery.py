@@ -7,7 +7,7 @@ from typing import TypeAlias
 from pyengine.assets.color import rgba
 from pyengine.assets.ground import TrackBase
 from pyengine.assets.lod import Lod, Sides
-from pyengine.assets.material import Material
+from pyengine.assets.material import Material, blend_of
 from pyengine.assets.mesh import Mesh, arrays_of
 from pyengine.assets.model import Model
 from pyengine.base import checks
@@ -20,7 +20,7 @@ from pyengine.errors import BadValueError
 from pyengine.math.points import Point
 from pyengine.scene.appearance import Visual, appearance_of
 from pyengine.scene.objects import GameObject
-from pyengine.world.light_baking import Caster, Light, baked, blend_of, stays_lit
+from pyengine.world.light_baking import Caster, Light, baked, stays_lit
 from pyengine.world.places import Places, rows_of
 from pyengine.world.terrain import Terrain, mesher_of
 

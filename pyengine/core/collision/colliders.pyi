@@ -53,10 +53,6 @@ class Colliders:
     def visits(self) -> int:
         """How many boxes and triangles all queries so far have looked at."""
 
-    @property
-    def tests(self) -> int:
-        """How many pairs of convex shapes they have tested exactly."""
-
     def first_hit(
         self, origin: Point, radius: float, direction: Point, distance: float, layers: int, ignore: Node | None
     ) -> RayHit | None: ...

@@ -7,8 +7,7 @@ from dataclasses import replace
 from math import inf
 from pathlib import Path
 
-from pyengine.assets.color import rgba
-from pyengine.assets.material import Material
+from pyengine.assets.material import Material, blend_of
 from pyengine.devtools.profiling.advice.piece import Advice, subject_of
 from pyengine.devtools.profiling.estimate.work import PIXEL_COUNTS, TRIANGLE_COUNTS
 from pyengine.devtools.profiling.memory.watch import FileLoad
@@ -62,8 +61,7 @@ def _for_loads(run: Run) -> Iterator[Advice]:
 
 def _can_share_a_draw(material: Material) -> bool:
     """What is blended is sorted by depth, and a billboard turns about its own origin."""
-    opaque = material.blend == "opaque" or (material.blend is None and rgba(material.color)[3] == 255)
-    return opaque and material.billboard is None
+    return blend_of(material) == "opaque" and material.billboard is None
 
 
 class _Pricer:
