@@ -36,7 +36,7 @@ else()
 endif()
 if(MINGW)
   target_compile_definitions(settings INTERFACE MS_WIN64)  # pyconfig.h works it out for MSVC only
-  target_link_options(settings INTERFACE -static-libgcc)
+  target_link_options(settings INTERFACE $<$<C_COMPILER_ID:GNU>:-static-libgcc>)
 elseif(APPLE)
   target_link_options(settings INTERFACE "SHELL:-undefined dynamic_lookup")
   set(CMAKE_SHARED_MODULE_CREATE_C_FLAGS -shared)  # zig crashes on -bundle

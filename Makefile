@@ -19,7 +19,7 @@ REQUIREMENTS := import sys, tomllib; \
 demo: $(VENV)/.extras build
 	$(BIN)/pyengine demo racer --platform handheld
 
-test: $(VENV)/.test $(VENV)/.extras build
+test: $(VENV)/.test $(VENV)/.extras $(VENV)/.build build
 	$(BIN)/pytest --numprocesses=auto
 
 # A second copy of the engine, whose core is checked, is put together in build/sanitized.

@@ -10,6 +10,7 @@ from setuptools.command.build_ext import build_ext
 
 ROOT = Path(__file__).resolve().parent
 TARGET = os.environ.get("PYENGINE_TARGET")  # the platform tag of a wheel for another machine
+BUILDING = ["*.cmake", "*.c", "*.sh"]
 DATA = ["*.png", "*.wav", "*.ogg", "*.mp3", "*.fnt", "*.ttf", "*.html", "*.css", "*.js", "*.md"]
 
 
@@ -41,7 +42,7 @@ def packages(folder: str) -> list[str]:
 setup(
     packages=packages("pyengine") + [f"pyengine.{name}" for name in packages("platforms")],
     package_dir={"pyengine": "pyengine", "pyengine.platforms": "platforms"},
-    package_data={"": ["py.typed", "*.pyi", "*.toml", "*.glsl", "*.svg", "*.obj", "*.mtl", "*.cmake", *DATA]},
+    package_data={"": ["py.typed", "*.pyi", "*.toml", "*.glsl", "*.svg", "*.obj", "*.mtl", *BUILDING, *DATA]},
     include_package_data=False,
     ext_modules=[Extension("pyengine.core.base.simd", [], py_limited_api=True)],  # marks the wheel as binary
     cmdclass={"build_ext": CMakeBuild},

@@ -27,6 +27,12 @@ MACOS = (  # virtual key codes, less the modifiers
     | _row(96, "f5 f6 f7 f3 f8 f9 - f11 - - - - - f10 - f12")
     | _row(118, "f4 - f2 - f1 left right down up")
 )
+USB = (  # usage ids, which are SDL's scan codes
+    _row(4, "a b c d e f g h i j k l m n o p q r s t u v w x y z 1 2 3 4 5 6 7 8 9 0 enter escape backspace tab space")
+    | _row(58, "f1 f2 f3 f4 f5 f6 f7 f8 f9 f10 f11 f12")
+    | _row(79, "right left down up - - - - - enter")
+    | _row(224, "left_ctrl left_shift left_alt - right_ctrl right_shift right_alt")
+)
 
 _LINUX = _PC | _row(96, "enter right_ctrl - - right_alt - - up - left right - down")
 _X_CAPS_LOCK = 0xFFE5

@@ -9,17 +9,17 @@ def opening_size(screen: tuple[int, int], scale: int, monitor: tuple[int, int]) 
     return screen[0] * scale, screen[1] * scale
 
 
-def fit(screen: tuple[int, int], window: tuple[int, int]) -> tuple[int, int, int, int]:
-    """Left, top, width and height: centred, and a whole multiple of the screen wherever one fits."""
+def fit(screen: tuple[int, int], window: tuple[int, int], *, fills: bool = False) -> tuple[int, int, int, int]:
+    """Left, top, width and height: centred. Unless it `fills`, it is a whole multiple of the screen if one fits."""
     scale = min(window[0] / screen[0], window[1] / screen[1])
-    if scale >= 1:
+    if scale >= 1 and not fills:
         scale = int(scale)
     width, height = max(round(screen[0] * scale), 1), max(round(screen[1] * scale), 1)
     return (window[0] - width) // 2, (window[1] - height) // 2, width, height
 
 
-def pixel_at(x: float, y: float, screen: tuple[int, int], window: tuple[int, int]) -> tuple[int, int] | None:
+def pixel_at(x: float, y: float, screen: tuple[int, int], place: tuple[int, int, int, int]) -> tuple[int, int] | None:
     """The screen's pixel under a point of the window, from its top left; None in the margin."""
-    left, top, width, height = fit(screen, window)
+    left, top, width, height = place
     across, down = (x - left) / width, (y - top) / height
     return (int(across * screen[0]), int(down * screen[1])) if 0 <= across < 1 and 0 <= down < 1 else None

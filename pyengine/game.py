@@ -72,6 +72,7 @@ class Game(Handle):
         headless: bool = False,
         renderer: Literal["gl", "software"] | None = None,
         size: tuple[int, int] | None = None,
+        fullscreen: bool = False,
         transform: Literal["float", "fixed"] | None = None,
         stereo: Stereo | None = None,
         physics: Literal["bullet", "box2d"] | None = None,
@@ -93,7 +94,7 @@ class Game(Handle):
         options = Options(
             platform, headless=headless, renderer=renderer, size=size, transform=transform, stereo=stereo,
             physics=physics, plane=plane, budget=budget, seed=seed, tick_rate=tick_rate, title=title, record=record,
-            replay=replay,
+            replay=replay, fullscreen=fullscreen,
         )  # fmt: skip
         self._hold(Runtime(options, self))
 

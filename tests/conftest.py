@@ -3,7 +3,7 @@ from contextlib import ExitStack
 from functools import cache
 
 import pytest
-from helpers import SHARED_DATA, sweep_slice
+from helpers import SHARED_DATA, sweep_slice, x_server
 from hypothesis import HealthCheck, settings
 
 import pyengine as pe
@@ -98,3 +98,9 @@ def new_game():
 @pytest.fixture
 def game(new_game):
     return new_game()
+
+
+@pytest.fixture(scope="module")
+def server():
+    with x_server() as (display, _):
+        yield display

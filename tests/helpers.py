@@ -7,9 +7,11 @@ import subprocess
 import sys
 import time
 import zlib
+from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
+import pytest
 from hypothesis import strategies as st
 
 import pyengine as pe
@@ -91,3 +93,16 @@ def busy_scene(game, rng):
     game.emit(rate=3000, speed=30, spin=90, texture=texture, gravity=(0, -9, 0), drag=1, drag_spread=1)
     game.hud.text("Wide", (-3.3, 2.6), scale=1.5)
     game.step(5, draw=False)
+
+
+@contextmanager
+def x_server(*options, size=(1400, 1100)):
+    """Yields its name and its process."""
+    if not (shutil.which("Xvfb") and shutil.which("xdotool")):
+        pytest.skip("needs Xvfb and xdotool")
+    arguments = ["Xvfb", "-displayfd", "1", "-screen", "0", "{}x{}x24".format(*size), "-noreset", *options]
+    with subprocess.Popen(arguments, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as xvfb:
+        try:
+            yield f":{xvfb.stdout.readline().strip()}", xvfb
+        finally:
+            xvfb.terminate()

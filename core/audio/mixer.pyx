@@ -138,6 +138,10 @@ cdef void _serve_device(char* device, float* out, const void* _input, uint32_t f
     _mix((<Desk**>(device + desk_offset))[0], out, frames)
 
 
+cdef void _serve_sdl(Desk* desk, float* out, int size) noexcept nogil:
+    _mix(desk, out, size // (2 * sizeof(float)))
+
+
 cdef double _within(str name, double value, double low, double high) except? -2.0:
     if not low <= value <= high:
         raise BadValueError(f"{name} must be from {low:g} to {high:g}, got {value}")
@@ -266,6 +270,9 @@ cdef class Mixer:
         global desk_offset
         desk_offset = user_data_offset
         return <uintptr_t>_serve_device, <uintptr_t>&self.desk
+
+    def sdl_callback(self):
+        return <uintptr_t>_serve_sdl, <uintptr_t>&self.desk
 
 
 @cython.final

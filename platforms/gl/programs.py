@@ -3,38 +3,39 @@
 import ctypes
 from pathlib import Path
 
-from pyglet import gl
-
 from pyengine.core.render.gl_submit import FEATURES
 from pyengine.errors import PlatformError
+
+from . import api
+from .api import Context
 
 _HEADERS = {
     "gl": "#version 330 core\n",
     "gles": "#version 300 es\nprecision highp float;\nprecision highp int;\n",
 }
-_STAGES = (("vertex.glsl", gl.GL_VERTEX_SHADER), ("fragment.glsl", gl.GL_FRAGMENT_SHADER))
+_STAGES = (("vertex.glsl", api.VERTEX_SHADER), ("fragment.glsl", api.FRAGMENT_SHADER))
 
 
-def build_program(api: str, features: int) -> tuple[int, int]:
+def build_program(context: Context, features: int) -> tuple[int, int]:
     """Returns the program, and the location of its `settings`."""
     defines = "".join(f"#define {name}\n" for bit, name in enumerate(FEATURES) if features >> bit & 1)
-    folder, program = Path(__file__).parent, gl.glCreateProgram()
+    gl = context.gl
+    folder, program = Path(__file__).parent, gl.CreateProgram()
     log = ctypes.create_string_buffer(4096)
     for file, stage in _STAGES:
-        text = _HEADERS[api] + defines + (folder / "settings.glsl").read_text() + (folder / file).read_text()
-        source = ctypes.create_string_buffer(text.encode())
-        shader = gl.glCreateShader(stage)
-        gl.glShaderSource(shader, 1, ctypes.byref(ctypes.cast(source, ctypes.POINTER(ctypes.c_char))), None)
-        gl.glCompileShader(shader)
+        text = _HEADERS[context.api] + defines + (folder / "settings.glsl").read_text() + (folder / file).read_text()
+        shader = gl.CreateShader(stage)
+        gl.ShaderSource(shader, 1, ctypes.byref(ctypes.c_char_p(text.encode())), None)
+        gl.CompileShader(shader)
         if not log.value:
-            gl.glGetShaderInfoLog(shader, len(log), None, log)
-        gl.glAttachShader(program, shader)
-        gl.glDeleteShader(shader)
-    gl.glLinkProgram(program)
-    linked = gl.GLint()
-    gl.glGetProgramiv(program, gl.GL_LINK_STATUS, ctypes.byref(linked))
+            gl.GetShaderInfoLog(shader, len(log), None, log)
+        gl.AttachShader(program, shader)
+        gl.DeleteShader(shader)
+    gl.LinkProgram(program)
+    linked = ctypes.c_int()
+    gl.GetProgramiv(program, api.LINK_STATUS, ctypes.byref(linked))
     if not linked.value:
         if not log.value:
-            gl.glGetProgramInfoLog(program, len(log), None, log)
+            gl.GetProgramInfoLog(program, len(log), None, log)
         raise PlatformError(f"the GL driver refused a shader; use the software renderer. {log.value.decode()}")
-    return program, gl.glGetUniformLocation(program, b"settings")
+    return program, gl.GetUniformLocation(program, b"settings")

@@ -1,6 +1,7 @@
 """pyglet's window on Windows."""
 
-from ctypes import byref
+import sys
+from ctypes import CDLL, byref
 from ctypes.wintypes import MSG
 
 from pyglet.libs.win32 import _user32
@@ -12,6 +13,7 @@ from .base import Surface
 _KEY_DOWN, _KEY_UP, _SYSTEM_KEY_DOWN, _SYSTEM_KEY_UP = 0x100, 0x101, 0x104, 0x105  # messages
 _KEY_TO_SCAN_CODE, _SCAN_CODE_TO_KEY = 4, 3  # for MapVirtualKey
 _EXTENDED, _LEFT_CTRL, _RIGHT_ALT = 0xE000, 0x1D, 0xE038
+_UNDER_WINE = sys.platform == "win32" and hasattr(CDLL("ntdll"), "wine_get_version")
 # With both Shifts held, no message tells of the first release. pyglet reads them from raw input, as `on_key_press`.
 _PLACES = {code: control for code, control in WINDOWS.items() if "shift" not in control}
 
@@ -32,6 +34,11 @@ class WindowsSurface(Surface):
             code = _user32.MapVirtualKeyW(virtual_key, _KEY_TO_SCAN_CODE)
         if not (down and code == _LEFT_CTRL and _alt_gr_follows()):
             self.dispatch_event("on_key", code, _PLACES.get(code), down)
+
+    def _update_view_location(self, width: int, height: int) -> None:
+        super()._update_view_location(width, height)
+        if _UNDER_WINE and not self._wgl_context:  # Wine 8 leaves a child window black, and pyglet draws in one
+            self._dc = _user32.GetDC(self._hwnd)
 
     def on_activate(self) -> None:
         for code, control in _PLACES.items():

@@ -1,4 +1,4 @@
-"""Turns a pad's events into the engine's controls, and reads pads through pyglet."""
+"""Turns a pad's events into the engine's controls."""
 
 from collections.abc import Hashable
 from math import hypot
@@ -66,43 +66,3 @@ class PadEvents:
             self.set(pad, control, False)
         self._sticks.pop(pad, None)
         self._send_stick()
-
-
-class Pads:
-    """Every controller that is plugged in, now or later."""
-
-    def __init__(self, listener: Listener) -> None:
-        import pyglet.input
-
-        self._events = PadEvents(listener)
-        self._open: list[Any] = []
-        self._unopened = (OSError, pyglet.input.DeviceException)
-        try:
-            self._manager = pyglet.input.ControllerManager()
-        except OSError:  # this machine has no /dev/input
-            self._manager = None
-            return
-        self._manager.push_handlers(self)
-        for controller in self._manager.get_controllers():
-            self.on_connect(controller)
-
-    def on_connect(self, controller: Any) -> None:
-        if controller in self._open:  # Windows gives back the same one when a pad is plugged in again
-            return
-        try:
-            controller.open()
-        except self._unopened:
-            return
-        controller.push_handlers(self._events)
-        self._open.append(controller)
-
-    def on_disconnect(self, controller: Any) -> None:
-        self._events.let_go(controller)
-
-    def close(self) -> None:
-        for controller in self._open:
-            controller.remove_handlers(self._events)
-            if controller.device.is_open:
-                controller.close()
-        if self._manager is not None:
-            self._manager.remove_handlers(self)

@@ -1,5 +1,6 @@
 """What a speaker must do, and how one is found."""
 
+import os
 from importlib import import_module
 from typing import Protocol
 
@@ -16,8 +17,9 @@ class Speaker(Protocol):
 
 def open_speaker(mixer: Mixer) -> Speaker:
     """Raises PlatformError if this machine has none."""
+    through_sdl = os.environ.get("PYENGINE_WINDOW") == "sdl"
     try:
-        library = import_module("pyengine.platforms.speaker")
+        library = import_module("pyengine.platforms.sdl.speaker" if through_sdl else "pyengine.platforms.speaker")
     except ImportError as error:
         raise PlatformError(f"the sound library, miniaudio, does not load ({error})") from None
     speaker: Speaker = library.Speaker(mixer)

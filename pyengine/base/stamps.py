@@ -12,7 +12,8 @@ from typing import NamedTuple
 from pyengine.base.storage import FilePath, check_writable, read_bytes, write_atomically
 from pyengine.errors import AssetError
 
-PNG_SIGNATURE = b"\x89PNG\r\n\x1a\n"
+PNG_SIGNATURE, ZIP_SIGNATURE = b"\x89PNG\r\n\x1a\n", b"PK\3\4"
+STAMP_LENGTH = len("pyengine-stamp-") + 8
 
 _STAMP = re.compile(rb"pyengine-stamp-[0-9a-f]{8}")
 _LARGEST = 1 << 32  # bytes; a track's picture may be larger than any file that a game loads
@@ -58,7 +59,7 @@ class Output(NamedTuple):
 
     def _plain(self, data: bytes) -> bytes:
         """git may change a text's line endings, which is no edit."""
-        return data if self.start == PNG_SIGNATURE else data.replace(b"\r\n", b"\n")
+        return data if self.start in (PNG_SIGNATURE, ZIP_SIGNATURE) else data.replace(b"\r\n", b"\n")
 
 
 def png_output(name: str, holds_no_work: Callable[[bytes], bool] = lambda data: False) -> Output:

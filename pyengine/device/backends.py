@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from importlib import import_module
-from typing import Protocol, TypeAlias
+from typing import Any, Protocol, TypeAlias
 
 from pyengine.core.base.arrays import Array
 from pyengine.core.render.geometry import Geometry
@@ -13,6 +13,7 @@ from pyengine.errors import PlatformError
 Frame: TypeAlias = Sequence[Pass]  # drawn in order
 
 RENDERERS = ("gl", "software")
+FULL_SCREEN = 0  # as a window's scale
 
 
 class Renderer(Protocol):
@@ -68,6 +69,16 @@ WindowOpener: TypeAlias = Callable[[str, tuple[int, int], int, Listener], Window
 def open_window(title: str, size: tuple[int, int], scale: int, listener: Listener) -> Window:
     window: Window = import_module("pyengine.platforms.window").open_window(title, size, scale, listener)
     return window
+
+
+def display_size() -> tuple[int, int] | None:
+    size: tuple[int, int] | None = import_module("pyengine.platforms.window").display_size()
+    return size
+
+
+def open_hidden_context() -> Any:
+    """For the GL renderer of a game that has no window."""
+    return import_module("pyengine.platforms.window").hidden_context()
 
 
 def open_renderer(name: str, sizes: list[tuple[int, int]], window: Window | None, *, or_software: bool) -> Renderer:

@@ -33,6 +33,7 @@ class Screen:
     window_scale: Annotated[int, 1, 16]
     lower_width: Annotated[int, 0, 4096] = 0  # a second screen, with touch; 0 for none
     lower_height: Annotated[int, 0, 4096] = 0
+    adapts: bool = False  # in full screen, it takes the shape of the display
     stereoscopic: bool = False  # it has display buffers for two eyes, even when one is drawn
 
 

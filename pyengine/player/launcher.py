@@ -1,6 +1,8 @@
 """Starts a game that was built and installed."""
 
 from argparse import ArgumentParser, ArgumentTypeError, HelpFormatter
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from typing import Any, NoReturn
@@ -20,31 +22,38 @@ _NOT_SHIPPED = """this game needs the library {name}, which was not shipped with
 
 
 def launch(package: Path, *, title: str, platform: str) -> NoReturn:
-    run_and_exit(partial(_play, package.absolute(), title, platform))
+    run_and_exit(lambda: play_installed(package, title, platform, parse_options(title, platform)))
 
 
-def _play(package: Path, title: str, platform: str) -> Status:
-    project, options = package / "project", vars(_parser(title, platform).parse_args())
+def play_installed(package: Path, title: str, platform: str, options: dict[str, Any]) -> Status:
+    with installed(package, title, platform, options) as (script, settings):
+        return play_script(script, settings)
+
+
+@contextmanager
+def installed(package: Path, title: str, platform: str, options: dict[str, Any]) -> Iterator[tuple[Script, Settings]]:
+    """Inside it, the game's files are those of its pack."""
+    project = package.absolute() / "project"
     if options["platform"] is None:
-        options["platform"] = str(project / platform) if (project / platform).is_file() else platform
+        options = options | {"platform": str(project / platform) if (project / platform).is_file() else platform}
     try:
-        with using(Pack(package / "assets.pack", project)):
-            return play_script(Script(project, installed_as=title), Settings(**options))
+        with using(Pack(project.with_name("assets.pack"), project)):
+            yield Script(project, installed_as=title), Settings(**options)
     except ModuleNotFoundError as error:
         if error.name not in TOOLS:
             raise
         raise PlatformError(_NOT_SHIPPED.format(name=TOOLS[error.name])).with_traceback(error.__traceback__) from None
 
 
-def _parser(title: str, platform: str) -> ArgumentParser:
+def parse_options(title: str, platform: str, without: Collection[str] = ()) -> dict[str, Any]:
     layout = partial(HelpFormatter, width=100)  # to ask the terminal, it would load shutil and three compressors
     parser = ArgumentParser(
-        usage="%(prog)s [OPTIONS]", description=f"Play {title}.", formatter_class=layout, allow_abbrev=False
+        title, "%(prog)s [OPTIONS]", description=f"Play {title}.", formatter_class=layout, allow_abbrev=False
     )
-    for option in PLAY_OPTIONS:
+    for option in (option for option in PLAY_OPTIONS if option.name not in without):
         text = f"Instead of {platform}, which it was built for." if option.name == "platform" else option.help
         parser.add_argument(f"--{option.name}", help=text.replace("%", "%%"), **_for_argparse(option))
-    return parser
+    return vars(parser.parse_args())
 
 
 def _for_argparse(option: Option) -> dict[str, Any]:

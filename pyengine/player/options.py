@@ -34,6 +34,7 @@ GAME_OPTIONS = (
 PLAY_OPTIONS = (
     *GAME_OPTIONS,
     Option("headless", bool, "No window: run at full speed, on autopilot."),
+    Option("fullscreen", bool, "Fill the display."),
     Option("screenshot", Path, "Save the last frame as a PNG.", "FILE"),
     Option("record", Path, "Save the input, to replay it.", "FILE"),
     Option("watch", bool, "Restart when the script or an asset changes."),

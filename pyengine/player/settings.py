@@ -23,6 +23,7 @@ class Settings:
     seed: int | None
     replay: Path | None
     headless: bool = True
+    fullscreen: bool = False
     screenshot: Path | None = None
     record: Path | None = None
     watch: bool = False
@@ -56,7 +57,8 @@ class Settings:
         self, title: str, budget: Literal["raise", "warn"] | None = None, window: WindowOpener | None = None
     ) -> Game:
         names = ("platform", "renderer", "stereo", "physics", "seed", "record", "replay")
-        given = {name: getattr(self, name) for name in names} | {"budget": budget, "headless": self.headless or None}
+        given = {name: getattr(self, name) for name in names} | {"budget": budget}
+        given |= {"headless": self.headless or None, "fullscreen": self.fullscreen or None}
         options: dict[str, Any] = {"title": title, **self.script}
         options |= {name: value for name, value in given.items() if value is not None}
         options.pop("ticks", None)

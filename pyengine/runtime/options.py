@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Literal
 
 from pyengine.base import checks, home
 from pyengine.base.storage import FilePath, as_damage
-from pyengine.device.backends import RENDERERS
+from pyengine.device.backends import FULL_SCREEN, RENDERERS, display_size
 from pyengine.device.profile import Screen, built_in_profiles, load_profile
 from pyengine.errors import AssetError, BadValueError, PlatformError
 from pyengine.render.screen_layout import STEREO_MODES, Layout, Stereo
@@ -24,6 +24,7 @@ class Options:
         headless: bool = False,
         renderer: Literal["gl", "software"] | None = None,
         size: tuple[int, int] | None = None,
+        fullscreen: bool = False,
         transform: Literal["float", "fixed"] | None = None,
         stereo: Stereo | None = None,
         physics: Literal["bullet", "box2d"] | None = None,
@@ -50,8 +51,11 @@ class Options:
         self.physics = None if physics is None and plane is None else checked_physics(physics, plane)
         platform = "desktop" if platform is None else platform
         profile = self.profile = load_profile(platform)
+        fullscreen = checks.instance("fullscreen", fullscreen, bool) and not headless
+        if fullscreen and profile.screen.adapts and (size, stereo, played) == (None, None, None):
+            size = _filling(profile.screen, display_size())
         self.layout = _layout(profile.screen, size, stereo)
-        self.window_scale = profile.screen.window_scale if size is None else 1
+        self.window_scale = FULL_SCREEN if fullscreen else profile.screen.window_scale if size is None else 1
         self.title = None if headless else checks.instance("title", title, str)  # with none there is no window
         self.fixed = checks.choice("transform", transform or profile.drawing.transform, ("float", "fixed")) == "fixed"
         self.renderer = checks.choice("renderer", renderer or profile.drawing.renderer, RENDERERS)
@@ -80,6 +84,18 @@ def _layout(screen: Screen, size: tuple[int, int] | None, stereo: Stereo | None)
         checks.choice("stereo", stereo, STEREO_MODES)
     lower = (screen.lower_width, screen.lower_height) if screen.lower_width and screen.lower_height else None
     return Layout((screen.width, screen.height) if size is None else _screen_size(size), lower, stereo)
+
+
+def _filling(screen: Screen, display: tuple[int, int] | None) -> tuple[int, int] | None:
+    """The display's shape, no smaller than the screen on either side, and in whole pixels of the display if it can.
+
+    A display that is squarer gets the screen's own width, or a HUD, which scales by the height, would overflow.
+    """
+    if display is None:
+        return None
+    across, down = display[0] / screen.width, display[1] / screen.height
+    scale = across if across < down else int(down) or down
+    return min(round(display[0] / scale), 4096), min(round(display[1] / scale), 4096)
 
 
 def _screen_size(size: tuple[int, int]) -> tuple[int, int]:

@@ -2,34 +2,14 @@
 
 import ctypes
 import os
-import shutil
 import signal
 import subprocess
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 
 import numpy as np
 import pytest
-from helpers import PYENGINE, wait_for
+from helpers import PYENGINE, wait_for, x_server
 from PIL import ImageGrab
-
-
-@contextmanager
-def x_server(*options):
-    """Yields its name and its process."""
-    if not (shutil.which("Xvfb") and shutil.which("xdotool")):
-        pytest.skip("needs Xvfb and xdotool")
-    arguments = ["Xvfb", "-displayfd", "1", "-screen", "0", "1400x1100x24", "-noreset", *options]
-    with subprocess.Popen(arguments, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as xvfb:
-        try:
-            yield f":{xvfb.stdout.readline().strip()}", xvfb
-        finally:
-            xvfb.terminate()
-
-
-@pytest.fixture(scope="module")
-def server():
-    with x_server() as (display, _):
-        yield display
 
 
 @pytest.fixture
@@ -45,8 +25,14 @@ def own_server():
 
 
 @pytest.fixture
+def display_of():
+    with ExitStack() as servers:
+        yield lambda *size: servers.enter_context(x_server(size=size))[0]
+
+
+@pytest.fixture
 def sdl():
-    pytest.importorskip("pygame", reason="needs the extra sdl")
+    pytest.importorskip("sdl2dll", reason="needs the extra sdl")
 
 
 class Player:

@@ -55,7 +55,7 @@ class Keyboard:
 @pytest.fixture(scope="module", params=["pyglet", "sdl"])
 def one_game(request, server):
     if request.param == "sdl":
-        pytest.importorskip("pygame", reason="needs the extra sdl")
+        pytest.importorskip("sdl2dll", reason="needs the extra sdl")
     if not shutil.which("setxkbmap"):
         pytest.skip("needs setxkbmap")
     environment = os.environ | {"DISPLAY": server, "PYENGINE_WINDOW": request.param}

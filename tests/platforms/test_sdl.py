@@ -8,8 +8,8 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from helpers import command, wait_for
-from PIL import Image
+from helpers import PYENGINE, command, wait_for
+from PIL import Image, ImageGrab
 
 pytestmark = pytest.mark.usefixtures("sdl")
 
@@ -26,7 +26,7 @@ def setup(game):
     def tell(dt):
         touch = game.input.touch
         with open("state.tmp", "w") as file:
-            json.dump([game.input.hold.name, touch and list(touch), "pygame" in sys.modules], file)
+            json.dump([game.input.hold.name, touch and list(touch), "pyengine.platforms.sdl" in sys.modules], file)
         os.replace("state.tmp", "state")
 """
 
@@ -60,7 +60,7 @@ def test_with_no_opengl_it_opens_by_itself_and_is_played(play, server_without_gl
     [
         ({"DISPLAY": None, "SDL_VIDEODRIVER": "offscreen"}, (), "DISPLAY is not set), and SDL finds no screen"),
         ({"PYENGINE_WINDOW": "sdl", "SDL_VIDEODRIVER": "dummy"}, (), "only its 'dummy' driver"),
-        ({"PYENGINE_WINDOW": "sdl"}, ("--renderer", "gl"), "shows only the software renderer"),
+        ({"PYENGINE_WINDOW": "sdl", "PYENGINE_GL": "legacy"}, ("--renderer", "gl"), "needs OpenGL 3.3 or GLES 3.0"),
         ({"PYENGINE_WINDOW": "sdk"}, (), "choose from pyglet, sdl"),
     ],
 )
@@ -75,3 +75,60 @@ def test_pads_come_and_go(server):
     script = Path(__file__).with_name("virtual_pads.py")
     done = subprocess.run([sys.executable, script], env=environment, capture_output=True, text=True, timeout=120)
     assert (done.stdout, done.returncode) == ("all seen\n", 0), done.stderr
+
+
+@pytest.mark.parametrize("api", ["gles", "gl"])
+def test_the_gl_renderer_draws_in_it(play, gl, tmp_path, api):
+    (tmp_path / "game.py").write_text(GAME + "    print(game.renderer, flush=True)\n")
+    with play("run", "game.py", "--renderer", "gl", PYENGINE_WINDOW="sdl", PYENGINE_GL=api) as player:
+        wait_for((tmp_path / "state").exists, "a tick")
+        screens = np.asarray(Image.open(tmp_path / "expected.png"), int)
+        wait_for(lambda: np.array_equal(player.look(), screens.repeat(2, axis=0).repeat(2, axis=1)), "both screens")
+        player.do("key", "Escape")
+    assert "gl\n" in (tmp_path / "log").read_text()
+
+
+FULL = """
+import pyengine as pe
+
+def setup(game):
+    game.background = (250, 120, 10)
+    open("size", "w").write(repr(tuple(game.size)))
+"""
+
+
+@pytest.mark.parametrize(
+    ("window", "platform", "display", "size", "lit"),
+    [
+        ("sdl", "arm-linux", (640, 480), (640, 480), (0, 0, 640, 480)),
+        ("sdl", "arm-linux", (720, 720), (640, 640), (0, 0, 720, 720)),
+        ("sdl", "arm-linux", (1280, 720), (1280, 720), (0, 0, 1280, 720)),
+        ("sdl", "arm-linux", (480, 320), (720, 480), (0, 0, 480, 320)),
+        ("sdl", "ps1", (720, 720), (320, 240), (0, 90, 720, 630)),
+        ("pyglet", "arm-linux", (1920, 1080), (960, 540), (0, 0, 1920, 1080)),
+    ],
+)
+def test_full_screen_fills_the_display(display_of, gl, tmp_path, window, platform, display, size, lit):
+    (tmp_path / "game.py").write_text(FULL)
+    environment = os.environ | {"DISPLAY": (name := display_of(*display)), "PYENGINE_WINDOW": window}
+    line = [*PYENGINE, "run", "game.py", "--fullscreen", "--platform", platform]
+    with subprocess.Popen(line, cwd=tmp_path, env=environment) as game:
+        try:
+            wait_for(
+                lambda: ImageGrab.grab(xdisplay=name).getchannel("R").point(lambda v: v > 200).getbbox() == lit, lit
+            )
+        finally:
+            game.terminate()
+    assert (tmp_path / "size").read_text() == repr(size)
+
+
+def test_its_sound_is_the_mixers(tmp_path, server):
+    """SDL's `disk` driver writes what it would have played."""
+    (tmp_path / "game.py").write_text(
+        "import pyengine as pe\ndef setup(game):\n    game.audio.play(pe.Sound([0.25] * 48000), loop=True)\n"
+    )
+    disk = {"SDL_AUDIODRIVER": "disk", "SDL_DISKAUDIOFILE": str(tmp_path / "heard")}
+    done = command("run", "game.py", "--frames", 40, cwd=tmp_path, DISPLAY=server, PYENGINE_WINDOW="sdl", **disk)
+    assert done.returncode == 0 and "silent" not in done.stderr, done.stderr
+    heard = np.fromfile(tmp_path / "heard", np.float32)
+    assert np.median(heard[heard != 0]) == pytest.approx(0.25, abs=1e-3)

@@ -26,6 +26,7 @@ SOUND = """
     from _miniaudio import lib
     from pyengine.platforms.speaker import Speaker
     Speaker.__init__.__defaults__ = ([lib.ma_backend_null],)  # a real thread, that needs no card
+    import os; os.environ["SDL_AUDIODRIVER"] = "dummy"
     game.audio.music(pe.Sound([0.5, -0.5] * 99))
 """
 HEADLESS, RECORD = ("--headless", "--frames", "1000000"), ("--record", "run.json")

@@ -1,37 +1,55 @@
 """Plugs SDL's virtual joysticks into a game with an SDL window. It needs a process of its own."""
 
 import ctypes
-import sys
+import time
 
 import pytest
+from pyengine.platforms.sdl.library import load
 
 import pyengine as pe
 
-GAME_CONTROLLER = 1
+UNKNOWN, GAME_CONTROLLER = 0, 1
 BUTTONS = {  # in SDL's order
     0: pe.Key.A, 1: pe.Key.B, 2: pe.Key.X, 3: pe.Key.Y, 4: pe.Key.SELECT, 6: pe.Key.START, 9: pe.Key.L, 10: pe.Key.R,
     11: pe.Key.UP, 12: pe.Key.DOWN, 13: pe.Key.LEFT, 14: pe.Key.RIGHT,
 }  # fmt: skip
+# What SDL guesses for an R36S. Its buttons 12 and 13 are BTN_TRIGGER_HAPPY1 and 2.
+GUESSED = (
+    "a:b0,b:b1,x:b2,y:b3,leftshoulder:b4,rightshoulder:b5,lefttrigger:b6,righttrigger:b7,"
+    "dpup:b8,dpdown:b9,dpleft:b10,dpright:b11,leftx:a0,lefty:a1,"
+)
+
+
+class Guid(ctypes.Structure):
+    _fields_ = (("data", ctypes.c_uint8 * 16),)
 
 
 class Pad:
-    def __init__(self, game):
-        self.game, self.sdl = game, ctypes.CDLL(sys.modules["pygame.base"].__file__)  # and the SDL that it links
-        self.sdl.SDL_JoystickOpen.restype = ctypes.c_void_p
-        self.index = self.sdl.SDL_JoystickAttachVirtual(GAME_CONTROLLER, 6, 15, 0)
-        self.handle = ctypes.c_void_p(self.sdl.SDL_JoystickOpen(self.index))
+    def __init__(self, game, layout=None):
+        self.game, self.sdl = game, load()
+        self.index = self.sdl.JoystickAttachVirtual(UNKNOWN if layout else GAME_CONTROLLER, 6, 17 if layout else 15, 0)
+        self.handle = self.sdl.JoystickOpen(self.index)
+        if layout:
+            self.sdl.JoystickGetGUID.restype = Guid
+            guid = bytes(self.sdl.JoystickGetGUID(self.handle)).hex()
+            guid = f"{guid[:4]}0000{guid[8:]}"  # without the checksum of its name
+            assert self.sdl.GameControllerAddMapping(f"{guid},Pad,{layout}".encode()) >= 0
         game.step(2)
 
+    def hold(self, *numbers):
+        for number in numbers:
+            self.sdl.JoystickSetVirtualButton(self.handle, number, 1)
+
     def button(self, number, down):
-        assert self.sdl.SDL_JoystickSetVirtualButton(self.handle, number, down) == 0
+        assert self.sdl.JoystickSetVirtualButton(self.handle, number, down) == 0
         self.game.step()
 
     def axis(self, number, value):
-        assert self.sdl.SDL_JoystickSetVirtualAxis(self.handle, number, value) == 0
+        assert self.sdl.JoystickSetVirtualAxis(self.handle, number, value) == 0
         self.game.step()
 
     def unplug(self):
-        assert self.sdl.SDL_JoystickDetachVirtual(self.index) == 0
+        assert self.sdl.JoystickDetachVirtual(self.index) == 0
         self.game.step()
 
 
@@ -57,11 +75,27 @@ with pe.Game("ps1") as game:
     assert controls.hold == pe.Key.B
     with pytest.raises(pe.PlatformError, match="one game at a time"):
         pe.Game("ps1")
-    game.after(0.1, lambda: [second.sdl.SDL_JoystickSetVirtualButton(second.handle, number, 1) for number in (4, 6)])
+    game.after(0.1, lambda: second.hold(4, 6))
     game.run(600)
     assert game.tick < 300  # Select and Start quit
 
 with pe.Game("ps1") as game:
     Pad(game).button(3, 1)
     assert game.input.hold == pe.Key.Y
+
+with pe.Game("ps1") as game:
+    handheld = Pad(game, layout=GUESSED)
+    for number, key in ((12, pe.Key.SELECT), (13, pe.Key.START), (8, pe.Key.UP), (14, 0)):
+        handheld.button(number, 1)
+        assert game.input.hold == key
+        handheld.button(number, 0)
+    game.after(0.1, lambda: handheld.hold(12, 13))
+    game.run(600)
+    assert game.tick < 100
+
+with pe.Game("ps1") as game:  # two that mean nothing quit too, but not by a slip of the thumb
+    handheld, started = Pad(game, layout=GUESSED), time.monotonic()
+    handheld.hold(15, 16)
+    game.run(6000)
+    assert game.tick < 6000 and time.monotonic() - started > 2
 print("all seen")

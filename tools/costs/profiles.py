@@ -86,11 +86,13 @@ def texts() -> dict[Path, str]:
         if KINDS[name].payer != "gpu"
     }
     range_of_errors = [f"work_spread = {spreads(unseen)[0]}", f"slow_spread = {1 / min(unseen):.2f}"]
+    arm = _counted("linux-aarch64", ARM_LINUX_HZ, draws=True)
     generated = {
         "handheld": [*_lines("handheld", handheld), *range_of_errors],
         "handheld-new": _lines("handheld-new", faster),
         "ps1": _lines("ps1", _counted("linux-armv7l", PS1_HZ)),
-        "arm-linux": _lines("arm-linux", _counted("linux-aarch64", ARM_LINUX_HZ, draws=True)),
+        "arm-linux": _lines("arm-linux", _counted("linux-aarch64", ARM_LINUX_HZ)),
+        "arm-linux-software": _lines("arm-linux-software", {n: c for n, c in arm.items() if KINDS[n].timer == DRAW}),
     }
     files = {
         PROFILES / f"{name}.toml": _by_hand(name) + MARK + "\n".join(rest) + "\n" for name, rest in generated.items()

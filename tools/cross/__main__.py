@@ -1,4 +1,4 @@
-"""python -m tools.cross [TARGET...]; with none, every target. The wheels are left in dist/."""
+"""python -m tools.cross [TARGET...]; with none, every target. The wheels and screenshots are left in dist/."""
 
 import json
 import re
@@ -12,6 +12,7 @@ from pyengine.devtools.building.targets import TARGETS, Target
 from pyengine.devtools.building.tools import run
 from pyengine.errors import EngineError, PlatformError
 
+from .apps import CHECKS
 from .machines import MACHINES, install
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -74,6 +75,8 @@ def check(target: Target, folder: Path, recorded: Any) -> None:
     tests = (ROOT / name for name in KERNEL_TESTS)
     summary = printed_by(f"The kernel tests on {target.name}", *pytest, *tests, folder=folder, variables=variables)
     print(f"{target.name}: {summary.splitlines()[-1]}")
+    if target.name in CHECKS:
+        print(f"{target.name}: {CHECKS[target.name](folder, ROOT / 'dist')}")
 
 
 def main(*names: str) -> int:

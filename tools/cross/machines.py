@@ -7,9 +7,9 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from pyengine.devtools.building.engine.pythons import OLDEST_PYTHON, drafted, install_from_conda, unpack_from_debian
+from pyengine.devtools.building.engine.pythons import OLDEST_PYTHON, install_from_conda, unpack_from_debian
 from pyengine.devtools.building.targets import Target
-from pyengine.devtools.building.tools import cache_folder, require, run
+from pyengine.devtools.building.tools import cache_folder, drafted, require, run
 from pyengine.errors import PlatformError
 
 TEST_PACKAGES = ("hypothesis", "pytest", "pytest-benchmark")
@@ -36,13 +36,13 @@ def _native(target: Target) -> Machine:
     return Machine((sys.executable, "-S"), "{}.{}".format(*sys.version_info))  # -S hides the checkout's engine
 
 
-def _debian_13() -> str:
-    """The first release whose Pillow is new enough, from this machine's own mirror."""
+def debian(release: str) -> str:
+    """A sources.list, of this machine's own mirror."""
     query = ("apt-get", "indextargets", "--format=$(REPO_URI)", "Label: Debian")
     mirrors = subprocess.check_output(query, text=True).split()
     if not mirrors:
         raise PlatformError("apt knows no Debian mirror. Run `apt-get update`.")
-    return f"deb {mirrors[0]} trixie main\n"
+    return f"deb {mirrors[0]} {release} main\n"
 
 
 def _under_qemu(target: Target) -> Machine:
@@ -51,7 +51,7 @@ def _under_qemu(target: Target) -> Machine:
 
     def fetch(root: Path) -> None:
         if armv7:
-            unpack_from_debian("armhf", root, "python3", *FROM_DEBIAN_ON_ARMV7, sources=_debian_13())
+            unpack_from_debian("armhf", root, "python3", *FROM_DEBIAN_ON_ARMV7, sources=debian("trixie"))  # for Pillow
         else:
             unpack_from_debian("arm64", root, "python3", "libstdc++6")
         for library in root.glob("usr/lib/python3.*"):
@@ -67,12 +67,14 @@ def _under_qemu(target: Target) -> Machine:
     return Machine((qemu, *options, python), python.name.removeprefix("python"))
 
 
+def wine_variables() -> dict[str, str]:
+    return {"WINEPREFIX": str(cache_folder() / "wine"), "WINEDEBUG": "-all", "WINEDLLOVERRIDES": "mscoree,mshtml="}
+
+
 def _under_wine(target: Target) -> Machine:
     wine = require("wine", f"Running {target.name}", "Install wine and wine64.")
     root = _fetched(target, lambda folder: install_from_conda(str(target.conda_platform), folder))
-    variables = {
-        "WINEPREFIX": str(root / "wine"),
-        "WINEDEBUG": "-all",
+    variables = wine_variables() | {
         "WINEDLLOVERRIDES": "ucrtbase=n,b;mscoree,mshtml=",  # Wine's C library lacks functions that NumPy calls
         "WINEPATH": f"Z:{root}/Library/bin",
     }

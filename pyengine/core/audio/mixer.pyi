@@ -42,6 +42,9 @@ class Mixer:
     def mix(self, out: Float32s) -> None:
         """Fills (frames, 2) with what comes next, from -1 to 1, at `RATE`."""
 
+    def sdl_callback(self) -> tuple[int, int]:
+        """The addresses of an `SDL_AudioCallback` for stereo floats, and of its data."""
+
     def device_callback(self, user_data_offset: int) -> tuple[int, int]:
         """The addresses of a C function, `void mix(device*, float* out, void*, uint32_t frames)`, and of its data.
 

@@ -21,9 +21,13 @@ _PLAIN_STEPS = re.compile(  # as pyengine 0.1 wrote them, with no stamp
 )
 
 
-def check_destination(folder: Path) -> None:
+def check_is_folder(folder: Path) -> None:
     if not next(place for place in (folder.absolute(), *folder.absolute().parents) if place.exists()).is_dir():
         raise AssetError(folder, "cannot be written: it is a file, or inside one")
+
+
+def check_destination(folder: Path) -> None:
+    check_is_folder(folder)
     for name, output in _outputs(folder).items() if folder.exists() else ():
         if (folder / name).is_file() and MARK.encode() not in read_bytes(folder / name):
             raise AssetError(folder / name, "was not written by a build, so it will not be replaced; choose another -o")

@@ -23,7 +23,7 @@ TRIAL_FRAMES = 60
 
 DISPENSABLE = {  # what a game loses with each, on a target that has no wheel of it
     "miniaudio": "plays silent",
-    "pygame-ce": "opens a window only where there is X11",
+    "pysdl2-dll": "needs X11 or the system's own SDL 2 for its window",
 }
 
 _INSTALL = """{name} {version}, for {target} with Python {python}. In this folder, with no network:

@@ -10,10 +10,12 @@ class Target:
     name: str
     wheel_tag: str  # of the engine's wheel; it also names the toolchain, platforms/toolchains/TAG.cmake
     pip_platforms: tuple[str, ...]  # each `pip download --platform` whose wheels run there, best first
-    conda_platform: str | None = None  # where Python's headers come from; without it or micromamba, from Debian
+    conda_platform: str | None = None  # where Python's headers come from; without it, from Debian
     debian_architecture: str | None = None
-    compiler: str | None = None  # a program that must be installed; None is zig, which the `build` extra brings
-    compiler_package: str | None = None
+
+    @property
+    def system(self) -> str:
+        return self.name.partition("-")[0]
 
 
 def _manylinux(machine: str, newest_glibc: int) -> tuple[str, ...]:
@@ -23,14 +25,15 @@ def _manylinux(machine: str, newest_glibc: int) -> tuple[str, ...]:
 TARGETS = {
     target.name: target
     for target in (
-        Target("linux-x86_64", "manylinux_2_17_x86_64", _manylinux("x86_64", 28), "linux-64", "amd64"),
-        Target("linux-aarch64", "manylinux_2_17_aarch64", _manylinux("aarch64", 28), "linux-aarch64", "arm64"),
+        Target("linux-x86_64", "manylinux_2_17_x86_64", _manylinux("x86_64", 28), "linux-64"),
+        Target("linux-aarch64", "manylinux_2_17_aarch64", _manylinux("aarch64", 28), "linux-aarch64"),
         Target("linux-armv7l", "manylinux_2_17_armv7l", (*_manylinux("armv7l", 31), "linux_armv7l"), None, "armhf"),
-        # zig could build this one too, but first spends ten minutes compiling the C runtime.
-        Target("windows-amd64", "win_amd64", ("win_amd64",), "win-64", None, "x86_64-w64-mingw32-gcc", "mingw-w64"),
+        Target("windows-amd64", "win_amd64", ("win_amd64",), "win-64"),
         Target("macos-arm64", "macosx_11_0_arm64", ("macosx_11_0_arm64",), "osx-arm64"),
     )
 }
+PORTMASTER = "portmaster"
+APP_TARGETS = {name: target for name, target in TARGETS.items() if target.conda_platform}
 
 
 def host_target() -> Target | None:

@@ -11,7 +11,8 @@ from pyengine.assets.packing.pack import using
 from pyengine.device.profile import built_in_profiles, load_profile
 from pyengine.devtools.building.pack.baker import Baker
 from pyengine.devtools.building.project import Project
-from pyengine.devtools.cli.measuring import measure
+from pyengine.devtools.cli.options import progress
+from pyengine.devtools.profiling.measuring import measure
 from pyengine.devtools.profiling.memory.watch import MemoryWatch
 from pyengine.devtools.profiling.reports.report import build_report
 from pyengine.errors import AssetError, BudgetError
@@ -25,7 +26,7 @@ _say = partial(click.echo, err=True)
 
 
 def bake_project(
-    project: Project, platform: str | None, frames: int | None, replays: Sequence[Path]
+    project: Project, platform: str | None, frames: int | None, replays: Sequence[Path], usual: str = "desktop"
 ) -> tuple[Baker, str]:
     """On autopilot, and then through each replay. The verdict is that of `pyengine profile`.
 
@@ -37,12 +38,12 @@ def bake_project(
         for path in (None, *replays):
             with MemoryWatch() as watch:
                 options = script.options()
-                platform = platform or _shipped_name(os.fspath(options.get("platform") or "desktop"), project)
+                platform = platform or _shipped_name(os.fspath(options.get("platform") or usual), project)
                 if path is None:
                     _say(f"Playing {project.title} on {platform}, to bake its assets")
                 settings = Settings(platform, "software", None if path else frames, None, path).with_script(options)
                 with settings.open(project.title, "warn") as game:
-                    report = build_report(measure(game, script.setup, settings, watch))
+                    report = build_report(measure(game, script.setup, settings, watch, progress))
             if (replay := runtime_of(game).replay) is not None and replay.fault is not None:
                 raise AssetError(settings.replay or SCRIPT, f"{replay.fault}. Record it again")
             if over := [each["text"] for each in report["memory"]["over"]]:

@@ -5,15 +5,20 @@ from pathlib import Path
 
 import click
 
-from pyengine.devtools.building.targets import TARGETS, Target
+from pyengine.devtools.building.targets import APP_TARGETS, PORTMASTER, TARGETS, Target
 from pyengine.devtools.cli.options import FILE
 from pyengine.player.options import UNATTENDED_TICKS
 
 
 @click.command()
 @click.argument("folder", type=click.Path(exists=True, file_okay=False, path_type=Path), default=".")
-@click.option("--target", required=True, type=click.Choice([*TARGETS, "all"]), help="The machine to run on.")
-@click.option("-o", "--output", type=FILE, metavar="DIR", help="[default: FOLDER/dist; for a game, FOLDER/dist/TARGET]")
+@click.option(
+    "--target", required=True, type=click.Choice([*TARGETS, PORTMASTER, "all"]), help="The machine to run on."
+)
+@click.option("--app", is_flag=True, help="Make a zip that has its own Python, for a player to unpack and start.")
+@click.option(
+    "-o", "--output", type=FILE, metavar="DIR", help="[default: FOLDER/dist; for wheels of a game, FOLDER/dist/TARGET]"
+)
 @click.option("--platform", help="The game's profile: a name, or a TOML file in FOLDER.  [default: its own]")
 @click.option("--python", metavar="3.N", help="The target's Python.  [default: this one]")
 @click.option("--engine", type=click.Path(exists=True, path_type=Path), help="The engine's wheel, sdist or folder.")
@@ -27,6 +32,7 @@ from pyengine.player.options import UNATTENDED_TICKS
 def build(
     folder: Path,
     target: str,
+    app: bool,
     output: Path | None,
     platform: str | None,
     python: str | None,
@@ -34,20 +40,31 @@ def build(
     frames: int | None,
     replay: tuple[Path, ...],
 ) -> None:
-    """Make a folder of wheels that installs the game in FOLDER offline. In the engine's checkout, make its wheel."""
+    """Make an app, a port or a folder of wheels of the game in FOLDER. In the engine's checkout, make its wheel."""
     from pyengine.devtools.building.engine.source import is_checkout
-    from pyengine.devtools.cli.packing import build_game
 
-    targets, into = list(TARGETS.values()) if target == "all" else [TARGETS[target]], output or folder / "dist"
-    if is_checkout(folder):
-        if any((platform, python, engine, frames, replay)):
-            raise click.UsageError("--platform, --python, --engine, --frames and --replay are for a game")
-        _build_engine(folder, targets, into)
-        return
+    into, app = output or folder / "dist", app or target == PORTMASTER
+    known = APP_TARGETS if app else TARGETS
+    if target not in (*known, PORTMASTER, "all"):
+        raise click.UsageError(f"there is no Python to put in an app for {target}; leave out --app")
+    targets = known if target == "all" else {target: TARGETS["linux-aarch64" if target == PORTMASTER else target]}
     if python is not None and not re.fullmatch(r"3\.(1[1-9]|[2-9]\d)", python):
         raise click.BadParameter(f"{python!r} is not a version such as 3.11, or is older", param_hint="--python")
-    folders = {each: into if output and target != "all" else into / each.name for each in targets}
-    build_game(folder, into, folders, platform, python, engine, frames, replay)
+    if is_checkout(folder):
+        if any((app, platform, python, engine, frames, replay)):
+            raise click.UsageError(
+                "a port, --app, --platform, --python, --engine, --frames and --replay are for a game"
+            )
+        _build_engine(folder, [*targets.values()], into)
+    elif app:
+        from pyengine.devtools.cli.apps import build_apps
+
+        build_apps(folder, into, targets, platform, python, engine, frames, replay)
+    else:
+        from pyengine.devtools.cli.packing import build_game
+
+        folders = {each: into if output and target != "all" else into / name for name, each in targets.items()}
+        build_game(folder, into, folders, platform, python, engine, frames, replay)
 
 
 def _build_engine(checkout: Path, targets: list[Target], output: Path) -> None:

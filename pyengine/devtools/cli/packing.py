@@ -32,7 +32,9 @@ def build_game(
     project = Project.read(folder, output)
     for destination in folders.values():
         check_destination(destination)
-    project, platform, baked, libraries, in_use, reasons, dispensable = prepare_game(project, platform, frames, replays)
+    project, platform, baked, libraries, in_use, reasons, dispensable, _ = prepare_game(
+        project, platform, frames, replays
+    )
     with TemporaryDirectory(prefix="pyengine-") as scratch:
         plans = []
         for target, destination in folders.items():  # all that can be refused, before anything is compiled

@@ -36,11 +36,15 @@ class Prepared(NamedTuple):
     extras: set[str]  # of the engine
     reasons: dict[Requirement, str]  # why it needs each of the engine's libraries
     dispensable: set[str]  # packages that only the engine uses, and can do without
+    importers: bool  # whether it may read a file that is not in its pack
 
 
-def prepare_game(project: Project, platform: str | None, frames: int | None, replays: tuple[Path, ...]) -> Prepared:
+def prepare_game(
+    project: Project, platform: str | None, frames: int | None, replays: tuple[Path, ...], usual: str = "desktop"
+) -> Prepared:
+    """`usual` is the platform of a script that names none."""
     with watching() as trial:
-        baker, platform = bake_project(project, platform, frames, replays)
+        baker, platform = bake_project(project, platform, frames, replays, usual)
     trial.read -= {os.path.abspath(path) for path in replays}  # noqa: PTH100 - as the trial notes them
     needs = Needs(project.contents, Path(SCRIPT), trial)
     libraries = Libraries.find(needs.imports, project.dependencies)
@@ -60,7 +64,7 @@ def prepare_game(project: Project, platform: str | None, frames: int | None, rep
     dispensable = DISPENSABLE.keys() - {canonicalize_name(need.name) for need in project.dependencies}
     dispensable -= {need.name for need in engines_libraries(needs.imports)}
     project = replace(project, dependencies=[*project.dependencies, *reasons])
-    return Prepared(project, platform, baked, libraries, extras, reasons, dispensable)
+    return Prepared(project, platform, baked, libraries, extras, reasons, dispensable, IMPORTERS in modules)
 
 
 def _reasons(project: Project, needs: Needs, loaded: dict[str, str]) -> dict[str, str]:

@@ -10,7 +10,7 @@ import click
 
 from pyengine.base.storage import check_replaceable
 from pyengine.devtools.cli.examples import example_names, load_example
-from pyengine.devtools.cli.options import FILE, game_options, output_option, racer_options
+from pyengine.devtools.cli.options import FILE, game_options, output_option, progress, racer_options
 from pyengine.game import Game, Setup
 from pyengine.player.outputs import check_distinct
 from pyengine.player.playing import replay_status
@@ -20,11 +20,11 @@ from pyengine.player.settings import Settings
 
 def profile_game(game: Game, setup: Setup, settings: Settings) -> dict[str, Any]:
     """Plays a game that was just opened, and prints its report. `setup` also runs in games of its own."""
-    from pyengine.devtools.cli.measuring import measure
+    from pyengine.devtools.profiling.measuring import measure
     from pyengine.devtools.profiling.reports.report import build_report
     from pyengine.devtools.profiling.reports.terminal import print_report
 
-    report = build_report(measure(game, setup, settings))
+    report = build_report(measure(game, setup, settings, progress=progress))
     print_report(report)
     return report
 
@@ -56,7 +56,7 @@ def profile(
     **options: Any,
 ) -> int:
     """Run a script or an example with no window: does it fit, how fast would it run, and what to cut?"""
-    from pyengine.devtools.cli.measuring import measure, photograph_worst_frame
+    from pyengine.devtools.profiling.measuring import measure, photograph_worst_frame
     from pyengine.devtools.profiling.memory.watch import MemoryWatch
     from pyengine.devtools.profiling.reports.baseline import compare, load_baseline
     from pyengine.devtools.profiling.reports.html_page import render_page
@@ -84,7 +84,7 @@ def profile(
     with nullcontext() if script is None else script.at_home(), MemoryWatch() as watch:
         settings = settings.with_script({} if script is None else script.options())
         with settings.open(name, "warn") as game:
-            run = measure(game, setup, settings, watch)
+            run = measure(game, setup, settings, watch, progress)
         if html_path is not None:
             photograph_worst_frame(run, setup, settings)
     report = build_report(run, min_fps)

@@ -6,10 +6,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from itertools import chain, takewhile
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 from weakref import WeakKeyDictionary, WeakSet
-
-from PIL.Image import Image
 
 from pyengine.assets.material import Material
 from pyengine.assets.mesh import arrays_of
@@ -25,6 +23,9 @@ from pyengine.runtime.runtime import Runtime
 from pyengine.scene.emitter import Emitter
 from pyengine.scene.objects import GameObject
 from pyengine.scene.scene import Entity, entry_of
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
 
 COUNTERS = ("triangles", "draw_calls", "vertices", "visible", "culled", "particles", "packets", "packet_bytes")
 

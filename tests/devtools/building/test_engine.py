@@ -11,8 +11,9 @@ from helpers import ROOT
 import pyengine as pe
 from pyengine.devtools.building import tools
 from pyengine.devtools.building.engine import compiling
-from pyengine.devtools.building.engine.pythons import drafted, python_headers
+from pyengine.devtools.building.engine.pythons import python_headers
 from pyengine.devtools.building.targets import TARGETS
+from pyengine.devtools.building.tools import drafted
 
 
 @pytest.mark.parametrize("target", TARGETS.values(), ids=TARGETS)
@@ -21,8 +22,9 @@ def test_each_target_has_a_toolchain_and_takes_its_own_wheel(target):
     assert target.wheel_tag in target.pip_platforms
 
 
-@pytest.mark.parametrize(("name", "advice"), [("macos-arm64", "Install micromamba"), ("linux-armv7l", "on Debian")])
-def test_a_missing_package_manager_is_named_and_nothing_is_cached(name, advice, tmp_path, monkeypatch):
+@pytest.mark.parametrize(("name", "advice"), [("macos-arm64", "Check the network"), ("linux-armv7l", "on Debian")])
+def test_a_missing_source_of_headers_is_named_and_nothing_is_cached(name, advice, tmp_path, monkeypatch):
+    monkeypatch.setenv("PYENGINE_CONDA_CHANNEL", (tmp_path / "gone").as_uri())
     monkeypatch.setenv("PATH", str(tmp_path))
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
     with pytest.raises(pe.PlatformError, match=advice):

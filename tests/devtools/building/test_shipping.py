@@ -110,12 +110,12 @@ def test_dependencies_are_those_of_the_target_and_one_with_no_wheel_is_named(tmp
 
 
 def build_for_armv7(tmp_path, wheelhouse, files):
-    """With the engine's real requirements. As on PyPI, cffi and pygame-ce have no wheel."""
+    """With the engine's real requirements. As on PyPI, cffi and pysdl2-dll have no wheel."""
     target, project = TARGETS["linux-armv7l"], project_of(tmp_path, files)
     for name in ("pyglet", *TOOLS.values()):
         small_wheel(wheelhouse, name, version=version(name))
     small_wheel(wheelhouse, "miniaudio", "cffi", version=version("miniaudio"))
-    engine = small_engine(tmp_path, target, *DEPENDENCIES, "pygame-ce; extra == 'sdl'")
+    engine = small_engine(tmp_path, target, *DEPENDENCIES, "pysdl2-dll; extra == 'sdl'")
     done = command("build", project, "--target", target.name, "--engine", engine, "--frames", 1, "--platform", "ps1")
     assert done.returncode == 0, done.stderr
     wheels = [Wheel.read(path) for path in project.glob("dist/*/*.whl")]

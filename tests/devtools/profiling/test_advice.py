@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import pyengine as pe
-from pyengine.devtools.cli.measuring import measure
+from pyengine.devtools.profiling.measuring import measure
 from pyengine.devtools.profiling.reports.report import build_report
 from pyengine.player.settings import Settings
 

@@ -11,7 +11,7 @@ import pytest
 from PIL import Image
 
 import pyengine as pe
-from pyengine.devtools.cli.measuring import measure
+from pyengine.devtools.profiling.measuring import measure
 from pyengine.devtools.profiling.reports.report import build_report
 from pyengine.player.settings import Settings
 

@@ -6,7 +6,6 @@ import sys
 import tarfile
 import tempfile
 from collections.abc import Callable
-from importlib.util import find_spec
 from pathlib import Path, PurePosixPath
 
 from rich.console import Console
@@ -15,25 +14,20 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedCo
 from pyengine.base.storage import read_bytes, write_atomically
 from pyengine.devtools.building.engine.pythons import python_headers
 from pyengine.devtools.building.targets import Target
-from pyengine.devtools.building.tools import cache_folder, require, run
+from pyengine.devtools.building.tools import GET_THE_EXTRA, cache_folder, require, require_extra, run
 from pyengine.devtools.building.wheel_file import EDITED, is_as_packed
-from pyengine.errors import AssetError, PlatformError
+from pyengine.errors import AssetError
 
-_MODULES = ("build", "Cython", "filelock", "setuptools")
-_GET_THE_EXTRA = "Install the engine as you did before, with its `build` extra: `pip install '.[build]'`, for example."
+_MODULES = ("build", "Cython", "filelock", "rattler", "setuptools", "ziglang")
 _NINJA_STEP = re.compile(r"\[(\d+)/(\d+)\] ")
 
 
 def check_tools(target: Target) -> None:
     """Raises PlatformError, saying what to install, unless this machine can compile for the target."""
     purpose = f"Building the engine for {target.name}"
-    missing = [name for name in (*_MODULES, *([] if target.compiler else ["ziglang"])) if not find_spec(name)]
-    if missing:
-        raise PlatformError(f"{purpose} needs {', '.join(missing)}. {_GET_THE_EXTRA}")
+    require_extra(purpose, *_MODULES)
     for program in ("cmake", "ninja"):
-        require(program, purpose, _GET_THE_EXTRA)
-    if target.compiler:
-        require(target.compiler, purpose, f"Install your system's {target.compiler_package} package.")
+        require(program, purpose, GET_THE_EXTRA)
 
 
 def check_replaces_no_work(target: Target, folder: Path) -> None:

@@ -1,35 +1,20 @@
-"""Fetches other machines' Pythons, through the package managers that this machine is set up to use."""
+"""Fetches other machines' Pythons, from conda-forge or Debian."""
 
 import shutil
 import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
+from pyengine.devtools.building import conda
 from pyengine.devtools.building.targets import Target
-from pyengine.devtools.building.tools import cache_folder, require, run
+from pyengine.devtools.building.tools import cache_folder, drafted, require, run
 
 OLDEST_PYTHON = "3.11"
 
 
-@contextmanager
-def drafted(folder: Path) -> Iterator[Path]:
-    """A path to fill, which becomes `folder` once it is whole, with scratch space beside it."""
-    folder.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
-        yield Path(scratch, folder.name)
-        if not folder.exists():
-            Path(scratch, folder.name).rename(folder)
-
-
-def install_from_conda(platform: str, folder: Path, *arguments: str) -> None:
-    """py-rattler would spare the user micromamba, but its wheel is 21 to 45 MiB, and it saves no code here."""
-    purpose = f"Fetching Python for {platform}"
-    micromamba = require("micromamba", purpose, "Install micromamba, the small conda client, and put it on PATH.")
-    options = ["--yes", "--quiet", "--channel=conda-forge", f"--platform={platform}", f"--prefix={folder}"]
-    # The solver cannot see the other machine's system, so it is told.
-    systems = {"CONDA_OVERRIDE_OSX": "11.0", "CONDA_OVERRIDE_GLIBC": "2.17"}
-    run(purpose, micromamba, "create", *options, f"python={OLDEST_PYTHON}", *arguments, variables=systems)
+def install_from_conda(platform: str, folder: Path) -> None:
+    """A whole Python, as its packages have it."""
+    for package in conda.packages(platform, f"python={OLDEST_PYTHON}").values():
+        shutil.copytree(package, folder, symlinks=True, dirs_exist_ok=True, ignore=shutil.ignore_patterns("info"))
 
 
 def unpack_from_debian(architecture: str, folder: Path, *packages: str, sources: str | None = None) -> None:
@@ -62,8 +47,8 @@ def python_headers(target: Target) -> Path:
     if not folder.is_dir():
         with drafted(folder) as draft:
             python = draft.with_name("python")
-            if target.conda_platform and (shutil.which("micromamba") or not target.debian_architecture):
-                install_from_conda(target.conda_platform, python, "--no-deps")
+            if target.conda_platform:
+                python = conda.packages(target.conda_platform, f"python={OLDEST_PYTHON}")["python"]
             else:
                 unpack_from_debian(str(target.debian_architecture), python, "libpython3-dev")
             shutil.copytree(next(python.rglob("Python.h")).parent, draft)

@@ -39,9 +39,9 @@ def engine_outline(target: Target, given: Path | None) -> Wheel:
     return Wheel(ENGINE, installed.version, "", {}, {"METADATA": (installed.read_text("METADATA") or "").encode()})
 
 
-def engine_wheel(target: Target, given: Path | None, scratch: Path) -> Wheel:
+def engine_wheel(target: Target, given: Path | None, scratch: Path, *, repack: bool = True) -> Wheel:
     """`given` is a wheel, an sdist, a checkout, or a folder of wheels or with an sdist."""
-    if given is None and target == host_target():
+    if given is None and repack and target == host_target():
         return _installed_wheel().labelled()
     source = given or Path(import_module("pyengine").__path__[0]).resolve().parent
     if given is None and not is_checkout(source):

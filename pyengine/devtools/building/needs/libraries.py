@@ -16,7 +16,7 @@ from pyengine.devtools.building.engine.source import ENGINE
 from pyengine.devtools.building.needs.rehearsal import IMPORTERS
 from pyengine.errors import PlatformError
 
-_EXTRAS = {"assimp_py": "assimp", "pyb2d3": "box2d", "pybullet": "bullet", "pybullet_data": "bullet", "pygame": "sdl"}
+_EXTRAS = {"assimp_py": "assimp", "pyb2d3": "box2d", "pybullet": "bullet", "pybullet_data": "bullet"}
 _FOR_IMPORTERS = ("charset_normalizer", "numpy", "PIL", "svgelements")
 
 

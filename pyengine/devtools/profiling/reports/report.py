@@ -1,9 +1,9 @@
 """Says how a run went, as the data of the JSON report. docs/fitting.md lists the fields."""
 
+from collections.abc import Sequence
 from dataclasses import asdict
+from statistics import fmean, quantiles
 from typing import Any
-
-import numpy as np
 
 from pyengine.base.timing import STAGES
 from pyengine.device.ledger import Asset
@@ -23,7 +23,7 @@ def build_report(run: Run, wanted_fps: float | None = None) -> Report:
     memory, estimate = _memory(run), _estimate(run)
     fits = not memory["over"]
     on_memory, on_time = memory_advice(run), time_advice(run, wanted_fps)
-    counts = np.array([[sample.counts[name] for name in COUNTERS] for sample in run.samples])
+    counts = {name: [sample.counts[name] for sample in run.samples] for name in COUNTERS}
     return {
         "format": FORMAT,
         "platform": run.profile.name,
@@ -35,10 +35,7 @@ def build_report(run: Run, wanted_fps: float | None = None) -> Report:
         "fits": fits,
         "host": _host(run),
         "estimate": estimate,
-        "counts": {
-            name: {"mean": float(values.mean()), "peak": int(values.max())}
-            for name, values in zip(COUNTERS, counts.T, strict=True)
-        },
+        "counts": {name: {"mean": fmean(values), "peak": max(values)} for name, values in counts.items()},
         "worst_frame": _worst_frame(run),
         "memory": memory,
         "objects": _objects(run),
@@ -60,20 +57,20 @@ def describe_play(report: Report) -> str:
 
 
 def _host(run: Run) -> Report:
-    stages = 1000 * np.array([sample.seconds for sample in run.samples])
-    totals = stages.sum(axis=1)
+    stages = [[1000 * seconds for seconds in sample.seconds] for sample in run.samples]
+    totals = [*map(sum, stages)]
     return {
-        "fps": 1000 / max(float(totals.mean()), 1e-6),
+        "fps": 1000 / max(fmean(totals), 1e-6),
         "frame_ms": _spread(totals),
-        "stage_ms": {name: _spread(times) for name, times in zip(STAGES, stages.T, strict=False)},
-        "python_ms": 1000 * float(np.mean([sample.python_seconds for sample in run.samples])),
+        "stage_ms": {name: _spread(times) for name, times in zip(STAGES, zip(*stages, strict=True), strict=False)},
+        "python_ms": 1000 * fmean(sample.python_seconds for sample in run.samples),
         "peak_rss_bytes": run.peak_rss_bytes,
     }
 
 
-def _spread(milliseconds: Any) -> dict[str, float]:
-    median, slow = np.percentile(milliseconds, (50, 99))
-    return {"mean": float(milliseconds.mean()), "p50": float(median), "p99": float(slow)}
+def _spread(milliseconds: Sequence[float]) -> dict[str, float]:
+    percentiles = quantiles(milliseconds, n=100, method="inclusive") if milliseconds[1:] else [milliseconds[0]] * 99
+    return {"mean": fmean(milliseconds), "p50": percentiles[49], "p99": percentiles[98]}
 
 
 def _estimate(run: Run) -> Report | None:

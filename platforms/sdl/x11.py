@@ -2,11 +2,10 @@
 
 import ctypes
 
-import pygame
-
 from ..key_codes import outlasts_focus, x11_control
+from ..window.held_controls import Held
 from ..xlib import Connection
-from .held_controls import Held
+from .library import Handle, Sdl
 
 
 class _SystemInfo(ctypes.Structure):
@@ -20,21 +19,14 @@ class _SystemInfo(ctypes.Structure):
     )
 
 
-def _display_of(window: pygame.Window) -> int:
-    """pygame tells only of the window that `set_mode` makes."""
-    sdl = ctypes.CDLL(pygame.base.__file__)  # and the SDL that it links
-    sdl.SDL_GetWindowFromID.restype = ctypes.c_void_p
-    info = _SystemInfo(pygame.get_sdl_version())
-    if not sdl.SDL_GetWindowWMInfo(ctypes.c_void_p(sdl.SDL_GetWindowFromID(window.id)), ctypes.byref(info)):
-        raise pygame.error(pygame.get_error())
-    return int(info.display)
-
-
 class SdlX11:
     """SDL tells nothing of a key that is down as the focus arrives, not even its release. Those are watched here."""
 
-    def __init__(self, window: pygame.Window, held: Held) -> None:
-        self.connection, self._held = Connection(_display_of(window)), held
+    def __init__(self, sdl: Sdl, window: Handle, held: Held) -> None:
+        info = _SystemInfo(sdl.version)
+        if not sdl.GetWindowWMInfo(window, ctypes.byref(info)):
+            raise sdl.failure()
+        self.connection, self._held = Connection(info.display), held
         self._adopted: set[int] = set()
 
     def adopt_keys(self) -> None:

@@ -7,20 +7,21 @@ from contextlib import contextmanager, nullcontext, redirect_stdout
 from dataclasses import replace
 from time import perf_counter
 
-import click
-
-from pyengine.devtools.cli.options import progress
 from pyengine.devtools.profiling.memory.watch import MemoryWatch
+from pyengine.devtools.profiling.progress import Progress, unseen
 from pyengine.devtools.profiling.run import Run
 from pyengine.errors import BudgetWarning, RangeWarning
 from pyengine.game import Game, Setup, runtime_of
 from pyengine.player.settings import Settings
+from pyengine.player.status import CommandError
 
 _MOST_REHEARSALS = 3
 _SPARE_SECONDS = 0.4
 
 
-def measure(game: Game, setup: Setup, settings: Settings, watch: MemoryWatch | None = None) -> Run:
+def measure(
+    game: Game, setup: Setup, settings: Settings, watch: MemoryWatch | None = None, progress: Progress = unseen
+) -> Run:
     """Counts everything in `game`, which was just opened, and then times its Python in games of its own.
 
     `watch` has been open since before the script was read. This closes it.
@@ -36,7 +37,7 @@ def measure(game: Game, setup: Setup, settings: Settings, watch: MemoryWatch | N
             with progress("Profiling", frames) as advance:
                 run.play(frames, advance)
         if run is None or not run.samples:
-            raise click.ClickException("the game closed before it drew a frame, so there is nothing to report")
+            raise CommandError("the game closed before it drew a frame, so there is nothing to report")
         run.judge(watch)
         if run.model is not None and run.has_python:
             _rehearse(run, setup, settings)

@@ -2,21 +2,22 @@
 
 import ctypes
 import os
-import re
 import signal
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
+from pyengine.device.backends import FULL_SCREEN
 from pyengine.errors import NoWindowError, PlatformError
 
-from .letterbox import opening_size
+from ..gl.api import Gl, apis_to_try
+from ..letterbox import opening_size
 
 _APIS: dict[str, dict[str, Any]] = {
     "gl": {"major_version": 3, "minor_version": 3, "forward_compatible": True},
     "gles": {"major_version": 3, "minor_version": 0, "opengl_api": "gles"},
-    "legacy": {"major_version": 2, "minor_version": 1},  # enough to show the software renderer's picture
+    "legacy": {"major_version": 2, "minor_version": 1},
 }
 
 
@@ -37,7 +38,7 @@ def display_fault() -> str | None:
     return None
 
 
-def _window_class(*, visible: bool) -> Any:
+def window_class(*, visible: bool) -> Any:
     fault = display_fault()
     if visible and fault:
         raise NoWindowError(fault)
@@ -51,18 +52,18 @@ def _window_class(*, visible: bool) -> Any:
     with _keeping_signal_handlers():
         import pyglet.app
     if pyglet.options.headless:
-        from .pyglet_systems.base import Surface
+        from .base import Surface
 
         return Surface
     if pyglet.compat_platform == "darwin":
-        from .pyglet_systems.macos import MacSurface
+        from .macos import MacSurface
 
         return MacSurface
     if pyglet.compat_platform in ("win32", "cygwin"):
-        from .pyglet_systems.windows import WindowsSurface
+        from .windows import WindowsSurface
 
         return WindowsSurface
-    from .pyglet_systems.x11 import X11Surface
+    from .x11 import X11Surface
 
     return X11Surface
 
@@ -79,35 +80,40 @@ def _keeping_signal_handlers() -> Iterator[None]:
                 signal.signal(number, handler)
 
 
-def _api_given() -> str | None:
-    """Of the current context, as Windows ignores the version asked for. None if it cannot even show a picture."""
-    from pyglet import gl
-
-    version = gl.current_context.get_info().get_version_string()
-    number = tuple(int(digits) for digits in re.findall(r"\d+", version)[:2])
-    if version.startswith("OpenGL ES"):
-        return "gles" if number >= (3, 0) else None
-    if number >= (3, 0):
-        return "gl" if number >= (3, 3) else "legacy"
-    extensions = ctypes.cast(gl.glGetString(gl.GL_EXTENSIONS), ctypes.c_char_p).value or b""
-    return "legacy" if b"GL_ARB_framebuffer_object" in extensions else None
+def _function_address(name: str) -> int:
+    """On Windows, pyglet wraps whatever is newer than OpenGL 1.1."""
+    gl = sys.modules["pyglet.gl"]
+    function = getattr(gl, name)
+    if sys.platform == "win32" and not isinstance(function, ctypes._CFuncPtr):
+        function = gl.lib_wgl.wglGetProcAddress(name.encode())
+    return ctypes.cast(function, ctypes.c_void_p).value or 0
 
 
-def open_context(title: str | None, size: tuple[int, int], scale: int = 1) -> tuple[Any, str]:
-    """A pyglet window, hidden if it has no title, and which of "gl", "gles" and "legacy" it has."""
-    forced = os.environ.get("PYENGINE_GL")
-    if forced and forced not in _APIS:
-        raise PlatformError(f"PYENGINE_GL is {forced!r}; choose from {', '.join(_APIS)}")
+class PygletContext:
+    def __init__(self, surface: Any, gl: Gl, api: str) -> None:
+        self.surface, self.gl, self.api = surface, gl, api
+
+    def make_current(self) -> None:
+        if sys.modules["pyglet.gl"].current_context is not self.surface.context:
+            self.surface.switch_to()
+
+    def close(self) -> None:
+        self.surface.close()
+
+
+def open_context(title: str | None, size: tuple[int, int], scale: int = 1) -> PygletContext:
+    """Its window is hidden if it has no title."""
     failure: Exception | None = None
-    for api in [forced] if forced else _APIS:
+    for api in apis_to_try():
         try:
-            window_class = _window_class(visible=title is not None)
+            kind = window_class(visible=title is not None)
             config = sys.modules["pyglet.gl"].Config(double_buffer=True, **_APIS[api])
-            window = window_class(
-                *opening_size(size, scale, window_class.monitor_size()),
+            surface = kind(
+                *(() if scale == FULL_SCREEN else opening_size(size, scale, kind.monitor_size())),
                 caption=title,
                 visible=title is not None,
                 resizable=True,
+                fullscreen=scale == FULL_SCREEN,
                 config=config,
             )
         except PlatformError:
@@ -115,15 +121,10 @@ def open_context(title: str | None, size: tuple[int, int], scale: int = 1) -> tu
         except Exception as error:  # pyglet's failures share no base class
             failure = failure or error
         else:
-            if given := _api_given():
-                return window, "legacy" if api == "legacy" else given
-            window.close()
+            gl = Gl(_function_address)
+            if given := gl.api_given():
+                return PygletContext(surface, gl, "legacy" if api == "legacy" else given)
+            surface.close()
             failure = failure or PlatformError("the driver has no framebuffer objects")
     refusal = PlatformError if title is None else NoWindowError
     raise refusal(f"OpenGL is not available ({type(failure).__name__}: {failure})") from failure
-
-
-def make_current(window: Any) -> None:
-    """Games may take turns, and each has its own context."""
-    if sys.modules["pyglet.gl"].current_context is not window.context:
-        window.switch_to()

@@ -1,17 +1,14 @@
 """Shows either renderer's picture, scaled crisply, and reads the keyboard, the mouse and pads."""
 
-from typing import Any
-
-from pyglet import gl
 from pyglet.window import key, mouse
 
 from pyengine.core.base.arrays import Array
 from pyengine.device.backends import Listener, Renderer
 
-from ..context import make_current
-from ..gl.objects import delete_name, new_screen
+from ..gl.presenter import Presenter
 from ..letterbox import fit, pixel_at
-from .held_controls import Held
+from ..window.held_controls import Held
+from .context import PygletContext
 from .pads import Pads
 
 # macOS and Windows tell of these apart from other keys.
@@ -23,13 +20,11 @@ _MOUSE = {mouse.LEFT: "mouse_left", mouse.MIDDLE: "mouse_middle", mouse.RIGHT: "
 
 
 class PygletWindow:
-    def __init__(self, surface: Any, api: str, size: tuple[int, int], listener: Listener) -> None:
-        self.context = surface, api  # which the GL renderer shares
-        self._surface, self._size, self._listener = surface, size, listener
-        self._held = Held(listener)
-        self._upload: tuple[int, int] | None = None  # a framebuffer and a texture, for pixels from memory
-        self._pads = Pads(listener)
-        surface.push_handlers(self)
+    def __init__(self, context: PygletContext, size: tuple[int, int], listener: Listener) -> None:
+        self.context = context  # which the GL renderer shares
+        self._surface, self._size, self._listener = context.surface, size, listener
+        self._held, self._presenter, self._pads = Held(listener), Presenter(context, size), Pads(listener)
+        self._surface.push_handlers(self)
 
     def poll(self) -> None:
         if not self._surface.lost:
@@ -38,36 +33,13 @@ class PygletWindow:
             self._listener.close_requested()
 
     def present(self, picture: Renderer | Array) -> None:
-        if self._surface.lost:
-            return
-        make_current(self._surface)
-        source = getattr(picture, "framebuffer", None) or self._uploaded(picture)
-        window = self._surface.get_framebuffer_size()
-        left, top, width, height = fit(self._size, window)
-        gl.glBindFramebuffer(gl.GL_DRAW_FRAMEBUFFER, 0)
-        gl.glBindFramebuffer(gl.GL_READ_FRAMEBUFFER, source)
-        if (width, height) != tuple(window):
-            gl.glClearColor(0, 0, 0, 1)
-            gl.glClear(gl.GL_COLOR_BUFFER_BIT)
-        top = window[1] - top  # the source's first row is the top one
-        sampling = gl.GL_NEAREST if width >= self._size[0] else gl.GL_LINEAR
-        gl.glBlitFramebuffer(0, 0, *self._size, left, top, left + width, top - height, gl.GL_COLOR_BUFFER_BIT, sampling)
-        self._surface.flip()
-
-    def _uploaded(self, picture: Renderer | Array) -> int:
-        self._upload = self._upload or new_screen(self._size)
-        pixels = picture if isinstance(picture, Array) else picture.read()
-        gl.glBindTexture(gl.GL_TEXTURE_2D, self._upload[1])
-        gl.glPixelStorei(gl.GL_UNPACK_ROW_LENGTH, pixels.strides[0] // 4)
-        gl.glTexSubImage2D(gl.GL_TEXTURE_2D, 0, 0, 0, *self._size, gl.GL_RGBA, gl.GL_UNSIGNED_BYTE, pixels.address)
-        gl.glPixelStorei(gl.GL_UNPACK_ROW_LENGTH, 0)
-        return self._upload[0]
+        if not self._surface.lost:
+            window = self._surface.get_framebuffer_size()
+            self._presenter.show(picture, window, fit(self._size, window, fills=self._surface.fullscreen))
+            self._surface.flip()
 
     def close(self) -> None:
-        make_current(self._surface)
-        if self._upload is not None:
-            delete_name(gl.glDeleteFramebuffers, self._upload[0])
-            delete_name(gl.glDeleteTextures, self._upload[1])
+        self._presenter.close()
         self._pads.close()
         self._surface.remove_handlers(self)
         self._surface.close()
@@ -75,7 +47,8 @@ class PygletWindow:
     def _point_at(self, x: float, y: float) -> None:
         window = self._surface.get_framebuffer_size()
         ratio = window[0] / max(self._surface.width, 1)  # above 1 on a dense display
-        self._listener.pointer(pixel_at((x + 0.5) * ratio, window[1] - (y + 0.5) * ratio, self._size, window))
+        place = fit(self._size, window, fills=self._surface.fullscreen)
+        self._listener.pointer(pixel_at((x + 0.5) * ratio, window[1] - (y + 0.5) * ratio, self._size, place))
 
     # pyglet's events. Returning True keeps its own handlers, which close the window, from running.
 

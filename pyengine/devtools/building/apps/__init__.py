@@ -1,0 +1,1 @@
+"""Games that carry their own Python: apps for desktops, and ports for handhelds."""
