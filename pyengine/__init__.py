@@ -58,6 +58,7 @@ _LATER = {
     "launch": "run",
     "physics.body": "Body",
     "physics.chassis": "Chassis",
+    "physics.orbit": "Orbit",
     "physics.rigid_body": "RigidBody",
     "physics.queries": "Physics",
     "core.collision.colliders": "RayHit",
@@ -70,6 +71,7 @@ _LATER = {
     "racing.vehicle": "Vehicle",
     "scene.animation": "Animation",
     "scene.crowd": "Crowd",
+    "scene.tweens": "Tween",
     "world": "Heightmap Places Scenery Sky Terrain billboard blob_shadow effects impostor line_texture name_tag "
     "scatter",
 }
@@ -83,6 +85,7 @@ if TYPE_CHECKING:
     from pyengine.launch import run
     from pyengine.physics.body import Body
     from pyengine.physics.chassis import Chassis
+    from pyengine.physics.orbit import Orbit
     from pyengine.physics.queries import Physics
     from pyengine.physics.rigid_body import RigidBody
     from pyengine.racing.ghost import Ghost
@@ -94,6 +97,7 @@ if TYPE_CHECKING:
     from pyengine.racing.vehicle import Vehicle
     from pyengine.scene.animation import Animation
     from pyengine.scene.crowd import Crowd
+    from pyengine.scene.tweens import Tween
     from pyengine.world import (
         Heightmap,
         Places,
@@ -154,6 +158,7 @@ __all__ = [
     "Material",
     "Mesh",
     "Model",
+    "Orbit",
     "Pad",
     "Physics",
     "Places",
@@ -180,6 +185,7 @@ __all__ = [
     "Track",
     "TrackMarker",
     "TrackWarning",
+    "Tween",
     "Vec2",
     "Vec3",
     "Vehicle",

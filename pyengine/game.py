@@ -3,7 +3,7 @@
 import atexit
 import random
 from _thread import get_ident
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from pathlib import PurePath
 from types import TracebackType
@@ -16,12 +16,13 @@ from pyengine.base.handles import Handle
 from pyengine.base.storage import FilePath
 from pyengine.base.timing import Zone
 from pyengine.core.scene.nodes import Node
+from pyengine.core.scene.widgets import Widget
 from pyengine.device.backends import WindowOpener
 from pyengine.device.ledger import Memory
 from pyengine.errors import BadValueError, StateError
 from pyengine.hud.hud import Hud
 from pyengine.input.keys import key_bits
-from pyengine.input.state import Input
+from pyengine.input.state import Input, controls_of
 from pyengine.math.points import Point
 from pyengine.render.debug_views import Debug
 from pyengine.render.overlay import Overlay
@@ -46,9 +47,11 @@ if TYPE_CHECKING:
 
     from pyengine.audio.player import Audio
     from pyengine.physics.body import Body
+    from pyengine.physics.orbit import Orbit
     from pyengine.physics.queries import Physics
     from pyengine.runtime.save_file import SaveFile
     from pyengine.scene.crowd import Crowd
+    from pyengine.scene.tweens import Tween
 
     Object = typing_extensions.TypeVar("Object", bound=GameObject, default=GameObject)
 
@@ -270,6 +273,76 @@ class Game(Handle):
     ) -> Emitter:
         """Makes a particle emitter: up to `capacity` particles, born at `rate` a second, in one draw call."""
         return emit(self._scene(), name, parent, position, capacity, rate, self._runtime.chance.particle_seed, options)
+
+    # Motion that needs no Python each tick
+
+    def spin(self, target: Node | Widget, speed: float = 90, *, axis: Literal["x", "y", "z"] = "y") -> "Tween":
+        """Turns it by `speed` degrees a second: its yaw, or about "x" its pitch and about "z" its roll."""
+        from pyengine.scene import tweens
+
+        return tweens.spin(self._scene(), target, speed, axis)
+
+    def bob(self, target: Node | Widget, height: float = 0.2, seconds: float = 2, *, phase: float = 0) -> "Tween":
+        """Moves it up and down by `height` each way, once in `seconds`. `phase` is how far through it starts, to 1."""
+        from pyengine.scene import tweens
+
+        return tweens.bob(self._scene(), target, height, seconds, phase)
+
+    def follow_path(
+        self,
+        target: Node | Widget,
+        points: Sequence[Point],
+        speed: float = 1,
+        *,
+        repeat: Literal["once", "loop", "back"] = "back",
+        ease: str = "linear",
+        wait: float = 0,
+        on_end: Action | None = None,
+    ) -> "Tween":
+        """Moves it through the points, at a mean `speed`. It eases each leg, and rests `wait` seconds at each point."""
+        from pyengine.scene import tweens
+
+        return tweens.follow_path(self._scene(), target, points, speed, repeat, ease, wait, on_end)
+
+    def tween(
+        self,
+        target: Node | Widget,
+        seconds: float,
+        *,
+        ease: str = "smooth",
+        repeat: Literal["once", "loop", "back"] = "once",
+        delay: float = 0,
+        on_end: Action | None = None,
+        **to: Any,
+    ) -> "Tween":
+        """Takes properties from their values to those given, as in `game.tween(door, 0.5, yaw=90)`.
+
+        It takes each property over from an earlier tween.
+        """
+        from pyengine.scene import tweens
+
+        return tweens.tween(self._scene(), target, seconds, ease, repeat, delay, on_end, to)
+
+    def orbit(
+        self,
+        target: Node,
+        *,
+        distance: float = 6,
+        height: float = 1.2,
+        pitch: float = -20,
+        camera: Camera | None = None,
+        player: Input | None = None,
+        layers: Iterable[int] | None = None,
+    ) -> "Orbit":
+        """Makes a camera circle a point `height` above the target, and stay out of solid bodies on `layers`.
+
+        The second stick, L and R turn it: those of `player`, which is by default `input`.
+        """
+        from pyengine.physics.orbit import Orbit
+
+        controls = controls_of(self._input if player is None else checks.instance("player", player, Input))
+        camera = self.camera if camera is None else checks.instance("camera", camera, Camera)
+        return Orbit(self._runtime.use_collision(), camera, target, controls, distance, height, pitch, layers)
 
     # Callbacks
 

@@ -44,7 +44,8 @@ with using(Pack(Path("../assets.pack"), Path())):
     unseen = pe.Font("a.ttf", size=31)
     print(json.dumps([play(), list(unseen.measure("Wig 1.m")), pe.Sound("a.ogg")._samples.shape]))
     with pe.Game(headless=True, renderer="software", size=(8, 8)) as game:
-        Player(game._runtime.ledger, audible=True).audio.music(pe.Sound("music.ogg"))
+        player = Player(game._runtime.ledger, game._runtime.scene, game.camera, audible=True)
+        player.audio.music(pe.Sound("music.ogg"))
 """
 
 

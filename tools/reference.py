@@ -42,7 +42,7 @@ SUBJECTS = {
     "The game": ("scripting saves replays", "run Game Timer runtime:SaveFile"),
     "The scene": (
         "scripting models",
-        "core:Node GameObject Camera Crowd Emitter scene:ParticleOptions Animation Sun Fog",
+        "core:Node GameObject Camera Crowd Emitter scene:ParticleOptions Tween Animation Sun Fog",
     ),
     "Input and the HUD": ("input hud", "Input Key Hud Widget Sprite Text core:Button"),
     "Assets": ("assets models", "Mesh Texture Material Model load_model Font Resources"),
@@ -54,7 +54,7 @@ SUBJECTS = {
         "Heightmap Terrain Scenery Places Sky Backdrop Lod Sides scatter impostor billboard name_tag blob_shadow "
         "line_texture effects",
     ),
-    "Physics": ("physics", "Body physics:BodyOptions Contact Physics RigidBody RayHit Chassis"),
+    "Physics": ("physics characters", "Body physics:BodyOptions Contact Physics RigidBody RayHit Orbit Chassis"),
     "Retro": ("retro", "render:Retro render:Errors GridMap grids:GridHit"),
     "Profiling and tests": (
         "fitting platforms",
@@ -62,8 +62,8 @@ SUBJECTS = {
     ),
     "Mathematics": ("", "Vec2 Vec3 Quat Mat3 Mat4 math math.fixed"),
 }
-MADE_BY_THE_ENGINE = """Animation Body Camera Contact Crowd Emitter GameObject Hud Input Key Physics RaceEvent RayHit
-    RigidBody Screenshots Sprite Text Timer Track TrackMarker Vehicle Widget"""
+MADE_BY_THE_ENGINE = """Animation Body Camera Contact Crowd Emitter GameObject Hud Input Key Orbit Physics RaceEvent
+    RayHit RigidBody Screenshots Sprite Text Timer Track TrackMarker Tween Vehicle Widget"""
 # Only the profiler reads these.
 INTERNAL = {"Asset.address", "Asset.detail", "Asset.kind", "Asset.origin", "Asset.source", "Asset.spilled"}
 # What a script would write for these.

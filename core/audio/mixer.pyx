@@ -284,10 +284,12 @@ cdef class Voice:
     cdef int slot
     cdef uint64_t serial
     cdef double rate, _volume, _pitch, _pan
+    cdef double loss, side  # for where it is
 
     cdef void tune(self, Channel* channel) noexcept:
         channel.step = <uint64_t>(self._pitch * self.rate / <double>OUTPUT_RATE * 4294967296.0 + 0.5)
-        channel.wanted[:] = [self._volume * min(1.0 - self._pan, 1.0), self._volume * min(1.0 + self._pan, 1.0)]
+        cdef double volume = self._volume * (1.0 - self.loss), pan = min(max(self._pan + self.side, -1.0), 1.0)
+        channel.wanted[:] = [volume * min(1.0 - pan, 1.0), volume * min(1.0 + pan, 1.0)]
         cdef float seam = min(max(<double>SEAM_FRAMES * channel.step / 4294967296.0, 8.0), channel.frames / 2.0)
         if not channel.heard or _to_seam(channel) >= max(seam, channel.seam):
             channel.seam = seam
@@ -300,6 +302,11 @@ cdef class Voice:
 
     cdef void leave(self) noexcept:
         self.mixer = self.samples = None
+
+    def _place(self, double gain, double side):
+        self.loss, self.side = 1.0 - _within("gain", gain, 0.0, 1.0), _within("side", side, -1.0, 1.0)
+        self.retune()
+        return self.mixer is not None
 
     def stop(self):
         cdef Mixer mixer = self.mixer

@@ -11,6 +11,11 @@ ctypedef struct Probe:  # a box on its way. A ray is one with no size, and an ov
     V3 low, high
     V3 rate  # 1 over its motion
 
+ctypedef struct Ray:
+    V3 start, rate
+    int near[3]  # which of a box's six sides it meets first along each axis
+    int far[3]
+
 
 cdef inline Bounds bounds_of(Box box) noexcept nogil:
     """Rounded outwards."""
@@ -66,3 +71,23 @@ cdef inline double entry(const Probe* probe, const Bounds* bounds) noexcept nogi
         b = (bounds.high[k] - (&probe.low.x)[k]) * (&probe.rate.x)[k]
         first, last = max(first, min(a, b)), min(last, max(a, b))
     return first if first <= last else INFINITY
+
+
+cdef inline Ray ray_of(V3 start, V3 rate) noexcept nogil:
+    cdef Ray ray
+    cdef int k
+    ray.start, ray.rate = start, rate
+    for k in range(3):
+        ray.near[k], ray.far[k] = k + 3 * ((&rate.x)[k] < 0.0), k + 3 * ((&rate.x)[k] >= 0.0)
+    return ray
+
+
+cdef inline double ray_entry(const Ray* ray, const Bounds* bounds) noexcept nogil:
+    """As `entry`, but it may be more than 1."""
+    cdef const float* sides = <const float*>bounds
+    cdef double first = 0.0, last = INFINITY
+    cdef int k
+    for k in range(3):
+        first = max(first, (sides[ray.near[k]] - (&ray.start.x)[k]) * (&ray.rate.x)[k])
+        last = min(last, (sides[ray.far[k]] - (&ray.start.x)[k]) * (&ray.rate.x)[k])
+    return first + 1e300 * (first > last)

@@ -12,6 +12,7 @@ cdef class Capsule:
     cdef int skipped
     cdef readonly bint grounded
     cdef bint stuck
+    cdef Patch patch
 
     def __cinit__(self, Collider collider not None, double step, double slope):
         if collider.shape.meshed or not (0.0 <= step < 1e16 and 0.0 <= slope <= 89.0):
@@ -165,8 +166,24 @@ cdef class Capsule:
             last = normal
         return blocked
 
+    cdef bint glide(self, V3 way) noexcept:
+        """A short stride over open ground, as most are. Returns False, and stays, if it needs more thought."""
+        cdef double length = norm(way), rise = length * self.sine / self.cosine + self.slop
+        cdef Convex shape = self.collider.convex()
+        shape.frame.origin = v3(self.position.x + way.x, self.position.y + rise, self.position.z + way.z)
+        cdef Query query = self.filtered(query_of(&shape, v3(0.0, -2.0 * rise, 0.0), 0), 0)
+        if not (length <= 0.5 * self.radius and self.world.land(&query, &self.patch)
+                and query.hit.at.normal.y >= self.cosine
+                and query.hit.at.point.y - self.level <= self.step + self.slop):
+            return False
+        self.position = add(shape.frame.origin, scaled(query.motion, query.hit.time))
+        self.stand(<Collider>query.hit.collider, query.hit.at.point.y, query.hit.at.normal)
+        return True
+
     cdef bint pace(self, V3 way) noexcept:
         """One stride on foot. Returns whether it is still on the ground."""
+        if self.glide(way):
+            return True
         cdef V3 start = self.position, end
         cdef Hit hit
         cdef double drop = (max(self.step, self.radius * (1.0 - self.cosine)) + self.slop

@@ -13,7 +13,7 @@ from pyengine.core.base.linear cimport (Box, V3, absolute, add, cross, dot, larg
 from pyengine.core.base.vectors cimport new_vec3, vec3_of
 from pyengine.core.collision.bounds cimport Bounds, bounds_of
 from pyengine.core.collision.colliders cimport (CHARACTER, DYNAMIC, EVERY_LAYER, STIRRED, TRIGGER, Collider, Colliders,
-                                                Hit, Query, ball_query, query_of)
+                                                Hit, Patch, Query, ball_query, query_of)
 from pyengine.core.collision.convex cimport Convex, times
 from pyengine.core.scene.nodes cimport NOBODY, Record
 

@@ -38,6 +38,16 @@ ctypedef struct Hit:
     Separation at  # its normal points towards the query's shape
     PyObject* collider  # NULL for a miss
 
+cdef enum:
+    PATCH = 32
+
+ctypedef struct Patch:  # all of one mesh's triangles within some bounds, in its own space
+    long long serial  # of its collider; 0 for none
+    Bounds covered
+    int count
+    int triangles[PATCH]
+    Bounds boxes[PATCH]
+
 ctypedef struct Query:
     Convex shape
     Box box  # around it
@@ -75,6 +85,7 @@ cdef class Colliders:
     cdef list by_slot, stirred
     cdef V3 axes
     cdef long long serial
+    cdef int listeners
     cdef readonly int count, sensors
     cdef readonly long long visits  # to boxes and triangles
 
@@ -83,6 +94,7 @@ cdef class Colliders:
     cdef int end_tick(self) except -1
     cdef list around(self, const Bounds* bounds, int kinds)
     cdef bint cast(self, Query* query, Collider only=*) noexcept
+    cdef bint land(self, Query* query, Patch* patch) noexcept
     cdef bint deepest(self, Query* query, double margin, Collider only=*) noexcept
 
     cdef int _follow(self, Collider collider) except -1

@@ -3,7 +3,7 @@
 The hierarchy says which objects have moved, so a body that keeps still costs nothing.
 """
 cimport cython
-from libc.math cimport copysign, fabs
+from libc.math cimport copysign, fabs, sqrt
 from libc.stdlib cimport free
 from libc.string cimport memcmp
 
@@ -13,10 +13,11 @@ from pyengine.core.base.linear cimport (Pose, absolute, add, apply, box_between,
                                         unapply, unit, upper, v3)
 from pyengine.core.base.memory cimport reserve
 from pyengine.core.base.quaternions cimport Quat
-from pyengine.core.base.vectors cimport Vec3, new_vec3, vec3_of
-from pyengine.core.collision.bounds cimport area, bounds_of, encloses, entry, intersect, joined, probe_of
+from pyengine.core.base.vectors cimport new_vec3, vec3_of
+from pyengine.core.collision.bounds cimport (Ray, area, bounds_of, encloses, entry, intersect, joined, probe_of,
+                                             ray_entry, ray_of)
 from pyengine.core.collision.convex cimport find_way_out, furthest, separation, time_of_impact, times
-from pyengine.core.collision.shapes cimport Branch, Triangle
+from pyengine.core.collision.shapes cimport DEEPEST_BRANCH, Branch, Triangle
 from pyengine.core.scene.nodes cimport UNWATCHED, WATCHED
 
 from array import array
@@ -25,6 +26,7 @@ from pyengine.errors import BadValueError
 
 include "tree.pxi"
 include "searching.pxi"
+include "landing.pxi"
 include "outlines.pxi"
 
 cdef double FAR = 1e6  # metres: the longest ray, and the furthest that one starts
@@ -60,12 +62,20 @@ cdef class Collider:
 @cython.freelist(4)
 cdef class RayHit:
     cdef readonly Node other
-    cdef readonly Vec3 point, normal
+    cdef V3 _point, _normal
     cdef readonly double distance
 
     def __init__(self, Node other not None, point, normal, double distance):
-        self.point, self.normal = new_vec3(vec3_of(point, "point")), new_vec3(vec3_of(normal, "normal"))
+        self._point, self._normal = vec3_of(point, "point"), vec3_of(normal, "normal")
         self.other, self.distance = other, distance
+
+    @property
+    def point(self):
+        return new_vec3(self._point)
+
+    @property
+    def normal(self):
+        return new_vec3(self._normal)
 
     cdef tuple _fields(self):
         return self.other, self.point, self.normal, self.distance
@@ -122,6 +132,7 @@ cdef class Colliders:
         if collider.senses and not self.sensors:  # nobody has asked about the moves so far
             self.catch_up()
         self.serial, self.count, self.sensors = self.serial + 1, self.count + 1, self.sensors + collider.senses
+        self.listeners += collider.listens
         self.by_slot[slot], collider.slot, collider.serial, collider.gone = collider, slot, self.serial, False
         collider.flags |= FRESH
         if self.nodes.records[slot].watch == UNWATCHED:
@@ -134,6 +145,7 @@ cdef class Colliders:
         if collider.leaf != NONE:
             remove_leaf(&self.tree, collider.leaf)
         self.count, self.sensors = self.count - 1, self.sensors - collider.senses
+        self.listeners -= collider.listens
         self.by_slot[collider.slot], collider.leaf, collider.gone = None, NONE, True
         if not self.sensors:
             self.end_tick()
@@ -231,6 +243,10 @@ cdef class Colliders:
         cdef bint ray = query.shape.count == 1 and query.shape.radius == 0.0
         return largest(query.motion) > 0.0 and run_search(self, query, RAY if ray else CAST, only)
 
+    cdef bint land(self, Query* query, Patch* patch) noexcept:
+        """As a cast of an upright capsule straight down, but it fails if anything is beside or above its lower end."""
+        return run_landing(self, query, patch)
+
     cdef bint deepest(self, Query* query, double margin, Collider only=None) noexcept:
         """Finds the piece that its shape is deepest in, or else the nearest within `margin`. It does not move."""
         cdef Query still = query[0]
@@ -266,8 +282,8 @@ cdef class Colliders:
         cdef Node other = (<Collider>query.hit.collider).owner
         cdef RayHit hit = RayHit.__new__(RayHit)
         hit.other, hit.distance = other, reach * min(query.hit.time, 1.0)
-        hit.normal = new_vec3(add(query.hit.at.normal, ZERO))
-        hit.point = new_vec3(query.hit.at.point if size else add(start, scaled(way, hit.distance)))
+        hit._normal = add(query.hit.at.normal, ZERO)
+        hit._point = query.hit.at.point if size else add(start, scaled(way, hit.distance))
         return hit
 
     def outlines(self, eye):

@@ -16,6 +16,9 @@ ctypedef struct Search:
     const Branch* branches
     const Affine* frame
     Probe probe  # in that frame
+    Patch* patch
+    V3 foot  # for a landing: the centre of the lower end as it starts
+    double floor  # and the highest that it has been stopped so far
     int visits
 
 
@@ -33,9 +36,12 @@ cdef Query query_of(const Convex* shape, V3 motion, int kinds) noexcept:
 
 cdef Query ball_query(V3 centre, double radius, V3 motion, int kinds) noexcept:
     """With no radius it is a ray."""
-    cdef Convex ball = Convex(&ZERO, 1, radius, turning(no_turn()), ZERO)
-    ball.frame.origin = centre
-    return query_of(&ball, motion, kinds)
+    cdef Query query
+    query.shape = Convex(
+        &ZERO, 1, radius, Affine(v3(1.0, 0.0, 0.0), v3(0.0, 1.0, 0.0), v3(0.0, 0.0, 1.0), centre), ZERO)
+    query.motion, query.axes, query.box = motion, SPACE, Box(centre, v3(radius, radius, radius))
+    query.kinds, query.layer, query.skipped, query.ignored = kinds, -1, 0, NULL
+    return query
 
 
 cdef void _test_convex(Search* search, const Convex* piece) noexcept:
@@ -128,6 +134,59 @@ cdef void _search_branch(Search* search, const Branch* branch) noexcept:
             _search_branch(search, &children[k ^ nearer])
 
 
+cdef inline bint _may_cross(const Search* search, const Triangle* triangle, V3 start, V3 way) noexcept:
+    """Möller and Trumbore's test, with a wide margin and in the mesh's own space. It only spares the exact one."""
+    cdef V3 corner = search.points[triangle.corners[0]], to = sub(start, corner)
+    cdef V3 a = sub(search.points[triangle.corners[1]], corner), b = sub(search.points[triangle.corners[2]], corner)
+    cdef V3 across = cross(way, b)
+    cdef double whole = dot(a, across), side = copysign(1.0, whole), spare = 1e-3 * fabs(whole)
+    cdef double u = side * dot(to, across), v = side * dot(way, cross(to, a))
+    return (u >= -spare) & (v >= -spare) & (u + v <= fabs(whole) + spare)
+
+
+cdef void _trace(Search* search, V3 start, V3 way) noexcept:
+    """`_search_branch` for a ray. Which way it goes at a fork cannot be foreseen, so it chooses without branching."""
+    cdef const Branch* waiting[DEEPEST_BRANCH]
+    cdef double reached[DEEPEST_BRANCH]
+    cdef const Branch* branch = search.branches
+    cdef const double* limit = &search.query.hit.time
+    cdef Ray ray = ray_of(start, search.probe.rate)
+    cdef double first, second
+    cdef int i, nearer, count = 0
+    while True:
+        if not branch.count:
+            branch, search.visits = search.branches + branch.first, search.visits + 2
+            first, second = ray_entry(&ray, &branch[0].bounds), ray_entry(&ray, &branch[1].bounds)
+            nearer = second < first
+            waiting[count], reached[count] = branch + 1 - nearer, max(first, second)
+            count, branch = count + (reached[count] <= limit[0]), branch + nearer
+            if min(first, second) <= limit[0]:
+                continue
+        else:
+            for i in range(branch.first, branch.first + branch.count):
+                if _may_cross(search, &search.triangles[i], start, way):
+                    _test_triangle(search, &search.triangles[i])
+        while count and reached[count - 1] > limit[0]:
+            count -= 1
+        if not count:
+            return
+        count -= 1
+        branch = waiting[count]
+
+
+cdef inline bint _enter_mesh(Search* search, Collider collider, Affine* undo) noexcept:
+    if not (collider.shape.triangle_count and determinant(&collider.frame) != 0.0):
+        return False
+    search.points, search.triangles = collider.shape.points, collider.shape.triangles
+    search.branches, search.frame, undo[0] = collider.shape.branches, &collider.frame, inverse(&collider.frame)
+    return True
+
+
+cdef inline bint _admits(const Query* query, const Fork* leaf) noexcept:
+    return (leaf.kinds & query.kinds and leaf.collider != query.ignored and (<Collider>leaf.collider).hits & query.layer
+            and not (<Collider>leaf.collider).flags & query.skipped)
+
+
 cdef void _search_collider(Search* search, Collider collider) noexcept:
     cdef Query* query = search.query
     cdef Convex piece
@@ -137,12 +196,13 @@ cdef void _search_collider(Search* search, Collider collider) noexcept:
     if not collider.shape.meshed:
         piece = collider.convex()
         _test_convex(search, &piece)
-    elif collider.shape.triangle_count and determinant(&collider.frame) != 0.0:
-        search.points, search.triangles = collider.shape.points, collider.shape.triangles
-        search.branches, search.frame, undo = collider.shape.branches, &collider.frame, inverse(&collider.frame)
+    elif _enter_mesh(search, collider, &undo):
         box.half = add(box.half, scaled(sub(SPACE, query.axes), 1e6))
         search.probe = probe_of(moved_box(&undo, &box), turn(&undo, query.motion))
-        _search_branch(search, search.branches)
+        if search.test == RAY and dot(query.axes, SPACE) == 3.0:
+            _trace(search, search.probe.low, turn(&undo, query.motion))
+        else:
+            _search_branch(search, search.branches)
 
 
 cdef void _search_fork(Search* search, const Fork* forks, int index, const Probe* probe) noexcept:
@@ -153,8 +213,7 @@ cdef void _search_fork(Search* search, const Fork* forks, int index, const Probe
     if not fork.kinds & query.kinds:
         return
     if not fork.height:
-        if (fork.collider != query.ignored and (<Collider>fork.collider).hits & query.layer
-                and not (<Collider>fork.collider).flags & query.skipped):
+        if _admits(query, fork):
             _search_collider(search, <Collider>fork.collider)
         return
     search.visits += 2

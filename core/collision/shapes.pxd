@@ -4,6 +4,9 @@ from libc.stdint cimport int32_t
 from pyengine.core.base.linear cimport Box, V3
 from pyengine.core.collision.bounds cimport Bounds
 
+cdef enum:
+    DEEPEST_BRANCH = 80  # no tree is deeper
+
 ctypedef struct Triangle:
     int32_t corners[3]
 

@@ -63,7 +63,7 @@ cdef class Detector:
     def step(self):
         cdef Collider a, b
         self.colliders.catch_up()
-        for a in self.colliders.stirred:
+        for a in self.colliders.stirred if self.colliders.listeners else ():
             if a.leaf < 0 or a.flags & AWAY:
                 continue
             for b in self.colliders.around(&a.reach, -1 if a.senses else SENSOR):

@@ -54,11 +54,13 @@ cdef class Animator:
     cdef double[:, :, ::1] matrices
     cdef bint moving  # `before` is not `now`
     cdef dict joints
+    cdef dict held  # the weights of shape keys that a script has set, by node
     cdef list deformers
     cdef public object on_end
 
     def __cinit__(self, Skeleton skeleton not None, Node owner not None, double dt):
         self.skeleton, self.owner, self.dt, self.joints, self.deformers = skeleton, owner, dt, {}, []
+        self.held = {}
         self.now, self.before, self.old = [array_of(skeleton.rest) for _ in range(3)]
         self.matrices, self.head.speed = skeleton.matrices(), 1.0
 
@@ -74,6 +76,21 @@ cdef class Animator:
         joint.index, joint.socket, joint.handle = index, socket, handle
         self.joints[index] = joint
         self._move_socket(joint, False)
+
+    def hold_weight(self, int index, weight):
+        if not 0 <= index < self.skeleton.count:
+            raise BadValueError(f"the skeleton has no node {index}")
+        if weight is None:
+            self.held.pop(index, None)
+        else:
+            self.held[index] = <double>weight
+        self._sample(False)
+        self.before[index, 0] = self.now[index, 0]
+
+    def weight(self, int index):
+        if not 0 <= index < self.skeleton.count:
+            raise BadValueError(f"the skeleton has no node {index}")
+        return self.now[index, 0]
 
     def play(self, Clip clip, bint loop, double speed, double fade):
         self.skeleton.check(clip)
@@ -131,6 +148,8 @@ cdef class Animator:
                 self.skeleton.sample(self.old_clip, self.old_head.time, old)
             for i in range(self.skeleton.count):
                 now[i] = blend(&old[i], &now[i], self.faded / self.fade)
+        for i, weight in self.held.items():
+            now[i].position.x = weight
         if jump:
             self.before[:, :] = self.now
         for joint in self.joints.values():
@@ -258,11 +277,12 @@ cdef class Animators:
         cdef Planes planes
         scene.planes(&scene.world_to_view, 0.0, INFINITY, &planes)
         if scene.counted and scene.screen == 0:  # a frame's first pass
-            self.skinned = 0
+            self.skinned = self.morphed = 0
         for animator in self.members:
             if animator.owner.nodes is not None and animator.may_be_seen(&planes):
                 for deformer in animator.deformers:
                     if deformer.stale:
                         deformer.deform()
                         self.skinned += deformer.geometry.data.vertices
+                        self.morphed += deformer.geometry.data.vertices * <Py_ssize_t>deformer.shapes_in_use()
         return 0

@@ -12,6 +12,12 @@ cdef double LIFT = 0.06  # off the ground, so that the two never fight for a pix
 cdef double HALVED_AT = 8.0  # the height of an owner whose shadow is half the size
 
 
+cdef class Floors:
+    cdef double under(self, Node owner, V3 point, V3* up) except? 0.0:
+        """The height of what is solid below a point; minus infinity over nothing."""
+        return -INFINITY
+
+
 @cython.final
 cdef class _Blob:
     cdef Node shadow, owner
@@ -19,11 +25,13 @@ cdef class _Blob:
     cdef Heightfield field
     cdef double width, length
 
-    cdef int settle(self) except -1:
+    cdef int settle(self, Floors floors) except -1:
         """The shadow is its owner's child, so it keeps up even if the owner moves later in the tick."""
         cdef Affine owner = self.owner.world()[0]
         cdef V3 ground = v3(owner.origin.x, 0.0, owner.origin.z), up = v3(0.0, 1.0, 0.0)
-        if self.road is None or not self.road.surface_under(owner.origin, &ground.y, &up):
+        if floors is not None:
+            ground.y = floors.under(self.owner, owner.origin, &up)
+        elif self.road is None or not self.road.surface_under(owner.origin, &ground.y, &up):
             if self.field is not None:
                 ground.y, up = self.field.height(ground.x, ground.z), self.field.facet(ground.x, ground.z).normal
             elif self.road is not None:
@@ -47,6 +55,7 @@ cdef class _Blob:
 @cython.final
 cdef class BlobShadows:
     cdef dict blobs
+    cdef public Floors floors
 
     def __cinit__(self):
         self.blobs = {}
@@ -59,7 +68,7 @@ cdef class BlobShadows:
         cdef _Blob blob = _Blob()
         blob.shadow, blob.owner, blob.road, blob.field = shadow, owner, road, field
         blob.width, blob.length = width, length
-        blob.settle()
+        blob.settle(self.floors)
         self.blobs[shadow] = blob
 
     def remove(self, Node shadow):
@@ -69,5 +78,5 @@ cdef class BlobShadows:
         cdef _Blob blob
         for blob in self.blobs.values():
             if blob.owner.nodes is not None:  # the shadow may have been given another parent, and outlived it
-                blob.settle()
+                blob.settle(self.floors)
         return ()

@@ -17,13 +17,15 @@ cdef enum:
     GRID_BITS = 29  # as in geometry.pyx
 
 cdef double FARTHEST = 1e15
+cdef double HEAVIEST = 1e3  # of shape keys
 cdef tuple IDENTITY = ((1, 0, 0), (0, 1, 0), (0, 0, 1), (0, 0, 0))
 
 
 @cython.final
 cdef class Skin:
     def __cinit__(self, const double[:, ::1] positions not None, const float[:, ::1] normals not None, nodes,
-                  binds=None, joints=None, weights=None, bint normalised=False):
+                  binds=None, joints=None, weights=None, bint normalised=False, shape_nodes=None, shape_rests=None,
+                  shape_moves=None):
         cdef Py_ssize_t count = positions.shape[0]
         nodes = array_of(nodes, "int32")
         binds = full(IDENTITY, "float64", len(nodes), 4, 3) if binds is None else array_of(binds, "float64")
@@ -44,15 +46,37 @@ cdef class Skin:
             _normalise(weights, 1e-9 if normalised else 0.0)
         self.reach = full([INFINITY] * 3 + [-INFINITY] * 3, "float64", len(nodes), 6)
         _measure_reach(self)
+        if shape_nodes is not None:
+            self._add_shapes(array_of(shape_nodes, "int32"), array_of(shape_rests, "float64"),
+                             array_of(shape_moves, "float32"))
+
+    cdef int _add_shapes(self, nodes, rests, moves) except -1:
+        if (nodes.shape != rests.shape or moves.shape != (self.positions.shape[0], 6 * len(nodes))
+                or not 0 <= nodes.min() <= nodes.max() < 1 << 30
+                or not -FARTHEST < moves.min() <= moves.max() < FARTHEST):
+            raise BadValueError("each shape key needs a node, a weight, and a finite move for each vertex")
+        self.shape_nodes, self.shape_rests, self.shape_moves = nodes, rests, moves
+        self.nodes_needed, self.shape_reach = max(self.nodes_needed, nodes.max() + 1), zeros("float64", len(nodes), 3)
+        self.shapes = len(nodes)
+        cdef Py_ssize_t vertex, key, k
+        for vertex in range(self.positions.shape[0]):
+            for key in range(self.shapes):
+                for k in range(3):
+                    self.shape_reach[key, k] = max(self.shape_reach[key, k], abs(self.shape_moves[vertex, 6 * key + k]))
+        return 0
 
     def arguments(self):
         given = {"positions": self.positions, "normals": self.normals, "nodes": self.nodes, "binds": self.binds}
         if self.influences:
             given.update(joints=self.joints, weights=self.weights, normalised=True)
+        if self.shapes:
+            given.update(shape_nodes=self.shape_nodes, shape_rests=self.shape_rests, shape_moves=self.shape_moves)
         return given
 
     cdef bint fill_palette(self, const Affine* matrices, Affine* palette) noexcept nogil:
-        """A matrix for each joint; returns whether any changed."""
+        """A matrix for each joint, and then one for each shape key's weight. Returns whether any changed."""
+        cdef Affine* weights = palette + self.nodes.shape[0]
+        cdef double weight
         cdef Affine m
         cdef bint changed = False
         cdef int i
@@ -62,6 +86,11 @@ cdef class Skin:
                 memset(&m, 0, sizeof(Affine))
             changed |= memcmp(&m, &palette[i], sizeof(Affine)) != 0
             palette[i] = m
+        for i in range(self.shapes):
+            weight = matrices[self.shape_nodes[i]].origin.x - self.shape_rests[i]
+            weight = weight if abs(weight) < HEAVIEST else 0.0
+            changed |= weight != weights[i].origin.x
+            weights[i].origin.x = weight
         return changed
 
     cdef V3 move(self, Py_ssize_t vertex, const Affine* palette, V3* normal) noexcept nogil:
@@ -75,11 +104,19 @@ cdef class Skin:
             weight, joint = self.weights[vertex, i], <const double*>&palette[self.joints[vertex, i]]
             for k in range(12 if weight else 0):
                 (<double*>&m)[k] += weight * joint[k]
+        cdef V3 point = (<const V3*>&self.positions[vertex, 0])[0]
+        cdef V3 n = v3(self.normals[vertex, 0], self.normals[vertex, 1], self.normals[vertex, 2])
+        cdef const float* move
+        for i in range(self.shapes):
+            weight, move = palette[self.nodes.shape[0] + i].origin.x, &self.shape_moves[vertex, 6 * i]
+            if weight:
+                point = add(point, scaled(v3(move[0], move[1], move[2]), weight))
+                n = add(n, scaled(v3(move[3], move[4], move[5]), weight))
         cdef Affine for_normals = cofactors(&m)
-        cdef V3 n = turn(&for_normals, v3(self.normals[vertex, 0], self.normals[vertex, 1], self.normals[vertex, 2]))
+        n = turn(&for_normals, n)
         cdef double size = sqrt(dot(n, n))
         normal[0] = scaled(n, (-1.0 if dot(m.x, for_normals.x) < 0.0 else 1.0) / size) if size else v3(0.0, 1.0, 0.0)
-        return apply(&m, (<const V3*>&self.positions[vertex, 0])[0])
+        return apply(&m, point)
 
     cdef bint mirrors(self, Py_ssize_t vertex, const Affine* palette) noexcept nogil:
         """Whether most of its weight is on mirrored joints."""
@@ -94,7 +131,7 @@ cdef class Skin:
         if matrices.shape[0] < self.nodes_needed or matrices.shape[1] != 4 or matrices.shape[2] != 3:
             raise BadValueError("the matrices are for another skeleton")
         result, mirrored = zeros("float64", 2, len(self.positions), 3), zeros("uint8", len(self.positions))
-        cdef double[:, :, ::1] out = result, joints = zeros("float64", self.nodes.shape[0], 4, 3)
+        cdef double[:, :, ::1] out = result, joints = zeros("float64", self.nodes.shape[0] + self.shapes, 4, 3)
         cdef Affine* palette = <Affine*>&joints[0, 0, 0]
         cdef uint8_t[::1] flags = mirrored
         cdef Py_ssize_t i
@@ -143,7 +180,7 @@ cdef class Deformer:
         if geometry.sources.max() >= skin.positions.shape[0]:
             raise BadValueError("the skin is for another mesh")
         self.skin, self.geometry, self.sources = skin, geometry, geometry.sources
-        self.palette = full(INFINITY, "float64", skin.nodes.shape[0], 4, 3)
+        self.palette = full(INFINITY, "float64", skin.nodes.shape[0] + skin.shapes, 4, 3)
         self.reversed = zeros("uint8", geometry.data.triangles)
 
     cdef bint pose(self, const Affine* matrices) noexcept nogil:
@@ -158,14 +195,24 @@ cdef class Deformer:
         cdef int i
         if not self.skin.fill_palette(matrices, palette):
             return False
-        for i in range(self.palette.shape[0]):
+        cdef V3 swell = v3(0.0, 0.0, 0.0)
+        for i in range(self.skin.shapes):
+            swell = add(swell, scaled((<V3*>&self.skin.shape_reach[i, 0])[0],
+                                      abs(palette[self.skin.nodes.shape[0] + i].origin.x)))
+        for i in range(self.skin.nodes.shape[0]):
             corners = <const V3*>&self.skin.reach[i, 0]
             if corners[0].x <= corners[1].x:
-                box = box_between(corners[0], corners[1])
+                box = box_between(sub(corners[0], swell), add(corners[1], swell))
                 box = moved_box(&palette[i], &box)
                 low, high = lower(low, sub(box.centre, box.half)), upper(high, add(box.centre, box.half))
         self.geometry.data.bounds, self.stale = box_between(low, high), True
         return True
+
+    cdef int shapes_in_use(self) noexcept nogil:
+        cdef int i, count = 0
+        for i in range(self.skin.nodes.shape[0], self.palette.shape[0]):
+            count += self.palette[i, 3, 0] != 0.0
+        return count
 
     cdef void deform(self) noexcept nogil:
         cdef MeshData* mesh = &self.geometry.data
@@ -201,9 +248,9 @@ cdef class Deformer:
         cdef int i, k, votes, mirrored = 0
         cdef int corner[3]
         cdef Cluster cluster
-        for i in range(self.palette.shape[0]):
+        for i in range(self.skin.nodes.shape[0]):
             mirrored += determinant(&palette[i]) < 0.0
-        if mirrored == self.mirrored_joints and (mirrored == 0 or mirrored == self.palette.shape[0]):
+        if mirrored == self.mirrored_joints and (mirrored == 0 or mirrored == self.skin.nodes.shape[0]):
             return
         self.mirrored_joints = mirrored
         for cluster in mesh.clusters[:mesh.cluster_count]:

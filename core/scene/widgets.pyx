@@ -21,22 +21,9 @@ cdef uint32_t DARK = 230u << 24 | 36 << 16 | 24 << 8 | 20
 cdef enum:
     COLORS_REMEMBERED = 256
 
-ctypedef struct Area:
-    double left, top, width, height
-
 
 @cython.final
 cdef class Board:
-    cdef readonly dict widgets  # in the order of drawing
-    cdef Widget _focus
-    cdef Quads quads
-    cdef object target, parse_color, check_thread
-    cdef dict colors
-    cdef double width, height, scale
-    cdef bint stale
-    cdef readonly bint repainted
-    cdef Py_ssize_t made
-
     def __cinit__(self, double width, double height, double scale, parse_color, check_thread):
         self.width, self.height, self.scale, self.parse_color = width, height, scale, parse_color
         self.widgets, self.colors, self.quads, self.check_thread = {}, {}, Quads(), check_thread
@@ -92,14 +79,6 @@ cdef class Board:
 
 cdef class Widget:
     """`anchor` names a point on the screen and the same point on the widget; `position` is the way between."""
-
-    cdef Board board  # None once it is destroyed
-    cdef object release
-    cdef V3 offset, extent
-    cdef int corner, texture
-    cdef uint32_t tint
-    cdef bint shown
-    cdef Py_ssize_t serial
 
     def __init__(self, Board board not None):
         self.board, self.shown, self.texture, self.serial = board, True, NO_TEXTURE, board.made

@@ -88,6 +88,11 @@ class Model:
         """The name of each clip, if it has one."""
         return tuple(clip.name for clip in self._rig.clips) if self._rig else ()
 
+    @property
+    def shapes(self) -> tuple[str, ...]:
+        """The names of its shape keys, which glTF calls morph targets. One with no name has its number, as text."""
+        return tuple(dict(self._rig.shapes)) if self._rig else ()
+
     def duration(self, clip: str | int) -> float:
         rig = self._rig_for(clip)
         return rig.clips[rig.find_clip(clip)].keys.duration

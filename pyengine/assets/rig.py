@@ -18,7 +18,7 @@ from pyengine.errors import BadValueError
 
 ROOT = 0  # the nameless node that holds all others
 NO_MOVE = (0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 1.0, 1.0, 1.0, 1.0)
-_OF_A_VERTEX = {"positions", "normals", "joints", "weights"}  # among a skin's arguments
+_OF_A_VERTEX = {"positions", "normals", "joints", "weights", "shape_moves"}  # among a skin's arguments
 
 
 class RigNode(NamedTuple):
@@ -40,7 +40,7 @@ class Binding(NamedTuple):
     skin: Skin
     triangles: Array
     nodes: frozenset[int]
-    numbers: int = 0  # of joints and weights that its vertices hold; none if it is rigid
+    numbers: int = 0  # the bytes of its vertices' joints, weights and shape keys
 
 
 @frozen(eq=False)
@@ -48,6 +48,7 @@ class Rig:
     nodes: Sequence[RigNode]
     bindings: Sequence[Binding] = ()  # one for each part of the model
     clips: Sequence[RigClip] = ()
+    shapes: Sequence[tuple[str, int]] = ()  # shape keys: each one's name, and the node whose X is its weight
 
     @cached_property
     def skeleton(self) -> Skeleton:
@@ -62,6 +63,13 @@ class Rig:
         if not self.node_names:
             raise BadValueError(f"the model names none of its nodes, so it has no node {name!r}")
         return [node.name for node in self.nodes].index(checks.choice("node", name, self.node_names))
+
+    def find_shape(self, name: str) -> list[int]:
+        """Several meshes may have a key of one name."""
+        if not self.shapes:
+            raise BadValueError(f"the model has no shape keys, so none called {name!r}")
+        checks.choice("shape key", name, [*dict(self.shapes)])
+        return [node for each, node in self.shapes if each == name]
 
     def find_clip(self, clip: str | int) -> int:
         if not self.clips:
@@ -87,7 +95,7 @@ class Rig:
         columns = [[x * row[0] + y * row[1] + z * row[2] for row in rows] for x, y, z in rest]
         columns[3] = [at + row[3] for at, row in zip(columns[3], rows, strict=True)]
         wanted = array_of(columns)
-        rig = Rig([RigNode(None, -1, decompose(wanted)), *self.nodes[1:]], self.bindings, self.clips)
+        rig = Rig([RigNode(None, -1, decompose(wanted)), *self.nodes[1:]], self.bindings, self.clips, self.shapes)
         pairs = zip(rig.skeleton.matrices()[ROOT].reshape(-1), wanted.reshape(-1), strict=True)
         return rig if max(abs(a - b) for a, b in pairs) <= 1e-6 * max(wanted[:3].max(), -wanted[:3].min()) else None
 
@@ -99,7 +107,8 @@ class Rig:
         skins, matrices, left = [each.skin.arguments() for each in self.bindings], self.skeleton.matrices(), []
         for number, given in enumerate(skins):
             influences = given["joints"].shape[1] if "joints" in given else 0
-            groups.setdefault((bytes(given["nodes"]), bytes(given["binds"]), influences), []).append(number)
+            bound = (bytes(given.get(key, b"")) for key in ("nodes", "binds", "shape_nodes"))
+            groups.setdefault((*bound, influences), []).append(number)
         for numbers in groups.values():
             shared = skins[numbers[0]]
             whole = {key: concatenate(array_of(skins[n][key]) for n in numbers) for key in _OF_A_VERTEX & shared.keys()}
@@ -107,10 +116,10 @@ class Rig:
                 own: dict[str, Any] = {key: whole[key].take(vertices if key == "normals" else places) for key in whole}
                 skin, number = Skin(**shared | own), numbers[part]
                 triangles = flipped(arrays.triangles, skin.posed(matrices)[2])
-                held = 2 * own["joints"].size if "joints" in own else 0
+                held = sum(each * own[key].size for key, each in (("joints", 2), ("shape_moves", 4)) if key in own)
                 left.append((number, arrays, Binding(skin, triangles, self.bindings[number].nodes, held)))
         left.sort(key=lambda each: each[0])
-        return [each[:2] for each in left], Rig(self.nodes, [each[2] for each in left], self.clips)
+        return [each[:2] for each in left], Rig(self.nodes, [each[2] for each in left], self.clips, self.shapes)
 
 
 class PosedMesh(Mesh):

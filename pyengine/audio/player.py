@@ -1,5 +1,6 @@
 """Plays sounds, and keeps each one charged to the ledger until the scene changes."""
 
+import math
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -13,8 +14,12 @@ from pyengine.base import checks
 from pyengine.base.handles import Handle
 from pyengine.core.audio.mixer import STREAM_BYTES, Mixer, Voice
 from pyengine.core.base.arrays import Array, zeros
+from pyengine.core.base.vectors import as_vec3
+from pyengine.core.scene.nodes import Node
 from pyengine.device.ledger import Asset, Ledger
 from pyengine.errors import AssetError, PlatformError, StateError
+from pyengine.math.points import Point
+from pyengine.scene.scene import Scene
 
 _DECODER_BYTES = {"Ogg Vorbis": 200 * 1024, "MP3": 32 * 1024, "WAV": 512}  # Vorbis varies with the file's tables
 _SILENCE = zeros("int16", 1, 1)
@@ -28,8 +33,9 @@ class _Loaded(NamedTuple):
 class Player:
     """The runtime's side of `audio`."""
 
-    def __init__(self, ledger: Ledger, *, audible: bool) -> None:
+    def __init__(self, ledger: Ledger, scene: Scene, camera: Node, *, audible: bool) -> None:
         self._ledger, self.mixer = ledger, Mixer()
+        self.scene, self.camera, self.listener = scene, camera, camera
         self._loaded: dict[Sound, _Loaded] = {}
         self._speaker: Speaker | None = None
         self._held = self._closed = False
@@ -80,7 +86,7 @@ class Player:
 
     def clear(self) -> None:
         self.mixer.stop_all()
-        self.music, self.audio.paused = None, False
+        self.music, self.audio.paused, self.listener = None, False, self.camera
         while self._loaded:
             self._ledger.free(self._loaded.popitem()[1].charge)
 
@@ -99,9 +105,42 @@ class Audio(Handle):
     def __init__(self, player: Player) -> None:
         self._player, self._mixer, self._volume, self._paused = player, player.mixer, 1.0, False
 
-    def play(self, sound: Sound, *, volume: float = 1, pitch: float = 1, pan: float = 0, loop: bool = False) -> Voice:
-        """A `pitch` of 2 is an octave up; `pan` runs from -1, left, to 1. The voice can change them later."""
-        return self._player.start(sound, volume, pitch, pan, loop, False)
+    def play(
+        self,
+        sound: Sound,
+        *,
+        volume: float = 1,
+        pitch: float = 1,
+        pan: float = 0,
+        loop: bool = False,
+        at: Node | Point | None = None,
+        reach: float = 50,
+    ) -> Voice:
+        """A `pitch` of 2 is an octave up; `pan` runs from -1, left, to 1. The voice can change them later.
+
+        With `at`, it comes from that place or follows that object, and is silent beyond `reach` metres.
+        """
+        if at is None:
+            return self._player.start(sound, volume, pitch, pan, loop, False)
+        from pyengine.audio.placed import PlacedSounds
+
+        scene = self._player.scene
+        at = scene.own("at", at) if isinstance(at, Node) else as_vec3(at, "at")
+        volume, reach = checks.number("volume", volume, 0, 4), checks.positive("reach", reach)
+        voice = self._player.start(sound, 0, pitch, pan, loop, False)  # silent until it has been placed
+        placed = scene.system(PlacedSounds, scene.late_systems)
+        placed.add(voice, at, reach, math.inf if loop else sound.seconds, self._player)
+        voice.volume = volume
+        return voice
+
+    @property
+    def listener(self) -> Node:
+        """Who hears the sounds that have a place. Each scene starts with the camera."""
+        return self._player.listener
+
+    @listener.setter
+    def listener(self, node: Node) -> None:
+        self._player.listener = self._player.scene.own("listener", node)
 
     def music(self, sound: Sound | None, *, volume: float = 1) -> Voice | None:
         """Loops it in place of the last music; None stops that. It goes on while the game is paused."""

@@ -51,6 +51,9 @@ class Costs:
     vehicle: Cost = FREE
     prop: Cost = FREE
     shadow: Cost = FREE
+    cast: Cost = FREE
+    tween: Cost = FREE
+    placed_sound: Cost = FREE
     animator: Cost = FREE
     joint: Cost = FREE
     solid_body: Cost = FREE
@@ -64,6 +67,7 @@ class Costs:
     cluster: Cost = FREE
     posed_joint: Cost = FREE
     skinned_vertex: Cost = FREE
+    morphed_vertex: Cost = FREE
     repainted_sprite: Cost = FREE
     lit_draw: Cost = FREE
     texture_change: Cost = FREE

@@ -6,9 +6,13 @@ from pyengine.core.base.vectors import Vec2
 from pyengine.input.keys import ALL_KEYS, DEFAULT_BINDINGS, ENTER, SHARED, Key
 
 _TOUCH = Key.TOUCH.value
-_STICK_SHIFT = 28
+_STICK_SHIFT, _SECOND_SHIFT = 28, 24
 _STICK_THRESHOLD = 41 / 156  # where the 3DS sets the stick's bits
 _CENTRE = Vec2()
+
+
+def _pushed(bits: int) -> Vec2:
+    return Vec2((bits & 1) - (bits >> 1 & 1), (bits >> 2 & 1) - (bits >> 3))
 
 
 class Snapshot(NamedTuple):
@@ -27,7 +31,7 @@ class Controls:
     __slots__ = (
         "_down", "_held_at_start", "_held_before", "_next_pressed", "_next_released", "_raw_analogue", "_raw_buttons",
         "_raw_hold", "_raw_touch", "_shared", "_taken", "analogue", "bindings", "buttons", "hold", "pressed",
-        "released", "touch",
+        "released", "second_stick", "touch",
     )  # fmt: skip
 
     def __init__(self) -> None:
@@ -43,13 +47,13 @@ class Controls:
         self._shared = False
         # What is left for the game.
         self.hold = self.buttons = self.pressed = self.released = 0
-        self.analogue = _CENTRE
+        self.analogue = self.second_stick = _CENTRE
         self.touch: Vec2 | None = None
 
     @property
     def stick(self) -> Vec2:
         bits = self.buttons >> _STICK_SHIFT
-        return Vec2((bits & 1) - (bits >> 1 & 1), (bits >> 2 & 1) - (bits >> 3)) if bits else self.analogue
+        return _pushed(bits) if bits else self.analogue
 
     def set_stick(self, x: float, y: float) -> None:
         self._raw_analogue = Vec2(min(max(x, -1.0), 1.0), min(max(y, -1.0), 1.0))
@@ -83,6 +87,8 @@ class Controls:
         self.hold, self.buttons = self._raw_hold & ~hidden, self._raw_buttons & ~hidden
         self.touch = None if hidden & _TOUCH else self._raw_touch
         self.analogue = stick = self._raw_analogue
+        bits = self.buttons >> _SECOND_SHIFT & 15
+        self.second_stick = _pushed(bits) if bits else _CENTRE
         if ways := hidden >> _STICK_SHIFT:
             self.analogue = Vec2(0 if ways & 0b0011 else stick.x, 0 if ways & 0b1100 else stick.y)
 

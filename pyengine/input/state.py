@@ -81,3 +81,7 @@ class Input:
     def bindings(self) -> dict[str, Key]:
         """A copy of what each control presses."""
         return dict(self._controls.bindings)
+
+
+def controls_of(player: Input) -> Controls:
+    return player._controls

@@ -56,6 +56,10 @@ class Collision:
         elif self.dynamics.choice != choice:
             raise StateError(f"a game has one physics engine, and this one has {' in '.join(self.dynamics.choice)}")
 
+    @property
+    def has_characters(self) -> bool:
+        return self._walking is not None and len(self._walking.characters) > 0
+
     def set_gravity(self, gravity: Vec3) -> None:
         self.gravity = gravity
         if self.dynamics is not None:

@@ -1,6 +1,7 @@
 """What a script asks of a game's bodies."""
 
 import math
+from _thread import get_ident
 from collections.abc import Iterable
 
 from pyengine.assets.ground import GridBase, TerrainBase, TrackBase, land_of, obstacle_meshes_of, parts_of, road_of
@@ -95,7 +96,8 @@ class Physics(Handle):
         ignore: GameObject | None = None,
     ) -> RayHit | None:
         """The first body along a ray. A ray misses a convex body that it starts in."""
-        self._scene.check_open()
+        if self._scene.closed or get_ident() != self._scene.cache.thread:  # the call would be a tenth of its time
+            self._scene.check_open()
         bits = EVERY_LAYER if layers is None else layer_bits("layers", layers)
         return self._collision.colliders.first_hit(origin, 0.0, direction, distance, bits, ignore)
 

@@ -142,7 +142,7 @@ class Runtime:
             from pyengine.audio.player import Player
 
             self.scene.check_open()
-            self._player = Player(self.ledger, audible=self.display.window is not None)
+            self._player = Player(self.ledger, self.scene, self.view.camera, audible=self.display.window is not None)
             self._player.hold(self.paused)
         return self._player
 
@@ -242,6 +242,9 @@ class Runtime:
                 while abandoned:
                     abandoned.pop().destroy()
                     stopwatch.lap(PARTICLES)
+            if scene.hud_systems:
+                for system in tuple(scene.hud_systems):
+                    self._advance(system)
             world.check_crowds()
             stopwatch.lap_native(CULL)
         finally:

@@ -56,6 +56,18 @@ class Animation(Handle):
             animator.play(None, False, 1.0, fade)
         self._clip = animator.on_end = None
 
+    def shape(self, name: str) -> float:
+        """The weight that one of its model's `shapes` has now."""
+        return self._armature.animator().weight(self._rig.find_shape(name)[0])
+
+    def set_shape(self, name: str, weight: float | None) -> None:
+        """Holds a shape key at a weight, usually from 0 to 1, whatever the clips say. None gives it back to them."""
+        animator, nodes = self._armature.animator(), self._rig.find_shape(name)
+        weight = None if weight is None else checks.number("weight", weight, -100, 100)
+        self._armature.set_free(nodes)
+        for node in nodes:
+            animator.hold_weight(node, weight)
+
     @property
     def clip(self) -> str | int | None:
         """The name of the clip that it shows, or its index if it has none."""
@@ -100,7 +112,7 @@ class Armature(Generic[AnEntity]):
             scene.cache.rig(self._cleanup, rig, owner.name)
             detail = f"{len(rig.nodes):,} nodes"
             scene.cache.charge(self._cleanup, f"{owner.name} pose", "data", _NODE_BYTES * len(rig.nodes), detail)
-            _Playback.of(scene).join(self._cleanup, self._animator)
+            scene.system(_Playback, scene.systems).join(self._cleanup, self._animator)
 
     def animator(self) -> Animator:
         self._wearer()
@@ -161,10 +173,6 @@ class _Playback:
         self._systems, self._animators = scene.systems, scene.world.animators
         self.advance, self.state = self._animators.advance, self._animators.state
 
-    @staticmethod
-    def of(scene: Scene) -> "_Playback":
-        return next((system for system in scene.systems if isinstance(system, _Playback)), None) or _Playback(scene)
-
     @property
     def work(self) -> dict[str, int]:
         return {"animators": len(self._animators), "joints": self._animators.joints}
@@ -176,7 +184,6 @@ class _Playback:
 
     def join(self, cleanup: Cleanup, animator: Animator) -> None:
         self._animators.add(animator)
-        self._systems[self] = None
         cleanup.add(self._leave, animator)
 
     def _leave(self, animator: Animator) -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from pyengine.base import checks
 from pyengine.base.cleanup import Cleanup
@@ -74,6 +74,7 @@ def living(entity: Entity) -> Entry:
     raise StateError(f"{entity!r} has been destroyed" if spawned else f"{entity!r} is in no game; a game must make it")
 
 
+ASystem = TypeVar("ASystem", bound=System)
 AnEntity = TypeVar("AnEntity", bound=Entity)
 
 
@@ -84,11 +85,19 @@ class Scene:
         """`game` is only handed on, to the objects' own code."""
         self.cache, self.dt, self.game, self.closed = cache, dt, game, False
         self.world, self.schedule = World(), Schedule(dt)
+        self.cleanup = Cleanup()  # of what belongs to no object, and ends with the scene
         self.entities: dict[Entity, None] = {}
         self.crowds: dict[int, Member] = {}  # by the number that their draws carry
         self.systems: dict[System, None] = {}
         self.late_systems: dict[System, None] = {}  # characters, and what follows things; they call no script
+        self.hud_systems: dict[System, None] = {}  # they go on while the game is paused
         self._blocks = BlockCharge(cache, "objects", OBJECT_BYTES, _OBJECTS_A_BLOCK)
+
+    def system(self, kind: Callable[["Scene"], ASystem], among: dict[System, None]) -> ASystem:
+        """The one of that kind, which is added if need be. It takes itself out when it has nothing left to do."""
+        found = next((each for each in among if type(each) is kind), None) or kind(self)
+        among[found] = None
+        return cast(ASystem, found)
 
     def check_open(self) -> None:
         if self.closed:
@@ -177,6 +186,7 @@ class Scene:
             for crowd in tuple(self.crowds.values()):
                 crowd.destroy()
             self.schedule.clear()
+            self.cleanup.release()
 
     def owner(self, number: int) -> Member | None:
         """Of a pass's draws; None if it has gone."""

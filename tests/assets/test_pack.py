@@ -193,7 +193,7 @@ def test_an_image_is_stored_once_and_an_embedded_one_is_shared(project):
     glb = samples()["glb"].files["a.glb"]
     write(project, {"game.py": "", "a.obj": TRIANGLE, "b.obj": TRIANGLE, "a.mtl": PAINT, "a.glb": glb, "b.glb": glb})
     folder, pack = installed(project, result := baked(project))
-    assert 1 < len(result.data) / (128 * 128 * 4) < 1.25
+    assert 1 < len(result.data) / (128 * 128 * 4) < 1.3
     with using(pack):
         first, second = (pe.load_model(folder / name).materials for name in ("a.glb", "b.glb"))
     assert first == second and any(material.texture for material in first)

@@ -154,7 +154,8 @@ def test_with_no_device_it_runs_silent_and_says_so_once():
         "from pyengine.platforms.speaker import Speaker\n"
         "Speaker.__init__.__defaults__ = ([miniaudio.Backend.WEBAUDIO.value],)  # which no desktop has\n"
         "game = pe.Game(headless=True, renderer='software', size=(8, 8))\n"
-        "for _ in range(2): Player(game._runtime.ledger, audible=True).audio.play(pe.Sound([0.5])).pitch = 2"
+        "parts = game._runtime.ledger, game._runtime.scene, game.camera\n"
+        "for _ in range(2): Player(*parts, audible=True).audio.play(pe.Sound([0.5])).pitch = 2"
     )
     (line,) = result.stderr.splitlines()
     assert "runs silent" in line

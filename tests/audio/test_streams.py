@@ -31,7 +31,7 @@ def mixed(mixer, frames):
 @pytest.fixture
 def heard(game):
     """A player that decodes, as one with a speaker does, and leaves the mixing to the test."""
-    player = Player(game._runtime.ledger, audible=False)
+    player = Player(game._runtime.ledger, game._runtime.scene, game.camera, audible=False)
     player._speaker = SimpleNamespace(close=lambda: None)
     yield player
     player.close()

@@ -58,7 +58,17 @@ def test_rays(benchmark, capsys, level):
     ours = [hit.distance if hit else 50 for hit in benchmark(cast, small, rays)]
     assert ours == pytest.approx([50 * row[2] for (row,) in cast_in_bullet()], abs=0.01)
     if benchmark.enabled:
-        jobs = lambda: cast(small, rays), lambda: cast(large, large_rays), cast_in_bullet
+
+        def timed(game, rays):  # a list of the answers would time the garbage collector
+            raycast = game.physics.raycast
+            for start, way, _ in rays:
+                raycast(start, way, 50)
+
+        def timed_in_bullet():
+            for start, _, end in rays:
+                pybullet.rayTest(start, end, physicsClientId=client)
+
+        jobs = lambda: timed(small, rays), lambda: timed(large, large_rays), timed_in_bullet
         ours, tenfold, bullets = quickest(*jobs, rounds=15) / len(rays) * 1e6
         with capsys.disabled():
             print(f"\na ray {ours:.2f} us, in ten times the level {tenfold:.2f} us, in Bullet {bullets:.2f} us")

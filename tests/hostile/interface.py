@@ -23,6 +23,8 @@ SUBJECTS = {
     "Crowd": lambda s: s.crowd,
     "Animation": lambda s: s.actor.animation,
     "Timer": lambda s: s.game.every(0.01, int),
+    "Tween": lambda s: s.game.spin(s.thing),
+    "Orbit": lambda s: s.game.orbit(s.thing),
     "Input": lambda s: s.game.input,
     "Hud": lambda s: s.game.hud,
     "Text": lambda s: s.game.hud.text("a"),
@@ -69,10 +71,15 @@ NEED_PHYSICS = ("Physics", "RigidBody")
 
 # Classes that scripts do not call, and methods that only the engine does.
 _MADE_BY_THE_ENGINE = """Animation Camera Contact Crowd Emitter GameObject RayHit Hud Input Key TrackMarker Physics
-    RaceEvent RigidBody Sky Sprite Text Timer Track Vehicle Widget""".split()  # noqa: SIM905
+    Orbit RaceEvent RigidBody Sky Sprite Text Timer Track Tween Vehicle Widget""".split()  # noqa: SIM905
 _HOOKS = ("assemble", "on_collision", "on_collision_end", "update")
 _OPERATORS = ("__add__", "__sub__", "__rsub__", "__mul__", "__truediv__", "__matmul__", "__getitem__", "__lt__")
-_OPEN_KEYWORDS = {"Game.emit": ParticleOptions, "Body.sphere": BodyOptions}
+_OPEN_KEYWORDS = {
+    "Game.emit": ParticleOptions.__annotations__,
+    "Body.sphere": BodyOptions.__annotations__,
+    "Game.tween": ("position", "yaw"),
+    "run": ("headless", "renderer"),
+}
 
 # By "Owner.callable.parameter", else by "Owner.parameter", else by "parameter". A function is given the Stage.
 _EXAMPLES = {
@@ -109,6 +116,10 @@ _EXAMPLES = {
     "layers hits": (0,),
     "name text control": "a",
     "kind": "lap",
+    "Game.spin.axis": "y",
+    "Game.follow_path.repeat Game.tween.repeat": "once",
+    "weight": 0.5,
+    "Orbit.stick": (0, 1),
     "Body.shape": "box",
     "front": (0, 0, 1),
     "Body.size": (1, 1, 1),
@@ -138,7 +149,7 @@ _EXAMPLES = {
     "texture Font.source": lambda s: s.texture,
     "faces": lambda s: [s.texture] * 6,
     "sound sounds": lambda s: s.sound,
-    "owner thing node viewer players ignore Hud.target parent": lambda s: s.thing,
+    "owner thing node viewer players ignore Hud.target Game.target parent": lambda s: s.thing,
     "GameObject.parent Vehicle.parent": lambda s: s.actor,
     "on": lambda s: s.sprite,
     "shape Game.body": lambda s: pe.Body.sphere(1),
@@ -210,10 +221,7 @@ def _parameters(name, function):
         for p in found
         if p.kind != p.VAR_KEYWORD
     ]
-    more = (
-        _OPEN_KEYWORDS[name].__annotations__ if name in _OPEN_KEYWORDS else ("headless", "renderer") * (name == "run")
-    )
-    return parameters + [Parameter(each, True) for each in more]
+    return parameters + [Parameter(each, True) for each in _OPEN_KEYWORDS.get(name, ())]
 
 
 def _callable(name, subject, find, example):

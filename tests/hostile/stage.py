@@ -32,7 +32,8 @@ def open_game(platform="desktop", **options):
 def write_files():
     """In the working folder."""
     gltf = Gltf()
-    gltf.add("nodes", name="arm", mesh=gltf.mesh())
+    gltf.add("nodes", name="arm", mesh=gltf.mesh(targets=[{"POSITION": gltf.accessor(TRIANGLE)}]))
+    gltf["meshes"][0]["extras"] = {"targetNames": ["a"]}
     gltf.clip("wave", 0, "translation", [0, 1], TRIANGLE[:2])
     gltf.save(Path("a.glb"))
     drawings.write(Path(), CIRCUIT + drawings.layer("obstacles", '<rect x="-32" y="0" width="2" height="2"/>'))

@@ -199,8 +199,7 @@ def test_addresses_are_refused(file, tmp_path):
 def test_shape_keys_keep_their_set_weights(file, tmp_path):
     mesh = file.mesh(targets=[{"POSITION": file.accessor([(0, 0, 4)] * 3)}])
     file.clip("smile", file.add("nodes", mesh=mesh, weights=[0.5]), "weights", [0, 1], [0, 1])
-    with pytest.warns(pe.AssetWarning, match="smile animates 'weights'"):
-        assert file.load(tmp_path).bounds()[0].z == 2
+    assert file.load(tmp_path).bounds()[0].z == 2
 
 
 @pytest.mark.parametrize(

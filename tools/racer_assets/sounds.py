@@ -103,3 +103,19 @@ def music() -> dict[str, np.ndarray]:
         "meadow": _song(152, [d, a, b, g, d, a, g, a], meadow, pulsing=False),
         "neon": _song(136, [e, c, f, m] * 2, neon, pulsing=True),
     }
+
+
+def platformer_effects() -> dict[str, np.ndarray]:
+    return {
+        "coin": _run(86, 91, step=0.05, last=0.22),
+        "jump": _thump(0.2, 200, 620),
+        "fall": _run(67, 63, 60, 55, step=0.08, last=0.25),
+        "win": _run(72, 76, 79, 84, 79, 84, step=0.1, last=0.6),
+        "hum": np.sin(2 * np.pi * 440 * _times(0.5)) * (1.2 + np.sin(2 * np.pi * 6 * _times(0.5))),
+    }
+
+
+def platformer_music() -> np.ndarray:
+    c, f, g, a = (60, _MAJOR), (53, _MAJOR), (55, _MAJOR), (57, _MINOR)
+    tune = "76 - 79 - 84 - 79 76  77 - 81 - 77 - 72 -  76 - 72 76 81 - 79 -  74 - 79 - 83 - . ."
+    return _song(118, [c, f, a, g], tune, pulsing=False)

@@ -14,6 +14,7 @@ class Voice:
     pitch: float  # from 0.01 to 16; 2 is an octave up, and twice as fast
     pan: float  # -1 is left and 1 right
 
+    def _place(self, gain: float, side: float) -> bool: ...
     def stop(self) -> None: ...
 
 @final

@@ -23,6 +23,10 @@ class Animator:
     def add_joint(self, index: int, socket: Node, handle: Node) -> None:
         """`socket` is kept at the node's pose, and the pose of `handle` is added to the node's."""
 
+    def hold_weight(self, index: int, weight: float | None) -> None:
+        """Of the shape key at that node, whatever the clips say. None gives it back to them."""
+
+    def weight(self, index: int) -> float: ...
     def play(self, clip: Clip | None, loop: bool, speed: float, fade: float) -> None:
         """With no clip, it goes to rest."""
 
@@ -35,6 +39,8 @@ class Animator:
 class Animators:
     skinned: int
     """The vertices that the last frame moved."""
+    morphed: int
+    """Those again, once for each shape key in use."""
 
     def __len__(self) -> int: ...
     @property

@@ -17,10 +17,16 @@ class Skin:
         joints: ArrayLike | None = None,
         weights: ArrayLike | None = None,
         normalised: bool = False,
+        shape_nodes: ArrayLike | None = None,
+        shape_rests: ArrayLike | None = None,
+        shape_moves: ArrayLike | None = None,
     ) -> Self:
         """`joints` index `nodes` and their inverse bind matrices. Without them, the first carries every vertex.
 
         With `normalised`, weights that add up to 1 but for rounding are kept as they are.
+
+        A shape key's weight is the X of its node, less its rest. For each key, a vertex has six `shape_moves`: how its
+        position and its normal change at a weight of 1.
         """
 
     def arguments(self) -> dict[str, Any]:

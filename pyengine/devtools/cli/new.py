@@ -30,7 +30,7 @@ A game for pyengine, begun as a copy of its `{example}` example.
     pyengine run game.py                            # play it
     pyengine run game.py --platform handheld        # under a 3DS's limits; F3 shows the figures
     pyengine profile game.py --platform handheld    # does it fit, and how fast would it be?
-    pyengine build --target linux-x86_64            # wheels that install it offline, in dist/
+    pyengine build --target windows-amd64 --app     # a zip for a friend, in dist/
     pytest                                          # needs `pip install pytest`
 """
 

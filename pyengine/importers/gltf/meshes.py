@@ -7,6 +7,8 @@ from numpy.typing import NDArray
 
 from pyengine.assets.mesh import Mesh
 from pyengine.assets.rig import NO_MOVE
+from pyengine.base.files import check_limit
+from pyengine.base.limits import MODEL_NUMBERS
 from pyengine.core.scene.skeletons import Skeleton
 from pyengine.core.scene.skinning import Skin
 from pyengine.importers.gltf.container import Entry
@@ -37,10 +39,31 @@ def per_vertex(primitive: Entry, owner: Entry, key: str, *widths: int) -> NDArra
     return values
 
 
+def set_weights(node: Entry, count: int) -> list[float]:
+    """Of its shape keys, as the file leaves them."""
+    return (
+        (node if "weights" in node else node.follow("mesh", "meshes")).numbers("weights", *[0] * count) if count else []
+    )
+
+
+def shape_moves(primitive: Entry, read: Primitive) -> NDArray[np.float32]:
+    """For each of the mesh's vertices and each key, how its position and its normal change."""
+    targets = primitive.children("targets")
+    check_limit(
+        primitive.file.path, "numbers in a mesh's shape keys", 6 * len(targets) * len(read.sources), MODEL_NUMBERS
+    )
+    moves = np.zeros((len(read.sources), len(targets), 2, 3), np.float32)
+    for number, target in enumerate(targets):
+        for column, key in enumerate(("POSITION", "NORMAL")):
+            if key in target and key in primitive.child("attributes"):
+                moves[:, number, column] = per_vertex(primitive, target, key, 3)[read.sources]
+    return moves.reshape(len(moves), -1)
+
+
 def read_primitive(primitive: Entry, surface: Surface, node: Entry) -> Primitive | None:
     """In the node's own space. None if it has no triangles."""
     source, targets = node.follow("mesh", "meshes"), primitive.children("targets")
-    weights = (node if "weights" in node else source).numbers("weights", *[0] * len(targets)) if targets else []
+    weights = set_weights(node, len(targets))
 
     def attribute(key: str, *widths: int) -> NDArray[np.float64] | None:
         if key not in (attributes := primitive.child("attributes")):

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import count, takewhile
+from itertools import chain, count, takewhile
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,14 +17,15 @@ from pyengine.assets.textures.sharing import BESIDE, ImageFiles
 from pyengine.base import limits
 from pyengine.base.files import check_limit, warn
 from pyengine.base.storage import FilePath
+from pyengine.core.base.arrays import array_of
 from pyengine.core.scene.skeletons import PARTS, Clip
 from pyengine.core.scene.skinning import Skin
 from pyengine.errors import AssetError
 from pyengine.importers.gltf.container import Entry, GltfFile
-from pyengine.importers.gltf.extensions import check_extensions, is_visible
+from pyengine.importers.gltf.extensions import check_extensions, instances, is_visible
 from pyengine.importers.gltf.limits import checked_primitives
 from pyengine.importers.gltf.materials import Surface, Surfaces
-from pyengine.importers.gltf.meshes import Primitive, has_faces, per_vertex, read_primitive
+from pyengine.importers.gltf.meshes import Primitive, has_faces, per_vertex, read_primitive, set_weights, shape_moves
 from pyengine.importers.rigging import add_node, at_rest, rigid
 
 _FRONT = (0, 0, 1)
@@ -46,6 +48,7 @@ class _Reader:
         self._entries = file.root.children("nodes")
         self._nodes = [RigNode(None, -1, NO_MOVE)]
         self._slots: dict[int, int] = {}  # of the file's nodes, among the rig's
+        self._shapes: dict[int, list[tuple[str, int]]] = {}  # of the file's nodes: each key's name and slot
         self._faceless: set[str] = set()  # primitives
         self._children = [node.indices("children", "nodes") for node in self._entries]
         self._parents: dict[int, int] = {}
@@ -66,7 +69,7 @@ class _Reader:
         if self._faceless:
             places = ", ".join(sorted(self._faceless)[:3])
             warn(self._file.path, f"has points or lines, which are not drawn, as in {places}")
-        rig = Rig(self._nodes, [binding for _, _, binding in found])
+        rig = Rig(self._nodes, [binding for _, _, binding in found], (), [*chain(*self._shapes.values())])
         matrices = rig.skeleton.matrices()
         parts = [(at_rest(mesh, binding.skin, matrices), material) for mesh, material, binding in found]
         clips = [self._clip(animation) for animation in self._file.root.children("animations")]
@@ -114,10 +117,30 @@ class _Reader:
             surface: Surface | None = self._surfaces.of(primitive)
             while surface and (read := read_primitive(primitive, surface, node)):
                 if "skin" in node and "JOINTS_0" in primitive.child("attributes"):
-                    yield read.mesh, surface.material, self._skinned(read, primitive, node.follow("skin", "skins"))
+                    binding = self._skinned(read, primitive, node.follow("skin", "skins"))
                 else:
-                    yield read.mesh, surface.material, rigid(read.mesh, self._slot(index))
+                    binding = rigid(read.mesh, self._slot(index))
+                yield read.mesh, surface.material, self._with_shapes(binding, read, primitive, index)
                 surface = surface.glow
+
+    def _with_shapes(self, binding: Binding, read: Primitive, primitive: Entry, index: int) -> Binding:
+        """Each key's weight is the X of a node of its own, so that clips play and fade it as they do all else."""
+        node, keys = self._entries[index], len(primitive.children("targets"))
+        if not keys or instances(node).values:
+            return binding
+        weights = set_weights(node, keys)
+        if index not in self._shapes:
+            extras = node.follow("mesh", "meshes").values.get("extras")
+            names = extras.get("targetNames") if isinstance(extras, dict) else None
+            names = names if isinstance(names, list) and len(names) == keys else range(keys)
+            self._shapes[index] = [*zip(map(str, names), count(len(self._nodes)))]
+            self._nodes += (RigNode(None, -1, (weight, *NO_MOVE[1:])) for weight in weights)
+            check_limit(self._file.path, "nodes and shape keys", len(self._nodes), 2 * limits.NODES)
+        slots, moves = [slot for _, slot in self._shapes[index]], shape_moves(primitive, read)
+        if len(slots) != keys:
+            raise primitive.error(f"has {keys} shape keys, and another part of its mesh has {len(slots)}")
+        skin = Skin(**binding.skin.arguments(), shape_nodes=slots, shape_rests=weights, shape_moves=moves)
+        return Binding(skin, binding.triangles, binding.nodes.union(slots), binding.numbers + moves.nbytes)
 
     def _skinned(self, read: Primitive, primitive: Entry, skin: Entry) -> Binding:
         """Only its joints place a skinned mesh: the transform of its own node is ignored."""
@@ -142,25 +165,35 @@ class _Reader:
         return Binding(bound, arrays_of(mesh).triangles, frozenset(slots), joints.size + weights.size)
 
     def _clip(self, animation: Entry) -> RigClip:
-        samplers, channels = animation.children("samplers"), []
+        samplers, channels = animation.children("samplers"), list[Any]()
         for channel in animation.children("channels"):
             target, number = channel.child("target"), channel.count("sampler")
             if number >= len(samplers):
                 raise channel.error(f"refers to sampler {number}, which is out of range: there are {len(samplers)}")
-            slot = self._slots.get(target.index("node", "nodes")) if "node" in target else None
-            if (part := target.get("path", str)) not in PARTS:
+            index = target.index("node", "nodes") if "node" in target else -1
+            slot = self._slots.get(index)
+            if (part := target.get("path", str)) == "weights":
+                channels += self._shape_channels(samplers[number], self._shapes.get(index, []))
+            elif part not in PARTS:
                 warn(self._file.path, f"{animation.name or animation.place} animates {part!r}, which is left still")
             elif slot is not None:
                 channels.append((slot, part, *self._keys(samplers[number], 4 if part == "rotation" else 3)))
         numbers = sum(times.size + values.size for *_, times, values in channels)
-        return RigClip(animation.name, Clip(channels), frozenset(channel[0] for channel in channels), numbers)
+        keys = Clip((*channel, array_of(times), array_of(values)) for *channel, times, values in channels)
+        return RigClip(animation.name, keys, frozenset(channel[0] for channel in channels), numbers)
 
-    def _keys(self, sampler: Entry, width: int) -> tuple[str, NDArray[np.float64], NDArray[np.float64]]:
+    def _shape_channels(self, sampler: Entry, shapes: list[tuple[str, int]]) -> Iterator[Any]:
+        if shapes:
+            interpolation, times, values = self._keys(sampler, 1, len(shapes))
+            for (_, slot), column in zip(shapes, values.reshape(-1, len(shapes)).T, strict=True):
+                yield slot, "translation", interpolation, times, np.pad(column[:, None], [(0, 0), (0, 2)])
+
+    def _keys(self, sampler: Entry, width: int, each: int = 1) -> tuple[str, NDArray[np.float64], NDArray[np.float64]]:
         interpolation = sampler.get("interpolation", str, "LINEAR")
         if interpolation not in ("STEP", "LINEAR", "CUBICSPLINE"):
             raise sampler.error(f"has the unknown interpolation {interpolation!r:.20}")
         times, values = self._file.reals(sampler, "input", 1).ravel(), self._file.reals(sampler, "output", width)
-        if not len(times) or len(values) != len(times) * (3 if interpolation == "CUBICSPLINE" else 1):
+        if not len(times) or len(values) != each * len(times) * (3 if interpolation == "CUBICSPLINE" else 1):
             raise sampler.error(f"has {len(values):,} values for {len(times):,} {interpolation} keys")
         if (np.diff(times) < 0).any():
             raise sampler.error("has times that go backwards")

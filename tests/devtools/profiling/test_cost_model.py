@@ -75,7 +75,8 @@ def test_the_two_sides_combine_as_the_profile_says(gpu, together):
 def test_no_feature_is_free(platform, field):
     model = CostModel(load_profile(platform).costs, 1)
     work = Work(**{field: 1000}, blocks=1000 * (field == "sprites"))
-    assert model.estimate(work).frame_ms > model.estimate(Work()).frame_ms
+    busy, idle = model.estimate(work), model.estimate(Work())
+    assert busy.cpu_ms + busy.gpu_ms > idle.cpu_ms + idle.gpu_ms
 
 
 def test_calibrating_writes_a_profile_and_spares_an_edited_one(tmp_path):

@@ -78,7 +78,7 @@ class Interpreter:
 
     def licences(self) -> dict[str, bytes]:
         """Of the packages that `files` took from."""
-        found = {}
+        found: dict[str, bytes] = {}
         for name in self._used:
             info = self._packages[name] / "info"
             texts = [path for path in info.glob("licenses/**/*") if path.is_file() and path.suffix.lower() not in _WORD]

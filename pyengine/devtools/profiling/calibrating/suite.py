@@ -151,12 +151,13 @@ def _retro(setup: Callable[[pe.Game], object], *more: str) -> Trial:
     return Trial(switched, software_only=True)
 
 
-def _skinned(game: pe.Game, count: int, joints: int, segments: int) -> None:
+def _skinned(game: pe.Game, count: int, joints: int, segments: int, shapes: int = 0) -> None:
     mesh = pe.Mesh.sphere(segments)
     arrays, bones = arrays_of(mesh), range(1, joints + 1)
     pairs = [(i % joints, (i + 1) % joints) for i in range(len(arrays.positions))]
     assert arrays.normals is not None
-    skin = Skin(arrays.positions, arrays.normals, list(bones), None, pairs, [(0.6, 0.4)] * len(pairs))
+    keys: Any = ([1] * shapes, [0.5] * shapes, [[0.01] * 6 * shapes] * len(pairs)) if shapes else ()
+    skin = Skin(arrays.positions, arrays.normals, list(bones), None, pairs, [(0.6, 0.4)] * len(pairs), False, *keys)
     times, turns = array_of([0.0, 9.0]), array_of([(0.0, 0.0, 0.0, 1.0), (0.0, 0.0, 0.6, 0.8)])
     clip = RigClip("bend", Clip([(bone, "rotation", "LINEAR", times, turns) for bone in bones]), frozenset(bones), 0)
     nodes = [RigNode(None, -1, NO_MOVE), *(RigNode(None, 0, NO_MOVE) for _ in bones)]
@@ -183,6 +184,24 @@ def _characters(game: pe.Game) -> None:
 def _shadows(game: pe.Game) -> None:
     for x in range(60):
         pe.blob_shadow(game.spawn(position=(x, 1, _BEHIND)), (1, 1))
+
+
+def _shadows_on_solids(game: pe.Game) -> None:
+    game.spawn(position=(0, 0, _BEHIND), body=pe.Body.mesh(pe.Mesh.plane(30).transformed(pe.Mat4.scale(60))))
+    for x in range(60):
+        pe.blob_shadow(game.spawn(position=(x / 2 - 15, 1, _BEHIND)), (1, 1), ground=game.physics)
+
+
+def _tweens(game: pe.Game) -> None:
+    for x in range(60):
+        game.spin(thing := game.spawn(position=(x, 0, _BEHIND)))
+        game.bob(thing)
+
+
+def _sounds(game: pe.Game) -> None:
+    hum = pe.Sound([0.0] * 99)
+    for x in range(20):
+        game.audio.play(hum, loop=True, at=(x, 0, 9))
 
 
 def _race(game: pe.Game, vehicles: int, props: int) -> None:
@@ -265,6 +284,7 @@ def _plain_scenes() -> Iterator[Callable[[pe.Game], object]]:
     for changing in (False, True):
         yield partial(_text, lines=20, changing=changing)
     yield from (_panels, _rooms, partial(_rooms, foggy=True), _triggers, _characters, _shadows)
+    yield from (_shadows_on_solids, _tweens, _sounds, partial(_skinned, count=4, joints=4, segments=24, shapes=8))
     for count, joints, segments in ((4, 4, 24), (10, 40, 4), (40, 2, 4)):
         yield partial(_skinned, count=count, joints=joints, segments=segments)
     for vehicles, props in ((12, 0), (1, 0), (1, 100)):

@@ -22,6 +22,9 @@ class Work(NamedTuple):
     vehicles: float = 0
     props: float = 0
     shadows: float = 0
+    casts: float = 0  # for shadows and cameras
+    tweens: float = 0
+    placed_sounds: float = 0
     animators: float = 0
     joints: float = 0
     solid_bodies: float = 0  # in a physics engine; the next three are parts of it
@@ -36,6 +39,7 @@ class Work(NamedTuple):
     meshes: float = 0  # placed before the camera
     clusters: float = 0
     skinned_vertices: float = 0
+    morphed_vertices: float = 0  # once for each shape key in use
     sprites: float = 0  # the HUD's quads
     repainted_sprites: float = 0
     draws: float = 0
@@ -91,6 +95,9 @@ KINDS = {  # by the name of the cost
     "vehicle": Kind("vehicles", "physics", "tick", PHYSICS),
     "prop": Kind("props", "physics", "tick", PHYSICS),
     "shadow": Kind("shadows", "physics", "tick", PHYSICS),
+    "cast": Kind("casts", "physics", "tick", PHYSICS),
+    "tween": Kind("tweens", "physics", "tick", PHYSICS),
+    "placed_sound": Kind("placed_sounds", "physics", "tick", PHYSICS),
     "animator": Kind("animators", "physics", "tick", PHYSICS),
     "joint": Kind("joints", "physics", "tick", PHYSICS),
     "solid_body": Kind("solid_bodies", "physics", "tick", PHYSICS),
@@ -108,6 +115,7 @@ KINDS = {  # by the name of the cost
     "cluster": Kind("clusters", "objects", "cpu", CULL),
     "posed_joint": Kind("joints", "objects", "cpu", CULL),
     "skinned_vertex": Kind("skinned_vertices", "vertices", "cpu", CULL),
+    "morphed_vertex": Kind("morphed_vertices", "vertices", "cpu", CULL),
     "repainted_sprite": Kind("repainted_sprites", "draws", "cpu", CULL),
     "sprite": Kind("sprites", "draws", "cpu", DRAW),
     "draw": Kind("draws", "draws", "cpu", DRAW),

@@ -29,7 +29,7 @@ class WorkCounter:
         counts = self._covered(passes).copy()
         for each in passes:
             counts.update(submitted(each, runtime.profile.drawing.instancing))
-        systems = *runtime.scene.systems, *runtime.scene.late_systems
+        systems = *runtime.scene.systems, *runtime.scene.late_systems, *runtime.scene.hud_systems
         for system in systems:
             counts.update(system.work)
         for hud, each in zip(runtime.screens.huds, (passes[0], runtime.screens.counted[-1]), strict=False):
@@ -47,6 +47,7 @@ class WorkCounter:
             moved=stats.moved,
             moving_members=world.moving_members,
             skinned_vertices=world.animators.skinned,
+            morphed_vertices=world.animators.morphed,
             draws=stats.draw_calls,
             vertices=stats.vertices,
             triangles=stats.triangles,
