@@ -1,6 +1,7 @@
 """Where a game's screen goes in a window."""
 
 _TITLE_BAR = 60  # pixels
+_FINE = 600  # rows; from here, pixels are too small for uneven ones to show
 
 
 def opening_size(screen: tuple[int, int], scale: int, monitor: tuple[int, int]) -> tuple[int, int]:
@@ -10,9 +11,9 @@ def opening_size(screen: tuple[int, int], scale: int, monitor: tuple[int, int]) 
 
 
 def fit(screen: tuple[int, int], window: tuple[int, int], *, fills: bool = False) -> tuple[int, int, int, int]:
-    """Left, top, width and height: centred. Unless it `fills`, it is a whole multiple of the screen if one fits."""
+    """Left, top, width and height: centred. Unless it `fills`, a coarse screen is scaled by a whole number."""
     scale = min(window[0] / screen[0], window[1] / screen[1])
-    if scale >= 1 and not fills:
+    if scale >= 1 and screen[1] < _FINE and not fills:
         scale = int(scale)
     width, height = max(round(screen[0] * scale), 1), max(round(screen[1] * scale), 1)
     return (window[0] - width) // 2, (window[1] - height) // 2, width, height

@@ -55,6 +55,7 @@ _LATER = {
     "assets.resources": "Resources",
     "assets.sound": "Sound",
     "grids.grid_map": "GridMap",
+    "input.mouse": "Mouse",
     "launch": "run",
     "physics.body": "Body",
     "physics.chassis": "Chassis",
@@ -69,8 +70,10 @@ _LATER = {
     "racing.handling": "Driver Handling Pad",
     "racing.track": "Track",
     "racing.vehicle": "Vehicle",
+    "render.view": "View",
     "scene.animation": "Animation",
     "scene.crowd": "Crowd",
+    "scene.lights": "Light",
     "scene.tweens": "Tween",
     "world": "Heightmap Places Scenery Sky Terrain billboard blob_shadow effects impostor line_texture name_tag "
     "scatter",
@@ -82,6 +85,7 @@ if TYPE_CHECKING:
     from pyengine.assets.sound import Sound
     from pyengine.core.collision.colliders import RayHit
     from pyengine.grids.grid_map import GridMap
+    from pyengine.input.mouse import Mouse
     from pyengine.launch import run
     from pyengine.physics.body import Body
     from pyengine.physics.chassis import Chassis
@@ -95,8 +99,10 @@ if TYPE_CHECKING:
     from pyengine.racing.road.style import RoadStyle
     from pyengine.racing.track import Track
     from pyengine.racing.vehicle import Vehicle
+    from pyengine.render.view import View
     from pyengine.scene.animation import Animation
     from pyengine.scene.crowd import Crowd
+    from pyengine.scene.lights import Light
     from pyengine.scene.tweens import Tween
     from pyengine.world import (
         Heightmap,
@@ -152,12 +158,14 @@ __all__ = [
     "Hud",
     "Input",
     "Key",
+    "Light",
     "Lod",
     "Mat3",
     "Mat4",
     "Material",
     "Mesh",
     "Model",
+    "Mouse",
     "Orbit",
     "Pad",
     "Physics",
@@ -189,6 +197,7 @@ __all__ = [
     "Vec2",
     "Vec3",
     "Vehicle",
+    "View",
     "Widget",
     "billboard",
     "blob_shadow",

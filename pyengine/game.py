@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, Literal, Self, TypeVar, Unpack
 
 from pyengine.assets.color import Color, Rgba, rgba
 from pyengine.assets.material import Material
+from pyengine.assets.textures.texture import Texture
 from pyengine.base import checks
 from pyengine.base.handles import Handle
 from pyengine.base.storage import FilePath
@@ -33,7 +34,7 @@ from pyengine.runtime.options import Options, checked_physics
 from pyengine.runtime.runtime import Runtime
 from pyengine.scene import callbacks
 from pyengine.scene.appearance import Visual, appearance_of
-from pyengine.scene.atmosphere import Fog, Sun
+from pyengine.scene.atmosphere import Atmosphere, Fog, Sun
 from pyengine.scene.camera import Camera
 from pyengine.scene.emitter import Emitter, ParticleOptions, emit
 from pyengine.scene.objects import Assembly, GameObject, spawn
@@ -49,8 +50,10 @@ if TYPE_CHECKING:
     from pyengine.physics.body import Body
     from pyengine.physics.orbit import Orbit
     from pyengine.physics.queries import Physics
+    from pyengine.render.view import View
     from pyengine.runtime.save_file import SaveFile
     from pyengine.scene.crowd import Crowd
+    from pyengine.scene.lights import Light
     from pyengine.scene.tweens import Tween
 
     Object = typing_extensions.TypeVar("Object", bound=GameObject, default=GameObject)
@@ -66,7 +69,18 @@ class Game(Handle):
     A tick is one fixed step of play: it runs input, scripts, physics and particles. A frame then culls and draws.
     """
 
-    __slots__ = ("__weakref__", "_debug", "_huds", "_input", "_overlay", "_physics", "_runtime")
+    __slots__ = (
+        "__weakref__",
+        "_debug",
+        "_huds",
+        "_icon",
+        "_input",
+        "_overlay",
+        "_physics",
+        "_players",
+        "_runtime",
+        "_view",
+    )
 
     def __init__(
         self,
@@ -102,9 +116,12 @@ class Game(Handle):
         self._hold(Runtime(options, self))
 
     def _hold(self, runtime: Runtime) -> None:
-        self._runtime, self._input, self._huds = runtime, Input(runtime.controls), [*map(Hud, runtime.screens.huds)]
+        self._runtime, self._input, self._huds = runtime, Input(runtime.events), [*map(Hud, runtime.screens.huds)]
         self._overlay, self._debug = Overlay(runtime.overlay), Debug(runtime.screens.debug)
         self._physics: Physics | None = None
+        self._view: View | None = None
+        self._players: dict[int, Input] = {}
+        self.icon = None
 
     def _scene(self) -> Scene:
         self._runtime.scene.check_open()
@@ -274,6 +291,24 @@ class Game(Handle):
         """Makes a particle emitter: up to `capacity` particles, born at `rate` a second, in one draw call."""
         return emit(self._scene(), name, parent, position, capacity, rate, self._runtime.chance.particle_seed, options)
 
+    def add_light(
+        self,
+        *,
+        position: Point = (0, 0, 0),
+        color: Color = "white",
+        range: float = 10,
+        brightness: float = 1,
+        cone: float | None = None,
+        yaw: float = 0,
+        pitch: float = 0,
+        parent: Node | None = None,
+        name: str = "light",
+    ) -> "Light":
+        """A point light or, with a `cone`, a spot light. Each view uses the nearest, up to the platform's limit."""
+        from pyengine.scene.lights import add_light
+
+        return add_light(self._scene(), name, parent, position, (yaw, pitch), color, brightness, range, cone)
+
     # Motion that needs no Python each tick
 
     def spin(self, target: Node | Widget, speed: float = 90, *, axis: Literal["x", "y", "z"] = "y") -> "Tween":
@@ -390,8 +425,13 @@ class Game(Handle):
 
     @property
     def input(self) -> Input:
-        """What the player is pressing."""
+        """What is being pressed, on every device together."""
         return self._input
+
+    def player(self, number: int) -> Input:
+        """What one of four players is pressing, from 0. Once a script has asked, any button makes its device join."""
+        seat = self._runtime.seat(number)
+        return self._players.setdefault(seat.number, Input(self._runtime.events, seat))
 
     @property
     def audio(self) -> "Audio":
@@ -431,8 +471,29 @@ class Game(Handle):
         return self._runtime.view.camera
 
     @property
+    def view(self) -> "View":
+        """What `camera` sees. It fills the main screen until its `rect` is set."""
+        if self._view is None:
+            from pyengine.render.view import View
+
+            self._view = View(self._runtime.screens, self._runtime.view)
+        return self._view
+
+    def add_view(
+        self,
+        *,
+        rect: tuple[float, float, float, float] | None = None,
+        size: tuple[int, int] | None = None,
+        screen: Literal["main", "lower"] = "main",
+    ) -> "View":
+        """Another camera's picture: on a `rect` of a screen, by default all of it, or in a texture of that `size`."""
+        from pyengine.render.view import add_view
+
+        return add_view(self._runtime.screens, rect, size, screen)
+
+    @property
     def hud(self) -> Hud:
-        """Text, sprites and buttons over the main screen."""
+        """Text, sprites and buttons over the whole main screen."""
         return self._huds[0]
 
     @property
@@ -448,30 +509,30 @@ class Game(Handle):
     @property
     def background(self) -> Rgba:
         """The colour behind everything."""
-        return self._runtime.view.background
+        return self._runtime.screens.atmosphere.background
 
     @background.setter
     def background(self, color: Color) -> None:
-        self._runtime.view.set_atmosphere(rgba(color, "background"), self.sun, self.fog)
+        self._runtime.screens.set_atmosphere(Atmosphere(rgba(color, "background"), self.sun, self.fog))
 
     @property
     def sun(self) -> Sun:
-        """The one light."""
-        return self._runtime.view.sun
+        """The light that is everywhere."""
+        return self._runtime.screens.atmosphere.sun
 
     @sun.setter
     def sun(self, sun: Sun) -> None:
-        self._runtime.view.set_atmosphere(self.background, checks.instance("sun", sun, Sun), self.fog)
+        self._runtime.screens.set_atmosphere(Atmosphere(self.background, checks.instance("sun", sun, Sun), self.fog))
 
     @property
     def fog(self) -> Fog | None:
         """None for clear air."""
-        return self._runtime.view.fog
+        return self._runtime.screens.atmosphere.fog
 
     @fog.setter
     def fog(self, fog: Fog | None) -> None:
         checked = None if fog is None else checks.instance("fog", fog, Fog)
-        self._runtime.view.set_atmosphere(self.background, self.sun, checked)
+        self._runtime.screens.set_atmosphere(Atmosphere(self.background, self.sun, checked))
 
     def screenshot(self, screen: Literal["main", "lower", "both"] = "main") -> "Image":
         """Draws the game as it stands, without stepping it, and returns a screen in RGB."""
@@ -500,6 +561,30 @@ class Game(Handle):
     def size(self) -> tuple[int, int]:
         """The main screen's width and height, in pixels."""
         return self._runtime.display.layout.main
+
+    @property
+    def fullscreen(self) -> bool:
+        """Whether its window fills the display. Alt-Enter changes it too; `size` stays, and the picture is scaled."""
+        return bool(getattr(self._runtime.events.window, "fullscreen", False))
+
+    @fullscreen.setter
+    def fullscreen(self, value: bool) -> None:
+        self._scene()
+        self._runtime.events.ask("set_fullscreen", bool(value))
+
+    @property
+    def icon(self) -> Texture | None:
+        """Its window's; None for the engine's chequered flag."""
+        return self._icon
+
+    @icon.setter
+    def icon(self, texture: Texture | None) -> None:
+        self._scene()
+        self._icon = None if texture is None else checks.instance("icon", texture, Texture)
+        if self._runtime.events.window is not None:
+            from pyengine.render.icon import icon_pixels
+
+            self._runtime.events.ask("set_icon", icon_pixels(texture))
 
     @property
     def stereo(self) -> Stereo | None:

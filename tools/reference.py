@@ -41,10 +41,10 @@ A heading with no `pe.` names something that the engine hands you, or a set of k
 SUBJECTS = {
     "The game": ("scripting saves replays", "run Game Timer runtime:SaveFile"),
     "The scene": (
-        "scripting models",
-        "core:Node GameObject Camera Crowd Emitter scene:ParticleOptions Tween Animation Sun Fog",
+        "scripting models views",
+        "core:Node GameObject Camera Crowd Emitter scene:ParticleOptions Tween Animation Sun Fog Light View",
     ),
-    "Input and the HUD": ("input hud", "Input Key Hud Widget Sprite Text core:Button"),
+    "Input and the HUD": ("input hud", "Input Mouse Key Hud Widget Sprite Text core:Button"),
     "Assets": ("assets models", "Mesh Texture Material Model load_model Font Resources"),
     "Sound": ("sound", "Sound audio:Audio core:Voice"),
     "Tracks": ("tracks", "Track RoadStyle TrackMarker racing:Obstacle"),
@@ -63,7 +63,8 @@ SUBJECTS = {
     "Mathematics": ("", "Vec2 Vec3 Quat Mat3 Mat4 math math.fixed"),
 }
 MADE_BY_THE_ENGINE = """Animation Body Camera Contact Crowd Emitter GameObject Hud Input Key Orbit Physics RaceEvent
-    RayHit RigidBody Screenshots Sprite Text Timer Track TrackMarker Tween Vehicle Widget"""
+    RayHit RigidBody Screenshots Sprite Text Timer Track TrackMarker Tween Vehicle Widget
+    Light Mouse View"""
 # Only the profiler reads these.
 INTERNAL = {"Asset.address", "Asset.detail", "Asset.kind", "Asset.origin", "Asset.source", "Asset.spilled"}
 # What a script would write for these.

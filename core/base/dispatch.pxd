@@ -30,6 +30,7 @@ ctypedef struct Kernels:
     void (*prepare_pass)(Canvas* canvas, PassData* scene, const Strip* whole) noexcept nogil
     void (*paint_strip)(Canvas* canvas, PassData* scene, const Strip* strip) noexcept nogil
     void (*read_rows)(const Canvas* canvas, int32_t* out) noexcept nogil
+    void (*paste)(Canvas* canvas, const Canvas* picture, int left, int top) noexcept nogil
     void (*project_draw)(Canvas* canvas, PassData* scene, const Strip* whole, const Draw* draw,
                          float* out) noexcept nogil
     size_t scratch_bytes

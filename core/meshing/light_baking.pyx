@@ -50,6 +50,30 @@ def place_copies(const double[:, ::1] positions not None, const float[:, ::1] no
     return moved, turned
 
 
+def ground_quads(const double[:, ::1] places not None, Heightfield land not None, double away_x, double away_z,
+                 double offset, double half_length, double half_width):
+    if places.shape[1] != 5:
+        raise BadValueError("a place has five numbers")
+    result = zeros("float64", 4 * places.shape[0], 3)
+    cdef double[:, ::1] out = result
+    cdef double along, across, sag
+    cdef V3* corners
+    cdef Py_ssize_t i, k
+    for i in range(places.shape[0]):
+        corners = <V3*>&out[4 * i, 0]
+        for k in range(4):
+            along = places[i, 4] * (offset + half_length * (2 * (k % 2) - 1))
+            across = places[i, 4] * half_width * (2 * (k // 2) - 1)
+            corners[k].x = places[i, 0] + away_x * along - away_z * across
+            corners[k].z = places[i, 2] + away_z * along + away_x * across
+            corners[k].y = land.height(corners[k].x, corners[k].z)
+        sag = (land.height((corners[1].x + corners[2].x) / 2, (corners[1].z + corners[2].z) / 2)
+               - (corners[1].y + corners[2].y) / 2)
+        for k in range(4):
+            corners[k].y += max(sag, 0.0) + 0.01 * half_length * places[i, 4] + 0.05
+    return result
+
+
 def box_around_copies(const double[:, ::1] positions not None, const double[:, ::1] places not None):
     if positions.shape[1] != 3 or places.shape[1] != 5:
         raise BadValueError("a position has three numbers, and a place five")

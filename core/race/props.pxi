@@ -15,6 +15,14 @@ cdef inline double _wave(double turns) noexcept nogil:
     return sine
 
 
+cdef inline bint _is_out_of_sight(const Record* record, const V3* eyes, int count) noexcept nogil:
+    cdef V3 eye
+    for eye in eyes[:count]:
+        if not norm(sub(record.pose.position, eye)) > record.draw_distance + 10.0:
+            return False
+    return True
+
+
 @cython.final
 cdef class Prop:
     cdef Node node
@@ -59,7 +67,7 @@ cdef class Prop:
             field.hazard_count += 1
         return 0
 
-    cdef int step(self, Field* field, double dt, const V3* eye) except -1:
+    cdef int step(self, Field* field, double dt, const V3* eyes, int eye_count) except -1:
         cdef Routine* routine = &self.routine
         cdef Record* record = self.node.record()
         cdef bint first = routine.age == 0.0
@@ -67,9 +75,8 @@ cdef class Prop:
             return show_ghost(self.node, self.poses, field.clock - self.pacer.car.progress.lap_start)
         routine.age += dt
         routine.yaw = wrapped(routine.yaw + routine.spin * dt, 360.0)
-        if (not routine.patrols and record.parent < 0
-                and norm(sub(record.pose.position, eye[0])) > record.draw_distance + 10.0):
-            return 0  # too far away to be drawn
+        if eye_count and not routine.patrols and record.parent < 0 and _is_out_of_sight(record, eyes, eye_count):
+            return 0
         cdef double lift = routine.bob * _wave(routine.age / 2) if routine.bob else 0.0
         if routine.patrols:
             return self._walk(field, lift, first)

@@ -6,6 +6,9 @@ cdef class Racer:
     cdef Node node
     cdef Tape tape
     cdef Wheels wheels  # None for an arcade car
+    cdef object controls  # of its player
+    cdef PadState pad
+    cdef bint uses_triggers
     cdef Pose shown  # as last written, to notice when a script moves the object
 
     def __cinit__(self, Node node not None, Handling handling, Wheels wheels=None):
@@ -31,6 +34,13 @@ cdef class Racer:
             adopt(field, &self.car, &record.pose)
         return 0
 
+    cdef int read_controls(self) except -1:
+        if self.car.seat == PAD:
+            read_pad(self.controls, &self.pad)
+            if not self.uses_triggers:
+                self.pad.left_trigger = self.pad.right_trigger = 0.0
+        return 0
+
     def set_handling(self, Handling handling):
         self.car.handling = handling
 
@@ -39,7 +49,9 @@ cdef class Racer:
         self.car.seat = DRIVER if drives else SCRIPT
         memset(&self.car.controls, 0, sizeof(Controls))
 
-    def set_keys(self, uint32_t thrust, uint32_t brake, uint32_t drift, uint32_t boost, uint32_t respawn):
+    def set_keys(self, uint32_t thrust, uint32_t brake, uint32_t drift, uint32_t boost, uint32_t respawn, controls,
+                 bint uses_triggers):
+        self.controls, self.uses_triggers = controls, uses_triggers
         self.car.keys, self.car.seat = Keys(thrust, brake, drift, boost, respawn, False), PAD
 
     def control(self, double steer, double thrust, double brake, bint drift, bint boost):

@@ -2,30 +2,31 @@
 
 cdef double LONGEST_STEP = 1.0 / 60  # a slower tick is cut up, so that cars handle the same
 
+cdef enum:
+    MOST_EYES = 16
+
 
 @cython.final
 cdef class Simulation:
     cdef Field field
     cdef Rules rules
-    cdef Rig rig
     cdef Course course
     cdef readonly Py_ssize_t course_bytes
-    cdef Racer watched
-    cdef Node camera
-    cdef object controls, lens
     cdef list racers, props
+    cdef list operators  # the first has the main camera
+    cdef list cameras  # of every view
     cdef double dt
     cdef long long steps  # since the start; negative in the countdown
     cdef int steps_a_tick, serial, count_shown
 
     def __cinit__(self, Road road not None, const double[:, ::1] prisms not None, const double[:, ::1] corners not None,
-                  Rules rules, double countdown, double dt, controls, Node camera not None, lens):
+                  Rules rules, double countdown, double dt, list cameras not None):
         if not (0.0 < dt <= 1.0 and rules.spacing > 0.0 and rules.gates_a_lap > 0 and 0.0 <= countdown / dt < 1e12):
             raise BadValueError("a race needs a tick of at most a second, a gate, and a countdown that ends")
         self.course_bytes = fill_course(&self.course, road)
         self.course_bytes += add_obstacles(&self.course, prisms, corners)
-        self.field.road, self.rules, self.controls, self.camera = &self.course, rules, controls, camera
-        self.racers, self.props, self.count_shown, self.lens = [], [], -1, lens
+        self.field.road, self.rules, self.cameras = &self.course, rules, cameras
+        self.racers, self.props, self.count_shown, self.operators = [], [], -1, [Operator(cameras[0])]
         self.steps_a_tick = <int>max(ceil(dt / LONGEST_STEP - 1e-9), 1.0)
         self.dt = dt / self.steps_a_tick
         self.steps = -<long long>floor(countdown / self.dt + 0.5)
@@ -64,13 +65,15 @@ cdef class Simulation:
 
     def remove(self, Racer racer not None):
         cdef int i, index = self._index(racer)
+        cdef Operator operator
         self.field.count -= 1
         for i in range(index, self.field.count):
             self.field.cars[i], self.field.heard[i] = self.field.cars[i + 1], self.field.heard[i + 1]
         del self.racers[index]
         racer.node = None  # a cycle would keep the whole road until the next collection
-        if self.watched is racer:
-            self.watched = None
+        for operator in self.operators:
+            if operator.watched is racer:
+                operator.watched = None
         rank(&self.field, False)
 
     def add_prop(self, Prop prop not None):
@@ -80,7 +83,7 @@ cdef class Simulation:
         self.props.remove(prop)
 
     def show_prop(self, Prop prop not None):
-        prop.step(&self.field, 0.0, &self.rig.position)
+        prop.step(&self.field, 0.0, &(<Operator>self.operators[0]).rig.position, 1)
 
     def listen(self, Racer racer, uint32_t kinds):
         if racer is None:
@@ -100,15 +103,14 @@ cdef class Simulation:
         racer.tape = Tape()
         racer.tape.begin(&racer.car, self.field.clock, self.field.clock <= racer.car.progress.lap_start + 0.1)
 
-    def watch(self, Racer racer, View view, Framing framing, bint glide):
-        cdef Record* record = self.camera.record()
-        self.watched = racer
-        if racer is None:
-            return
-        self.rig.view, self.rig.framing, self.rig.cut = view, framing, not (glide and view == CHASE)
-        self.rig.angles, self.rig.fov = v3(0.0, record.angles.y, 0.0), self.lens.fov
-        self.rig.lag = sub(record.pose.position, _chase_seat(self.field.road, &self.rig, &racer.car))
-        film(self.field.road, &self.rig, &racer.car, self.camera, self.lens, 0.0)
+    def watch(self, Racer racer, View view, Framing framing, bint glide, Node camera not None):
+        cdef Operator operator
+        self.operators[1:] = [operator for operator in self.operators[1:] if operator.camera.nodes is not None]
+        if not any([operator.camera is camera for operator in self.operators]):
+            self.operators.append(Operator(camera))
+        for operator in self.operators:
+            if operator.camera is camera:
+                operator.start(self.field.road, racer, view, framing, glide)
 
     cdef int _take_controls(self, Car* car, const PadState* pad) except -1:
         if car.seat == SCRIPT:
@@ -120,10 +122,9 @@ cdef class Simulation:
         car.keys.respawn_held = car.controls.respawn
         return 0
 
-    cdef int _step(self, const PadState* pad) except -1:
+    cdef int _step(self) except -1:
         cdef Field* field = &self.field
         cdef Racer racer
-        cdef Car* car
         cdef bint was_finished[CAR_ROOM]
         cdef int i, count = <int>max(ceil(-field.clock - 1e-9), 0.0)
         if count != self.count_shown:
@@ -133,8 +134,8 @@ cdef class Simulation:
         field.clock = self.steps * self.dt
         if self.steps <= 0:
             return 0
-        for car in field.cars[:field.count]:
-            self._take_controls(car, pad)
+        for racer in self.racers:
+            self._take_controls(&racer.car, &racer.pad)
         step_arcade(field, self.dt)
         for i in range(field.count):
             was_finished[i] = field.cars[i].progress.finished
@@ -149,30 +150,40 @@ cdef class Simulation:
                 racer.tape.follow(&racer.car, field.clock)
         return 0
 
+    cdef int _find_eyes(self, V3* eyes) except -1:
+        """Returns how many, or 0 if there are too many to list."""
+        cdef Operator main = self.operators[0]
+        cdef int i
+        eyes[0] = main.rig.position = main.camera.record().pose.position
+        if len(self.cameras) > MOST_EYES:
+            return 0
+        for i in range(1, len(self.cameras)):
+            eyes[i] = (<Node?>self.cameras[i]).world().origin
+        return max(len(self.cameras), 1)
+
     def advance(self):
         cdef double tick = self.dt * self.steps_a_tick
         cdef Racer racer
         cdef Prop prop
-        cdef PadState pad
+        cdef Operator operator
+        cdef V3 eyes[MOST_EYES]
         cdef Event event
-        cdef int _
-        read_pad(self.controls, &pad)
+        cdef int _, eye_count
         for racer in self.racers:
+            racer.read_controls()
             racer.notice_script(&self.field, tick)
         for _ in range(self.steps_a_tick):
-            self._step(&pad)
-        if self.watched is not None:
-            # A respawn cuts; being put on the grid does not, so that the camera can glide in.
-            self.rig.cut |= self.watched.car.motion.jumped and self.steps > self.steps_a_tick
-            film(self.field.road, &self.rig, &self.watched.car, self.camera, self.lens, tick)
+            self._step()
+        for operator in self.operators:  # a respawn cuts; being put on the grid does not, so that it can glide in
+            operator.follow(self.field.road, tick, self.steps > self.steps_a_tick)
         for racer in self.racers:
             if racer.wheels is not None:
                 work_pedals(&self.field, &racer.car, racer.wheels, tick)
             racer.show()
             racer.car.motion.jumped = False
-        self.rig.position, self.field.hazard_count = self.camera.record().pose.position, 0
+        eye_count, self.field.hazard_count = self._find_eyes(eyes), 0
         for prop in self.props:
-            prop.step(&self.field, tick, &self.rig.position)
+            prop.step(&self.field, tick, eyes, eye_count)
         if not self.field.event_count:
             return ()
         events = [(<int>event.kind, event.car, event.other, event.prism, event.value, new_vec3(event.point))
@@ -183,7 +194,9 @@ cdef class Simulation:
     def state(self):
         cdef Racer racer
         cdef Prop prop
-        return b"".join([(<char*>&self.steps)[:sizeof(self.steps)], (<char*>&self.rig)[:sizeof(Rig)]]
+        cdef Operator operator
+        return b"".join([(<char*>&self.steps)[:sizeof(self.steps)]]
+                        + [(<char*>&operator.rig)[:sizeof(Rig)] for operator in self.operators]
                         + [(<char*>&racer.car)[:sizeof(Car)] for racer in self.racers]
                         + [(<char*>&prop.routine)[:sizeof(Routine)] for prop in self.props])
 

@@ -4,13 +4,14 @@ from libc.math cimport isfinite
 from libc.stdint cimport int32_t
 from libc.stdlib cimport free
 
-from pyengine.core.base.linear cimport Affine, V3, add, apply, cross, dot, lerp, scaled, v3
+from pyengine.core.base.linear cimport Affine, V3, add, apply, cross, dot, lerp, scaled, sub, v3
 from pyengine.core.base.memory cimport reserve
 from pyengine.core.render.drawing cimport (BACKDROP, BLEND_ADD, Billboard, CORNER_BITS, CORNER_MASK, Cluster, Draw,
-                                           DrawStateData, MeshData, NO_TEXTURE, Quad, Run, TWO_SIDED)
+                                           DrawStateData, MeshData, NO_TEXTURE, Quad, Run, TWO_SIDED, divisor,
+                                           sight_line)
 from pyengine.core.render.passes cimport Pass
 from pyengine.core.render.placement cimport grid_to_view
-from pyengine.core.scene.frustum cimport Frustum
+from pyengine.core.scene.frustum cimport Frustum, view_planes
 
 cdef enum:  # red is the lowest byte
     HEAT = 0x09184A - 0x1000000  # a layer: red is full after 4, green after 11, and blue after 29
@@ -27,14 +28,13 @@ ctypedef struct StandIn:
 
 cdef int _line(Pass scene, V3 a, V3 b, int32_t color) except -1 nogil:
     """Cuts a line in view space to the screen (Liang and Barsky)."""
-    cdef Frustum f = scene.frustum
-    cdef V3 normals[5]
+    cdef V3 normals[6]
+    cdef double offsets[6]
     cdef double start = 0.0, end = 1.0, at_a, at_b, focal = scene.data.lens.focal
     cdef int k
-    normals[:] = [v3(0.0, 0.0, 1.0), v3(1.0, 0.0, f.slope_x), v3(-1.0, 0.0, f.slope_x), v3(0.0, 1.0, f.slope_y),
-                  v3(0.0, -1.0, f.slope_y)]
+    view_planes(&scene.frustum, normals, offsets)
     for k in range(5):
-        at_a, at_b = dot(normals[k], a) - (0.0 if k else f.near), dot(normals[k], b) - (0.0 if k else f.near)
+        at_a, at_b = dot(normals[k], a) + offsets[k], dot(normals[k], b) + offsets[k]
         if at_a < 0.0 and at_b < 0.0 or not isfinite(at_a + at_b):
             return 0
         if at_a < 0.0:
@@ -42,7 +42,7 @@ cdef int _line(Pass scene, V3 a, V3 b, int32_t color) except -1 nogil:
         elif at_b < 0.0:
             end = min(end, at_a / (at_a - at_b))
     a, b = lerp(a, b, start), lerp(a, b, end)
-    a, b = scaled(a, focal / a.z), scaled(b, focal / b.z)
+    a, b = scaled(a, focal / divisor(&scene.data.lens, a.z)), scaled(b, focal / divisor(&scene.data.lens, b.z))
     if start < end and abs(a.x) + abs(a.y) + abs(b.x) + abs(b.y) < 1e5:
         reserve(&scene.data.lines, &scene.line_room, scene.data.line_count + 1, sizeof(Quad))
         scene.data.lines[scene.data.line_count] = Quad(
@@ -66,12 +66,14 @@ cdef int _cluster_edges(Pass scene, const Draw* draw, const Affine* m, int numbe
     cdef const MeshData* mesh = draw.state.mesh
     cdef Cluster cluster = mesh.clusters[number]
     cdef V3 p[3]
+    cdef double facing
     cdef int i, k, slot
     for i in range(cluster.first_triangle, cluster.first_triangle + cluster.triangles):
         for k in range(3):
             slot = cluster.first_vertex + (mesh.corners[i] >> k * CORNER_BITS & CORNER_MASK)
             p[k] = apply(m, v3(mesh.position[0][slot], mesh.position[1][slot], mesh.position[2][slot]))
-        if draw.state.flags & TWO_SIDED or (dot(cross(p[0], p[1]), p[2]) > 0.0) != draw.mirrored:
+        facing = dot(cross(sub(p[1], p[0]), sub(p[2], p[0])), sight_line(&scene.data.lens, p[0]))
+        if draw.state.flags & TWO_SIDED or (facing > 0.0) != draw.mirrored:
             for k in range(3):
                 _line(scene, p[k], p[(k + 1) % 3], GREEN)
     return 0
@@ -137,11 +139,13 @@ def add_lines(Pass scene not None, const double[:, ::1] lines not None):
 def outline_frustum(Pass scene not None):
     cdef Affine to_view = scene.to_view(&scene.culling_to_world)
     cdef Frustum f = scene.culling
+    cdef double depth
     cdef V3 corners[8]
     cdef int i
     for i in range(8):
-        corners[i] = v3(f.slope_x if i & 1 else -f.slope_x, f.slope_y if i & 2 else -f.slope_y, 1.0)
-        corners[i] = apply(&to_view, scaled(corners[i], f.far if i & 4 else f.near))
+        depth = f.far if i & 4 else f.near
+        corners[i] = v3(f.slope_x if i & 1 else -f.slope_x, f.slope_y if i & 2 else -f.slope_y, 0.0)
+        corners[i] = apply(&to_view, add(scaled(corners[i], f.flat or depth), v3(0.0, 0.0, depth)))
     _box(scene, corners, MAGENTA)
 
 
@@ -179,5 +183,6 @@ cdef class Overdraw:
                 plain.mesh.colored, plain.state.mesh = False, &plain.mesh
             for k in range(batch.first, batch.first + batch.count):
                 scene.data.ordered[k].state = &plain.state
+                scene.data.ordered[k].lamps = scene.data.ordered[k].near_lamps = 0
         for i in range(scene.data.billboard_count):
             scene.data.billboards[i].color = HEAT

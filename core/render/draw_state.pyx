@@ -5,9 +5,9 @@ from libc.stdlib cimport free
 
 from pyengine.core.base.linear cimport Box, V3, absolute, add, box_between, lower, norm, sub, upper, v3
 from pyengine.core.base.memory cimport reserve
-from pyengine.core.render.drawing cimport (BACKDROP, BLEND_ADD, BLEND_ALPHA, BLEND_SUBTRACT, CUT_OUT, FACE_SCREEN,
-                                           FACE_UPRIGHT, FLIPS_NORMALS, FOGGED, GLOW, INSIDE, LIT, DrawStateData,
-                                           PREPASS, TWO_SIDED)
+from pyengine.core.render.drawing cimport (BACKDROP, BAKED, BLEND_ADD, BLEND_ALPHA, BLEND_SUBTRACT, CUT_OUT,
+                                           FACE_SCREEN, FACE_UPRIGHT, FLIPS_NORMALS, FOGGED, GLOW, INSIDE, LIT,
+                                           DrawStateData, PREPASS, SCROLLS, SHINE, TWO_SIDED)
 from pyengine.core.render.geometry cimport Geometry
 
 from pyengine.errors import BadValueError
@@ -18,19 +18,22 @@ from pyengine.errors import BadValueError
 cdef class DrawState:
     def __cinit__(self, Geometry geometry, *, int serial, int mesh, int texture, uint32_t color, str blend,
                   bint lit, bint fog, bint two_sided, bint cutout, str billboard, parallax, int cutoff=128,
-                  bint flip_normals=True, str layer=None, DrawState then=None):
+                  bint flip_normals=True, str layer=None, DrawState then=None, bint baked=False,
+                  tuple scroll not None=(0, 0)):
         cdef int flags = {"opaque": 0, "alpha": BLEND_ALPHA, "add": BLEND_ADD, "subtract": BLEND_SUBTRACT}[blend]
         flags |= lit * LIT | fog * FOGGED | two_sided * TWO_SIDED | cutout * CUT_OUT
-        flags |= FLIPS_NORMALS if lit and flip_normals else 0
-        flags |= {None: 0, "prepass": PREPASS, "inside": INSIDE, "glow": GLOW}[layer]
+        flags |= FLIPS_NORMALS if (lit or layer == "shine") and flip_normals else 0
+        flags |= {None: 0, "prepass": PREPASS, "inside": INSIDE, "glow": GLOW, "shine": GLOW | SHINE}[layer]
+        flags |= (BAKED if baked else 0) | (SCROLLS if any(scroll) else 0)
         flags |= {None: 0, "upright": FACE_UPRIGHT, "screen": FACE_SCREEN}[billboard]
         if parallax is not None:
             flags = flags & ~FOGGED | BACKDROP
         if then is not None and then.geometry is not geometry:
             raise BadValueError("the layers of a draw state need the same geometry")
         self.geometry, self.then = geometry, then
-        self.data = DrawStateData(<void*>self, NULL, mesh, texture, flags, <int32_t>color, serial, parallax or 0.0,
-                                  cutoff, NULL)
+        self.data.owner, self.data.mesh_handle, self.data.texture, self.data.flags = <void*>self, mesh, texture, flags
+        self.data.color, self.data.serial, self.data.cutoff = <int32_t>color, serial, cutoff
+        self.data.parallax, self.data.scroll = parallax or 0.0, scroll
         if then is not None:
             self.data.then = &then.data
         if geometry is not None:

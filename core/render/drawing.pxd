@@ -2,9 +2,9 @@
 
 View space has x to the right, y up and depth ahead. Colours are four bytes, red lowest.
 """
-from libc.stdint cimport int32_t, int64_t
+from libc.stdint cimport int32_t, int64_t, uint16_t
 
-from pyengine.core.base.linear cimport Affine, Box
+from pyengine.core.base.linear cimport Affine, Box, V3, v3
 from pyengine.core.render.grid_rays cimport GridData
 
 cdef enum:
@@ -14,6 +14,7 @@ cdef enum:
     CORNER_MASK = (1 << 10) - 1
     WHITE = -1
     NO_TEXTURE = -1
+    MOST_LAMPS = 16  # in one pass
 
 cdef enum:  # DrawStateData.flags
     LIT = 1
@@ -32,6 +33,10 @@ cdef enum:  # DrawStateData.flags
     INSIDE = 2048  # only the back faces
     GLOW = 4096  # lies on the same mesh's surface, and takes no colour from its vertices
     FLIPS_NORMALS = 8192  # of the back faces that it lights
+    BAKED = 16384  # the sun is in its vertices' colours already
+    SHINE = 32768  # a glow that is the highlights of the lights
+    SCROLLS = 65536
+    TAKES_LAMPS = 1 | 16384 | 32768
 
 ctypedef struct Boxes:  # one padded array for each part; `half` is all NULL for points
     float* centre[3]
@@ -67,6 +72,7 @@ ctypedef struct DrawStateData:
     float parallax  # of a backdrop
     int cutoff  # the least alpha that a cut-out keeps
     const void* then  # the DrawStateData of the next layer, or NULL
+    float scroll[2]  # of its UVs, each second
 
 ctypedef union Rows:
     float real[12]
@@ -87,6 +93,7 @@ ctypedef struct Draw:
     bint mirrored, fixed
     bint saturated  # the console's geometry unit ran out of range
     float bias  # added to its depth wherever that decides the order
+    uint16_t lamps, near_lamps  # a bit for each that reaches it, and each that may split its edges
     int owner, triangles
     int64_t pixels  # covered; counted by the software renderer
     float to_x[4]  # two rows of the transform again, from the middle of the mesh, to test its boxes with
@@ -105,11 +112,21 @@ ctypedef struct Quad:  # in pixels, y down
 
 ctypedef struct Lens:
     float focal, near, far  # focal is in pixels
+    float flat  # if it is orthographic, the depth whose scale every depth has; else 0
+
+ctypedef struct Lamp:  # three vec4 of the GL shader
+    float place[3]
+    float range
+    float color[3]
+    float cone_rate  # the share of its light is (the cosine to its direction - cone_edge) x cone_rate
+    float direction[3]
+    float cone_edge
 
 ctypedef struct Atmosphere:
     int32_t background, fog_color
     bint foggy
     float fog_start, fog_rate  # the share of fog is (depth - start) x rate
+    float flat_far  # the far plane of an orthographic lens; else 0
     float to_sun[3]  # in view space
     float sunlight[3]
     float ambient[3]
@@ -127,10 +144,17 @@ ctypedef struct Retro:
 
 ctypedef struct PassData:
     int width, height
+    int left, top, texture  # where on its screen it goes, or into which texture
     bint has_world  # if not, the quads go over what is there
     Lens lens
     Atmosphere air
     Retro retro
+    double time  # for textures that scroll
+    Lamp lamps[MOST_LAMPS]
+    int lamp_count
+    bint is_shadow_map, has_shadows
+    float to_shadow_map[12]  # rows, from view space to its UV and depth
+    float shadow_texel  # in metres
     const GridData* grid  # to be raycast, or NULL
     Affine view_to_world
     Draw* draws
@@ -142,6 +166,25 @@ ctypedef struct PassData:
     Quad* lines  # each from its top left to its bottom right, over the world and under the quads
     int draw_count, batch_count, run_count, billboard_count, quad_count, line_count
     int64_t quad_pixels
+
+
+cdef inline double divisor(const Lens* lens, double depth) noexcept nogil:
+    """A point is focal / divisor pixels from the middle for each metre."""
+    return lens.flat if lens.flat else depth
+
+
+cdef inline double nearness(const Lens* lens, double depth) noexcept nogil:
+    """What the depth buffer holds. It is linear across the screen, and 1 / far at the far plane."""
+    return (2.0 - depth / lens.far) / lens.far if lens.flat else 1.0 / depth
+
+
+cdef inline V3 sight_line(const Lens* lens, V3 point) noexcept nogil:
+    return v3(0.0, 0.0, lens.flat) if lens.flat else point
+
+
+cdef inline float scrolled(const PassData* scene, const DrawStateData* state, int axis) noexcept nogil:
+    """A mirrored texture repeats after 2."""
+    return state.scroll[axis] * scene.time % 2.0
 
 
 cdef inline bint uses_packets(const Retro* retro) noexcept nogil:

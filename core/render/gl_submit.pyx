@@ -8,9 +8,10 @@ from libc.stdint cimport int32_t
 from libc.stdlib cimport free
 
 from pyengine.core.base.memory cimport reserve
-from pyengine.core.render.drawing cimport (AFTER_OPAQUE, BACKDROP, BLEND_ADD, BLEND_SUBTRACT, BLENDED, Billboard,
-                                           CUT_OUT, Cluster, Draw, FLIPS_NORMALS, FOGGED, GLOW, LIT, DrawStateData,
-                                           NO_TEXTURE, PassData, Placement, Quad, Run, TWO_SIDED, WHITE)
+from pyengine.core.render.drawing cimport (AFTER_OPAQUE, BACKDROP, BAKED, BLEND_ADD, BLEND_SUBTRACT, BLENDED,
+                                           Billboard, CUT_OUT, Cluster, Draw, FLIPS_NORMALS, FOGGED, GLOW, LIT,
+                                           DrawStateData, Lamp, MOST_LAMPS, NO_TEXTURE, PassData, Placement, Quad, Run,
+                                           SCROLLS, SHINE, TAKES_LAMPS, TWO_SIDED, WHITE, scrolled)
 from pyengine.core.render.passes cimport Pass
 
 from pyengine.errors import BadValueError
@@ -53,13 +54,16 @@ cdef enum:  # what a program is built with; in the order of FEATURES
     LINES = 1024
     BACK_LIGHTING = 2048
     ALPHA_ONLY = 4096
-    PROGRAMS = 8192
+    PIXEL_LIGHTING = 8192  # in place of LIGHTING; the next three are kinds of it
+    OVER_BAKED = 16384
+    HIGHLIGHTS = 32768
+    SHADOWS = 65536
 
 cdef enum:
     FIRST_INSTANCE_ATTRIBUTE = 4
 
 FEATURES = ("BILLBOARDS", "QUADS", "FIXED", "LIGHTING", "COLORS", "TEXTURE", "MIPMAPS", "FOG", "CUTOUT", "ADDITIVE",
-            "LINES", "BACK_LIGHTING", "ALPHA_ONLY")
+            "LINES", "BACK_LIGHTING", "ALPHA_ONLY", "PIXEL_LIGHTING", "OVER_BAKED", "HIGHLIGHTS", "SHADOWS")
 FUNCTIONS = (  # in the order of Api
     "glEnable", "glDisable", "glClear", "glUseProgram", "glBindVertexArray", "glFrontFace", "glDepthMask",
     "glBlendEquation", "glBindBuffer", "glBindTexture", "glBlendFunc", "glClearColor", "glBufferData", "glUniform4fv",
@@ -79,7 +83,7 @@ ctypedef struct Api:
     void (*draw_arrays)(unsigned, int, int, int) noexcept nogil
     void (*draw_elements)(unsigned, int, unsigned, size_t, int) noexcept nogil
 
-ctypedef struct Uniforms:  # `uniform vec4 settings[6]`
+ctypedef struct Uniforms:  # `uniform vec4 settings[7]`
     float scale_x, scale_y, depth_scale, depth_offset
     float to_sun[3]
     float fog_start
@@ -89,10 +93,12 @@ ctypedef struct Uniforms:  # `uniform vec4 settings[6]`
     float cutoff
     float fog_color[4]
     float color[4]
+    float w_scale, w_offset, scroll_u, scroll_v
 
-ctypedef struct Program:
-    unsigned name
-    int settings
+ctypedef struct Lighting:  # `uniform vec4 lighting[]`
+    float lamp_count, shadow_texel, unused_z, unused_w
+    float to_shadow_map[12]
+    Lamp lamps[MOST_LAMPS]
 
 
 cdef inline void _unpack(int32_t color, float* out) noexcept nogil:
@@ -105,7 +111,8 @@ cdef inline void _unpack(int32_t color, float* out) noexcept nogil:
 cdef class Submitter:
     cdef Api gl
     cdef Uniforms uniforms
-    cdef Program programs[PROGRAMS]
+    cdef Lighting lighting
+    cdef dict programs
     cdef object build_program
     cdef readonly set mipmapped
     cdef unsigned stream, sprite_array
@@ -119,7 +126,7 @@ cdef class Submitter:
         for i in range(len(FUNCTIONS)):
             (<size_t*>&self.gl)[i] = addresses[i]
         self.build_program, self.stream, self.sprite_array = build_program, stream, sprite_array
-        self.mipmapped = set()
+        self.mipmapped, self.programs = set(), {}
 
     def __dealloc__(self):
         free(self.placements)
@@ -128,40 +135,70 @@ cdef class Submitter:
         if texture != NO_TEXTURE:
             features |= TEXTURE | (MIPMAPS if texture in self.mipmapped else 0)
             self.gl.bind_texture(GL_TEXTURE_2D, texture)
-        cdef Program* program = &self.programs[features]
-        if not program.name:
-            program.name, program.settings = self.build_program(features)
-        self.gl.use_program(program.name)
+        program = self.programs.get(features)
+        if program is None:
+            program = self.programs[features] = self.build_program(features)
+        name, settings, lighting = program
+        self.gl.use_program(name)
         _unpack(color, self.uniforms.color)
-        self.gl.uniform4fv(program.settings, sizeof(Uniforms) // 16, <float*>&self.uniforms)
+        self.gl.uniform4fv(settings, sizeof(Uniforms) // 16, <float*>&self.uniforms)
+        if features & PIXEL_LIGHTING:
+            self.gl.uniform4fv(lighting, 4 + 3 * <int>self.lighting.lamp_count, <float*>&self.lighting)
         return 0
 
     cdef void _switch(self, unsigned capability, bint on) noexcept nogil:
         (self.gl.enable if on else self.gl.disable)(capability)
 
-    cdef int _use_look(self, const Draw* draw, const PassData* scene) except -1:
-        cdef double near = scene.lens.near, far = scene.lens.far
+    cdef int _light(self, const PassData* scene, Run batch) noexcept nogil:
+        """Chooses the lamps that reach any of a batch. Returns the features that light it."""
+        cdef int i, count = 0, lamps = 0, flags = scene.ordered[batch.first].state.flags
+        for i in range(batch.first, batch.first + batch.count if scene.lamp_count else 0):
+            lamps |= scene.ordered[i].lamps
+        if scene.is_shadow_map or not flags & TAKES_LAMPS:
+            return 0
+        cdef int sides = BACK_LIGHTING if flags & TWO_SIDED and flags & FLIPS_NORMALS else 0
+        if not (lamps or scene.has_shadows or flags & SHINE):
+            return LIGHTING | sides if flags & LIT else 0
+        for i in range(scene.lamp_count):
+            if lamps >> i & 1:
+                self.lighting.lamps[count], count = scene.lamps[i], count + 1
+        self.lighting.lamp_count = count
+        return (PIXEL_LIGHTING | sides | (SHADOWS if scene.has_shadows else 0)
+                | (HIGHLIGHTS if flags & SHINE else OVER_BAKED if flags & BAKED else 0))
+
+    cdef void _use_lens(self, const PassData* scene, int flags) noexcept nogil:
+        cdef Uniforms* u = &self.uniforms
+        cdef double near = scene.lens.near, far = scene.lens.far, flat = scene.lens.flat
+        cdef double lift = 1e-6 if flags & GLOW else 0.0
+        u.w_scale, u.w_offset = 1.0, 0.0
+        if flags & BACKDROP:  # all at one depth, just inside the far plane
+            u.depth_scale, u.depth_offset = 1.0 - 1e-6, 0.0
+        elif flat:
+            u.w_scale, u.w_offset = 0.0, flat
+            u.depth_scale, u.depth_offset = 2.0 * flat / (far - near), -flat * ((far + near) / (far - near) + lift)
+        else:
+            u.depth_scale, u.depth_offset = (far + near) / (far - near) - lift, -2.0 * far * near / (far - near)
+
+    cdef int _use_look(self, const PassData* scene, Run batch) except -1:
+        cdef const Draw* draw = scene.ordered[batch.first]
         cdef const DrawStateData* state = draw.state
         cdef int features = BILLBOARDS
         if state.mesh:
             features = FIXED if draw.fixed else 0
             if state.mesh.colored and state.flags & (GLOW | CUT_OUT) != GLOW:
                 features |= COLORS | (ALPHA_ONLY if state.flags & GLOW else 0)
-            features |= LIGHTING if state.flags & LIT else 0
-            features |= BACK_LIGHTING if state.flags & TWO_SIDED and state.flags & FLIPS_NORMALS else 0
+            features |= self._light(scene, batch)
         features |= (FOG if scene.air.foggy and state.flags & FOGGED else 0) | (CUTOUT if state.flags & CUT_OUT else 0)
         features |= ADDITIVE if state.flags & (BLEND_ADD | BLEND_SUBTRACT) else 0
         self._switch(GL_BLEND, state.flags & BLENDED)
-        self._switch(GL_CULL_FACE, state.mesh and not state.flags & TWO_SIDED)
+        self._switch(GL_CULL_FACE, state.mesh and not (state.flags & TWO_SIDED or scene.is_shadow_map))
         self.gl.depth_mask(not state.flags & AFTER_OPAQUE)
         self.gl.blend_func(GL_SRC_ALPHA, GL_ONE if features & ADDITIVE else GL_ONE_MINUS_SRC_ALPHA)
         self.gl.blend_equation(GL_FUNC_REVERSE_SUBTRACT if state.flags & BLEND_SUBTRACT else GL_FUNC_ADD)
         self.gl.front_face(GL_CCW if draw.mirrored else GL_CW)  # the picture is drawn top row first
-        if state.flags & BACKDROP:  # all at one depth, just inside the far plane
-            self.uniforms.depth_scale, self.uniforms.depth_offset = 1.0 - 1e-6, 0.0
-        else:
-            self.uniforms.depth_scale = (far + near) / (far - near) - (1e-6 if state.flags & GLOW else 0.0)
-            self.uniforms.depth_offset = -2.0 * far * near / (far - near)
+        self._use_lens(scene, state.flags)
+        self.uniforms.scroll_u = scrolled(scene, state, 0) if state.flags & SCROLLS else 0.0
+        self.uniforms.scroll_v = scrolled(scene, state, 1) if state.flags & SCROLLS else 0.0
         self.uniforms.cutoff = (state.cutoff - 0.5) / 255.0
         return self._use(features, state.texture, state.color)
 
@@ -204,6 +241,7 @@ cdef class Submitter:
         u.fog_start, u.fog_rate = scene.air.fog_start, scene.air.fog_rate
         for i in range(3):
             u.to_sun[i], u.sunlight[i], u.ambient[i] = scene.air.to_sun[i], scene.air.sunlight[i], scene.air.ambient[i]
+        self.lighting.to_shadow_map, self.lighting.shadow_texel = scene.to_shadow_map, scene.shadow_texel
         _unpack(scene.air.fog_color, u.fog_color)
         _unpack(scene.air.background, u.color)
         self.gl.clear_color(u.color[0], u.color[1], u.color[2], 1.0)
@@ -212,7 +250,7 @@ cdef class Submitter:
         self.gl.enable(GL_DEPTH_TEST)
         for i in range(scene.batch_count):
             draw = scene.ordered[scene.batches[i].first]
-            self._use_look(draw, scene)
+            self._use_look(scene, scene.batches[i])
             if draw.state.mesh:
                 self._draw_meshes(scene, scene.batches[i])
             else:

@@ -1,5 +1,5 @@
 cimport cython
-from libc.stdint cimport int32_t
+from libc.stdint cimport int32_t, uint32_t
 
 from pyengine.core.base.linear cimport Affine, V3
 from pyengine.core.base.sorting cimport Keyed
@@ -8,6 +8,10 @@ from pyengine.core.render.drawing cimport Billboard, Draw, DrawStateData, PassDa
 from pyengine.core.render.grid_rays cimport GridData
 from pyengine.core.scene.frustum cimport Frustum
 
+cdef enum:  # the last two of the bits that hide something from a pass; views have the others
+    WITH_SHADOWS = 1 << 30
+    FROM_SUN = -0x7FFFFFFF - 1
+
 
 @cython.final
 cdef class Pass:
@@ -15,10 +19,13 @@ cdef class Pass:
     cdef Frustum frustum
     cdef Affine world_to_view
     cdef V3 eye, to_sun
+    cdef V3 viewer  # levels of detail go by the distance from here
     cdef Affine view_to_culling, culling_to_world  # they differ from the view's while it is frozen
     cdef Frustum culling
     cdef bint is_frozen
-    cdef public bint frozen, raycasts
+    cdef public bint frozen, raycasts, mirrored
+    cdef public uint32_t hides
+    cdef int lamp_limit
     cdef const GridData* planned  # the grid whose plan view it has
     cdef object grid_in_use
     cdef public int screen
@@ -37,7 +44,8 @@ cdef class Pass:
     cdef int survivor_room, cluster_room
     cdef list looks_in_use
 
-    cdef void begin(self, const Affine* camera, double fov, double near, double far) noexcept nogil
+    cdef void begin(self, const Affine* camera, double fov, double near, double far, double height) noexcept nogil
+    cdef void begin_shadows(self, Pass view, double reach) noexcept nogil
     cdef int32_t* room_to_cull(self, Py_ssize_t count) except NULL nogil
     cdef void planes(self, const Affine* to_view, double reach, double far, Planes* out) noexcept nogil
     cdef Affine to_view(self, const Affine* world) noexcept nogil

@@ -6,8 +6,8 @@ from libc.stdlib cimport free
 from libc.string cimport memset
 
 from pyengine.core.base.elementary cimport sincos_degrees
-from pyengine.core.base.linear cimport (Affine, V3, add, apply, compose, cross, determinant, inverse, largest, scaled,
-                                        sub, turn, unit, v3)
+from pyengine.core.base.linear cimport (Affine, V3, add, apply, compose, cross, determinant, dot, inverse, largest,
+                                        norm, scaled, sub, turn, unit, v3)
 from pyengine.core.base.memory cimport padded, reserve
 from pyengine.core.base.simd cimport active_kernels
 from pyengine.core.base.sorting cimport Keyed, depth_key, sort_keyed
@@ -15,17 +15,21 @@ from pyengine.core.base.vectors cimport vec3_of
 from pyengine.core.render.canvas cimport LONGEST_SIDE, LONGEST_TABLE
 from pyengine.core.render.draw_calls cimport added_calls, own_calls
 from pyengine.core.render.draw_state cimport Detail, DrawableData
-from pyengine.core.render.drawing cimport (BACKDROP, BLENDED, Billboard, Draw, FACE_SCREEN, FACE_UPRIGHT, FLIPS_NORMALS,
-                                           GLOW, INSIDE, LIT, Lens, DrawStateData, MeshData, PREPASS, Planes, Quad,
-                                           Retro, Run, uses_packets)
+from pyengine.core.render.drawing cimport (AFTER_OPAQUE, BACKDROP, BAKED, BLENDED, Billboard, Draw, FACE_SCREEN,
+                                           FACE_UPRIGHT, FLIPS_NORMALS, GLOW, INSIDE, LIT, Lens, DrawStateData,
+                                           MOST_LAMPS, MeshData, NO_TEXTURE, PREPASS, Planes, Quad, Retro, Run, SHINE,
+                                           TAKES_LAMPS, sight_line, uses_packets)
 from pyengine.core.render.grid_rays cimport GridData, is_open_floor
-from pyengine.core.render.placement cimport place, place_normals
+from pyengine.core.render.lamps cimport lamps_reaching
+from pyengine.core.render.placement cimport place, place_normals, reach_of
 from pyengine.core.render.plan_view cimport add_plan_view
 from pyengine.core.render.quads cimport Quads
 from pyengine.core.scene.facing cimport face_camera, side_seen
 from pyengine.core.scene.frustum cimport Frustum, frustum_planes
 
 from pyengine.errors import BadValueError
+
+HIDDEN_WITH_SHADOWS, HIDDEN_FROM_SUN = <uint32_t>WITH_SHADOWS, <uint32_t>FROM_SUN
 
 
 cdef inline uint32_t _sort_key(const Draw* draw, double depth) noexcept nogil:
@@ -65,11 +69,13 @@ cdef inline bint _trim(float* low, float* high, float* uv_low, float* uv_high, f
 @cython.final
 @cython.no_gc_clear
 cdef class Pass:
-    def __cinit__(self, int width, int height, *, bint fixed=False, bint counted=True, int screen=0):
+    def __cinit__(self, int width, int height, *, bint fixed=False, bint counted=True, int screen=0, int left=0,
+                  int top=0, int texture=NO_TEXTURE, int lamps=MOST_LAMPS, bint shadow_map=False):
         if not (0 < width <= LONGEST_SIDE and 0 < height <= LONGEST_SIDE):
             raise BadValueError(f"each side of a screen is 1 to {<int>LONGEST_SIDE}, got {width} x {height}")
         self.data.width, self.data.height, self.fixed, self.counted = width, height, fixed, counted
-        self.data.retro.table_length = 1
+        self.data.left, self.data.top, self.data.texture, self.data.is_shadow_map = left, top, texture, shadow_map
+        self.data.retro.table_length, self.lamp_limit = 1, min(max(lamps, 0), <int>MOST_LAMPS)
         self.screen, self.convergence, self.looks_in_use = screen, 1.0, []
 
     def __dealloc__(self):
@@ -93,6 +99,22 @@ cdef class Pass:
             for i in range(batch.first, batch.first + batch.count):
                 calls += added_calls(self.data.ordered[i], instancing, &shared)
         return calls
+
+    @property
+    def box(self):
+        return self.data.left, self.data.top, self.data.width, self.data.height
+
+    @property
+    def texture(self):
+        return None if self.data.texture == NO_TEXTURE else self.data.texture
+
+    @property
+    def shadow_map(self):
+        return self.data.is_shadow_map
+
+    @property
+    def lamps(self):
+        return self.data.lamp_count
 
     @property
     def quads(self):
@@ -129,7 +151,7 @@ cdef class Pass:
 
     def clear(self):
         cdef Affine anywhere = Affine(v3(1.0, 0.0, 0.0), v3(0.0, 1.0, 0.0), v3(0.0, 0.0, 1.0), v3(0.0, 0.0, 0.0))
-        self.begin(&anywhere, 60.0, 1.0, 2.0)
+        self.begin(&anywhere, 60.0, 1.0, 2.0, 0.0)
         self.finish()
 
     def copy_settings(self, Pass other not None):
@@ -137,6 +159,7 @@ cdef class Pass:
             raise BadValueError("the other pass is for a screen of another size")
         reserve(&self.data.quads, &self.quad_room, other.data.quad_count, sizeof(Quad))
         self.data.air, self.to_sun, self.frozen = other.data.air, other.to_sun, other.frozen
+        self.hides, self.mirrored = other.hides, other.mirrored
         self.data.quad_count, self.quad_draw_calls = other.data.quad_count, other.quad_draw_calls
         cdef int i
         for i in range(other.data.quad_count):
@@ -193,29 +216,33 @@ cdef class Pass:
                 self.quad_draw_calls += self.data.quad_count == 0 or out.texture != (out - 1).texture
                 self.data.quad_count += 1
 
-    cdef void begin(self, const Affine* camera, double fov, double near, double far) noexcept nogil:
-        """The camera's scale, which a parent may give it, is ignored."""
+    cdef void begin(self, const Affine* camera, double fov, double near, double far, double height) noexcept nogil:
+        """With a `height` it is orthographic. The camera's scale, which a parent may give it, is ignored."""
         cdef V3 ahead = unit(scaled(camera.z, -1.0)), right = unit(cross(ahead, camera.y))
         cdef V3 up = cross(right, ahead), sun
         cdef double sine, cosine, nearest
         sincos_degrees(fov / 2.0, &sine, &cosine)
+        cdef double flat = height / 2.0 * cosine / sine
+        right = scaled(right, -1.0 if self.mirrored else 1.0)
         self.eye = add(camera.origin, scaled(right, self.eye_shift))
         right = add(right, scaled(ahead, self.eye_shift / self.convergence))  # a shear: the eyes do not turn in
         self.world_to_view = Affine(v3(right.x, up.x, ahead.x), v3(right.y, up.y, ahead.y),
                                     v3(right.z, up.z, ahead.z), v3(0.0, 0.0, 0.0))
         self.world_to_view.origin = turn(&self.world_to_view, scaled(self.eye, -1.0))
-        if self.data.retro.console:  # the unit divides only by depths over half its screen distance, of 16 bits
+        if self.data.retro.console and not flat:  # the unit divides only by depths over half its screen distance, of 16 bits
             nearest, self.data.retro.units = self.data.height / 4.0 * cosine / sine + 4.0, self.console_units
             while near * self.data.retro.units < nearest and 2.0 * far * self.data.retro.units < 32767.0:
                 self.data.retro.units *= 2.0  # a small world can afford finer units
             near = max(near, nearest / self.data.retro.units)
             far = max(min(far, 65500.0 / self.data.retro.units), 2.0 * near)
-        self.frustum = Frustum(sine / cosine * self.data.width / self.data.height, sine / cosine, near, far)
-        self.data.lens = Lens(self.data.height / 2.0 * cosine / sine, near, far)
+        self.frustum = Frustum(sine / cosine * self.data.width / self.data.height, sine / cosine, near, far,
+                               flat)
+        self.data.lens = Lens(self.data.height / 2.0 * cosine / sine, near, far, flat)
+        self.data.air.flat_far, self.data.lamp_count = far if flat else 0.0, 0
         self.data.view_to_world, self.data.grid, self.planned = inverse(&self.world_to_view), NULL, NULL
         if not (self.frozen and self.is_frozen):
             self.culling, self.culling_to_world = self.frustum, self.data.view_to_world
-        self.is_frozen = self.frozen
+        self.is_frozen, self.viewer = self.frozen, self.culling_to_world.origin
         if self.frozen:
             self.view_to_culling = self.to_view(&self.culling_to_world)
             self.view_to_culling = inverse(&self.view_to_culling)
@@ -227,6 +254,30 @@ cdef class Pass:
         self.data.draw_count = self.data.batch_count = self.data.run_count = self.data.billboard_count = 0
         self.triangles = self.vertices = self.visible = self.culled = self.particles = self.moved = 0
         self.world_draw_calls = self.data.line_count = 0
+
+    cdef void begin_shadows(self, Pass view, double reach) noexcept nogil:
+        """As the sun sees the ball, `reach` across, that lies before a view's camera."""
+        cdef V3 back = view.to_sun, right = unit(cross(v3(0.0, 1.0, 1e-3), back)), up = cross(back, right)
+        cdef V3 centre = add(view.eye, scaled(view.data.view_to_world.z, 0.45 * reach))
+        cdef double texel = reach / self.data.height
+        centre = sub(centre, scaled(right, dot(centre, right) % texel))  # or shadows would crawl as the camera moves
+        centre = sub(centre, scaled(up, dot(centre, up) % texel))
+        cdef Affine sun = Affine(right, up, back, add(centre, scaled(back, 2.0 * reach)))
+        self.begin(&sun, 90.0, 0.0, 3.0 * reach, reach)
+        self.viewer = view.viewer
+
+    def take_shadows(self, Pass sun):
+        self.data.has_shadows = sun is not None
+        if sun is None:
+            return
+        cdef Affine m = sun.to_view(&self.data.view_to_world)
+        cdef double reach = 2.0 * sun.data.lens.flat
+        cdef int k
+        for k in range(4):
+            self.data.to_shadow_map[k] = (&m.x)[k].x / reach + (0.5 if k == 3 else 0.0)
+            self.data.to_shadow_map[4 + k] = -(&m.x)[k].y / reach + (0.5 if k == 3 else 0.0)
+            self.data.to_shadow_map[8 + k] = (&m.x)[k].z / sun.data.lens.far
+        self.data.shadow_texel = reach / sun.data.height
 
     cdef int32_t* room_to_cull(self, Py_ssize_t count) except NULL nogil:
         reserve(&self.survivors, &self.survivor_room, padded(count) + 1, sizeof(int32_t))
@@ -250,6 +301,7 @@ cdef class Pass:
         cdef Draw* draw = &self.data.draws[self.data.draw_count]
         draw.state, draw.parts, draw.mirrored, draw.fixed = state, Run(0, 0), False, False
         draw.owner, draw.pixels, draw.bias, draw.saturated = owner, 0, self.bias, False
+        draw.lamps = draw.near_lamps = 0
         self.keys[self.data.draw_count] = Keyed(_sort_key(draw, depth), self.data.draw_count)
         self.data.draw_count += 1
         return draw
@@ -259,16 +311,17 @@ cdef class Pass:
         cdef int i, cluster, kept = mesh.cluster_count, first_run = self.data.run_count
         cdef int triangles = mesh.triangles, vertices = mesh.vertices
         cdef Frustum endless
+        cdef double radius
         cdef Planes planes
         if state.flags & BACKDROP:
             to_view.origin = add(to_view.origin, turn(&self.world_to_view, scaled(self.eye, 1.0 - state.parallax)))
         if state.flags & (FACE_UPRIGHT | FACE_SCREEN):
-            face_camera(&to_view, state.flags & FACE_UPRIGHT)
+            face_camera(&to_view, sight_line(&self.data.lens, to_view.origin), state.flags & FACE_UPRIGHT)
         to_view.origin = apply(&to_view, mesh.bounds.centre)
         if mesh.cluster_count > 1:
             reserve(&self.cluster_survivors, &self.cluster_room, padded(kept) + 1, sizeof(int32_t))
             if state.flags & BACKDROP:
-                endless = Frustum(self.frustum.slope_x, self.frustum.slope_y, 0.0, 1e30)
+                endless = Frustum(self.frustum.slope_x, self.frustum.slope_y, 0.0, 1e30, 0.0)
                 frustum_planes(&endless, &to_view, 0.0, &planes)
             else:
                 self.planes(&to_view, 0.0, INFINITY, &planes)
@@ -296,7 +349,11 @@ cdef class Pass:
         draw.to_x[:] = [to_view.x.x, to_view.y.x, to_view.z.x, to_view.origin.x]
         draw.to_depth[:] = [to_view.x.z, to_view.y.z, to_view.z.z, to_view.origin.z]
         draw.fixed = place(mesh, &to_view, self.fixed, &draw.placement)
-        if state.flags & LIT:
+        if self.data.lamp_count and state.flags & TAKES_LAMPS:
+            radius = norm(reach_of(&to_view, mesh.bounds.half))
+            draw.near_lamps = lamps_reaching(&self.data, -1, to_view.origin, 3.0 * radius)
+            draw.lamps = lamps_reaching(&self.data, draw.near_lamps, to_view.origin, radius)
+        if state.flags & (LIT | SHINE) or state.flags & BAKED and (self.data.lamp_count or self.hides & WITH_SHADOWS):
             place_normals(&to_view, &draw.placement)
         if state.flags & INSIDE:
             _turn_inside_out(draw)
@@ -306,9 +363,11 @@ cdef class Pass:
         return 1
 
     cdef int _add_layers(self, const DrawStateData* state, const Affine* to_view, int owner) except -1 nogil:
-        cdef int seen = 0
+        cdef int seen = 0, skipped = AFTER_OPAQUE if self.data.is_shadow_map else 0
+        if self.data.retro.ordering_table:  # which sorts each triangle
+            skipped = PREPASS
         while state:
-            if not (state.flags & PREPASS and self.data.retro.ordering_table):  # which sorts each triangle
+            if not state.flags & skipped:
                 seen |= self._add_mesh(state, to_view[0], owner)
             state = <const DrawStateData*>state.then
         return seen
@@ -323,7 +382,8 @@ cdef class Pass:
         if level == drawable.levels + drawable.count:
             return 0
         if level.sides:
-            return self._add_layers(level.states[side_seen(to_view, level.count)], to_view, owner)
+            i = side_seen(to_view, sight_line(&self.data.lens, to_view.origin), level.count)
+            return self._add_layers(level.states[i], to_view, owner)
         for i in range(level.count):
             seen |= self._add_layers(level.states[i], to_view, owner)
         return seen
@@ -347,6 +407,7 @@ cdef class Pass:
             self.planned = grid
             add_plan_view(&self.data, &self.line_room, grid, &self.data.view_to_world, self.frustum.slope_x)
         if (self.data.grid == NULL and self.raycasts and not uses_packets(&self.data.retro)
+                and not (self.data.lens.flat or self.data.lamp_count)
                 and up.y > 0.0 and fabs(up.x) + fabs(up.z) < 1e-9 and 0.0 < self.eye.y < 1.0
                 and is_open_floor(grid, self.eye.x, self.eye.z)
                 and world.x.x == world.y.y == world.z.z == 1.0 and largest(world.origin) == 0.0):

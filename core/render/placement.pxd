@@ -12,7 +12,7 @@ cdef enum:
     FIXED_RANGE = 32000  # metres; what reaches further from the camera is transformed in floats
 
 
-cdef inline V3 _reach(const Affine* m, V3 half) noexcept nogil:
+cdef inline V3 reach_of(const Affine* m, V3 half) noexcept nogil:
     cdef Affine sizes = Affine(absolute(m.x), absolute(m.y), absolute(m.z), m.origin)
     return turn(&sizes, half)
 
@@ -22,7 +22,7 @@ cdef inline V3 _anchor(const MeshData* mesh, const Affine* to_view, int32_t* ste
     cdef V3 eye, half = mesh.bounds.half
     cdef int k
     steps[0] = steps[1] = steps[2] = 0
-    if largest(_reach(to_view, half)) > SMALL and unapply(to_view, v3(0.0, 0.0, 0.0), &eye):
+    if largest(reach_of(to_view, half)) > SMALL and unapply(to_view, v3(0.0, 0.0, 0.0), &eye):
         eye = lower(upper(eye, scaled(half, -1.0)), half)
         for k in range(3):
             steps[k] = <int32_t>floor((&eye.x)[k] / mesh.grid + 0.5)
@@ -35,7 +35,8 @@ cdef inline bint place(const MeshData* mesh, const Affine* to_view, bint fixed, 
     cdef V3 origin = apply(to_view, anchor), column
     cdef int row, k, shift = 0
     if fixed:
-        fixed = largest(add(absolute(origin), _reach(to_view, add(mesh.bounds.half, absolute(anchor))))) < FIXED_RANGE
+        column = reach_of(to_view, add(mesh.bounds.half, absolute(anchor)))
+        fixed = largest(add(absolute(origin), column)) < FIXED_RANGE
     out.shifts = 0
     for k in range(4):
         column = origin if k == 3 else scaled((&to_view.x)[k], mesh.grid)

@@ -21,6 +21,10 @@ cdef enum:  # work is counted in pixels
     TRIANGLE_WORK = 8
     STRIP_WORK = 10_000  # less is done sooner than it is handed over
 
+cdef enum:
+    MOST_SPARES = 16
+    OPAQUE = -0x1000000
+
 ctypedef struct Painting:
     const Kernels* kernels
     Canvas* canvas
@@ -93,6 +97,7 @@ cdef class Screen:
 cdef class Rasteriser:
     cdef const Kernels* kernels  # kept, since the layout of the screens depends on them
     cdef tuple screens
+    cdef dict spares  # by size: for a pass that is not a whole screen
     cdef readonly int strips_used  # by the last pass
     cdef int threads
     cdef bint always_splits
@@ -109,7 +114,7 @@ cdef class Rasteriser:
         if not 1 <= threads <= MOST_THREADS:
             raise BadValueError(f"the software renderer takes 1 to {<int>MOST_THREADS} threads, got {threads}")
         self.kernels, self.screens = active_kernels(), tuple([Screen(*size) for size in sizes])
-        self.threads, self.always_splits, self.workers = threads, always_splits, ThreadPool()
+        self.threads, self.always_splits, self.workers, self.spares = threads, always_splits, ThreadPool(), {}
         self.scratch_blocks = [_aligned(self.kernels.scratch_bytes, &self.painting.strips[i].scratch)
                                for i in range(threads)]
         reserve(&self.texels, &self.texel_room, 1, 4)
@@ -164,13 +169,19 @@ cdef class Rasteriser:
             raise BadValueError(f"there is no screen {number}")
         return self.screens[number]
 
-    cdef Canvas* _canvas_for(self, Pass scene) except NULL:
+    cdef Screen _screen_for(self, Pass scene):
         cdef Screen screen = self._screen(scene.screen)
-        cdef Canvas* canvas = &screen.canvas
-        if scene.data.width != canvas.width or scene.data.height != canvas.height:
-            raise BadValueError("the pass is for a screen of another size")
-        canvas.texels, canvas.textures = self.texels, self.textures
-        return canvas
+        cdef const PassData* data = &scene.data
+        if data.texture == NO_TEXTURE and not (0 <= data.left <= screen.canvas.width - data.width
+                                               and 0 <= data.top <= screen.canvas.height - data.height):
+            raise BadValueError("the pass does not fit on its screen")
+        if data.texture != NO_TEXTURE or data.width != screen.canvas.width or data.height != screen.canvas.height:
+            size = data.width, data.height
+            screen = self.spares[size] = self.spares.pop(size, None) or Screen(*size)
+            if len(self.spares) > MOST_SPARES:
+                del self.spares[next(iter(self.spares))]
+        screen.canvas.texels, screen.canvas.textures = self.texels, self.textures
+        return screen
 
     cdef int _cut_strips(self, const Canvas* canvas, int count, int draws) except -1:
         """Side by side, since scenes spread along the horizon: the shares are even, and few things are in two."""
@@ -189,10 +200,9 @@ cdef class Rasteriser:
             work += scene.data.width * scene.data.height
         return most if self.always_splits else min(max(work // STRIP_WORK, 1), most)
 
-    cdef int _paint(self, Pass scene) except -1:
+    cdef int _paint(self, Pass scene, Screen screen) except -1:
         """With the GIL held, so that no thread of the game's frees what is being read."""
-        cdef Canvas* canvas = self._canvas_for(scene)
-        cdef Screen screen = self.screens[scene.screen]
+        cdef Canvas* canvas = &screen.canvas
         cdef PassData* data = &scene.data
         cdef int i, k, count = self._strips_for(scene, screen)
         cdef int64_t pixels, total = 0
@@ -224,7 +234,25 @@ cdef class Rasteriser:
                     self._check_texture(scene.data.grid.walls[i // 4][i % 4].texture)
         for i in range(scene.data.quad_count):
             self._check_texture(scene.data.quads[i].texture)
-        self._paint(scene)
+        cdef Screen screen = self._screen_for(scene)
+        self._paint(scene, screen)
+        if scene.data.texture != NO_TEXTURE:
+            self._copy_to_texture(screen, scene.data.texture)
+        elif screen is not self.screens[scene.screen]:
+            self.kernels.paste(&self._screen(scene.screen).canvas, &screen.canvas, scene.data.left, scene.data.top)
+
+    cdef int _copy_to_texture(self, Screen screen, int handle) except -1:
+        self._check_texture(handle)
+        cdef const TextureData* texture = &self.textures[handle]
+        cdef int x, y, width = screen.canvas.width
+        if (texture.width, texture.height) != (width, screen.canvas.height):
+            raise BadValueError("the pass is for a texture of another size")
+        self.kernels.read_rows(&screen.canvas, screen.rows)
+        for y in range(texture.height):
+            for x in range(width):
+                screen.rows[y * width + x] = screen.rows[y * screen.canvas.stride + x] | OPAQUE
+        _copy_with_border(texture, 0, screen.rows, self.texels)
+        return 0
 
     def read(self, int number):
         cdef Screen screen = self._screen(number)
@@ -239,5 +267,6 @@ cdef class Rasteriser:
         geometry = (<object>draw.state.owner).geometry
         result = full(NAN, "float32", len(geometry.sources), 3)
         cdef float[:, ::1] out = result
-        self.kernels.project_draw(self._canvas_for(scene), &scene.data, self.painting.strips, draw, &out[0, 0])
+        cdef Screen screen = self._screen_for(scene)
+        self.kernels.project_draw(&screen.canvas, &scene.data, self.painting.strips, draw, &out[0, 0])
         return result

@@ -2,12 +2,13 @@
 from libc.math cimport ceil
 from libc.string cimport memset
 
-from pyengine.core.base.linear cimport Affine, V3, add, apply, scaled, sub, v3
+from pyengine.core.base.linear cimport Affine, V3, add, apply, cross, dot, scaled, sub, v3
 from pyengine.core.render.canvas cimport LONGEST_SIDE
 from pyengine.core.render.draw_calls cimport added_calls, is_batched_by_cpu
 from pyengine.core.render.drawing cimport (BACKDROP, BLENDED, Billboard, CORNER_BITS, CORNER_MASK, CUT_OUT,
                                            CLUSTER_VERTICES, Cluster, Draw, DrawStateData, FOGGED, LIT, Lens, MeshData,
-                                           NO_TEXTURE, PassData, Quad, Run, TWO_SIDED, uses_packets)
+                                           NO_TEXTURE, PassData, Quad, Run, SHINE, TWO_SIDED, divisor, nearness,
+                                           sight_line, uses_packets)
 from pyengine.core.render.passes cimport Pass
 from pyengine.core.render.placement cimport grid_to_view
 
@@ -21,12 +22,12 @@ cdef enum:
 
 ctypedef struct Submitted:
     long long meshes, clusters, lit_draws, lit_vertices, batched_vertices, texture_changes, material_changes
-    long long billboards, sprites
+    long long lamplit_vertices, billboards, sprites
 
 ctypedef struct Covered:
     long long filled_triangles, blocks, textured_blocks, pixels, shown_pixels, blended_pixels, cutout_pixels
     long long textured_pixels, uncached_pixels, sampled_pixels, bilinear_pixels, mipmapped_pixels, fogged_pixels
-    long long shaded_pixels, raycast_pixels, packet_pixels
+    long long shaded_pixels, lamplit_pixels, raycast_pixels, packet_pixels
 
 ctypedef struct Scanner:
     int width, height
@@ -45,8 +46,16 @@ cdef inline bint _is_shaded_alike(const DrawStateData* a, const DrawStateData* b
     return a.flags == b.flags and a.color == b.color and (a.texture == NO_TEXTURE) == (b.texture == NO_TEXTURE)
 
 
+cdef inline int _lamps(const Draw* draw) noexcept nogil:
+    """The sun's highlight costs as one."""
+    cdef int count = (draw.state.flags & SHINE) != 0, bits = draw.lamps
+    while bits:
+        count, bits = count + 1, bits & bits - 1
+    return count
+
+
 def submitted(Pass scene not None, bint instancing):
-    cdef Submitted n = Submitted(0, 0, 0, 0, 0, 0, 0, 0, scene.data.quad_count)
+    cdef Submitted n = Submitted(0, 0, 0, 0, 0, 0, 0, 0, 0, scene.data.quad_count)
     cdef const Draw* draw
     cdef const DrawStateData* last = NULL
     cdef Run batch, run
@@ -64,13 +73,14 @@ def submitted(Pass scene not None, bint instancing):
                 continue
             n.meshes += 1
             calls = added_calls(draw, instancing, &shared)
-            n.lit_draws += calls if draw.state.flags & LIT else 0
+            n.lit_draws += calls if draw.state.flags & LIT or _lamps(draw) else 0
             n.batched_vertices += draw.state.mesh.vertices if is_batched_by_cpu(draw, instancing) else 0
             n.clusters += draw.state.mesh.cluster_count if draw.state.mesh.cluster_count > 1 else 0
-            for part in range(max(draw.parts.count, 1) if draw.state.flags & LIT else 0):
+            for part in range(max(draw.parts.count, 1) if draw.state.flags & LIT or _lamps(draw) else 0):
                 run = _clusters(&scene.data, draw, part)
                 for k in range(run.first, run.first + run.count):
                     n.lit_vertices += draw.state.mesh.clusters[k].vertices
+                    n.lamplit_vertices += draw.state.mesh.clusters[k].vertices * _lamps(draw)
     n.texture_changes += scene.quad_draw_calls
     n.material_changes += scene.quad_draw_calls
     return n
@@ -145,14 +155,15 @@ cdef void _triangle(Scanner* s, V3 a, V3 b, V3 c, double facing) noexcept nogil:
     cdef V3 spare[MOST_CORNERS]
     cdef int i, count = 3
     cdef double scale
-    if facing * (a.x * (b.y * c.z - b.z * c.y) + a.y * (b.z * c.x - b.x * c.z) + a.z * (b.x * c.y - b.y * c.x)) < 0.0:
+    if facing * dot(cross(sub(b, a), sub(c, a)), sight_line(&s.lens, a)) < 0.0:
         return
     corners[0], corners[1], corners[2] = a, b, c
     if min(a.z, b.z, c.z) < s.lens.near or max(a.z, b.z, c.z) > s.lens.far:
         count = _cut(spare, _cut(corners, 3, s.lens.near, 1.0, spare), s.lens.far, -1.0, corners)
     for i in range(count):
-        scale = s.lens.focal / corners[i].z
-        corners[i] = v3(s.width / 2.0 + corners[i].x * scale, s.height / 2.0 - corners[i].y * scale, scale)
+        scale = s.lens.focal / divisor(&s.lens, corners[i].z)
+        corners[i] = v3(s.width / 2.0 + corners[i].x * scale, s.height / 2.0 - corners[i].y * scale,
+                        nearness(&s.lens, corners[i].z))
     _scan(s, corners, count)
 
 
@@ -227,7 +238,7 @@ def covered(Pass scene not None, dict sampling not None):
         draw, pixels, shown, blocks = data.ordered[i], n.pixels, n.shown_pixels, n.blocks
         flags = draw.state.flags
         s.hides, s.is_backdrop = not flags & (BLENDED | CUT_OUT | BACKDROP), flags & BACKDROP
-        s.lens = Lens(data.lens.focal, 1e-3, 1e30) if flags & BACKDROP else data.lens
+        s.lens = Lens(data.lens.focal, 1e-3, 1e30, 0.0) if flags & BACKDROP else data.lens
         if draw.state.mesh:
             _mesh(&s, data, draw)
         else:
@@ -236,6 +247,7 @@ def covered(Pass scene not None, dict sampling not None):
         pixels, shown = n.pixels - pixels, n.shown_pixels - shown
         n.blended_pixels += pixels if flags & BLENDED else 0
         n.textured_blocks += n.blocks - blocks if draw.state.texture != NO_TEXTURE else 0
+        n.lamplit_pixels += shown * _lamps(draw)
         n.cutout_pixels += shown if flags & CUT_OUT else 0
         n.fogged_pixels += shown if flags & FOGGED and data.air.foggy else 0
         _sample(n, pixels, shown, draw.state.texture, sampling)

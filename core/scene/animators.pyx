@@ -265,6 +265,7 @@ cdef class Animators:
     cdef int pose(self, double between, double clips_between) except -1:
         """Before the scene's boxes are brought up to date."""
         cdef Animator animator
+        self.skinned = self.morphed = 0
         for animator in self.members:
             if animator.deformers and animator.owner.nodes is not None:
                 animator.pose(between, clips_between)
@@ -276,8 +277,6 @@ cdef class Animators:
         cdef Deformer deformer
         cdef Planes planes
         scene.planes(&scene.world_to_view, 0.0, INFINITY, &planes)
-        if scene.counted and scene.screen == 0:  # a frame's first pass
-            self.skinned = self.morphed = 0
         for animator in self.members:
             if animator.owner.nodes is not None and animator.may_be_seen(&planes):
                 for deformer in animator.deformers:

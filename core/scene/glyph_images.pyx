@@ -3,6 +3,7 @@ from libc.math cimport ceil, fabs, floor, sqrt
 from libc.stdint cimport uint8_t
 from libc.string cimport memcmp, memcpy, memset
 
+from pyengine.core.base.arrays import zeros
 from pyengine.errors import BadValueError
 
 cdef enum:
@@ -106,3 +107,35 @@ cdef void _add_edge(float[:, ::1] areas, double x0, double y0, double x1, double
             middle = (start + end) / 2 - column
             areas[row, column] += rise * (1 - middle)
             areas[row, column + 1] += rise * middle
+
+
+def stroked(const uint8_t[:, :] dots not None, int scale, double radius):
+    if not (0 < scale <= 16 and 0.0 < radius <= 2.0 and max(dots.shape[0], dots.shape[1]) * scale <= 8192):
+        raise BadValueError("strokes need a scale up to 16, a radius up to 2, and a small picture")
+    result = zeros("uint8", dots.shape[0] * scale, dots.shape[1] * scale)
+    cdef uint8_t[:, ::1] ink = result
+    cdef int x, y, k, across, down
+    for y in range(dots.shape[0]):
+        for x in range(dots.shape[1]):
+            for k in range(5 if dots[y, x] else 0):  # to itself, and to the four neighbours that come after it
+                across, down = (k + 1) % 3 - 1, (k + 1) // 3
+                if _is_set(dots, x + across, y + down) and not (
+                        across and down and _is_set(dots, x + across, y) != _is_set(dots, x, y + down)):
+                    _add_stroke(ink, (x + 0.5) * scale, (y + 0.5) * scale, across * scale, down * scale, radius * scale)
+    return result
+
+
+cdef inline bint _is_set(const uint8_t[:, :] dots, int x, int y) noexcept:
+    return 0 <= x < dots.shape[1] and y < dots.shape[0] and dots[y, x] != 0
+
+
+cdef void _add_stroke(uint8_t[:, ::1] ink, double x0, double y0, double across, double down, double radius) noexcept:
+    cdef double x, y, share, length = max(across * across + down * down, 1.0), reach = radius + 1.0
+    cdef int row, column
+    for row in range(<int>_within(y0 - reach, ink.shape[0]), <int>_within(y0 + down + reach, ink.shape[0])):
+        for column in range(<int>_within(x0 + min(across, 0.0) - reach, ink.shape[1]),
+                            <int>_within(x0 + max(across, 0.0) + reach, ink.shape[1])):
+            x, y = column + 0.5 - x0, row + 0.5 - y0
+            share = _within((x * across + y * down) / length, 1.0)
+            x, y = x - across * share, y - down * share
+            ink[row, column] = max(ink[row, column], <uint8_t>(255 * _within(radius + 0.5 - sqrt(x * x + y * y), 1.0)))

@@ -1,5 +1,5 @@
 cimport cython
-from libc.stdint cimport int32_t
+from libc.stdint cimport int32_t, uint32_t
 
 from pyengine.core.render.draw_state cimport Drawable
 from pyengine.core.render.drawing cimport Planes
@@ -11,6 +11,7 @@ from pyengine.core.scene.box_index cimport BoxIndex
 cdef class Instances:
     cdef public bint visible
     cdef public double draw_distance, order_bias
+    cdef public uint32_t hidden
     cdef readonly bint static
     cdef readonly int owner  # negative, so that it is no object's slot
     cdef Drawable drawable

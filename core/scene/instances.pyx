@@ -114,7 +114,7 @@ cdef class Instances:
         for i in survivors[:kept]:
             i += first
             if by_distance:
-                distance = norm(sub(_point(xyz, i), scene.culling_to_world.origin))
+                distance = norm(sub(_point(xyz, i), scene.viewer))
             if distance - self.reach > self.draw_distance:
                 continue
             to_view.origin = turn(view, sub(_point(xyz, i), scene.eye))
@@ -134,7 +134,7 @@ cdef class Instances:
         cdef Py_ssize_t i
         cdef Planes planes
         cdef float share = between
-        if not (self.visible and self.count):
+        if not (self.visible and self.count) or self.hidden & scene.hides:
             return 0
         cdef const float* xyz = &self.positions[0, 0]
         scene.bias = self.order_bias

@@ -1,4 +1,5 @@
 cimport cython
+from libc.stdint cimport uint32_t
 
 from pyengine.core.base.linear cimport Affine, Pose, V3
 from pyengine.core.render.draw_state cimport DrawableData
@@ -30,6 +31,7 @@ ctypedef struct Record:
     V3 angles  # as the script set them, so that `yaw += 1` never wraps or drifts
     double draw_distance
     double order_bias, total_bias  # its own, and with its ancestors'
+    uint32_t hidden, total_hidden  # likewise: the passes that do not show it
 
 
 cdef class Node:

@@ -5,7 +5,7 @@ frame costs what moved in it.
 """
 cimport cython
 from libc.math cimport INFINITY
-from libc.stdint cimport int32_t
+from libc.stdint cimport int32_t, uint32_t
 from libc.stdlib cimport free
 from libc.string cimport memset
 
@@ -62,7 +62,7 @@ cdef class Nodes:
         cdef Record* record = &self.records[node.slot]
         record.pose = Pose(v3(0.0, 0.0, 0.0), no_turn(), v3(1.0, 1.0, 1.0))
         record.angles, record.visible, record.draw_distance = v3(0.0, 0.0, 0.0), True, INFINITY
-        record.order_bias, record.cosmetic, record.grid = 0.0, False, NULL
+        record.order_bias, record.cosmetic, record.grid, record.hidden = 0.0, False, NULL, 0
         record.parent = record.first_child = record.next_sibling = record.previous_sibling = NOBODY
         node.changing().movement = JUMPED
 
@@ -88,6 +88,17 @@ cdef class Nodes:
         record.drawable = NULL if drawable is None else &drawable.data
         self.mark_dirty(node.slot)
         self.drawables[node.slot] = drawable
+
+    def hide(self, Node node not None, uint32_t bits, bint hidden):
+        self.check_holds(node)
+        node.record().hidden = node.record().hidden & ~bits | (bits if hidden else 0)
+        self.mark_dirty(node.slot)
+
+    def reveal(self, uint32_t bits):
+        cdef int slot
+        for slot in range(self.count):
+            self.records[slot].hidden &= ~bits
+            self.records[slot].total_hidden &= ~bits
 
     def handle(self, int slot):
         return self.handles[slot] if 0 <= slot < self.count else None
@@ -148,7 +159,7 @@ cdef class Nodes:
                         q_slerp(record.before.rotation, pose.rotation, between),
                         lerp(record.before.scale, pose.scale, between))
         record.world, record.shown, record.dirty = posed(&pose), record.visible, False
-        record.total_bias = record.order_bias
+        record.total_bias, record.total_hidden = record.order_bias, record.hidden
         self.recomputed += 1
         if record.watch == WATCHED:
             record.watch, self.noticed[self.noticed_count] = NOTICED, slot
@@ -156,6 +167,7 @@ cdef class Nodes:
         if record.parent != NOBODY:
             record.world = compose(&self.records[record.parent].world, &record.world)
             record.total_bias += self.records[record.parent].total_bias
+            record.total_hidden |= self.records[record.parent].total_hidden
             record.shown &= self.records[record.parent].shown
         if record.shown and record.drawable:
             box = EVERYWHERE if record.drawable.backdrop else moved_box(&record.world, &record.drawable.bounds)
@@ -196,7 +208,7 @@ cdef class Nodes:
         cdef int kept = self.index.cull(&planes, survivors)
         for slot in survivors[:kept]:
             record = &self.records[slot]
-            if not (record.shown and record.drawable):
+            if not (record.shown and record.drawable) or record.total_hidden & scene.hides:
                 continue
             if (record.grid != NULL and record.parent != NOBODY
                     and scene.add_grid(record.grid, &self.records[record.parent].world)):
@@ -205,7 +217,7 @@ cdef class Nodes:
             distance = 0.0
             if min(record.draw_distance, record.drawable.levels[0].limit) < INFINITY:
                 box = moved_box(&record.world, &record.drawable.bounds)
-                box.centre = absolute(sub(scene.culling_to_world.origin, box.centre))
+                box.centre = absolute(sub(scene.viewer, box.centre))
                 distance = norm(upper(sub(box.centre, box.half), v3(0.0, 0.0, 0.0)))
             if distance <= record.draw_distance:
                 to_view, scene.bias = scene.to_view(&record.world), record.total_bias

@@ -28,6 +28,9 @@ cdef class Board:
         self.width, self.height, self.scale, self.parse_color = width, height, scale, parse_color
         self.widgets, self.colors, self.quads, self.check_thread = {}, {}, Quads(), check_thread
 
+    def resize(self, double width, double height, double scale):
+        self.width, self.height, self.scale, self.stale = width, height, scale, True
+
     def add(self, Widget widget not None, int texture, release):
         widget.texture, widget.release, self.widgets[widget], self.stale = texture, release, None, True
 
@@ -54,7 +57,7 @@ cdef class Board:
             self.focus = self.focus
             self.quads.count, self.stale, self.target = 0, False, None
             for widget in self.widgets:
-                if widget.shown:
+                if widget.shown and (widget.tint >> 24 or type(widget) is not Sprite):
                     widget.paint(self)
         if target is not self.target:
             target.set_quads(self.quads)

@@ -20,19 +20,24 @@ TEXTURE_MAX_LEVEL, REPEAT, CLAMP_TO_EDGE, MIRRORED_REPEAT = 0x813D, 0x2901, 0x81
 ARRAY_BUFFER, ELEMENT_ARRAY_BUFFER, STATIC_DRAW = 0x8892, 0x8893, 0x88E4
 FRAGMENT_SHADER, VERTEX_SHADER, LINK_STATUS = 0x8B30, 0x8B31, 0x8B82
 READ_FRAMEBUFFER, DRAW_FRAMEBUFFER, FRAMEBUFFER, RENDERBUFFER = 0x8CA8, 0x8CA9, 0x8D40, 0x8D41
-COLOR_ATTACHMENT0, DEPTH_ATTACHMENT = 0x8CE0, 0x8D00
+COLOR_ATTACHMENT0, DEPTH_ATTACHMENT, MAX_SAMPLES = 0x8CE0, 0x8D00, 0x8D57
+SCISSOR_TEST, TEXTURE0, RGB8, DEPTH_COMPONENT, UNSIGNED_INT = 0x0C11, 0x84C0, 0x8051, 0x1902, 0x1405
+TEXTURE_COMPARE_MODE, COMPARE_REF_TO_TEXTURE = 0x884C, 0x884E
 
 _TYPES = {"v": None, "i": c_int, "f": c_float, "z": c_ssize_t, "p": c_void_p, "s": c_char_p}
 _SIGNATURES = {  # the result, then the arguments
     "v": "Finish",
-    "vi": "BindVertexArray Clear CompileShader DeleteProgram DeleteShader Disable EnableVertexAttribArray LinkProgram",
-    "vii": "AttachShader BindBuffer BindFramebuffer BindRenderbuffer BindTexture PixelStorei VertexAttribDivisor",
+    "vi": "ActiveTexture BindVertexArray Clear CompileShader DeleteProgram DeleteShader Disable Enable "
+    "EnableVertexAttribArray LinkProgram ReadBuffer UseProgram",
+    "vii": "AttachShader BindBuffer BindFramebuffer BindRenderbuffer BindTexture PixelStorei Uniform1i "
+    "VertexAttribDivisor",
     "viii": "TexParameteri",
-    "viiii": "FramebufferRenderbuffer RenderbufferStorage Viewport",
-    "viiiii": "FramebufferTexture2D",
+    "viiii": "FramebufferRenderbuffer RenderbufferStorage Scissor Viewport",
+    "viiiii": "FramebufferTexture2D RenderbufferStorageMultisample",
+    "viiiiiiii": "CopyTexImage2D",
     "viiiiiiiiii": "BlitFramebuffer",
     "vip": "DeleteBuffers DeleteFramebuffers DeleteRenderbuffers DeleteTextures DeleteVertexArrays "
-    "GenBuffers GenFramebuffers GenRenderbuffers GenTextures GenVertexArrays",
+    "DrawBuffers GetIntegerv GenBuffers GenFramebuffers GenRenderbuffers GenTextures GenVertexArrays",
     "viip": "GetProgramiv",
     "viipp": "GetProgramInfoLog GetShaderInfoLog ShaderSource",
     "viiiip": "VertexAttribIPointer",

@@ -1,7 +1,7 @@
 #ifdef SHADED
-in vec4 tint;
+centroid in vec4 tint;
 #endif
-#ifdef BACK_LIGHTING
+#if defined(BACK_LIGHTING) && !defined(PIXEL_LIGHTING)
 in vec3 back_tint;
 #endif
 #ifdef TEXTURE
@@ -19,7 +19,9 @@ void main() {
 #else
     pixel = COLOR;
 #endif
-#ifdef BACK_LIGHTING
+#if defined(PIXEL_LIGHTING)
+    pixel.rgb = min(pixel.rgb * light(), 1.0);
+#elif defined(BACK_LIGHTING)
     if (!gl_FrontFacing) pixel.rgb = back_tint;
 #endif
 #if defined(MIPMAPS)

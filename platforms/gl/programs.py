@@ -8,22 +8,26 @@ from pyengine.errors import PlatformError
 
 from . import api
 from .api import Context
+from .targets import SHADOW_UNIT
 
 _HEADERS = {
     "gl": "#version 330 core\n",
     "gles": "#version 300 es\nprecision highp float;\nprecision highp int;\n",
 }
-_STAGES = (("vertex.glsl", api.VERTEX_SHADER), ("fragment.glsl", api.FRAGMENT_SHADER))
+_STAGES = {
+    api.VERTEX_SHADER: ("settings.glsl", "vertex.glsl"),
+    api.FRAGMENT_SHADER: ("settings.glsl", "lighting.glsl", "fragment.glsl"),
+}
 
 
-def build_program(context: Context, features: int) -> tuple[int, int]:
-    """Returns the program, and the location of its `settings`."""
+def build_program(context: Context, features: int) -> tuple[int, int, int]:
+    """Returns the program, and the locations of its `settings` and `lighting`."""
     defines = "".join(f"#define {name}\n" for bit, name in enumerate(FEATURES) if features >> bit & 1)
     gl = context.gl
     folder, program = Path(__file__).parent, gl.CreateProgram()
     log = ctypes.create_string_buffer(4096)
-    for file, stage in _STAGES:
-        text = _HEADERS[context.api] + defines + (folder / "settings.glsl").read_text() + (folder / file).read_text()
+    for stage, files in _STAGES.items():
+        text = _HEADERS[context.api] + defines + "".join((folder / file).read_text() for file in files)
         shader = gl.CreateShader(stage)
         gl.ShaderSource(shader, 1, ctypes.byref(ctypes.c_char_p(text.encode())), None)
         gl.CompileShader(shader)
@@ -38,4 +42,6 @@ def build_program(context: Context, features: int) -> tuple[int, int]:
         if not log.value:
             gl.GetProgramInfoLog(program, len(log), None, log)
         raise PlatformError(f"the GL driver refused a shader; use the software renderer. {log.value.decode()}")
-    return program, gl.GetUniformLocation(program, b"settings")
+    gl.UseProgram(program)
+    gl.Uniform1i(gl.GetUniformLocation(program, b"shadow_map"), SHADOW_UNIT)
+    return program, gl.GetUniformLocation(program, b"settings"), gl.GetUniformLocation(program, b"lighting")

@@ -4,12 +4,14 @@ from pyengine.core.base.arrays import Array, zeros
 from pyengine.core.render.geometry import Geometry
 from pyengine.core.render.gl_stream import Streamer
 from pyengine.core.render.gl_submit import FUNCTIONS, Submitter
+from pyengine.core.render.passes import Pass
 from pyengine.core.scene.skinning import Deformer
 from pyengine.device.backends import Frame
 
 from . import api
 from .api import Context, Gl
 from .programs import build_program
+from .targets import Screen, ShadowMap
 
 _VERTEX_BYTES = 36  # Geometry.columns, interleaved
 _MESH_ATTRIBUTES, _ALL_ATTRIBUTES, _SPRITE_ATTRIBUTES = 4, 11, 3
@@ -32,24 +34,6 @@ def _new_vertex_array(gl: Gl, attributes: int, first_per_instance: int) -> int:
     return array
 
 
-class _Screen:
-    def __init__(self, gl: Gl, size: tuple[int, int]) -> None:
-        self.size, (self.framebuffer, self._color) = size, gl.new_screen(size)
-        self._depth = gl.new("Renderbuffer")
-        gl.BindRenderbuffer(api.RENDERBUFFER, self._depth)
-        gl.RenderbufferStorage(api.RENDERBUFFER, api.DEPTH_COMPONENT24, *size)
-        gl.FramebufferRenderbuffer(api.FRAMEBUFFER, api.DEPTH_ATTACHMENT, api.RENDERBUFFER, self._depth)
-
-    def bind(self, gl: Gl) -> None:
-        gl.BindFramebuffer(api.FRAMEBUFFER, self.framebuffer)
-        gl.Viewport(0, 0, *self.size)
-
-    def delete(self, gl: Gl) -> None:
-        gl.delete("Framebuffer", self.framebuffer)
-        gl.delete("Renderbuffer", self._depth)
-        gl.delete("Texture", self._color)
-
-
 class GlRenderer:
     """Draws into framebuffers of the game's sizes, which a window then scales."""
 
@@ -58,7 +42,9 @@ class GlRenderer:
     def __init__(self, sizes: list[tuple[int, int]], context: Context, *, owns_context: bool) -> None:
         self._context, self._owns_context = context, owns_context
         gl = self._current()
-        self._screens = [_Screen(gl, size) for size in sizes]
+        self._screens = [Screen(gl, size) for size in sizes]
+        self._spare: Screen | None = None  # for textures, which may show themselves
+        self._shadow_map: ShadowMap | None = None
         self.framebuffer = self._screens[0].framebuffer  # which a window may show without reading it back
         gl.Disable(api.DITHER)
         self._stream, self._programs = gl.new("Buffer"), list[int]()
@@ -68,14 +54,22 @@ class GlRenderer:
         self._submitter = Submitter(addresses, self._build_program, self._stream, sprites)
         self._streamer = Streamer(gl.address("glBindBuffer"), gl.address("glBufferData"))
 
+    def multisample(self, samples: int) -> None:
+        """Smooths edges from now on."""
+        gl = self._current()
+        for screen in self._screens:
+            screen.delete()
+        self._screens = [Screen(gl, screen.size, samples) for screen in self._screens]
+        self.framebuffer = self._screens[0].framebuffer
+
     def _current(self) -> Gl:
         self._context.make_current()
         return self._context.gl
 
-    def _build_program(self, features: int) -> tuple[int, int]:
-        program, settings = build_program(self._context, features)
-        self._programs.append(program)
-        return program, settings
+    def _build_program(self, features: int) -> tuple[int, int, int]:
+        built = build_program(self._context, features)
+        self._programs.append(built[0])
+        return built
 
     def load_mesh(self, geometry: Geometry) -> int:
         gl = self._current()
@@ -125,15 +119,41 @@ class GlRenderer:
         gl = self._current()
         self._streamer.flush()
         for each in frame:
-            self._screens[each.screen].bind(gl)
+            box, texture, target = each.box, each.texture, self._target(gl, each)
+            gl.BindFramebuffer(api.FRAMEBUFFER, target.drawn_in)
+            gl.Viewport(*box)
+            if is_part := target is self._spare or box[2:] != self._screens[each.screen].size:
+                gl.Enable(api.SCISSOR_TEST)
+                gl.Scissor(*box)
             self._submitter.submit(each)
+            if is_part:
+                gl.Disable(api.SCISSOR_TEST)
+            if texture is not None:
+                gl.BindTexture(api.TEXTURE_2D, texture)
+                gl.CopyTexImage2D(api.TEXTURE_2D, 0, api.RGB8, *box, 0)  # with no alpha, which blending has spoilt
+        for screen in self._screens:
+            screen.resolve()
+
+    def _target(self, gl: Gl, drawn: Pass) -> Screen | ShadowMap:
+        if drawn.shadow_map:
+            self._shadow_map = self._shadow_map or ShadowMap(gl, drawn.box[2:])
+            return self._shadow_map
+        if drawn.texture is None:
+            return self._screens[drawn.screen]
+        had = self._spare.size if self._spare else (0, 0)
+        needed = max(had[0], drawn.box[2]), max(had[1], drawn.box[3])
+        if self._spare is None or needed != had:
+            if self._spare is not None:
+                self._spare.delete()
+            self._spare = Screen(gl, needed)
+        return self._spare
 
     def finish(self) -> None:
         self._context.gl.Finish()
 
     def read(self, screen: int = 0) -> Array:
         gl = self._current()
-        self._screens[screen].bind(gl)
+        gl.BindFramebuffer(api.FRAMEBUFFER, self._screens[screen].framebuffer)
         width, height = self._screens[screen].size
         pixels = zeros("uint8", height, width, 4)
         gl.ReadPixels(0, 0, width, height, api.RGBA, api.UNSIGNED_BYTE, pixels.address)
@@ -145,8 +165,9 @@ class GlRenderer:
         for program in self._programs:
             gl.DeleteProgram(program)
         gl.delete("Buffer", self._stream)
-        for screen in self._screens:
-            screen.delete(gl)
+        for target in (*self._screens, self._spare, self._shadow_map):
+            if target is not None:
+                target.delete()
         del self._submitter
         if self._owns_context:
             self._context.close()

@@ -1,8 +1,10 @@
 // The same steps as core/render/kernels/vertices.pxi. The picture is drawn top row first.
 #ifdef SHADED
-out vec4 tint;
+centroid out vec4 tint;
 #endif
-#ifdef BACK_LIGHTING
+#if defined(PIXEL_LIGHTING)
+out vec3 surface, surface_normal;
+#elif defined(BACK_LIGHTING)
 out vec3 back_tint;
 #endif
 #ifdef TEXTURE
@@ -12,8 +14,13 @@ out vec2 uv;
 out float depth;
 #endif
 
+invariant gl_Position;  // a glow lies on a surface that another program drew
+
 void project(vec3 view) {
-    gl_Position = vec4(view.xy * SCALE, view.z * DEPTH_SCALE + DEPTH_OFFSET, view.z);
+    gl_Position = vec4(view.xy * SCALE, view.z * DEPTH_SCALE + DEPTH_OFFSET, view.z * W_SCALE + W_OFFSET);
+#ifdef PIXEL_LIGHTING
+    surface = view;
+#endif
 #ifdef FOG
     depth = view.z;
 #endif
@@ -78,7 +85,7 @@ void main() {
 #endif
     project(vec3(times(row_x, v), times(row_y, v), times(row_depth, v)));
 #ifdef TEXTURE
-    uv = mesh_uv;
+    uv = mesh_uv + SCROLL;
 #endif
 #ifdef SHADED
     tint = COLOR;
@@ -87,6 +94,9 @@ void main() {
     tint.a *= color.a;
 #elif defined(COLORS)
     tint *= color;
+#endif
+#ifdef PIXEL_LIGHTING
+    surface_normal = normal * normal_rows;
 #endif
 #ifdef LIGHTING
     vec3 facing = normal * normal_rows;

@@ -13,6 +13,7 @@ class Surface(pyglet.window.Window):  # type: ignore[misc]
     """
 
     lost = False  # the display has gone, and nothing may be asked of it
+    takes_text = False
 
     @classmethod
     def monitor_size(cls) -> tuple[int, int]:

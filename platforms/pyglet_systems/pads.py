@@ -1,5 +1,6 @@
 """Reads pads through pyglet."""
 
+from contextlib import suppress
 from typing import Any
 
 from pyengine.device.backends import Listener
@@ -11,7 +12,7 @@ class Pads:
     """Every controller that is plugged in, now or later."""
 
     def __init__(self, listener: Listener) -> None:
-        self._events = PadEvents(listener)
+        self._listener, self._events = listener, PadEvents(listener)
         self._open: list[Any] = []
         try:
             import pyglet.input
@@ -26,14 +27,19 @@ class Pads:
             self.on_connect(controller)
 
     def on_connect(self, controller: Any) -> None:
-        if controller in self._open:  # Windows gives back the same one when a pad is plugged in again
-            return
-        try:
-            controller.open()
-        except self._unopened:
-            return
-        controller.push_handlers(self._events)
-        self._open.append(controller)
+        if controller not in self._open:  # Windows gives back the same one when a pad is plugged in again
+            try:
+                controller.open()
+            except self._unopened:
+                return
+            controller.push_handlers(self._events)
+            self._open.append(controller)
+        self._listener.pad_plugged(controller, controller.name)
+
+    def rumble(self, controller: Any, strength: float, seconds: float) -> None:
+        with suppress(OSError):  # it has no motors
+            controller.rumble_play_strong(strength, max(seconds, 1e-3))  # evdev takes 0 for ever
+            controller.rumble_play_weak(strength, max(seconds, 1e-3))
 
     def on_disconnect(self, controller: Any) -> None:
         self._events.let_go(controller)

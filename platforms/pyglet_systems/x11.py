@@ -50,6 +50,8 @@ class X11Surface(Surface):
         """pyglet's `_event_key` comes here too."""
         code = event.xkey.keycode
         self.dispatch_event("on_key", code, x11_control(_connection(), code), event.type == xlib.KeyPress)
+        if self.takes_text and (text := self._event_text_symbol(event)[0]):
+            self.dispatch_event("on_text", text)
 
     def on_activate(self) -> None:
         for code in _connection().keys_down():

@@ -26,8 +26,9 @@ class Handle(ctypes.c_void_p):
 
 
 _RESULTS = {  # the rest give an int, or nothing
-    Handle: "CreateRenderer CreateTexture CreateWindow GameControllerMappingForDeviceIndex GameControllerOpen "
-    "GL_CreateContext GL_GetCurrentContext GL_GetProcAddress JoystickOpen",
+    Handle: "CreateRenderer CreateRGBSurfaceWithFormatFrom CreateTexture CreateWindow "
+    "GameControllerMappingForDeviceIndex GameControllerOpen GL_CreateContext GL_GetCurrentContext "
+    "GL_GetProcAddress JoystickOpen",
     ctypes.c_char_p: "GetCurrentVideoDriver GetError JoystickName",
     ctypes.c_int16: "GameControllerGetAxis",
 }

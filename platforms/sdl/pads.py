@@ -38,6 +38,8 @@ class _Pad:
         lacking = [control for name, control in _QUIT.items() if not re.search(f",{name}:[^,]", layout)]
         # An R36S sends BTN_TRIGGER_HAPPY1 and 2 for Select and Start: the first two that a guessed layout leaves over.
         self.stand_ins = dict(zip(spare, lacking, strict=False)) if layout else {}
+        self.held: set[str | None] = set()
+        self.model = (sdl.JoystickName(self.joystick) or b"").decode(errors="replace")
         self.last_resort = dict.fromkeys(spare if lacking else (), 0.0)  # since when each is held
 
 
@@ -71,9 +73,15 @@ class SdlPads:
             if len(held) > 1 and time.monotonic() - held[1] > _QUIT_SECONDS:
                 self._listener.close_requested()
 
+    def rumble(self, number: int, strength: float, seconds: float) -> None:
+        level = round(0xFFFF * strength)
+        self._sdl.JoystickRumble(self._open[number].joystick, level, level, max(round(1000 * seconds), 1))
+
     def _set(self, number: int, control: str | None, down: bool) -> None:
         self._events.set(number, control, down)
-        if all(self._events.holds(number, control) for control in _QUIT.values()):
+        held = self._open[number].held
+        (held.add if down else held.discard)(control)
+        if held.issuperset(_QUIT.values()):
             self._listener.close_requested()
 
     def _move(self, number: int, axis: int, value: int) -> None:
@@ -90,10 +98,12 @@ class SdlPads:
         if number < 0 or number in self._open:  # it has been unplugged already, or was announced twice
             return
         pad = self._open[number] = _Pad(self._sdl, index)
+        self._listener.pad_plugged(number, pad.model)
         if not pad.controller:
-            name = (self._sdl.JoystickName(pad.joystick) or b"").decode(errors="replace")
             advice = "describe them in SDL_GAMECONTROLLERCONFIG. To quit, hold any two of them"
-            warnings.warn(f"SDL does not know the buttons of the pad {name!r}; {advice}", AssetWarning, stacklevel=1)
+            warnings.warn(
+                f"SDL does not know the buttons of the pad {pad.model!r}; {advice}", AssetWarning, stacklevel=1
+            )
 
     def _disconnect(self, number: int) -> None:
         pad = self._open.pop(number)

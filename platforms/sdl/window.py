@@ -22,7 +22,10 @@ from .video import FULLSCREEN_DESKTOP, RESIZABLE, Video, video
 from .x11 import SdlX11
 
 _QUIT, _WINDOW, _KEY_DOWN, _KEY_UP, _MOTION, _BUTTON_DOWN, _BUTTON_UP = 0x100, 0x200, 0x300, 0x301, 0x400, 0x401, 0x402
-_FOCUS_GAINED, _FOCUS_LOST, _CLOSE = 12, 13, 14
+_TEXT, _WHEEL = 0x303, 0x403
+_LEAVE, _FOCUS_GAINED, _FOCUS_LOST, _CLOSE = 11, 12, 13, 14
+_SHOWN = {1: True, 2: False, 7: False, 8: True, 9: True}  # shown, hidden, minimised, maximised and restored
+_RGBA_BYTES = 0x16762004  # SDL_PIXELFORMAT_ABGR8888, on a little-endian machine
 _MOUSE = {1: "mouse_left", 2: "mouse_middle", 3: "mouse_right"}
 _EVENT = struct.Struct("=I8xB3xIii28x")  # SDL_Event: its type; what a window's is; a key or a button; x and y
 _open: "WeakSet[SdlWindow]" = WeakSet()
@@ -42,20 +45,23 @@ class SdlWindow:
                     undo.enter_context(on_x_error(self._x_error))
             self._is_open = False
             started = undo.enter_context(video())
-            self._fills = scale == FULL_SCREEN or not started.has_desktop
+            self._has_desktop = started.has_desktop
+            self.fullscreen = scale == FULL_SCREEN or not started.has_desktop
             self._open_window(started, title, scale, undo)
             self._x11 = SdlX11(self._sdl, self._window, self._held) if started.driver == "x11" else None
             self._sdl.StopTextInput()  # an input method would keep letters for itself
             self._sdl.ShowCursor(started.has_desktop)
             undo.enter_context(self._sdl.started(PADS))
             self._pads = SdlPads(self._sdl, listener)
+            self.rumble = self._pads.rumble
             undo.callback(self._pads.close)
             self._undo, self._is_open = undo.pop_all(), True
         _open.add(self)
 
     def _open_window(self, started: Video, title: str, scale: int, undo: ExitStack) -> None:
-        size = started.size if self._fills else opening_size(self._size, scale, started.size)
-        flags = FULLSCREEN_DESKTOP if self._fills else RESIZABLE
+        self._windowed = opening_size(self._size, scale or 2, started.size)
+        size = started.size if self.fullscreen else self._windowed
+        flags = FULLSCREEN_DESKTOP * self.fullscreen | RESIZABLE * started.has_desktop
         self.context = started.new_gl_window(title, size, flags)  # which the GL renderer shares
         self._window = self.context.window if self.context else started.new_window(title, size, flags)
         undo.callback(self._sdl.DestroyWindow, self._window)
@@ -96,6 +102,15 @@ class SdlWindow:
             self._point_at(x, y)
         elif kind == _MOTION:
             self._point_at(x, y)
+            self._listener.mouse_moved(*struct.unpack_from("=ii", self._event, 28))
+        elif kind == _WHEEL:
+            self._listener.wheel(x)  # its y lies where the others have x
+        elif kind == _TEXT:
+            self._listener.text(self._event.raw[12:44].partition(b"\0")[0].decode(errors="replace"))
+        elif (kind, change) == (_WINDOW, _LEAVE):
+            self._listener.hover(None)
+        elif kind == _WINDOW and change in _SHOWN:
+            self._listener.shown(_SHOWN[change])
         elif (kind, change) == (_WINDOW, _FOCUS_LOST):  # the releases would go to another window
             self._held.let_go()
             self._listener.pointer(None)
@@ -112,14 +127,39 @@ class SdlWindow:
         return width.value, height.value
 
     def _point_at(self, x: int, y: int) -> None:
-        place = fit(self._size, self._window_size(), fills=self._fills)
-        down = "mouse_left" in self._held.controls
-        self._listener.pointer(pixel_at(x + 0.5, y + 0.5, self._size, place) if down else None)
+        at = pixel_at(x + 0.5, y + 0.5, self._size, fit(self._size, self._window_size(), fills=self.fullscreen))
+        self._listener.hover(at)
+        self._listener.pointer(at if "mouse_left" in self._held.controls else None)
+
+    def set_fullscreen(self, on: bool) -> None:
+        if on == self.fullscreen or self._lost or not self._has_desktop:
+            return
+        self._windowed = self._window_size() if on else self._windowed
+        if not self._sdl.SetWindowFullscreen(self._window, FULLSCREEN_DESKTOP * on):
+            self.fullscreen = on
+            if not on:
+                self._sdl.SetWindowSize(self._window, *self._windowed)
+
+    def set_icon(self, pixels: Array) -> None:
+        height, width, _ = pixels.shape
+        address = ctypes.c_void_p(pixels.address)
+        surface = self._sdl.CreateRGBSurfaceWithFormatFrom(address, width, height, 32, pixels.strides[0], _RGBA_BYTES)
+        if self._has_desktop and not self._lost:
+            self._sdl.SetWindowIcon(self._window, surface)
+        self._sdl.FreeSurface(surface)
+
+    def capture_mouse(self, on: bool) -> None:
+        if not self._lost:
+            self._sdl.SetRelativeMouseMode(on)
+
+    def take_text(self, on: bool) -> None:
+        if not self._lost:
+            (self._sdl.StartTextInput if on else self._sdl.StopTextInput)()
 
     def present(self, picture: Renderer | Array) -> None:
         if not self._lost:
             window = self._window_size()
-            self._presenter.show(picture, window, fit(self._size, window, fills=self._fills))
+            self._presenter.show(picture, window, fit(self._size, window, fills=self.fullscreen))
             if self.context is not None:
                 self._sdl.GL_SwapWindow(self._window)
 

@@ -84,6 +84,10 @@ class Player:
             self._held = held
             self.mixer.hold_effects(held)
 
+    def suspend(self, suspended: bool) -> None:
+        """While the window is minimised."""
+        self.mixer.set_output(self.audio.volume, suspended or self.audio.paused)
+
     def clear(self) -> None:
         self.mixer.stop_all()
         self.music, self.audio.paused, self.listener = None, False, self.camera

@@ -1,6 +1,6 @@
 """What a renderer and a window must do, and how one is found. They live in `pyengine.platforms`."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from importlib import import_module
 from typing import Any, Protocol, TypeAlias
 
@@ -11,6 +11,7 @@ from pyengine.core.scene.skinning import Deformer
 from pyengine.errors import PlatformError
 
 Frame: TypeAlias = Sequence[Pass]  # drawn in order
+Pair: TypeAlias = tuple[float, float]
 
 RENDERERS = ("gl", "software")
 FULL_SCREEN = 0  # as a window's scale
@@ -46,14 +47,33 @@ class Listener(Protocol):
     def control(self, name: str, down: bool) -> None:
         """`name` is one of input.CONTROLS."""
 
-    def stick(self, x: float, y: float) -> None: ...
+    def text(self, letters: str) -> None: ...
+    def stick(self, x: float, y: float) -> None:
+        """This and `control` serve a window that has one pad. With more, it uses the next four."""
+
+    def pad_plugged(self, pad: Hashable, model: str) -> None: ...
+    def pad_unplugged(self, pad: Hashable) -> None: ...
+    def pad_control(self, pad: Hashable, name: str, down: bool) -> None: ...
+    def pad_axes(self, pad: Hashable, stick: Pair, second_stick: Pair, triggers: Pair) -> None: ...
     def pointer(self, at: tuple[float, float] | None) -> None:
         """In the picture's pixels while the left button is down; else None."""
+
+    def hover(self, at: Pair | None) -> None:
+        """Likewise, whatever is down."""
+
+    def mouse_moved(self, across: float, down: float) -> None: ...
+    def wheel(self, notches: float) -> None: ...
+    def shown(self, shown: bool) -> None:
+        """False while it is minimised."""
 
     def close_requested(self) -> None: ...
 
 
 class Window(Protocol):
+    """It may also have `fullscreen`, `set_fullscreen(on)`, `set_icon(rgba)`, `capture_mouse(on)`, `take_text(on)` and
+    `rumble(pad, strength, seconds)`.
+    """
+
     def poll(self) -> None:
         """Passes what has happened to the listener."""
 

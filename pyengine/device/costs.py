@@ -62,6 +62,8 @@ class Costs:
     car: Cost = FREE
     culled_particle: Cost = FREE
     billboard: Cost = FREE
+    view: Cost = FREE
+    light: Cost = FREE
     moving_member: Cost = FREE
     mesh: Cost = FREE
     cluster: Cost = FREE
@@ -76,10 +78,12 @@ class Costs:
     batched_vertex: Cost = FREE
     instance: Cost = FREE
     lit_vertex: Cost = FREE
+    lamplit_vertex: Cost = FREE
     filled_triangle: Cost = FREE
     packet: Cost = FREE
     screen: Cost = FREE
     screen_pixel: Cost = FREE
+    view_pixel: Cost = FREE
     block: Cost = FREE
     textured_block: Cost = FREE
     shown_pixel: Cost = FREE
@@ -91,6 +95,7 @@ class Costs:
     mipmapped_pixel: Cost = FREE
     cutout_pixel: Cost = FREE
     fogged_pixel: Cost = FREE
+    lamplit_pixel: Cost = FREE
     packet_pixel: Cost = FREE
     measured_pixel: Cost = FREE
     compared_pixel: Cost = FREE

@@ -15,6 +15,8 @@ from pyengine.device.profile import Profile, Textures
 # Assumed, for a native port of the core with 32-bit floats.
 OBJECT_BYTES = 256  # two poses, a world matrix, bounds and links
 BODY_BYTES = 448  # a collider, its shape, and two forks of the tree
+LIGHT_BYTES = 48
+VIEW_BYTES = 1024  # a lens, a frustum and its lights
 PARTICLE_BYTES = 32
 BILLBOARD_BYTES = 4 * 20  # four vertices: position, UV and colour
 
@@ -132,6 +134,16 @@ def mesh_bytes(mesh: Mesh, profile: Profile) -> int:
 def mesh_detail(mesh: Mesh, profile: Profile) -> str:
     parts = len(mesh_parts(mesh, profile))
     return f"{len(arrays_of(mesh).triangles):,} triangles" + (f", split into {parts} parts" if parts > 1 else "")
+
+
+def target_charges(profile: Profile, name: str, size: tuple[int, int]) -> list[tuple[str, str, int, str]]:
+    """Of a picture that is drawn apart from the screen."""
+    width, height = (max(_fitted_side(side, profile.textures), side) for side in size)
+    charges = [
+        (f"{name} colour", "target", width * height * profile.screen.color_bytes, f"{width}x{height}"),
+        (f"{name} depth", "target", width * height * profile.screen.depth_bytes, DEPTH),
+    ]
+    return [charge for charge in charges if charge[2]]
 
 
 def fixed_charges(profile: Profile, size: tuple[int, int], stereo: bool = False) -> list[tuple[str, str, int, str]]:

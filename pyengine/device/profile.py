@@ -42,6 +42,9 @@ class Drawing:
     renderer: Literal["gl", "software"]
     transform: Literal["float", "fixed"]
     instancing: bool = True  # whether one draw call can place a mesh many times
+    lights: Annotated[int, 0, 16] = 8  # point and spot lights in one view
+    shadow_map: Annotated[int, 0, 4096] = 0  # its side, if the GL renderer is to draw the sun's shadows
+    samples: Annotated[int, 1, 16] = 1  # to a pixel, in a GL window
 
 
 @frozen(eq=False)

@@ -13,12 +13,11 @@ from PIL import Image
 from pyengine.assets.model import Model
 from pyengine.racing.track import Track, design_of
 from pyengine.render.offscreen import OffscreenView, offscreen_view
-from pyengine.scene.atmosphere import Sun
+from pyengine.scene.atmosphere import Atmosphere, Sun, set_atmosphere
 
 _TILE, _SAMPLES = 512, 2  # pixels along a tile, and samples along a pixel
 _MARGIN = 0.01  # of the longer side
 _CLEAR = (255, 0, 255, 255)  # no texture of a plain road is this bright
-_RELIEF = 5e-4  # of the camera's height: heights are squashed to this, so perspective moves nothing by 0.1 pixel
 
 
 @dataclass(frozen=True)
@@ -41,18 +40,15 @@ def render_preview(track: Track, longest_side: int, *, obstacles: bool) -> Previ
     left, top = (low.x + high.x - width * pixel) / 2, (low.z + high.z - height * pixel) / 2
 
     with offscreen_view(model, (_TILE * _SAMPLES,) * 2) as view:
-        above = _TILE * pixel / 2
-        squash = _RELIEF * above / max(high.y - low.y, 1)
-        view.subject.position, view.subject.scale = (0, -squash * (low.y + high.y) / 2, 0), (1, squash, 1)
-        view.set_atmosphere(_CLEAR, Sun(color="black", ambient="white"), None)
-        camera = view.camera
-        camera.pitch, camera.fov, camera.near, camera.far = -90, 90, 0.9 * above, 1.1 * above
+        set_atmosphere(view.main_pass, Atmosphere(_CLEAR, Sun(color="black", ambient="white")))
+        camera, half = view.camera, _TILE * pixel / 2
+        camera.pitch, camera.orthographic, camera.far = -90, 2 * half, high.y - low.y + 2
 
         def strips() -> Iterator[NDArray[np.uint8]]:
             for y in range(0, height, _TILE):
                 strip = np.zeros((min(_TILE, height - y), width, 4), np.uint8)
                 for x in range(0, width, _TILE):
-                    camera.position = (left + x * pixel + above, above, top + y * pixel + above)
+                    camera.position = (left + x * pixel + half, high.y + 1, top + y * pixel + half)
                     _draw_tile(view, strip[:, x : x + _TILE])
                 yield strip
 

@@ -26,7 +26,7 @@ _ALWAYS_BEHIND = 1e6  # an order bias: from inside, nothing is under the floor o
 def _material(surface: Texture | Color, side: int = 0, *, two_sided: bool = False) -> Material:
     texture, color = (surface, WHITE) if isinstance(surface, Texture) else (None, rgba(surface))
     shaded = [round(part * (_SIDE_SHADE if side % 2 else 1)) for part in color[:3]]
-    return Material(color=shaded, texture=texture and without_alpha(texture), lit=False, two_sided=two_sided)
+    return Material(color=shaded, texture=texture and without_alpha(texture), lit="baked", two_sided=two_sided)
 
 
 class GridSystem:

@@ -10,7 +10,7 @@ from pyengine.assets.textures.texture import Texture
 from pyengine.base import checks
 from pyengine.base.cleanup import Cleanup
 from pyengine.base.handles import Handle
-from pyengine.core.base.vectors import Vec2
+from pyengine.core.base.vectors import Vec2, as_vec2
 from pyengine.core.scene.nodes import Node
 from pyengine.core.scene.widgets import Button, Marker, Sprite, Text, Widget
 from pyengine.errors import BadValueError
@@ -42,6 +42,11 @@ class Hud(Handle):
         """Of the screen, in units."""
         return Vec2(*self._layer.size)
 
+    @property
+    def scale(self) -> int:
+        """The pixels in a unit."""
+        return self._layer.scale
+
     def text(
         self,
         text: object = "",
@@ -55,7 +60,7 @@ class Hud(Handle):
         align: str = "left",
     ) -> Text:
         """`align` sets the lines "left", "center" or "right". The built-in font has Latin-1, at 6 x 11 units."""
-        label = Text(self._board, self._lettering(font))
+        label = Text(self._board, self._lettering(font, checks.positive("scale", scale)))
         label.scale, label.shadow, label.align = scale, shadow, align
         return self._add_lettered(label, text, position, anchor, color)
 
@@ -116,16 +121,23 @@ class Hud(Handle):
         button.size, button.align = size, "center"
         return self._add_lettered(button, text, position, anchor, color)
 
+    def widget_at(self, point: Point | None) -> Widget | None:
+        """The topmost visible one under a point, such as the mouse's position. Markers are left out."""
+        shown = [each for each in self._board.widgets if each.visible and not isinstance(each, Marker)]
+        return None if point is None else self._layer.under(as_vec2(point, "point"), shown)
+
     def clear(self) -> None:
         """Destroys all its widgets."""
         self._layer.clear()
 
-    def _lettering(self, font: Font | None) -> Lettering:
+    def _lettering(self, font: Font | None, scale: float = 1) -> Lettering:
+        """On a coarse screen, magnified letters keep their pixels."""
         from pyengine.assets.fonts.font import Font, atlas_of, default_font
         from pyengine.hud.lettering import Lettering
 
         font = default_font() if font is None else checks.instance("font", font, Font)
-        return Lettering(atlas_of(font), self._layer.scene.cache, self._layer.scale)
+        fineness = self._layer.scale * (round(min(scale, 8)) or 1) if self._layer.scale > 1 else 1
+        return Lettering(atlas_of(font), self._layer.scene.cache, fineness)
 
     def _add_lettered(self, widget: Worded, text: object, position: Point, anchor: str, color: Color) -> Worded:
         """The text comes last, since it loads a texture."""

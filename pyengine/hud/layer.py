@@ -13,20 +13,30 @@ from pyengine.scene.scene import Member, Scene, entry_of
 AWidget = TypeVar("AWidget", bound=Widget)
 
 _UNITS_HIGH = 240
+_FEWEST_UNITS_HIGH = 160  # in a part of a screen, before its units shrink
 _NEXT = int(Key.DOWN | Key.RIGHT | Key.STICK_DOWN | Key.STICK_RIGHT)
 _PREVIOUS = int(Key.UP | Key.LEFT | Key.STICK_UP | Key.STICK_LEFT)
 _CLICK = Key.A.value | ENTER
+
+
+def scale_within(height: int, screen_height: int) -> int:
+    """The pixels in a unit, for a part of a screen."""
+    return max(min(screen_height // _UNITS_HIGH, height // _FEWEST_UNITS_HIGH), 1)
 
 
 class HudLayer:
     __slots__ = ("_cleanups", "board", "fill", "scale", "scene", "size")
 
     def __init__(self, scene: Scene, pixels: tuple[int, int]) -> None:
-        self.scene, self.scale = scene, max(pixels[1] // _UNITS_HIGH, 1)  # pixels in a unit
+        self.scene, self.scale = scene, scale_within(pixels[1], pixels[1])  # pixels in a unit
         self.size = (pixels[0] / self.scale, pixels[1] / self.scale)
         self.board = Board(*self.size, self.scale, rgba, scene.cache.check_thread)
         self.fill = self.board.fill
         self._cleanups: dict[Widget, Cleanup] = {}
+
+    def fit(self, pixels: tuple[int, int], scale: int) -> None:
+        self.scale, self.size = scale, (pixels[0] / scale, pixels[1] / scale)
+        self.board.resize(*self.size, self.scale)
 
     def add(self, widget: AWidget, texture: Texture | None) -> AWidget:
         self.scene.check_open()
@@ -51,6 +61,10 @@ class HudLayer:
         """The visible ones."""
         return [widget for widget in self.board.widgets if isinstance(widget, Button) and widget.visible]
 
+    def under(self, point: Vec2, widgets: list[AWidget]) -> AWidget | None:
+        """The topmost."""
+        return next((widget for widget in reversed(widgets) if covers(widget, point.x, point.y)), None)
+
     def react(self, pressed: int, touch: Vec2 | None) -> int:
         """Returns the presses that it took."""
         if (focus := self.board.focus) is None:
@@ -59,10 +73,8 @@ class HudLayer:
         step = bool(pressed & _NEXT) - bool(pressed & _PREVIOUS)
         moved = pressed & (_NEXT | _PREVIOUS) if step and len(buttons) > 1 else 0
         focus = buttons[(buttons.index(focus) + step) % len(buttons)]
-        if pressed & Key.TOUCH and touch is not None:
-            for button in buttons:
-                if covers(button, touch.x, touch.y):
-                    focus, clicked = button, clicked | Key.TOUCH.value
+        if pressed & Key.TOUCH and touch is not None and (touched := self.under(touch, buttons)) is not None:
+            focus, clicked = touched, clicked | Key.TOUCH.value
         self.board.focus = focus
         if clicked:
             click(focus)

@@ -1,8 +1,10 @@
 """One input state for every device: the buttons of a 3DS, an analogue stick and a touch point."""
 
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import Any, NamedTuple
 
 from pyengine.core.base.vectors import Vec2
+from pyengine.input.extras import NO_EXTRAS, REST, Extras
 from pyengine.input.keys import ALL_KEYS, DEFAULT_BINDINGS, ENTER, SHARED, Key
 
 _TOUCH = Key.TOUCH.value
@@ -23,6 +25,8 @@ class Snapshot(NamedTuple):
     released: int = 0
     stick: tuple[float, float] = (0.0, 0.0)
     touch: tuple[float, float] | None = None
+    extras: Extras = NO_EXTRAS
+    players: tuple["Snapshot", ...] = ()
 
 
 class Controls:
@@ -30,12 +34,15 @@ class Controls:
 
     __slots__ = (
         "_down", "_held_at_start", "_held_before", "_next_pressed", "_next_released", "_raw_analogue", "_raw_buttons",
-        "_raw_hold", "_raw_touch", "_shared", "_taken", "analogue", "bindings", "buttons", "hold", "pressed",
-        "released", "second_stick", "touch",
+        "_raw_hold", "_raw_touch", "_shared", "_stirred", "_taken", "analogue", "bindings", "buttons", "extras",
+        "gathered", "hold", "pressed", "rebinding", "released", "second_stick", "touch", "triggers",
     )  # fmt: skip
 
-    def __init__(self) -> None:
-        self.bindings = dict(DEFAULT_BINDINGS)
+    def __init__(self, bindings: dict[str, Key] = DEFAULT_BINDINGS) -> None:
+        self.bindings = dict(bindings)
+        self.rebinding: tuple[Key, Callable[[], object] | None] | None = None  # and what to call then
+        self.gathered = self.extras = NO_EXTRAS  # for the next tick, and in this one
+        self._stirred = False
         self._down: dict[str, int] = {}  # the controls that are down, and what each pressed
         # What the devices do, which is what a recording keeps.
         self._raw_hold = self._raw_buttons = self._next_pressed = self._next_released = 0
@@ -47,8 +54,16 @@ class Controls:
         self._shared = False
         # What is left for the game.
         self.hold = self.buttons = self.pressed = self.released = 0
-        self.analogue = self.second_stick = _CENTRE
+        self.analogue = self.second_stick = self.triggers = _CENTRE
         self.touch: Vec2 | None = None
+
+    @property
+    def scripted(self) -> int:
+        """What is held, but by no control."""
+        keys = self._raw_buttons
+        for other in self._down.values():
+            keys &= ~other
+        return keys
 
     @property
     def stick(self) -> Vec2:
@@ -62,6 +77,10 @@ class Controls:
     def set_touch(self, at: Vec2 | None) -> None:
         self._raw_touch = at
         self._update()
+
+    def gather(self, **changes: Any) -> None:
+        self.gathered, self._stirred = self.gathered._replace(**changes), True
+        self._show()
 
     def press(self, bits: int) -> None:
         self._raw_buttons |= bits
@@ -88,26 +107,63 @@ class Controls:
         self.touch = None if hidden & _TOUCH else self._raw_touch
         self.analogue = stick = self._raw_analogue
         bits = self.buttons >> _SECOND_SHIFT & 15
-        self.second_stick = _pushed(bits) if bits else _CENTRE
+        second, triggers = self.gathered[:2]
+        self.second_stick = Vec2(*second) if second != REST else _pushed(bits) if bits else _CENTRE
+        self.triggers = _CENTRE if triggers == REST else Vec2(*triggers)
         if ways := hidden >> _STICK_SHIFT:
             self.analogue = Vec2(0 if ways & 0b0011 else stick.x, 0 if ways & 0b1100 else stick.y)
 
     def feed(self, control: str, down: bool) -> bool:
         """From a window. A Key stays held while any control that pressed it is. Returns whether it is bound."""
+        if down and self.rebinding is not None:
+            self.gather(chosen=self.gathered.chosen or control)
+            return True
         if down and control in self.bindings and control not in self._down:
-            keys = self._down[control] = int(self.bindings[control])
-            self.press(keys)
+            self.hold_for(control, keys := int(self.bindings[control]))
             if control == "enter" and keys & Key.START:
                 self._next_pressed |= ENTER
         elif not down and control in self._down:
-            keys = self._down.pop(control)
-            for other in self._down.values():
-                keys &= ~other
-            self.release(keys)
+            self.hold_for(control, 0)
         return control in self.bindings
+
+    def hold_for(self, source: str, keys: int) -> None:
+        """One source now holds just these."""
+        before = self._down.pop(source, 0)
+        if keys:
+            self._down[source] = keys
+        if keys & ~before:
+            self.press(keys & ~before)
+        for other in self._down.values():
+            before &= ~other
+        if before:
+            self.release(before)
+
+    def let_go(self) -> None:
+        self._down.clear()
+        self.gather(second_stick=REST, triggers=REST)
+        self.set_stick(0, 0)
+        self.release(ALL_KEYS)
+
+    def _take_extras(self) -> None:
+        self.extras, self.gathered = self.gathered, self.gathered.lasting()
+        self._stirred = self.extras != self.gathered
+        if (control := self.extras.chosen) and self.rebinding is not None:
+            (keys, on_end), self.rebinding = self.rebinding, None
+            if control != "escape":
+                pad = control.startswith("pad_")
+                kept = (
+                    (each, bound)
+                    for each, bound in self.bindings.items()
+                    if bound != keys or each.startswith("pad_") != pad
+                )
+                self.bindings = dict(kept) | {control: keys}
+            if on_end is not None:
+                on_end()
 
     def begin_tick(self) -> int:
         """Returns what was pressed, with ENTER, for the menus."""
+        if self._stirred:
+            self._take_extras()
         pressed, released = self._next_pressed, self._next_released
         if not (pressed or released):
             self.pressed = self.released = 0
@@ -144,10 +200,11 @@ class Controls:
     def snapshot(self) -> Snapshot:
         touch = None if self._raw_touch is None else (self._raw_touch.x, self._raw_touch.y)
         stick = (self._raw_analogue.x, self._raw_analogue.y)
-        return Snapshot(self._raw_buttons, self._next_pressed, self._next_released, stick, touch)
+        return Snapshot(self._raw_buttons, self._next_pressed, self._next_released, stick, touch, self.gathered)
 
     def restore(self, snapshot: Snapshot) -> None:
         self._raw_buttons, self._raw_analogue = snapshot.buttons, Vec2(*snapshot.stick)
+        self.gathered, self._stirred = snapshot.extras, self._stirred or snapshot.extras != self.gathered
         self.set_touch(None if snapshot.touch is None else Vec2(*snapshot.touch))
         self._next_pressed, self._next_released = snapshot.pressed, snapshot.released
         self._show()

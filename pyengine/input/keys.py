@@ -52,6 +52,20 @@ DEFAULT_BINDINGS = {
     "pad_cstick_up": Key.CSTICK_UP, "pad_cstick_down": Key.CSTICK_DOWN,
     "pad_cstick_left": Key.CSTICK_LEFT, "pad_cstick_right": Key.CSTICK_RIGHT,
 }  # fmt: skip
+PAD_BINDINGS = {control: key for control, key in DEFAULT_BINDINGS.items() if control.startswith("pad_")}
+KEYBOARD_HALVES = {  # each serves one player
+    "keyboard left": {
+        "w": Key.STICK_UP, "s": Key.STICK_DOWN, "a": Key.STICK_LEFT, "d": Key.STICK_RIGHT,
+        "space": Key.A, "z": Key.A, "x": Key.B, "left_shift": Key.B, "c": Key.X, "v": Key.Y,
+        "q": Key.L, "e": Key.R, "tab": Key.START,
+    },
+    "keyboard right": {
+        "up": Key.STICK_UP, "down": Key.STICK_DOWN, "left": Key.STICK_LEFT, "right": Key.STICK_RIGHT,
+        "enter": Key.A, "right_shift": Key.B, "k": Key.X, "right_ctrl": Key.X, "l": Key.Y,
+        "n": Key.L, "m": Key.R, "p": Key.START, "backspace": Key.SELECT,
+    },
+}  # fmt: skip
+TYPING_KEYS = frozenset((*"abcdefghijklmnopqrstuvwxyz0123456789", "space", "backspace", "left_shift", "right_shift"))
 CONTROLS = frozenset(
     (*DEFAULT_BINDINGS, *"abcdefghijklmnopqrstuvwxyz0123456789", *(f"f{number}" for number in range(1, 13)),
      "escape", "tab", "right_shift", "left_ctrl", "right_ctrl", "left_alt", "right_alt",

@@ -95,6 +95,9 @@ class _KeptWindow:
         if self._opened_as != (title, size, scale):
             self.really_close()
             self._window, self._opened_as = open_window(title, size, scale, cast(Listener, self)), (title, size, scale)
+        else:  # the last game may have left these on
+            for request in ("capture_mouse", "take_text"):
+                getattr(self._window, request, bool)(False)
         return cast(Window, self)
 
     def close(self) -> None:

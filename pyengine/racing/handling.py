@@ -4,6 +4,7 @@ from dataclasses import dataclass, fields, replace
 
 from pyengine.base import checks
 from pyengine.input.keys import Key, key_bits
+from pyengine.input.players import MOST_PLAYERS
 from pyengine.physics.chassis import Chassis
 from pyengine.scene.objects import GameObject
 
@@ -81,7 +82,12 @@ class Pad:
     drift: int = Key.L | Key.R
     boost: int = Key.X
     respawn: int = Key.Y
+    player: int | None = None  # whose `game.player` it reads; None for `game.input`
+    triggers: bool = True  # the right one is a throttle and the left a brake, unless another action has ZR or ZL
 
     def __post_init__(self) -> None:
-        for field in fields(self):
-            key_bits(getattr(self, field.name))
+        for keys in (self.thrust, self.brake, self.drift, self.boost, self.respawn):
+            key_bits(keys)
+        checks.instance("triggers", self.triggers, bool)
+        if self.player is not None:
+            checks.integer("player", self.player, 0, MOST_PLAYERS - 1)

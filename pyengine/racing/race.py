@@ -29,6 +29,7 @@ from pyengine.racing.handling import Driver, Handling, Pad, handling_of, numbers
 from pyengine.racing.race_system import Listener, RaceEvent, RaceSystem, prisms_of
 from pyengine.racing.vehicle import Entrant, Vehicle, enter, entrant_in, entrant_of
 from pyengine.scene.callbacks import tied
+from pyengine.scene.camera import Camera
 from pyengine.scene.heading import nose_first, turn_of
 from pyengine.scene.objects import GameObject, spawn
 from pyengine.scene.scene import Entity, entry_of, living
@@ -81,10 +82,7 @@ class Race(Handle):
         self._grid_depth = 0.0
         rules = {"start": start, "spacing": spacing, "gates_a_lap": gates, "laps": self._laps}
         prisms, countdown = prisms_of(obstacles), checks.number("countdown", countdown, 0, _FAR)
-        view = runtime.view
-        self._simulation = Simulation(
-            road, *prisms, rules, countdown, runtime.dt, runtime.controls, view.camera, view.lens
-        )
+        self._simulation = Simulation(road, *prisms, rules, countdown, runtime.dt, runtime.scene.cameras)
         self._system = RaceSystem(self._simulation, obstacles)
         scene = self._scene = runtime.scene
         with scene.entering(Entity, "race") as self._root:
@@ -138,7 +136,7 @@ class Race(Handle):
 
         def admit(vehicle: Vehicle) -> None:
             racer = Racer(vehicle, numbers, None if body is None or body.chassis is None else wheels_of(vehicle.body))
-            enter(vehicle, Entrant(self, self._simulation, length, racer, handling, self._runtime.controls))
+            enter(vehicle, Entrant(self, self._simulation, length, racer, handling))
             vehicle.driver = driver
             self._scene.charge(vehicle, f"{vehicle.name} collision data", CAR_BYTES)
             serial = self._simulation.add(racer, distance, across, bool(competes))
@@ -273,8 +271,9 @@ class Race(Handle):
         fov: float = 58,
         stiffness: float = 7,
         glide: bool = False,
+        camera: Camera | None = None,
     ) -> None:
-        """Gives `game.camera` to a vehicle, or with None, back to the script.
+        """Gives a view's camera, by default `game.camera`, to a vehicle, or with None, back to the script.
 
         `distance` is behind it, ahead of its centre, or between the trackside posts. A chase camera closes its
         lag at `stiffness` a second; with `glide` it starts from where the camera is.
@@ -287,9 +286,10 @@ class Race(Handle):
             "stiffness": checks.number("stiffness", stiffness, 0),
         }
         racer = None if vehicle is None else self._own("vehicle", vehicle).racer
-        if racer is not None and self._runtime.view.camera.parent is not None:
-            self._runtime.view.camera.parent = None
-        self._running().simulation.watch(racer, VIEWS.index(view), framing, bool(glide))
+        camera = self._runtime.view.camera if camera is None else checks.instance("camera", camera, Camera)
+        if self._scene.own("camera", camera).parent is not None and racer is not None:
+            camera.parent = None
+        self._running().simulation.watch(racer, VIEWS.index(view), framing, bool(glide), camera)
 
     @property
     def time(self) -> float:

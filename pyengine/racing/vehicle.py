@@ -8,6 +8,7 @@ from pyengine.base import checks
 from pyengine.core.base.vectors import Vec3
 from pyengine.core.race.simulation import Racer, Simulation
 from pyengine.errors import BadValueError, StateError
+from pyengine.game import runtime_of
 from pyengine.input.controls import Controls
 from pyengine.math.points import Point
 from pyengine.racing.ghost import Ghost, recorded_ghost
@@ -32,7 +33,7 @@ class Entrant:
     lap_length: float
     racer: Racer
     handling: Handling
-    controls: Controls
+    controls: Controls | None = None  # of its player
     lap_times: tuple[float, ...] = ()
     recorded: bool = False
 
@@ -88,7 +89,13 @@ class Vehicle(GameObject):
         self._racer.set_mind(numbers_of(style), prey, driver is not None)
         self._driver, self._pad_keys = driver, 0
         if isinstance(driver, Pad):
-            self._racer.set_keys(driver.thrust, driver.brake, driver.drift, driver.boost, driver.respawn)
+            runtime = runtime_of(self.game)
+            controls = runtime.controls if driver.player is None else runtime.seat(driver.player).controls
+            keys, self._entrant.controls = (
+                (driver.thrust, driver.brake, driver.drift, driver.boost, driver.respawn),
+                controls,
+            )
+            self._racer.set_keys(*keys, controls, driver.triggers)
             self._pad_keys = int(driver.thrust | driver.brake | driver.drift | driver.boost | driver.respawn)
 
     def control(
@@ -101,10 +108,9 @@ class Vehicle(GameObject):
         self._racer.control(checks.number("steer", steer, -1, 1), *pedals, bool(drift), bool(boost))
 
     def autopilot(self) -> None:
-        """For `game.on_autopilot`: works `game.input` as a driver would. It does nothing without a Pad."""
-        if not (self._pad_keys and self.exists):
+        """For `game.on_autopilot`: works its Pad's input as a driver would. It does nothing without a Pad."""
+        if (controls := self._entrant.controls) is None or not (self._pad_keys and self.exists):
             return
-        controls = self._entrant.controls
         steer, keys = self._racer.advice()
         if controls.analogue.x != steer:
             controls.set_stick(steer, 0)

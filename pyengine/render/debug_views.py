@@ -7,7 +7,7 @@ from pyengine.base import checks
 from pyengine.core.base.vectors import Vec3
 from pyengine.core.render.debug_views import Overdraw, add_lines, outline, outline_frustum
 from pyengine.core.render.passes import Pass
-from pyengine.render.view import View
+from pyengine.render.viewport import Viewport
 
 if TYPE_CHECKING:
     from pyengine.core.buffers import Float64s
@@ -16,10 +16,8 @@ _VIEWS = ("wireframe", "bounds", "overdraw")
 
 
 class DebugViews:
-    def __init__(self, view: View, eyes: list[Pass], size: tuple[int, int], *, fixed: bool) -> None:
-        self._view, self._eyes = view, eyes
-        self._heat = [Pass(*size, fixed=fixed, counted=False, screen=eye.screen) for eye in eyes]
-        self._overdraw = [Overdraw(each) for each in self._heat]
+    def __init__(self, *, fixed: bool) -> None:
+        self._fixed, self._heat = fixed, dict[Pass, tuple[Pass, Overdraw]]()
         self.shown: str | None = None
         self.frozen = False
         self.outline_bodies: Callable[[Vec3], Float64s] | None = None  # those near an eye
@@ -34,23 +32,36 @@ class DebugViews:
     def toggle_frozen(self) -> None:
         self.frozen = not self.frozen
 
-    def apply(self, between: float, particles_between: float) -> list[Pass]:
-        """Reworks the eyes' passes, which have been filled, and returns any more to draw."""
+    def forget_passes(self) -> None:
+        self._heat.clear()
+
+    def apply(self, views: list[Viewport], between: float, particles_between: float) -> list[Pass]:
+        """Reworks the screens' passes, which have been filled, and returns any more to draw."""
         extra = []
-        for eye, heat, overdraw in zip(self._eyes, self._heat, self._overdraw, strict=True):
+        for view, eye in [(each, eye) for each in views if each.surface.texture is None for eye in each.eyes]:
+            shown = eye
             if self.shown == "overdraw":  # over the real pass, which is still drawn and counted
-                heat.copy_settings(eye)
-                heat.eye_shift, heat.convergence = eye.eye_shift, eye.convergence
-                self._view.fill(heat, between, particles_between)
+                shown, overdraw = self._heat_for(eye)
+                view.fill(shown, between, particles_between, first=False)
                 overdraw.apply()
-                extra.append(heat)
+                extra.append(shown)
             elif self.shown == "physics" and self.outline_bodies is not None:
-                add_lines(eye, self.outline_bodies(self._view.camera.world_position))
+                add_lines(eye, self.outline_bodies(view.camera.world_position))
             elif self.shown is not None:
                 outline(eye, self.shown == "bounds")
             if self.frozen:
-                outline_frustum(heat if self.shown == "overdraw" else eye)
+                outline_frustum(shown)
         return extra
+
+    def _heat_for(self, eye: Pass) -> tuple[Pass, Overdraw]:
+        if eye not in self._heat:
+            left, top, width, height = eye.box
+            heat = Pass(width, height, fixed=self._fixed, counted=False, screen=eye.screen, left=left, top=top)
+            self._heat[eye] = heat, Overdraw(heat)
+        heat = self._heat[eye][0]
+        heat.copy_settings(eye)
+        heat.eye_shift, heat.convergence = eye.eye_shift, eye.convergence
+        return self._heat[eye]
 
 
 class Debug:

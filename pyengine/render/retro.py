@@ -4,14 +4,19 @@ from typing import NamedTuple
 
 from pyengine.base import checks
 from pyengine.core.render.passes import Pass
+from pyengine.device.profile import Console
 from pyengine.errors import StateError
+from pyengine.render.viewport import Viewport
 from pyengine.scene.scene import Scene, entry_of
 
 SWITCHES = ("affine", "snap", "ordering_table", "dither", "subdivide")
 
 
 class Errors(NamedTuple):
-    """`game.retro.errors`, for the last frame. Each compares with the same triangles without that one artefact."""
+    """`game.retro.errors`, for `game.view` in the last frame.
+
+    Each compares with the same triangles without that one artefact.
+    """
 
     texels: float  # the furthest that affine mapping moved a visible pixel's texture
     pixels: float  # the furthest that a vertex was moved on the screen
@@ -37,7 +42,7 @@ class _Switch:
 class Retro:
     """`game.retro`. The first five switches start on for `ps1`, and off elsewhere. They need the software renderer."""
 
-    __slots__ = ("_depth_ratio", "_eyes", "_scene", "_software", "_switches", "_table_length", "_units")
+    __slots__ = ("_depth_ratio", "_eyes", "_scene", "_software", "_switches", "_table_length", "_units", "_view")
 
     affine = _Switch()  # textures and colours are interpolated without perspective
     snap = _Switch()  # vertices land on whole pixels
@@ -47,12 +52,13 @@ class Retro:
     measure = _Switch()  # fills `errors`, at the cost of drawing the frame three times
     compare = _Switch()  # shows the middle of the picture beside the same view drawn without the artefacts
 
-    def __init__(self, scene: Scene, eyes: list[Pass], *, software: bool, units: float, table_length: int) -> None:
-        """`units` is the console's to a metre, or 0 if the platform is not the console."""
+    def __init__(
+        self, scene: Scene, eyes: list[Pass], view: Viewport, console: Console | None, *, software: bool
+    ) -> None:
+        units, table_length = (console.units_per_metre, console.ordering_table) if console else (0, 4096)
         self._scene, self._eyes, self._software, self._units = scene, eyes, software, units
         self._switches = dict.fromkeys(SWITCHES, bool(units)) | {"measure": False, "compare": False}
-        self._table_length, self._depth_ratio = table_length, 1.25
-        self._apply()
+        self._table_length, self._depth_ratio, self._view = table_length, 1.25, view
 
     @property
     def table_length(self) -> int:
@@ -83,12 +89,17 @@ class Retro:
     def errors(self) -> Errors:
         if not self.measure:
             raise StateError("set retro.measure = True, and draw a frame")
-        return Errors(*self._eyes[0].errors)
+        return Errors(*self._view.eyes[0].errors) if self._view.eyes else Errors(0, 0, 0)
 
     @property
     def saturated(self) -> list[str]:
         """The names of what the geometry unit had to clamp in the last frame. That distorts; rounding only jitters."""
         return sorted(saturated_origins(self))
+
+
+def dress(retro: Retro) -> None:
+    """Gives its settings to passes that are new."""
+    retro._apply()
 
 
 def saturated_origins(retro: Retro) -> dict[str, str]:

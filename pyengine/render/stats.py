@@ -16,7 +16,7 @@ class Share(NamedTuple):
 
 
 class Stats:
-    """`game.stats`: exact counts for the last frame, as the platform would draw it, over every screen and both eyes.
+    """`game.stats`: exact counts for the last frame, as the platform would draw it, over every view and both eyes.
 
     The overlay is left out.
     """
@@ -63,7 +63,7 @@ class Stats:
     @property
     def particles(self) -> int:
         """Alive, whether seen or not."""
-        return self._passes[0].particles
+        return max(each.particles for each in self._passes)
 
     @property
     def moved(self) -> int:

@@ -7,6 +7,7 @@ from pyengine.runtime.interrupts import stopping_gently
 from pyengine.runtime.runtime import Runtime
 
 _SHORTEST_FRAME = 1 / 240
+_MINIMISED_FRAME = 0.1
 
 
 def full_speed(frame_started: float) -> None:
@@ -20,5 +21,7 @@ def play(runtime: Runtime, ticks: int | None = None, wait: Callable[[float], Non
     with stopping_gently(runtime.stop):
         while runtime.playing:
             runtime.frame(started := perf_counter())
-            if runtime.state != "close":
+            if runtime.events.is_minimised:
+                sleep(_MINIMISED_FRAME)
+            elif runtime.state != "close":
                 wait(started)

@@ -10,13 +10,12 @@ from typing import Any, Literal
 from pyengine.base import checks
 from pyengine.base.documents import load_journal, save_document
 from pyengine.base.storage import FilePath, as_damage
-from pyengine.core.base.vectors import as_vec2
 from pyengine.errors import AssetError, BadValueError
 from pyengine.input.controls import Snapshot
-from pyengine.input.keys import ALL_KEYS, ALL_PRESSES, SHARED, key_bits
+from pyengine.runtime.recorded_rows import as_row, from_row, rest_of
 from pyengine.runtime.save_file import check_stored
 
-KIND, FORMAT = "pyengine recording", 2
+KIND, FORMAT = "pyengine recording", 3
 
 _ROW = 8  # numbers: the tick, three sets of keys, the stick and the touch (NaN for none)
 _MOST_TICKS = 2**48
@@ -37,6 +36,7 @@ class Recording:
     autopilot: bool = False  # what `game.autopilot` was at the start
     format: int = FORMAT
     _rows: "array[float]" = field(default_factory=lambda: array("d"))  # a stick may add one each tick, for hours
+    _more: list[str] = field(default_factory=list)  # for each row, the rest as JSON; mostly empty
     _next_row: int = 0
     _current: Snapshot = field(default_factory=Snapshot)
 
@@ -56,15 +56,20 @@ class Recording:
         return self._current
 
     def changes(self, first: int = 0) -> list[tuple[Any, ...]]:
-        """Rows of a tick and a snapshot's fields. Each holds from its tick until the next."""
-        return [(int(self._rows[row]), *self._snapshot_at(row)) for row in range(first * _ROW, len(self._rows), _ROW)]
+        """Rows as the file has them. Each holds from its tick until the next."""
+        rows = range(first * _ROW, len(self._rows), _ROW)
+        return [(int(self._rows[row]), *as_row(self._snapshot_at(row))) for row in rows]
 
     def _add_row(self, tick: int, snapshot: Snapshot) -> None:
         self._rows.extend((tick, *snapshot[:3], *snapshot.stick, *(snapshot.touch or (nan, nan))))
+        self._more.append(json.dumps(more[0], separators=(",", ":")) if (more := as_row(snapshot)[5:]) else "")
 
     def _snapshot_at(self, row: int) -> Snapshot:
         held, pressed, released, x, y, across, down = self._rows[row + 1 : row + _ROW]
-        return Snapshot(int(held), int(pressed), int(released), (x, y), None if isnan(across) else (across, down))
+        rest = rest_of(json.loads(more)) if (more := self._more[row // _ROW]) else ()
+        return Snapshot(
+            int(held), int(pressed), int(released), (x, y), None if isnan(across) else (across, down), *rest
+        )
 
     def save(self, path: FilePath) -> None:
         header = {name: value for name, value in vars(self).items() if name[0] != "_"} | {"engine": this_release()}
@@ -97,10 +102,10 @@ class Recording:
             check_stored(stored)
             self.saves[name] = stored
         for number, row in enumerate(checks.instance("changes", part["changes"], list), len(self._rows) // _ROW + 1):
-            if not isinstance(row, list) or len(row) != 6:
-                raise BadValueError(f"change {number} is not a list of 6 values")
+            if not isinstance(row, list) or len(row) not in (6, 6 + (self.format > 2)):
+                raise BadValueError(f"change {number} is not a list of 6 values, or in format 3 of 7")
             tick = checks.integer(f"the tick of change {number}", row[0], tick + 1, self.ticks - 1)
-            self._add_row(tick, _snapshot(self.format, *row[1:]))
+            self._add_row(tick, from_row(self.format, *row[1:]))
 
 
 def check_unedited(path: FilePath) -> None:
@@ -134,12 +139,3 @@ def _size(size: Any) -> tuple[int, int] | None:
         return None
     width, height = (checks.integer("size", side, 1, 4096) for side in size)
     return width, height
-
-
-def _snapshot(version: int, buttons: int, pressed: int, released: int, stick: Any, touch: Any) -> Snapshot:
-    for_menus = checks.integer("key", pressed) & ALL_PRESSES & ~ALL_KEYS if version > 1 else 0
-    held, went_down, went_up = (key_bits(bits) for bits in (buttons, pressed - for_menus, released))
-    went_down |= SHARED if version == 1 and went_down else for_menus
-    x, y = (checks.number("stick", lean, -1, 1) for lean in as_vec2(stick, "stick"))
-    at = None if touch is None else as_vec2(touch, "touch")
-    return Snapshot(held, went_down, went_up, (x, y), None if at is None else (at.x, at.y))

@@ -4,6 +4,7 @@ import gc
 from collections.abc import Callable
 from contextlib import AbstractContextManager, ExitStack, nullcontext
 from functools import partial
+from itertools import repeat
 from typing import TYPE_CHECKING, Literal, Protocol
 
 from pyengine.assets.packing.pack import release_pages
@@ -14,11 +15,12 @@ from pyengine.base.pacing import Pacer
 from pyengine.base.timing import CULL, DRAW, INPUT, PARTICLES, PHYSICS, PRESENT, SCRIPTS, Stopwatch
 from pyengine.core.base.allocator import return_free_memory
 from pyengine.core.base.arrays import Array
+from pyengine.core.base.vectors import Vec2
 from pyengine.device.backends import Frame, WindowOpener, open_window
 from pyengine.device.footprint import fixed_charges
 from pyengine.device.ledger import Ledger
 from pyengine.errors import StateError
-from pyengine.input.controls import Controls
+from pyengine.input.controls import Controls, Snapshot
 from pyengine.input.events import WindowEvents
 from pyengine.render.display import Display
 from pyengine.render.overlay import OverlayPainter
@@ -35,6 +37,7 @@ from pyengine.scene.systems import Stepped
 
 if TYPE_CHECKING:
     from pyengine.audio.player import Player
+    from pyengine.input.players import Seat
     from pyengine.physics.body import Body
     from pyengine.physics.collision import Collision
     from pyengine.scene.objects import GameObject
@@ -68,15 +71,16 @@ class Runtime:
         self._after_tick: list[Callable[[], None]] = []  # what must not happen in the middle of one
         self.after_live_tick: Callable[[], None] | None = None
         self.observer: Observer | None = None
+        self._seats: list[Controls] = []
         self._pacer, self.stopwatch, self.chance = Pacer(self.dt), Stopwatch(), Chance(options.seed)
         self.ledger, self._cleanup = Ledger(self.profile, strict=options.strict), Cleanup()
         for charge in fixed_charges(self.profile, options.layout.main, options.layout.stereo is not None):
             self._cleanup.add(self.ledger.free, self.ledger.charge(*charge))
+        self._player: Player | None = None
         self._open_display(options, game, open_window)
         self.close_hooks = CloseHooks(self.view.camera)
         self.collision: Collision | None = None
         self.scene.add_body = self._add_body
-        self._player: Player | None = None
         self._start_recordings(options)
         if options.physics is not None:
             with Cleanup() as undo:
@@ -88,16 +92,27 @@ class Runtime:
         self.events = WindowEvents(self.controls, layout.touched, self.stop)
         title, scale = options.title, options.window_scale
         window = None if title is None else open_window(title, layout.whole, scale, self.events)
-        self.display = Display(layout, window, options.renderer, or_software=options.or_software)
-        renderer, software = self.display.renderer, self.display.renderer.name == "software"
-        self.scene = Scene(ResourceCache(renderer, self.profile, self.ledger), self.dt, game)
-        screens = self.screens = Screens(
-            self.scene, layout, self.profile.console, fixed=options.fixed, software=software
+        self.events.window, self.events.on_shown = window, self._shown
+        self.display = Display(
+            layout, window, options.renderer, or_software=options.or_software, samples=self.profile.drawing.samples
         )
+        renderer, software = self.display.renderer, self.display.renderer.name == "software"
+        if (samples := self.display.samples) > 1:
+            size = (
+                samples
+                * layout.main[0]
+                * layout.main[1]
+                * (self.profile.screen.color_bytes + self.profile.screen.depth_bytes)
+            )
+            self._cleanup.add(
+                self.ledger.free, self.ledger.charge("multisample buffers", "target", size, f"{samples}x")
+            )
+        self.scene = Scene(ResourceCache(renderer, self.profile, self.ledger), self.dt, game)
+        screens = self.screens = Screens(self.scene, layout, self.profile, fixed=options.fixed, renderer=renderer.name)
         self.view, instancing = screens.view, self.profile.drawing.instancing
         self.stats = Stats(self.scene, screens.counted, counts_pixels=software, instancing=instancing)
-        uncharged, size = ResourceCache(renderer, self.profile, None), layout.sizes[layout.lower or MAIN]
-        self.overlay = OverlayPainter(uncharged, size, self.stopwatch, self.stats, self.ledger)
+        uncharged, sides = ResourceCache(renderer, self.profile, None), layout.sizes[layout.lower or MAIN]
+        self.overlay = OverlayPainter(uncharged, sides, self.stopwatch, self.stats, self.ledger)
         self.events.pixels_a_unit = screens.huds[-1].scale
         self.events.shortcuts.update(
             f3=self.overlay.turn_page, f4=screens.debug.show_next, f5=screens.debug.toggle_frozen
@@ -146,6 +161,19 @@ class Runtime:
             self._player.hold(self.paused)
         return self._player
 
+    def seat(self, number: int) -> "Seat":
+        """The players are made when one is first asked for, so that a game for one pays nothing."""
+        from pyengine.input.players import MOST_PLAYERS, Players
+
+        if self.events.players is None:
+            self.events.players = Players()
+            self._seats = [seat.controls for seat in self.events.players.seats]
+        return self.events.players.seats[checks.integer("player", number, 0, MOST_PLAYERS - 1)]
+
+    def _shown(self, shown: bool) -> None:
+        if self._player is not None:
+            self._player.suspend(not shown)
+
     def pause(self, paused: bool) -> None:
         self.paused = paused
         if self._player is not None:
@@ -187,6 +215,8 @@ class Runtime:
             self.display.window.poll()
         if now is None:
             self.tick()
+        elif self.events.is_minimised:
+            return
         else:
             for _ in range(self._pacer.ticks_due(now)):
                 if self.playing:
@@ -220,9 +250,11 @@ class Runtime:
             if self._replaying or self.autopilot or self.recorder is not None:
                 self._stand_in(self.ticks - 1)
                 stopwatch.start()  # a player's hands cost the device nothing
-            if pressed := self.controls.begin_tick():
-                pressed = self.controls.take(self.screens.react(pressed, self.controls.touch))
-                scene.schedule.run_presses(pressed, stopwatch.call)
+            before = self.controls.extras
+            for seat in self._seats:
+                seat.begin_tick()
+            if (pressed := self.controls.begin_tick()) or self.controls.extras is not before:
+                self._react(pressed, before.mouse)
             stopwatch.lap(INPUT)
             if not self.paused:
                 self.unpaused_ticks += 1
@@ -258,6 +290,17 @@ class Runtime:
         if self._replaying and not self._closing:
             self._judge_replay(ended=False)
 
+    def _react(self, pressed: int, mouse_before: tuple[float, float] | None) -> None:
+        """The menus first, and then `on_press`."""
+        controls = self.controls
+        if controls.extras.mouse not in (None, mouse_before):
+            self.screens.hover(Vec2(*controls.extras.mouse))
+        if pressed:
+            if taken := self.screens.react(pressed, controls.touch):
+                for seat in self._seats:
+                    seat.take(seat.pressed)
+            self.scene.schedule.run_presses(controls.take(taken), self.stopwatch.call)
+
     def _advance(self, system: Stepped) -> None:
         events = system.advance()
         self.stopwatch.lap_native(PHYSICS)
@@ -268,13 +311,15 @@ class Runtime:
     def _stand_in(self, tick: int) -> None:
         """Replays, drives and records the input."""
         if self._replaying and self.replay is not None:
-            self.controls.restore(self.replay.recording.play(tick))
+            self.controls.restore(snapshot := self.replay.recording.play(tick))
+            for seat, own in zip(self._seats, snapshot.players or repeat(Snapshot()), strict=False):
+                seat.restore(own)
             if tick == self.replay.recording.ticks:
                 self._replaying = self.autopilot = False
         elif self.autopilot and (drive := self.scene.schedule.autopilot) is not None:
             self.chance.as_autopilot(drive)
         if self.recorder is not None:
-            self.recorder.append(self.controls.snapshot())
+            self.recorder.append(self.controls.snapshot()._replace(players=tuple(map(Controls.snapshot, self._seats))))
 
     def _judge_replay(self, *, ended: bool) -> None:
         if self._replaying and self.replay is not None and (ended or self.ticks == self.replay.recording.ticks):
@@ -338,6 +383,10 @@ class Runtime:
         gc.collect()  # a script's objects refer to one another, and would hold the old assets while the new load
         return_free_memory()
         self.pause(False)
+        self.events.set_typing(False)
+        self.events.set_captured(False)
+        for controls in (self.controls, *self._seats):
+            controls.rebinding = None
         with nullcontext() if self.observer is None else self.observer.setting_up(setup):
             checks.finished(setup())
         release_pages()
@@ -369,7 +418,7 @@ class Runtime:
             self.recorder.finish(self.state_hash)
 
     def _free(self) -> None:
-        self.state, self.scene.closed = "close", True
+        self.state, self.scene.closed, self.events.window = "close", True, None
         self.close_hooks = CloseHooks(self.view.camera)
         parts = (self.view, self._player, self.overlay, self.display)
         _run_all(self._cleanup.release, *(part.close for part in parts if part is not None))

@@ -17,7 +17,7 @@ def _scaled_angle(angle: float, factor: float) -> float:
 class Lens:
     """How a camera projects. A view reads it each frame."""
 
-    __slots__ = ("aspect", "convergence", "eye_distance", "far", "fov", "near")
+    __slots__ = ("aspect", "convergence", "eye_distance", "far", "fov", "height", "near")
 
     def __init__(self, aspect: float) -> None:
         self.aspect = aspect
@@ -26,6 +26,7 @@ class Lens:
     def reset(self) -> None:
         self.fov, self.near, self.far = 60.0, 0.1, 1000.0
         self.eye_distance, self.convergence = 0.2, 8.0
+        self.height = 0.0  # of an orthographic picture
 
 
 class Camera(Node, Handle):
@@ -52,6 +53,15 @@ class Camera(Node, Handle):
     @horizontal_fov.setter
     def horizontal_fov(self, angle: float) -> None:
         self.fov = _scaled_angle(checks.number("horizontal_fov", angle, 0.1, 179), 1 / self._lens.aspect)
+
+    @property
+    def orthographic(self) -> float | None:
+        """The picture's height in metres, if things are to keep their size at any distance; None for perspective."""
+        return self._lens.height or None
+
+    @orthographic.setter
+    def orthographic(self, height: float | None) -> None:
+        self._lens.height = 0.0 if height is None else checks.number("orthographic", height, 1e-3, 1e9)
 
     @property
     def near(self) -> float:

@@ -140,3 +140,7 @@ class Crowd(Member):
 
     def __repr__(self) -> str:
         return f"<Crowd {self.name!r} of {len(self):,}>"
+
+
+def instances_of(crowd: Crowd) -> Instances:
+    return crowd._live()

@@ -20,10 +20,10 @@ class Layer(NamedTuple):
     texture: Texture | None
     color: Rgba
     blend: str
-    lit: bool
+    lit: bool | str
     two_sided: bool
     cutoff: int  # the least alpha that is drawn
-    role: str | None = None  # "prepass", "inside" or "glow"
+    role: str | None = None  # "prepass", "inside", "glow" or "shine"
 
 
 def shows_solid_texels(mesh: Mesh, texture: Texture) -> bool:
@@ -48,6 +48,9 @@ def layers_of(
     glow = [] if material.emissive is None else [_glow(mesh, material, base)]
     if glow and base.blend == "add" and not any(base.color[:3]):  # it would add nothing
         return glow
+    if material.shine and not backdrop:
+        highlights = replace(material, emissive=(round(255 * material.shine),) * 3, emissive_texture=None)
+        glow.append(replace(_glow(mesh, highlights, base), role="shine"))
     if base.blend == "alpha" and not backdrop:
         return _blended(mesh, base, material.depth_prepass, is_solid_on) + glow
     if base.blend == "opaque" and (texture := base.texture) is not None and alpha_range(texture)[0] < 255:

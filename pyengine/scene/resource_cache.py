@@ -10,12 +10,12 @@ from pyengine.assets.material import Material
 from pyengine.assets.mesh import Mesh, geometry_of
 from pyengine.assets.packing.pack import release_pages
 from pyengine.assets.rig import PosedMesh, Rig
-from pyengine.assets.textures.texture import Texture
+from pyengine.assets.textures.texture import Texture, texels_of
 from pyengine.base.cleanup import Cleanup
 from pyengine.base.loading import loading
 from pyengine.core.render.draw_state import Drawable, DrawState
 from pyengine.device.backends import Renderer
-from pyengine.device.footprint import mesh_bytes, mesh_detail, store_texture
+from pyengine.device.footprint import mesh_bytes, mesh_detail, store_texture, target_charges
 from pyengine.device.ledger import Ledger
 from pyengine.device.profile import Profile
 from pyengine.errors import StateError
@@ -72,6 +72,19 @@ class ResourceCache:
 
         return self.share(cleanup, texture, load)
 
+    def target(self, cleanup: Cleanup, texture: Texture) -> int:
+        """Loads a new texture that a view draws into. It keeps its size and all its colours."""
+
+        def load(own: Cleanup) -> int:
+            for charge in target_charges(self._profile, texture.name or "view", texture.size):
+                self.charge(own, *charge)
+            handle = self._renderer.load_texture([texels_of(texture)], False, texture.wrap)
+            own.add(self._renderer.unload_texture, handle)
+            self.sampling[handle] = texture.size[0] * texture.size[1], 1, False
+            return handle
+
+        return self.share(cleanup, texture, load)
+
     def draw_state(
         self, cleanup: Cleanup, mesh: Mesh | None, material: Material, label: str, parallax: float | None = None
     ) -> DrawState:
@@ -89,7 +102,9 @@ class ResourceCache:
                     texture=self.texture(own, layer.texture, label),
                     color=packed(layer.color),
                     blend=layer.blend,
-                    lit=layer.lit,
+                    lit=layer.lit is True,
+                    baked=layer.lit == "baked",
+                    scroll=(material.scroll[0], material.scroll[1]),
                     fog=material.fog,
                     two_sided=layer.two_sided,
                     cutout=layer.cutoff > 0,
@@ -136,7 +151,9 @@ class ResourceCache:
 
     def _layers(self, cleanup: Cleanup, mesh: Mesh, material: Material, parallax: float | None) -> list[Layer]:
         def is_solid_on(texture: Texture) -> bool:
-            return self.share(cleanup, (mesh, texture), lambda _: shows_solid_texels(mesh, texture))
+            return not any(material.scroll) and self.share(
+                cleanup, (mesh, texture), lambda _: shows_solid_texels(mesh, texture)
+            )
 
         return layers_of(mesh, material, self._profile, is_solid_on, backdrop=parallax is not None)
 

@@ -84,9 +84,10 @@ class Scene:
     def __init__(self, cache: ResourceCache, dt: float, game: object = None) -> None:
         """`game` is only handed on, to the objects' own code."""
         self.cache, self.dt, self.game, self.closed = cache, dt, game, False
-        self.world, self.schedule = World(), Schedule(dt)
+        self.world, self.schedule = World(dt), Schedule(dt)
         self.cleanup = Cleanup()  # of what belongs to no object, and ends with the scene
         self.entities: dict[Entity, None] = {}
+        self.cameras: list[Node] = []  # of its views, the main one first
         self.crowds: dict[int, Member] = {}  # by the number that their draws carry
         self.systems: dict[System, None] = {}
         self.late_systems: dict[System, None] = {}  # characters, and what follows things; they call no script

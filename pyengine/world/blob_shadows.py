@@ -7,8 +7,10 @@ from pyengine.assets.ground import TrackBase, land_of, road_of
 from pyengine.assets.material import Material
 from pyengine.assets.mesh import Mesh
 from pyengine.base import checks
+from pyengine.core.render.passes import HIDDEN_WITH_SHADOWS
 from pyengine.core.scene.blob_shadows import BlobShadows
 from pyengine.game import Game, runtime_of
+from pyengine.scene.hiding import hide
 from pyengine.scene.objects import GameObject
 from pyengine.scene.scene import Scene, entry_of, living
 from pyengine.scene.systems import Call
@@ -79,6 +81,7 @@ def blob_shadow(
     elif ground is not None and not on_solids:
         road = road_of(cast(TrackBase, ground), "the road")
     shadow = owner.game.spawn(Mesh.plane(), material=material, name="blob shadow", parent=owner)
+    hide(shadow, HIDDEN_WITH_SHADOWS, True)
     shadows = scene.system(_ShadowsOnSolids, scene.late_systems) if on_solids else scene.system(_Shadows, scene.systems)
     shadows.blobs.add(shadow, owner, width, length, road, field)
     entry_of(shadow).cleanup.add(shadows.remove, shadow)

@@ -17,7 +17,7 @@ from pyengine.core.textures.impostor_cutout import bleed, cut_out
 from pyengine.errors import BadValueError
 from pyengine.render.offscreen import offscreen_view
 from pyengine.scene.appearance import appearance_of
-from pyengine.scene.atmosphere import Sun
+from pyengine.scene.atmosphere import Atmosphere, Sun, set_atmosphere
 from pyengine.world.billboards import card
 
 _STAND_OFF = 100.0  # in heights of the picture: so far off that there is no perspective to speak of
@@ -75,6 +75,6 @@ def _photograph(
             camera.position = camera.rotation * (0, 0, _STAND_OFF)
             shots = []
             for grey in (0, 255):
-                view.set_atmosphere((grey, grey, grey, 255), checks.instance("sun", sun, Sun), None)
+                set_atmosphere(view.main_pass, Atmosphere((grey, grey, grey, 255), checks.instance("sun", sun, Sun)))
                 shots.append(view.draw())
             yield cut_out(*shots)

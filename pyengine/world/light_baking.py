@@ -79,9 +79,10 @@ class Light:
 
 def stays_lit(material: Material) -> bool:
     """A vertex has one colour, so where a face's two sides differ in light, only shadows are baked."""
-    return material.lit and material.two_sided and material.flip_normals
+    return material.lit is True and material.two_sided and material.flip_normals
 
 
 def baked(material: Material) -> Material:
     """What is left of a material once its colour and light are in the vertices."""
-    return replace(material, color="white", lit=stays_lit(material), blend=blend_of(material))
+    lit = stays_lit(material) or (material.lit and "baked")
+    return replace(material, color="white", lit=lit, blend=blend_of(material))

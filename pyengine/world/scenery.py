@@ -13,13 +13,17 @@ from pyengine.assets.model import Model
 from pyengine.base import checks
 from pyengine.core.base.arrays import Array, full
 from pyengine.core.base.scalars import atan2
-from pyengine.core.base.vectors import as_vec3
+from pyengine.core.base.vectors import Vec3, as_vec3
 from pyengine.core.meshing.light_baking import place_copies
 from pyengine.core.meshing.triangles import repeated
+from pyengine.core.render.passes import HIDDEN_FROM_SUN
 from pyengine.errors import BadValueError
+from pyengine.game import runtime_of
 from pyengine.math.points import Point
 from pyengine.scene.appearance import Visual, appearance_of
+from pyengine.scene.hiding import hide
 from pyengine.scene.objects import GameObject
+from pyengine.world.ground_shadows import spawn_ground_shadows
 from pyengine.world.light_baking import Caster, Light, baked, stays_lit
 from pyengine.world.places import Places, rows_of
 from pyengine.world.terrain import Terrain, mesher_of
@@ -36,17 +40,19 @@ class Scenery:
 
     Meshes and models become one mesh for each material, with light and shadow in the vertices. What changes
     with the camera (a `Lod`, a billboard) becomes a static crowd, which casts shadows but receives none.
+    Where the sun has real shadows by then, none are baked.
     """
 
-    __slots__ = ("_casting", "_crowds", "_fixed", "_has_road", "_terrain", "name")
+    __slots__ = ("_blobs", "_casting", "_crowds", "_fixed", "_has_road", "_terrain", "name")
 
     def __init__(self, terrain: Terrain | None = None, *, name: str = "scenery") -> None:
         self._terrain = None if terrain is None else mesher_of(terrain)
         self.name = checks.instance("name", name, str)
         self._has_road = False
-        self._fixed: list[tuple[Part, Places]] = []
+        self._blobs: list[tuple[tuple[Vec3, Vec3], Places]] = []
+        self._fixed: list[tuple[Part, Places, bool]] = []
         self._casting: list[tuple[Part, Places]] = []
-        self._crowds: list[tuple[Model | Lod | Sides, Material | None, Places]] = []
+        self._crowds: list[tuple[Model | Lod | Sides, Material | None, Places, bool]] = []
 
     def add(
         self,
@@ -58,8 +64,12 @@ class Scenery:
         scale: float = 1.0,
         material: Material | None = None,
         casts: bool = True,
+        blobs: bool = False,
     ) -> None:
-        """A copy at each of `places`, or else one at `position`. An unlit material takes shadows only."""
+        """A copy at each of `places`, or else one at `position`. An unlit material takes shadows only.
+
+        With `blobs`, each copy also gets a soft shadow on the terrain, whose cells are too coarse for a tree's.
+        """
         single = Places(
             [tuple(as_vec3(position, "position"))], checks.number("yaw", yaw), checks.positive("scale", scale)
         )
@@ -74,36 +84,41 @@ class Scenery:
             return
         self._has_road |= isinstance(visual, TrackBase)
         nearest = appearance.levels[0]
+        if blobs:
+            self._blobs.append((Model(nearest.parts).bounds(), places))
         if casts:
             solid = [part for part in nearest.parts if blend_of(part[1]) == "opaque"]
             self._casting += [(part, places) for part in (solid[:1] if nearest.sides else solid)]
         if isinstance(visual, (Lod, Sides)):
-            self._crowds.append((visual, material, places))
+            self._crowds.append((visual, material, places, casts))
             return
-        self._fixed += [(part, places) for part in nearest.parts if part[1].billboard is None]
+        self._fixed += [(part, places, casts) for part in nearest.parts if part[1].billboard is None]
         if turning := [part for part in nearest.parts if part[1].billboard is not None]:
-            self._crowds.append((Model(turning, name=name), None, places))
+            self._crowds.append((Model(turning, name=name), None, places, casts))
 
     def assemble(self, root: GameObject) -> None:
         game = root.game
-        casters = [_caster(part, places, game.sun.direction) for part, places in self._casting]
+        bakes = not runtime_of(game).screens.draws_shadows
+        casters = [_caster(part, places, game.sun.direction) for part, places in self._casting if bakes]
         light = Light(game.sun, casters, None if self._terrain is None else self._terrain.levels[0])
         ground = None if self._terrain is None else self._terrain.colors(light)
         by_material = defaultdict(list)
-        for (mesh, material), places in self._fixed:
-            by_material[baked(material)].append(_baked_copies(mesh, material, places, light))
+        for (mesh, material), places, casts in self._fixed:
+            by_material[baked(material), bakes or not casts].append(_baked_copies(mesh, material, places, light))
         del light  # its shadow map is the largest thing in loading a world
         if self._terrain is not None and ground is not None:
             self._terrain.show(root, ground)
         bias = _BEHIND_TRAFFIC if game.retro.ordering_table and self._has_road and self._terrain is not None else 0.0
-        for material, meshes in by_material.items():
+        for (material, hidden), meshes in by_material.items():
             names = {mesh.name for mesh in meshes}
             name = (names.pop() if len(names) == 1 else None) or self.name
             whole = meshes[0] if len(meshes) == 1 else Mesh.merge(meshes)
-            game.spawn(whole, material=material, name=name, parent=root).order_bias = bias
-        for visual, instead, places in self._crowds:
+            piece = game.spawn(whole, material=material, name=name, parent=root)
+            piece.order_bias = bias
+            hide(piece, HIDDEN_FROM_SUN, hidden)
+        for visual, instead, places, casts in self._crowds:
             rows = rows_of(places)
-            game.spawn_many(
+            crowd = game.spawn_many(
                 visual,
                 rows[:, :3],
                 yaws=rows[:, 3],
@@ -111,7 +126,11 @@ class Scenery:
                 material=instead,
                 static=True,
                 parent=root,
-            ).order_bias = bias
+            )
+            crowd.order_bias = bias
+            hide(crowd, HIDDEN_FROM_SUN, bakes or not casts)
+        if bakes and self._blobs and self._terrain is not None:
+            spawn_ground_shadows(root, self._blobs, self._terrain.levels[0]).order_bias = bias
 
 
 def _caster(part: Part, places: Places, direction: Point) -> Caster:
@@ -127,7 +146,9 @@ def _baked_copies(mesh: Mesh, material: Material, places: Places, light: Light) 
     one, copies = arrays_of(mesh), len(places)
     positions, normals = place_copies(one.positions, one.normals, rows_of(places))
     colors = _copies_of(one.colors_or_white(), copies)
-    colors = light.shade(positions, normals, colors, rgba(material.color), material.lit and not stays_lit(material))
+    colors = light.shade(
+        positions, normals, colors, rgba(material.color), material.lit is True and not stays_lit(material)
+    )
     textured = material.texture or material.emissive_texture
     uvs = None if one.uvs is None or not textured else _copies_of(one.uvs, copies)
     return Mesh(positions, repeated(one.triangles, copies, len(one.positions)), uvs, normals, colors, name=mesh.name)

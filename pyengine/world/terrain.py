@@ -14,9 +14,11 @@ from pyengine.core.base.arrays import Array, array_of
 from pyengine.core.base.vectors import Vec3, as_vec3
 from pyengine.core.meshing.heightfield import Heightfield, resample
 from pyengine.core.meshing.terrain_carving import level_with_road, press_under_road
+from pyengine.core.render.passes import HIDDEN_FROM_SUN
 from pyengine.core.road.road import Road
 from pyengine.errors import BadValueError
 from pyengine.math.points import Point
+from pyengine.scene.hiding import hide
 from pyengine.scene.objects import GameObject
 from pyengine.scene.scene import entry_of
 from pyengine.world.chunks import LEVELS, chunks
@@ -133,9 +135,11 @@ class LandMesher(NamedTuple):
     def show(self, root: GameObject, colors: Array) -> None:
         entry_of(root).scene.charge(root, "terrain heights", 4 * self.levels[0].heights.size)
         repeat = self.size if self.repeat is None else (self.repeat, self.repeat)
-        material = Material(texture=self.texture, lit=False)
+        material = Material(texture=self.texture, lit="baked")
         for chunk in chunks(self.levels, colors, None if self.texture is None else repeat, self.detail):
-            root.game.spawn(chunk, material=material, name=Terrain.name, parent=root).order_bias = _BEHIND
+            piece = root.game.spawn(chunk, material=material, name=Terrain.name, parent=root)
+            piece.order_bias = _BEHIND
+            hide(piece, HIDDEN_FROM_SUN, True)  # the shade of its hills is baked
 
 
 def mesher_of(terrain: Terrain) -> LandMesher:

@@ -100,7 +100,7 @@ def test_a_bad_bmfont_is_named(bmfont, old, new, cause):
 
 
 def test_other_bad_fonts(truetype, bmfont):
-    with pytest.raises(pe.BadValueError, match="only a TrueType font takes a size"):
+    with pytest.raises(pe.BadValueError, match="a BMFont takes no size"):
         pe.Font(bmfont, size=12)
     with pytest.raises(pe.BadValueError, match="3 letters do not fit"):
         pe.Font(np.zeros((4, 8)), cell=(4, 4), letters="abc")

@@ -1,11 +1,11 @@
 """Rays and characters, beside Bullet in the same run."""
 
-import time
 from contextlib import ExitStack
 
 import numpy as np
 import pytest
 from levels import rolling_land
+from turns import quickest
 
 import pyengine as pe
 
@@ -24,16 +24,6 @@ def level(benchmark):
             return game, cells
 
         yield opened
-
-
-def quickest(*jobs, rounds):
-    """They take turns."""
-    times = np.empty((rounds, len(jobs)))
-    for turn, which in np.ndindex(times.shape):
-        start = time.perf_counter()
-        jobs[which]()
-        times[turn, which] = time.perf_counter() - start
-    return times.min(axis=0)
 
 
 def rays_over(side):

@@ -79,7 +79,7 @@ def test_vertices_are_within_a_quarter_pixel_anywhere_on_a_long_circuit(kernels,
             thing = game.spawn(mesh, position=origin, scale=unit, yaw=np.degrees(np.arctan2(*matrix[0, 2::-2])))
             game.step()
             got, sources = (
-                game._runtime.display.renderer._rasteriser.project(game._runtime.view.main_pass, 0).numpy(),
+                game._runtime.display.renderer._rasteriser.project(game._runtime.view.eyes[0], 0).numpy(),
                 geometry_of(mesh).sources.numpy(),
             )
             real = ~np.isnan(got[:, 2]) & (sources < 120)

@@ -12,6 +12,7 @@ from helpers import command
 import pyengine as pe
 from pyengine.device.profile import load_profile
 from pyengine.devtools.profiling.reports.baseline import load_baseline
+from pyengine.examples import racer
 from pyengine.runtime.recording import Recording
 
 HERE = Path(__file__).parent
@@ -66,9 +67,26 @@ def test_a_whole_game_replays_to_its_recorded_state(name, state):
     assert f"matches its recording: state {state}" in done.stdout
 
 
-def test_a_race_of_format_1_replays_with_its_particles_as_they_were():
-    done = command("demo", "racer", "--headless", "--replay", HERE / "racer-1.json")
-    assert "matches its recording: state fa4ee7d1e7bd0b2f5dbe474b749ba5ae" in done.stdout, done.stderr
+def test_a_race_of_format_1_replays_with_its_cars_and_particles_as_they_were():
+    done = command("run", HERE / "race.py", "--headless", "--replay", HERE / "race-1.json")
+    assert "matches its recording" in done.stdout, done.stderr
+
+
+def test_a_recording_of_an_earlier_racer_still_drives(new_game):
+    racer.setup(game := new_game(None, replay=HERE / "racer-1.json"))
+    game.step(260, draw=False)
+    assert next(each for each in game._runtime.scene.entities if each.name == "YOU").speed > 10
+
+
+def test_recording_3(new_game):
+    game = new_game(None, replay=HERE / "players-3.json")
+    first, second, mouse = game.player(0), game.player(1), game.input.mouse
+    game.step()
+    assert (first.hold, second.pressed, second.triggers, second.second_stick) == (pe.Key.A, pe.Key.B, (0, 0.5), (1, 0))
+    assert (mouse.position, mouse.motion, mouse.wheel, game.input.typed) == ((3, 4), (5, -6), 1, "Zoë")
+    game.input.rebind(pe.Key.Y)
+    game.step()
+    assert (second.joined, second.connected, game.input.bindings["j"], mouse.wheel) == (True, False, pe.Key.Y, 0)
 
 
 def test_recording_2():

@@ -25,7 +25,10 @@ SUBJECTS = {
     "Timer": lambda s: s.game.every(0.01, int),
     "Tween": lambda s: s.game.spin(s.thing),
     "Orbit": lambda s: s.game.orbit(s.thing),
-    "Input": lambda s: s.game.input,
+    "Input": lambda s: s.game.player(0),
+    "Mouse": lambda s: s.game.input.mouse,
+    "View": lambda s: (s.thing, s.game.add_view(rect=(0, 0, 0.5, 1)))[-1],
+    "Light": lambda s: (s.thing, s.game.add_light())[-1],
     "Hud": lambda s: s.game.hud,
     "Text": lambda s: s.game.hud.text("a"),
     "Sprite": lambda s: s.sprite,
@@ -71,7 +74,7 @@ NEED_PHYSICS = ("Physics", "RigidBody")
 
 # Classes that scripts do not call, and methods that only the engine does.
 _MADE_BY_THE_ENGINE = """Animation Camera Contact Crowd Emitter GameObject RayHit Hud Input Key TrackMarker Physics
-    Orbit RaceEvent RigidBody Sky Sprite Text Timer Track Tween Vehicle Widget""".split()  # noqa: SIM905
+    Light Mouse View Orbit RaceEvent RigidBody Sky Sprite Text Timer Track Tween Vehicle Widget""".split()  # noqa: SIM905
 _HOOKS = ("assemble", "on_collision", "on_collision_end", "update")
 _OPERATORS = ("__add__", "__sub__", "__rsub__", "__mul__", "__truediv__", "__matmul__", "__getitem__", "__lt__")
 _OPEN_KEYWORDS = {
@@ -118,7 +121,11 @@ _EXAMPLES = {
     "kind": "lap",
     "Game.spin.axis": "y",
     "Game.follow_path.repeat Game.tween.repeat": "once",
-    "weight": 0.5,
+    "weight strength notches": 0.5,
+    "number": 1,
+    "rect": (0, 0, 0.5, 0.5),
+    "Game.add_view.size Game.add_view.rect Pad.player Game.add_light.cone": None,
+    "View.ray.point View.from_screen.point Hud.point Mouse.offset Mouse.position": (2, 1),
     "Orbit.stick": (0, 1),
     "Body.shape": "box",
     "front": (0, 0, 1),

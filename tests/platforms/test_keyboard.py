@@ -124,3 +124,36 @@ def test_keys_that_are_still_down_come_back_with_the_focus_but_for_enter(keyboar
     keyboard.do("windowfocus", keyboard.window)
     wait_for(lambda: keyboard.run()[0] == {"STICK_UP", "STICK_RIGHT", "A", "B"}, "the keys", 5)
     assert keyboard.after("keyup", W, SPACE, SHIFT, ENTER, D)[0] == set()
+
+
+def test_two_players_share_the_keyboard(keyboard):
+    keyboard.run("players = game.player(0), game.player(1)")
+    keyboard.after("keydown", UP, "keydown", D)
+    keyboard.run("assert [each.stick for each in players] == [(0, 1), (1, 0)]")
+    assert keyboard.after("keyup", UP, "keyup", D)[0] == set()
+
+
+def test_typing_follows_the_layout(keyboard):
+    keyboard.layout("fr")
+    keyboard.run("name = ['']; game.on_update(lambda dt: name.append(game.input.edit(name[-1])))")
+    keyboard.run("game.input.typing = True")
+    assert keyboard.after("key", f"{SHIFT}+{W}", ONE + 1, J, 22, SPACE, D) == (set(), [])
+    assert keyboard.run("game.input.typing = False; assert name[-1] == 'Zé d', name[-1]") == (set(), [])
+
+
+def test_the_mouse_hovers_moves_scrolls_and_is_captured(keyboard):
+    keyboard.run(
+        "mouse, log = game.input.mouse, []; game.on_update(lambda dt: log.append((*mouse.motion, mouse.wheel)))"
+    )
+    totals = "tuple(map(sum, zip(*log)))"
+    keyboard.after("mousemove", 50, 60, "mousemove", 51, 60)
+    keyboard.run("log.clear()")
+    keyboard.after("mousemove_relative", 9, 5, "click", 4, "click", 4, "click", 5)
+    keyboard.run(f"assert (mouse.position, {totals}, game.input.touch) == ((60, 65), (9, 5, 1), None), log")
+    keyboard.run("mouse.captured = True")
+    keyboard.run("log.clear()")
+    for _ in range(10):
+        keyboard.after("mousemove_relative", 40, 0)
+    keyboard.run(f"assert mouse.position is None and 300 < {totals}[0] <= 400, log; mouse.captured = False")
+    keyboard.after("mousemove", 900, 900)
+    assert keyboard.run("assert mouse.position is None") == (set(), [])

@@ -1,10 +1,17 @@
 """The real window, on an X server of the test's own, with real key presses."""
 
 import json
+import os
+import shutil
+import subprocess
+import sys
+import time
+from pathlib import Path
 
 import numpy as np
 import pytest
-from helpers import command, wait_for
+from helpers import command, wait_for, x_server
+from PIL import ImageGrab
 from pyengine.platforms.letterbox import fit
 from pyengine.platforms.window.pads import PadEvents
 
@@ -20,7 +27,7 @@ def test_driving_the_racer(play, gl, tmp_path, renderer):
         def speed():  # as the dashboard's white figures
             return (player.look()[360:410, 640:790].min(axis=2) > 240).sum()
 
-        player.wait_to_see(GOLD, 44, 260)  # the first world has the focus
+        player.wait_to_see(GOLD, 44, 236)  # the first world has the focus
         player.do("key", "space")
         player.wait_to_see(GREEN, 640, 448)  # the health bar
         at_rest = speed()
@@ -81,3 +88,78 @@ def test_two_pads_do_not_undo_each_other(game):
     assert (game.input.hold, game.input.stick) == (pe.Key.A | pe.Key.STICK_LEFT, (-1, 0))
     events.on_button_release("first", "a")
     assert game.input.hold == pe.Key.STICK_LEFT
+
+
+def cpu_seconds(process):
+    return sum(map(int, Path(f"/proc/{process.pid}/stat").read_text().split()[13:15])) / os.sysconf("SC_CLK_TCK")
+
+
+@pytest.fixture
+def desktop():
+    """A display with a window manager."""
+    if not shutil.which("openbox"):
+        pytest.skip("needs openbox")
+    with x_server(size=(800, 960)) as (display, _):
+        environment = os.environ | {"DISPLAY": display}
+        with subprocess.Popen("openbox", env=environment, stderr=subprocess.DEVNULL) as manager:
+            wait_for(lambda: not subprocess.call(["xdotool", "get_num_desktops"], env=environment), "the manager")
+            yield display
+            manager.kill()
+
+
+@pytest.mark.parametrize("library", ["pyglet", "sdl"])
+def test_full_screen_resizing_minimising_and_the_icon(desktop, gl, sdl, tmp_path, library):
+    script = (
+        "import pyengine as pe\n"
+        "with pe.Game(size=(200, 240)) as game:\n"
+        "    game.background, game.icon = 'lime', pe.Texture([[(1, 2, 3)]])\n"
+        "    game.every(0.1, lambda: print(game.fullscreen, game.input.hold.value, flush=True))\n"
+        "    game.run()"
+    )
+    log, environment = tmp_path / "log", os.environ | {"DISPLAY": desktop, "PYENGINE_WINDOW": library}
+
+    def do(*words):
+        return subprocess.run([*map(str, words)], env=environment, capture_output=True, text=True).stdout.strip()
+
+    def shows(pixels, last_line):
+        def green():
+            return (np.asarray(ImageGrab.grab(xdisplay=desktop).convert("RGB")) == (0, 255, 0)).all(axis=2).sum()
+
+        wait_for(lambda: green() == pixels and log.read_text().endswith(last_line), f"{pixels} pixels")
+        time.sleep(0.7)
+
+    with (
+        log.open("w") as output,
+        subprocess.Popen([sys.executable, "-c", script], env=environment, stdout=output) as game,
+    ):
+        try:
+            shows(200 * 240, "False 0\n")
+            for pixels, line in ((800 * 960, "True 0\n"), (200 * 240, "False 0\n")):
+                do("xdotool", "key", "alt+Return")
+                shows(pixels, line)
+            window = do("xdotool", "getactivewindow")
+            assert str(0xFF010203) in do("xprop", "-id", window, "-f", "_NET_WM_ICON", "32c", "_NET_WM_ICON")
+            do("xdotool", "windowsize", window, 450, 500)
+            shows(400 * 480, "False 0\n")
+            do("xdotool", "windowminimize", window)
+            shows(0, "False 0\n")
+            before = log.read_text(), cpu_seconds(game)
+            time.sleep(1)
+            assert (log.read_text(), cpu_seconds(game)) == (before[0], pytest.approx(before[1], abs=0.05))
+            do("xdotool", "windowactivate", window)
+            wait_for(lambda: log.read_text() != before[0], "play to go on")
+        finally:
+            game.kill()
+
+
+def test_a_desktop_window_smooths_edges_and_a_headless_game_does_not(server, gl):
+    script = (
+        "import pyengine as pe\n"
+        "for headless in (False, True):\n"
+        "    with pe.Game(size=(64, 64), headless=headless) as game:\n"
+        "        game.spawn(pe.Mesh.quad(), position=(0, 0, -2), roll=20, material=pe.Material(lit=False))\n"
+        "        print(len(game.screenshot().getcolors()))"
+    )
+    done = subprocess.run([sys.executable, "-c", script], env=os.environ | {"DISPLAY": server}, capture_output=True)
+    smooth, plain = map(int, done.stdout.split())
+    assert smooth > plain == 2

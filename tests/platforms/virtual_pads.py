@@ -80,6 +80,22 @@ with pe.Game("ps1") as game:
     assert game.tick < 300  # Select and Start quit
 
 with pe.Game("ps1") as game:
+    players, (idle, second, first) = [*map(game.player, range(3))], (Pad(game) for _ in range(3))
+    first.button(0, 1)
+    second.button(1, 1)
+    second.axis(2, 16384)
+    second.axis(5, 0)  # SDL's virtual triggers run from the lowest value
+    assert [player.hold for player in players[::2]] == [pe.Key.A, 0]
+    assert players[1].hold & ~pe.Key.CSTICK_RIGHT == pe.Key.B
+    assert game.input.second_stick == players[1].second_stick != players[0].second_stick
+    assert (players[1].second_stick.x, players[1].triggers.y) == pytest.approx((0.41, 0.48), abs=0.01)
+    players[1].rumble()
+    first.unplug()
+    assert [(each.joined, each.connected) for each in players] == [(True, False), (True, True), (False, False)]
+    Pad(game).button(3, 1)
+    assert (players[0].hold, players[0].connected, players[2].joined) == (pe.Key.Y, True, False)
+
+with pe.Game("ps1") as game:
     Pad(game).button(3, 1)
     assert game.input.hold == pe.Key.Y
 

@@ -16,7 +16,7 @@ def test_text_is_as_drawn_and_scales_with_the_screen(new_game, renderer, scale):
         row, column = divmod(ord(letter) - (32 if letter.isascii() else 64), 16)
         lines = DRAWING.decode().splitlines()[11 * row :][:11]
         want[y : y + 11, x : x + 5] = [[255 * (dot == "#") for dot in line[6 * column :][:5]] for line in lines]
-    assert np.array_equal(picture(game)[..., 0], np.kron(want, np.ones((scale, scale))))
+    assert np.array_equal(picture(game)[scale // 2 :: scale, scale // 2 :: scale, 0] > 128, want > 0)
 
 
 def test_buttons_answer_to_the_pad_and_to_touch(game):

@@ -19,9 +19,10 @@ for name, shape in models.MODELS.items():
     shapes.save(target(f"{name}.obj"), shape)
 for name, picture in pictures.pictures().items():
     picture.save(target(f"{name}.png"), optimize=True)
-lettering.sheet(16, (1.5, 4 / 3), 2).save(target("font/small.png"), optimize=True)
-lettering.sheet(16, (1.5, 4 / 3), 2, outline=False).save(target("font/plain.png"), optimize=True)
-lettering.sheet(32, (3.6, 10 / 3), 5).save(target("font/large.png"), optimize=True)
+for density in (1, 2, 3):
+    lettering.sheet(16, (1.5, 4 / 3), 2, True, density).save(target(f"font/small{density}.png"), optimize=True)
+    lettering.sheet(16, (1.5, 4 / 3), 2, False, density).save(target(f"font/plain{density}.png"), optimize=True)
+    lettering.sheet(32, (3.6, 10 / 3), 5, True, density).save(target(f"font/large{density}.png"), optimize=True)
 lettering.logo().save(target("gui/logo.png"), optimize=True)
 for world, circuit in circuits.CIRCUITS.items():
     target(f"{world}/circuit.svg").write_text(circuit.svg())

@@ -33,14 +33,15 @@ def _draw(
             pen.circle(point, weight * _FINE / 2 - 0.5, color)
 
 
-def sheet(cell: int, step: tuple[float, float], weight: float, outline: bool = True) -> Image.Image:
-    """ASCII from the space to the underscore, 8 to a row, in white. `step` is the grid's, in texels."""
+def sheet(cell: int, step: tuple[float, float], weight: float, outline: bool = True, density: int = 1) -> Image.Image:
+    """ASCII from the space to the underscore, 8 to a row, in white. `step` is the grid's, in units."""
+    cell, step, weight = cell * density, (step[0] * density, step[1] * density), weight * density
     picture = Image.new("RGBA", (8 * cell * _FINE,) * 2)
     for letter in STROKES:
         row, column = divmod(ord(letter) - 32, 8)
-        left, top = column * cell + weight / 2 + 1, row * cell + (cell - 6 * step[1]) // 2
+        left, top = column * cell + weight / 2 + density, row * cell + (cell - 6 * step[1]) // 2
         if outline:
-            _draw(picture, letter, left, top, step, weight + 2, "black")
+            _draw(picture, letter, left, top, step, weight + 2 * density, "black")
         _draw(picture, letter, left, top, step, weight, "white")
     return picture.reduce(_FINE).convert("LA")
 

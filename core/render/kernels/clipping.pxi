@@ -2,7 +2,7 @@
 from libc.math cimport isfinite
 from libc.stdint cimport int32_t
 
-from pyengine.core.render.drawing cimport CORNER_BITS, CORNER_MASK
+from pyengine.core.render.drawing cimport CORNER_BITS, CORNER_MASK, divisor
 from pyengine.core.base.wide cimport *
 
 ctypedef struct Point:
@@ -14,7 +14,7 @@ cdef inline double clearance(const Painter* p, const Point* point, int plane) no
     if plane == 0:
         return point.depth - p.lens.near
     cdef double offset = (point.x if plane <= 2 else point.y) * p.lens.focal
-    return GUARD * point.depth + (offset if plane & 1 else -offset)
+    return GUARD * divisor(&p.lens, point.depth) + (offset if plane & 1 else -offset)
 
 
 cdef inline void crossing(const Point* inside, const Point* outside, double share, Point* out) noexcept nogil:

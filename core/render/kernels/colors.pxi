@@ -53,5 +53,7 @@ cdef inline vi fifteen_bits(vi color) noexcept nogil:
 
 
 cdef inline vi fog_share(const Atmosphere* air, vf depth) noexcept nogil:
+    if air.flat_far:  # it is 1 / nearness, which is not the depth itself
+        depth = (splat(2.0) - splat(air.flat_far) / depth) * air.flat_far
     cdef vf share = (depth - air.fog_start) * air.fog_rate
     return rounded(minf(maxf(share, splat(0.0)), splat(1.0)) * splat(256.0))

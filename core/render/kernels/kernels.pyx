@@ -19,9 +19,10 @@ include "vertices.pxi"
 include "clipping.pxi"
 include "packets.pxi"
 include "ordering.pxi"
+include "lighting.pxi"
 include "raycaster.pxi"
 include "passes.pxi"
 
 cdef Kernels _table = Kernels(cull_boxes, cull_points, all_finite, move_particles, remove_dead, prepare_pass,
-                              paint_strip, read_rows, project_draw, sizeof(Painter))
+                              paint_strip, read_rows, paste, project_draw, sizeof(Painter))
 table = PyCapsule_New(&_table, b"pyengine.kernels", NULL)

@@ -107,7 +107,7 @@ cdef void measure_errors(Painter* p) noexcept nogil:
             packet, q = &canvas.packets[shown], weigh_corners(&canvas.packets[nearest], x, y, weights)
             retro.misordered += weigh_corners(packet, x, y, weights) < q * 0.9999
             q, texture = weigh_corners(packet, x, y, weights), p.scene.draws[packet.draw].state.texture
-            if retro.affine and texture != NO_TEXTURE:
+            if retro.affine and texture != NO_TEXTURE and not p.lens.flat:
                 du = dv = 0.0
                 for k in range(3):
                     slip = weights[k] * (1.0 - packet.corners[k].q / q)

@@ -7,7 +7,8 @@ from libc.stdlib cimport realloc
 
 from pyengine.core.base.linear cimport Affine, V3, apply, cross, dot, inverse, largest, norm, scaled, sub, unit, v3
 from pyengine.core.render.canvas cimport Canvas, Packet, PacketCorner
-from pyengine.core.render.drawing cimport BACKDROP, CORNER_BITS, CORNER_MASK, Draw, FOGGED, Retro
+from pyengine.core.render.drawing cimport (BACKDROP, CORNER_BITS, CORNER_MASK, Draw, FOGGED, Retro, divisor,
+                                           nearness, sight_line)
 from pyengine.core.render.gte cimport Gte, gte_transform
 from pyengine.core.render.placement cimport grid_to_view
 
@@ -119,19 +120,21 @@ cdef void add_packet(Painter* p, const Point* corners, int faces) noexcept nogil
     cdef PacketCorner* c = packet.corners
     cdef double x[3]
     cdef double y[3]
+    cdef double depth
     cdef int i, grain = SUBPIXELS if retro.snap else 1
     for i in range(3):
-        x[i] = (corners[i].x * p.lens.focal / corners[i].depth + (canvas.width - 1) / 2.0) * SUBPIXELS
-        y[i] = ((canvas.height - 1) / 2.0 - corners[i].y * p.lens.focal / corners[i].depth) * SUBPIXELS
+        depth = divisor(&p.lens, corners[i].depth)
+        x[i] = (corners[i].x * p.lens.focal / depth + (canvas.width - 1) / 2.0) * SUBPIXELS
+        y[i] = ((canvas.height - 1) / 2.0 - corners[i].y * p.lens.focal / depth) * SUBPIXELS
         if not abs(x[i]) + abs(y[i]) < 1e6:
             return
         c[i] = PacketCorner(<int32_t>floor(x[i] / grain + 0.5) * grain, <int32_t>floor(y[i] / grain + 0.5) * grain,
-                            1.0 / corners[i].depth, corners[i].u, corners[i].v,
+                            nearness(&p.lens, corners[i].depth), corners[i].u, corners[i].v,
                             corner_color(p, &corners[i], draw.state.flags))
         if retro.console and p.mode & TEXTURED:
             c[i].u = whole_texel(corners[i].u, (corners[0].u + corners[1].u + corners[2].u) / 3.0, p.texture.width)
             c[i].v = whole_texel(corners[i].v, (corners[0].v + corners[1].v + corners[2].v) / 3.0, p.texture.height)
-    if retro.snap and retro.console and not draw.state.flags & BACKDROP:
+    if retro.snap and retro.console and not (draw.state.flags & BACKDROP or p.lens.flat):
         draw.saturated |= through_geometry_unit(p, corners, packet)
 
     cdef double area = <double>(c[1].x - c[0].x) * (c[2].y - c[0].y) - <double>(c[2].x - c[0].x) * (c[1].y - c[0].y)
@@ -152,7 +155,7 @@ cdef inline double room_inside(const Painter* p, const Point* point, int plane, 
     if plane < 2:
         return p.lens.far - point.depth if plane else point.depth - p.lens.near
     cdef double offset = (point.x if plane < 4 else point.y) * p.lens.focal
-    return (across if plane < 4 else up) * point.depth + (offset if plane & 1 else -offset)
+    return (across if plane < 4 else up) * divisor(&p.lens, point.depth) + (offset if plane & 1 else -offset)
 
 
 cdef inline int sides_out(const Painter* p, const Point* point, double across, double up) noexcept nogil:
@@ -198,7 +201,7 @@ cdef bint must_split(const Painter* p, const Point* a, const Point* b) noexcept 
     if retro.console and p.mode & TEXTURED and max(abs(a.u - b.u) * p.texture.width,
                                                    abs(a.v - b.v) * p.texture.height) > 256.0:
         return True  # UVs have 8 bits
-    return (retro.subdivide and further > nearer * retro.depth_ratio and p.farthest > 0.0
+    return (retro.subdivide and further > nearer * retro.depth_ratio and p.farthest > 0.0 and not p.lens.flat
             and length * p.lens.focal * 240.0 > SHORTEST_SPLIT * nearer * p.canvas.height)
 
 
@@ -251,11 +254,16 @@ cdef void add_packets(Painter* p, const int32_t* triangles, int count, int faces
     for i in range(count):
         for k in range(3):
             view_point(p, triangles[i] >> k * CORNER_BITS & CORNER_MASK, &c[k])
-        facing = dot(cross(place_of(&c[0]), place_of(&c[1])), place_of(&c[2]))
+        facing = facing_of(p, &c[0], &c[1], &c[2])
         # A face that is clearly turned away is not worth splitting. Snapping decides for the rest.
         if isfinite(facing) and (faces & (FRONT if facing > 0.0 else BACK)
                                  or abs(facing) < 0.02 * edge_on_scale(c)):
             add_split(p, &c[0], &c[1], &c[2], faces, 0)
+
+
+cdef inline double facing_of(const Painter* p, const Point* a, const Point* b, const Point* c) noexcept nogil:
+    """Positive for a front face."""
+    return dot(cross(sub(place_of(b), place_of(a)), sub(place_of(c), place_of(a))), sight_line(&p.lens, place_of(a)))
 
 
 cdef inline double edge_on_scale(const Point* c) noexcept nogil:

@@ -65,9 +65,15 @@ ctypedef struct ViewVertices:
     float v[128]
     int32_t color[128]
 
+ctypedef struct Normals:
+    float xyz[3][128]
+    float step[128]  # the longest edge that shows the light there smoothly
+
 ctypedef struct Painter:
     ViewVertices view
     ViewVertices cut
+    Normals normals  # of `view`, where lamps light it
+    float side  # -1 while the inside of a mesh is lit
     int32_t screen[4 * (MESH_SLOTS + CLIP_SLOTS)]  # x, y, 1 / depth, code
     int32_t surface[4 * (MESH_SLOTS + CLIP_SLOTS)]  # u, v, colour, the draw's number
     int32_t queue[QUEUE_LENGTH]

@@ -6,8 +6,8 @@ from libc.string cimport memset
 from pyengine.core.render.canvas cimport Canvas, REPEAT, Strip, tile_at
 from pyengine.core.render.drawing cimport (AFTER_OPAQUE, BACKDROP, BLEND_ADD, BLEND_ALPHA, BLEND_SUBTRACT, BLENDED,
                                            Billboard, Boxes, CORNER_BITS, CUT_OUT, Cluster, Draw, FLIPS_NORMALS, FOGGED,
-                                           GLOW, LIT, DrawStateData, NO_TEXTURE, PassData, Quad, Retro, Run, TWO_SIDED,
-                                           WHITE, uses_packets)
+                                           GLOW, DrawStateData, NO_TEXTURE, PassData, Quad, Retro, Run, SHINE,
+                                           TAKES_LAMPS, TWO_SIDED, WHITE, uses_packets)
 from pyengine.core.base.wide cimport *
 
 cdef enum:
@@ -34,6 +34,8 @@ cdef void use_surface(Painter* p, int texture, int flags, int cutoff, bint tinte
     p.most_cut = cutoff - 1
     p.lens.near = 1e-3 if flags & BACKDROP else p.scene.lens.near
     p.lens.far = 1e30 if flags & BACKDROP else p.scene.lens.far
+    p.lens.flat = 0.0 if flags & BACKDROP else p.scene.lens.flat
+    p.mode |= AFFINE if p.lens.flat else 0
     p.farthest = 0.0 if flags & BACKDROP else p.canvas.cleared_to
     if flags & BLENDED and flags & FOGGED and p.air.foggy:
         p.mode |= HAZED
@@ -50,12 +52,12 @@ cdef inline bint lies_beyond(const Painter* p, const Draw* draw, int cluster, in
     """Whether a cluster's box is wholly on one side of a column: 1 is right. It allows for rounding."""
     cdef const Boxes* boxes = &draw.state.mesh.cluster_boxes
     cdef float slope = (column - <float>0.5 * p.canvas.width + side) / p.lens.focal + side * <float>1e-4
-    cdef float distance = draw.to_x[3] - slope * draw.to_depth[3], normal
+    cdef float distance = draw.to_x[3] - slope * (p.lens.flat or draw.to_depth[3]), normal
     cdef float size = fabsf(draw.to_x[3]) + fabsf(draw.to_depth[3])
     cdef float reach = (size * <float>2e-6 + <float>1e-4) * (1 + fabsf(slope))
     cdef int k
     for k in range(3):
-        normal = draw.to_x[k] - slope * draw.to_depth[k]
+        normal = draw.to_x[k] - (0 if p.lens.flat else slope * draw.to_depth[k])
         distance += normal * boxes.centre[k][cluster]
         reach += fabsf(normal) * boxes.half[k][cluster]
     return side * distance > reach
@@ -69,7 +71,9 @@ cdef void queue_faces(Painter* p, const Draw* draw, Run run, int faces) noexcept
                 or p.right < p.canvas.stride and lies_beyond(p, draw, i, p.right, 1.0)):
             continue
         cluster = &draw.state.mesh.clusters[i]
-        view_cluster(p, draw, cluster)
+        if (draw.near_lamps or draw.state.flags & SHINE) and queue_lamplit(p, draw, i, faces):
+            continue
+        view_cluster(p, draw, cluster, True)
         queue_view(p, cluster.vertices, draw.state.mesh.corners + cluster.first_triangle, cluster.triangles, faces)
 
 
@@ -77,6 +81,7 @@ cdef inline void reverse_sun(Painter* p) noexcept nogil:
     cdef int k
     for k in range(3):
         p.air.to_sun[k] = -p.air.to_sun[k]
+    p.side = -p.side
 
 
 cdef inline void queue_clusters(Painter* p, const Draw* draw, Run run) noexcept nogil:
@@ -121,7 +126,8 @@ cdef void queue_draws(Painter* p, const PassData* scene, int first, int end) noe
         if draw.state != state:
             state = draw.state
             use_surface(p, state.texture, state.flags, state.cutoff,
-                        state.mesh == NULL or state.mesh.colored or state.flags & LIT or state.color != WHITE)
+                        state.mesh == NULL or state.mesh.colored or state.flags & TAKES_LAMPS
+                        or state.color != WHITE)
         p.draw_number = draw - scene.draws
         if p.making_packets and scene.retro.console:
             aim_geometry_unit(p, draw)
@@ -138,7 +144,7 @@ cdef void queue_draws(Painter* p, const PassData* scene, int first, int end) noe
 cdef Painter* start_painting(Canvas* canvas, PassData* scene, const Strip* strip) noexcept nogil:
     cdef Painter* p = <Painter*>strip.scratch
     p.canvas, p.scene, p.lens, p.air = canvas, scene, scene.lens, scene.air
-    p.left, p.right, p.pixels = strip.left, strip.right, strip.pixels
+    p.left, p.right, p.pixels, p.side = strip.left, strip.right, strip.pixels, 1.0
     p.mesh_slots_used = p.clip_slots_used = p.queued = p.making_packets = 0
     return p
 
@@ -198,7 +204,7 @@ cdef void paint_strip(Canvas* canvas, PassData* scene, const Strip* strip) noexc
     for i in range(scene.quad_count):
         if i == 0 or scene.quads[i].texture != scene.quads[i - 1].texture:
             use_surface(p, scene.quads[i].texture, BLEND_ALPHA, 0, True)
-            p.mode |= FIFTEEN_BITS if retro.console else 0
+            p.mode = p.mode & ~AFFINE | (FIFTEEN_BITS if retro.console else 0)
         paint_quad(p, &scene.quads[i])
 
 
@@ -211,7 +217,7 @@ cdef void project_draw(Canvas* canvas, PassData* scene, const Strip* whole, cons
     cdef int i, k
     for i in range(draw.state.mesh.cluster_count):
         cluster = &draw.state.mesh.clusters[i]
-        view_cluster(p, draw, cluster)
+        view_cluster(p, draw, cluster, True)
         project(p, &p.view, cluster.vertices, 0)
         for k in range(cluster.vertices):
             vertex = out + 3 * (cluster.first_vertex + k)

@@ -57,7 +57,7 @@ cdef inline vi resolve_block(const Canvas* canvas, const Atmosphere* air, Py_ssi
         color = loadi(canvas.color + block)
     else:
         return splati(air.background)
-    if air.foggy and signs(covered & less(q * air.fog_start, splat(1.0))):
+    if air.foggy and (signs(covered & less(q * air.fog_start, splat(1.0))) or air.flat_far):
         color = pick(address << 1, color, mix(color, splati(air.fog_color), fog_share(air, splat(1.0) / q)))
     return pick(covered, color, splati(air.background))
 
@@ -88,3 +88,21 @@ cdef void read_rows(const Canvas* given, int32_t* out) noexcept nogil:
             for i in range(TILE_W // BLOCK_W):
                 store_block(out + y * canvas.stride + x + i * BLOCK_W, canvas.stride,
                             loadi(canvas.color + block_at(&canvas, x, y) + i * LANES))
+
+
+cdef void paste(Canvas* canvas, const Canvas* picture, int left, int top) noexcept nogil:
+    """Whole blocks where the two agree on them, and the rest a pixel at a time."""
+    cdef bint aligned = left % BLOCK_W == top % BLOCK_H == 0
+    cdef int x, y, width = picture.width & -BLOCK_W if aligned else 0, height = picture.height & -BLOCK_H
+    cdef const int32_t* source
+    cdef int32_t* target
+    for x from 0 <= x < width by BLOCK_W:
+        source, target = picture.color + block_at(picture, x, 0), canvas.color + block_at(canvas, left + x, top)
+        for y from 0 <= y < height by BLOCK_H:
+            storei(target + y * TILE_W, loadi(source + y * TILE_W))
+    for y in range(picture.height):
+        for x in range(width if y < height else 0, picture.width):
+            canvas.color[pixel_at(canvas, left + x, top + y)] = picture.color[pixel_at(picture, x, y)]
+    for x from left & -TILE_W <= x < left + picture.width by TILE_W:
+        y = tile_at(canvas, x, top)
+        memset(canvas.painted + y, True, tile_at(canvas, x, top + picture.height - 1) - y + 1)

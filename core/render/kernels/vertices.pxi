@@ -2,7 +2,8 @@
 from libc.stdint cimport int32_t
 
 from pyengine.core.base.q16 cimport ONE, dot3_in_range
-from pyengine.core.render.drawing cimport Atmosphere, Cluster, CUT_OUT, Draw, GLOW, LIT, MeshData, Placement, WHITE
+from pyengine.core.render.drawing cimport (Atmosphere, Cluster, CUT_OUT, Draw, GLOW, LIT, MeshData, Placement, SCROLLS,
+                                           WHITE, scrolled)
 from pyengine.core.base.wide cimport *
 
 
@@ -57,12 +58,13 @@ cdef inline vi light(const MeshData* mesh, int vertex, const float* m, const Atm
                       color >> 24 & 255)
 
 
-cdef inline void view_cluster(Painter* p, const Draw* draw, const Cluster* cluster) noexcept nogil:
+cdef inline void view_cluster(Painter* p, const Draw* draw, const Cluster* cluster, bint sunlit) noexcept nogil:
     cdef const MeshData* mesh = draw.state.mesh
     cdef int i = 0, first = cluster.first_vertex
     cdef bint colored = mesh.colored and draw.state.flags & (GLOW | CUT_OUT) != GLOW
     cdef vi unused = splati(0xFFFFFF if draw.state.flags & GLOW else 0)  # a glow takes only their alpha
     cdef vi color
+    cdef float across, down
     if draw.fixed:
         place_fixed(mesh, first, cluster.vertices, &draw.placement, &p.view)
     else:
@@ -73,17 +75,22 @@ cdef inline void view_cluster(Painter* p, const Draw* draw, const Cluster* clust
             color = loadi(mesh.color + first + i) | unused
             if draw.state.color != WHITE:
                 color = modulate(color, splati(draw.state.color))
-        if draw.state.flags & LIT:
+        if sunlit and draw.state.flags & LIT:
             color = light(mesh, first + i, draw.placement.normal_to_view, &p.air, color)
         storei(p.view.color + i, color)
         storef(p.view.u + i, loadf(mesh.uv[0] + first + i))
         storef(p.view.v + i, loadf(mesh.uv[1] + first + i))
         i += LANES
+    if draw.state.flags & SCROLLS:
+        across, down = scrolled(p.scene, draw.state, 0), scrolled(p.scene, draw.state, 1)
+        for i from 0 <= i < cluster.vertices by LANES:
+            storef(p.view.u + i, loadf(p.view.u + i) + across)
+            storef(p.view.v + i, loadf(p.view.v + i) + down)
 
 
 cdef bint project(Painter* p, const ViewVertices* view, int count, int first_slot) noexcept nogil:
     """Returns whether any vertex needs clipping."""
-    cdef float focal = p.lens.focal * SUBPIXELS, near = p.lens.near
+    cdef float focal = p.lens.focal * SUBPIXELS, near = p.lens.near, flat = p.lens.flat
     cdef float middle_x = (p.canvas.width - 1) * (SUBPIXELS // 2)
     cdef float middle_y = (p.canvas.height - 1) * (SUBPIXELS // 2)
     cdef vf x, y, q, limit = splat((GUARD - 32) * SUBPIXELS)  # short of GUARD, so that the clipper agrees
@@ -91,8 +98,10 @@ cdef bint project(Painter* p, const ViewVertices* view, int count, int first_slo
     cdef int i = 0, slot
     while i < count:
         behind = less(loadf(view.depth + i), splat(near))
-        q = splat(1.0) / loadf(view.depth + i)
+        q = splat(1.0) / (splat(flat) if flat else loadf(view.depth + i))
         x, y = loadf(view.x + i) * focal * q, loadf(view.y + i) * focal * q
+        if flat:  # see `nearness`
+            q = (splat(2.0) - loadf(view.depth + i) / splat(p.lens.far)) / splat(p.lens.far)
         code = (behind | ~(less(absf(x), limit) & less(absf(y), limit))) & NEEDS_CLIP | behind & BEHIND
         codes |= code & lessi(lane_numbers() + i, splati(count))
         slot = 4 * (first_slot + i)

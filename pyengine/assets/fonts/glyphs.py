@@ -34,6 +34,7 @@ class Alphabet(NamedTuple):
     line_height: float
     glyphs: dict[str, Glyph]
     kerning: dict[str, float]  # by pair of letters
+    density: float = 1  # texels in a unit, of a bitmap
 
     def has(self, letter: str) -> bool:
         return letter in self.glyphs
@@ -42,7 +43,7 @@ class Alphabet(NamedTuple):
         """A bitmap font has one size."""
         glyphs = {letter: self.glyphs[letter] for letter in letters}
         kerning = {pair: shift for pair, shift in self.kerning.items() if pair[0] in glyphs and pair[1] in glyphs}
-        return Alphabet(self.line_height, glyphs, kerning)
+        return Alphabet(self.line_height, glyphs, kerning, self.density)
 
 
 class Face(Protocol):
@@ -102,7 +103,8 @@ def pack_letters(face: Face, name: str, letters: frozenset[str], scale: int) -> 
         return pack_letters(face, name, letters, 1)
 
 
-def _pack(alphabet: Alphabet, sources: dict[str, str], name: str, texels_a_unit: int) -> Sheet:
+def _pack(alphabet: Alphabet, sources: dict[str, str], name: str, scale: int) -> Sheet:
+    texels_a_unit = scale * alphabet.density
     check_room(sum(glyph.pixels.size // 4 for glyph in alphabet.glyphs.values()))
     glyphs = {letter: glyph.trimmed() for letter, glyph in alphabet.glyphs.items()}
     glyphs.setdefault(" ", blank(round(alphabet.line_height / 3)))

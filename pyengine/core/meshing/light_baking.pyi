@@ -9,6 +9,17 @@ from pyengine.core.meshing.heightfield import Heightfield
 def place_copies(positions: Float64s, normals: Float32s, places: Float64s) -> tuple[Array, Array]:
     """One copy after another. A place is x, y, z, yaw and a positive scale."""
 
+def ground_quads(
+    places: Float64s,
+    land: Heightfield,
+    away_x: float,
+    away_z: float,
+    offset: float,
+    half_length: float,
+    half_width: float,
+) -> Array:
+    """Four corners for each place, just above the land: a rectangle that lies `offset` away, scaled as the place is."""
+
 def box_around_copies(
     positions: Float64s, places: Float64s
 ) -> tuple[tuple[float, float, float], tuple[float, float, float]]:

@@ -27,11 +27,13 @@ class DrawState:
         flip_normals: bool = True,
         layer: str | None = None,
         then: DrawState | None = None,
+        baked: bool = False,
+        scroll: tuple[float, float] = (0, 0),
     ) -> Self:
         """`cutoff` is the least alpha that a cut-out keeps. `then` is drawn with it, as its next layer.
 
-        A `layer` is "prepass", which an ordering table skips; "inside", the back faces; or "glow", which lies on
-        the surface and ignores the vertices' colours.
+        A `layer` is "prepass", which an ordering table skips; "inside", the back faces; "glow", which lies on
+        the surface and ignores the vertices' colours; or "shine", a glow of highlights.
         """
 
 @final

@@ -15,7 +15,7 @@ class Submitter:
     def __new__(
         cls,
         addresses: Sequence[int],
-        build_program: Callable[[int], tuple[int, int]],
+        build_program: Callable[[int], tuple[int, int, int]],
         stream: int,
         sprite_array: int,
     ) -> Self:

@@ -3,6 +3,10 @@ from typing import Self, final
 from pyengine.core.base.vectors import _Numbers
 from pyengine.core.render.quads import Quads
 
+HIDDEN_WITH_SHADOWS: int
+"""Hides a blob from the views that have real shadows."""
+HIDDEN_FROM_SUN: int
+
 @final
 class Pass:
     """Until a World fills it, it is only its quads, drawn over what is on the screen."""
@@ -11,6 +15,9 @@ class Pass:
     """Whether it is part of the game's cost."""
     screen: int
     frozen: bool
+    mirrored: bool
+    hides: int
+    """It leaves out what is hidden by any of these bits."""
     raycasts: bool
     """Whether its renderer can; if not, a grid is drawn as its meshes."""
     eye_shift: float
@@ -25,8 +32,36 @@ class Pass:
     particles: int
 
     def __new__(
-        cls, width: int, height: int, *, fixed: bool = False, counted: bool = True, screen: int = 0
-    ) -> Self: ...
+        cls,
+        width: int,
+        height: int,
+        *,
+        fixed: bool = False,
+        counted: bool = True,
+        screen: int = 0,
+        left: int = 0,
+        top: int = 0,
+        texture: int = ...,
+        lamps: int = ...,
+        shadow_map: bool = False,
+    ) -> Self:
+        """It goes at `left` and `top` of a screen, or into a texture, or into the shadow map."""
+
+    @property
+    def box(self) -> tuple[int, int, int, int]:
+        """Left, top, width and height."""
+
+    @property
+    def texture(self) -> int | None: ...
+    @property
+    def shadow_map(self) -> bool: ...
+    @property
+    def lamps(self) -> int:
+        """The lights that it kept."""
+
+    def take_shadows(self, sun: Pass | None) -> None:
+        """Both have just been filled."""
+
     def draw_calls(self, instancing: bool = True) -> int: ...
     @property
     def quads(self) -> int: ...
@@ -41,7 +76,7 @@ class Pass:
         """Gives it an empty world, so that it starts from the background."""
 
     def copy_settings(self, other: Pass) -> None:
-        """Takes another's atmosphere, quads and `frozen`."""
+        """Takes another's atmosphere, quads, `frozen`, `mirrored` and `hides`."""
 
     def set_retro(
         self,

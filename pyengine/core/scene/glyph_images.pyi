@@ -1,4 +1,8 @@
+from pyengine.core.base.arrays import Array
 from pyengine.core.buffers import Float32s, Float64s, Uint8s
+
+def stroked(dots: Uint8s, scale: int, radius: float) -> Array:
+    """Joins the dots of a pixel letter with a round pen, in a picture `scale` times as large."""
 
 def ink_box(pixels: Uint8s) -> tuple[int, int, int, int]:
     """Left, top, right and bottom of what is not clear. The RGBA pixels may be a view with gaps."""

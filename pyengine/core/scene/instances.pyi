@@ -8,6 +8,7 @@ class Instances:
     """Unless static, it reads the given arrays each frame."""
 
     visible: bool
+    hidden: int
     draw_distance: float
     order_bias: float
     static: bool

@@ -75,6 +75,10 @@ class Nodes:
         """Raises unless it exists, and is one of these."""
 
     def set_drawable(self, node: Node, drawable: Drawable | None) -> None: ...
+    def hide(self, node: Node, bits: int, hidden: bool) -> None:
+        """With its descendants, from the passes that have any of these bits."""
+
+    def reveal(self, bits: int) -> None: ...
     def handle(self, slot: int) -> Node | None: ...
     def state(self, by_slot: bool = ..., left_out: Container[Node] = ...) -> bytes:
         """The nodes' transforms, parents and visibility: oldest first, or in the order of their slots."""

@@ -27,6 +27,7 @@ class Board:
     ) -> Board:
         """The size is in units, of `scale` pixels each."""
 
+    def resize(self, width: float, height: float, scale: float) -> None: ...
     def add(self, widget: Widget, texture: int, release: Callable[[], object]) -> None:
         """`release` is called when the widget is destroyed."""
 

@@ -1,8 +1,9 @@
-from typing import Any, final
+from typing import Any, Self, final
 
 from pyengine.core.render.passes import Pass
 from pyengine.core.scene.animators import Animators
 from pyengine.core.scene.instances import Instances
+from pyengine.core.scene.lights import LightSource
 from pyengine.core.scene.nodes import Node, Nodes
 from pyengine.core.scene.particles import ParticlePool
 
@@ -10,9 +11,11 @@ from pyengine.core.scene.particles import ParticlePool
 class World:
     nodes: Nodes
     animators: Animators
+    lights: dict[LightSource, None]
     plays_format_1: bool
     """Such a recording's hash goes by slots, which freeing an emitter would move, and by where 0.1 put particles."""
 
+    def __new__(cls, dt: float) -> Self: ...
     def add_crowd(self, instances: Instances) -> None: ...
     def remove_crowd(self, instances: Instances) -> None: ...
     def add_pool(self, pool: ParticlePool) -> None: ...
@@ -34,6 +37,9 @@ class World:
     def check_crowds(self) -> None:
         """Raises for a number that is not finite. Call it before `fill` whenever a script has run."""
 
+    def reveal(self, bits: int) -> None:
+        """Nothing is hidden by these bits any more."""
+
     def step_particles(self) -> list[Any]:
         """Returns the emitters that are spent, and that no script holds."""
 
@@ -44,7 +50,15 @@ class World:
         fov: float,
         near: float,
         far: float,
+        height: float,
         between: float,
         particles_between: float,
+        first: bool,
     ) -> None:
-        """Culls and sorts into the pass. `between` is from 0, the last tick's start, to 1, its end."""
+        """Culls and sorts into the pass. `between` is from 0, the last tick's start, to 1, its end.
+
+        With a `height` it is orthographic. The `first` pass of a frame poses the scene for the others.
+        """
+
+    def fill_shadows(self, sun: Pass, view: Pass, reach: float, between: float) -> None:
+        """With what shades the first `reach` metres of a view that has just been filled."""

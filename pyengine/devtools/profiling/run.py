@@ -262,7 +262,7 @@ def timed(frames: list[list[Span]]) -> list[Timed]:
 
 
 def _waits_for_a_player(runtime: Runtime) -> bool:
-    schedule, has_buttons = runtime.scene.schedule, any(hud.buttons() for hud in runtime.screens.huds)
+    schedule, has_buttons = runtime.scene.schedule, any(hud.buttons() for hud in runtime.screens.all_huds())
     return runtime.autopilot and schedule.autopilot is None and (schedule.hears_presses or has_buttons)
 
 

@@ -1,4 +1,4 @@
-"""Apex Eight: eight cars race through two worlds, or round any circuit drawn as SVG."""
+"""Apex Eight: eight cars race through three worlds, or round any circuit drawn as SVG."""
 
 from pathlib import Path
 

@@ -16,6 +16,7 @@ class Racer(pe.Vehicle):
     color = "white"
     health = 1.0
     coins = 0
+    tag: pe.GameObject | None = None
 
 
 def fitted_model(model: pe.Model) -> pe.Model:
@@ -50,18 +51,26 @@ def painted_car(session: Session, color: str) -> pe.Lod:
 
 
 def fill_grid(game: pe.Game, race: pe.Race, track: pe.Track, session: Session, *, human: bool) -> list[Racer]:
-    """The last is the player's."""
+    """The players' are the last."""
     racers, body = [], simulation.CAR if game.has_physics else pe.Body.sphere(1.3)
-    for name, entrant in session.data.settings("racers.toml", dict[str, Entrant]).items():
+    entrants = [*session.data.settings("racers.toml", dict[str, Entrant]).items()]
+    players = (session.players or (None,)) if human else ()
+    for from_back, (name, entrant) in zip(range(len(entrants), 0, -1), entrants, strict=True):
         model: pe.Lod | pe.Model = painted_car(session, entrant.color)
         driver: pe.Driver | pe.Pad = pe.Driver(skill=entrant.skill or 1, pace=entrant.pace, lane=entrant.lane)
-        if entrant.skill is None and human:
-            model, driver = session.car or model, pe.Pad()
+        if from_back <= len(players):
+            player = players[-from_back]
+            model, driver, name = (
+                session.car or model,
+                pe.Pad(player=player),
+                name if player is None else f"P{player + 1}",
+            )
         racer = race.add(model, name=name, driver=driver, handling=HANDLING, body=body, cls=Racer)
         racer.color = entrant.color
         pe.blob_shadow(racer, size=(3, 5.2), ground=track)
-        if entrant.skill is not None:
-            game.spawn(pe.name_tag(name, color=entrant.color, height=0.9), parent=racer, position=(0, 1.7, 0))
+        if entrant.skill is not None or len(players) > 1:
+            tag = pe.name_tag(name, color=entrant.color, height=0.9, detail=4 if game.hud.scale > 1 else 1)
+            racer.tag = game.spawn(tag, parent=racer, position=(0, 1.7, 0))
         racers.append(racer)
     return racers
 

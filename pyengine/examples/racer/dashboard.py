@@ -25,11 +25,9 @@ def ordinal(place: int) -> str:
 
 
 class Dashboard:
-    def __init__(
-        self, assets: pe.Resources, style: Style, racers: list[Racer], minimap: Minimap, title: str, records: Records
-    ) -> None:
-        self._player = racers[-1]
-        game, hud = self._player.game, self._player.game.hud
+    def __init__(self, hud: pe.Hud, assets: pe.Resources, player: Racer, minimap: Minimap | None) -> None:
+        self._player, game, style = player, player.game, Style(assets, hud)
+        large, row = (style.large, 29) if hud.size.y >= 170 else (style.small, 14)  # less in a small view
         left = hud.size.x - BAR - 8
         self._widgets: list[pe.Widget] = [
             hud.sprite(None, (left - 1, -5), size=(BAR + 2, 14), anchor="bottom-left", color=INK),
@@ -37,20 +35,18 @@ class Dashboard:
             energy := hud.sprite(None, (left, -6), size=(BAR, 5), anchor="bottom-left", color=BLUE),
             hud.sprite(assets.texture("coin.png"), (6, -5), anchor="bottom-left"),
             coins := style.small(hud, "", (25, -5), "bottom-left"),
-            lap := style.small(hud, "", (-9, 31), "top-right"),
-            time := style.small(hud, "", (hud.size.x / 2 - 30, 4), "top-left"),
+            lap := style.small(hud, "", (-9, 2 + row), "top-right"),
+            time := style.small(hud, "", (hud.size.x / 2 - 30 if hud.size.x > 250 else 6, 4), "top-left"),
             style.small(hud, "KM/H", (-8, -19), "bottom-right", color=GOLD),
-            speed := style.large(hud, "", (-8, -31), "bottom-right"),
-            place := style.large(hud, "", (-8, 2), "top-right", color=GOLD),
-            banner := style.large(hud, "", (0, -44), "center", align="center"),
+            speed := large(hud, "", (-8, -31), "bottom-right"),
+            place := large(hud, "", (-8, 2), "top-right", color=GOLD),
+            banner := large(hud, "", (0, -1.5 * row), "center", align="center"),
         ]
         self._health, self._energy, self._coins, self._lap = health, energy, coins, lap
         self._time, self._speed, self._place, self._banner = time, speed, place, banner
         self._hide_banner: pe.Timer | None = None
-        if game.lower is None:
-            self._widgets.append(minimap(hud, (4, -22), 72))
-        else:
-            _fill_lower_screen(game.lower, style, racers, minimap, title, records)
+        if minimap is not None:
+            self._widgets.append(minimap(hud, (4, -22), min(72, int(hud.size.y / 2.5))))
         self.show_standing()
         self._show_motion()
         game.every(0.13, self._show_motion)  # faster than this, figures cannot be read
@@ -79,7 +75,7 @@ class Dashboard:
         self._energy.size = BAR * player.energy, 5
 
 
-def _fill_lower_screen(
+def fill_lower_screen(
     hud: pe.Hud, style: Style, racers: list[Racer], minimap: Minimap, title: str, records: Records
 ) -> None:
     hud.sprite(None, color=INK)

@@ -6,9 +6,15 @@ from .cars import Racer
 
 
 def draw_map(
-    assets: pe.Resources, track: pe.Track, racers: list[Racer], hud: pe.Hud, position: tuple[float, float], side: int
+    assets: pe.Resources,
+    track: pe.Track,
+    racers: list[Racer],
+    players: list[Racer],
+    hud: pe.Hud,
+    position: tuple[float, float],
+    side: int,
 ) -> pe.Sprite:
-    """The player is the last of `racers`. `position` is from the bottom left."""
+    """`position` is from the bottom left."""
     xs, _, zs = zip(*(track.point(step / 300) for step in range(301)), strict=True)
     span = 1.1 * max(max(xs) - min(xs), max(zs) - min(zs))
     west, north = ((min(each) + max(each) - span) / 2 for each in (xs, zs))
@@ -17,6 +23,6 @@ def draw_map(
     outline = hud.sprite(texture, position, size=(side, side), anchor="bottom-left")
     area, dot = ((west, north), (west + span, north + span)), assets.texture("dot.png", filter="bilinear")
     for racer in racers:
-        size = (side / 36 + 3) * (1.4 if racer is racers[-1] else 1)
+        size = (side / 36 + 3) * (1.4 if racer in players else 1)
         hud.marker(racer, outline, area=area, size=(size, size), color=racer.color, texture=dot)
     return outline

@@ -38,8 +38,8 @@ class Pickup(Thing):
         self.contest.race.spin(self, 200, bob=0.15)
 
     def touch(self, racer: Racer) -> None:
-        if racer is self.contest.player:
-            self.contest.collect(self.kind)
+        if racer in self.contest.players:
+            self.contest.players[racer].collect(self.kind)
             self.vanish()
 
 
@@ -108,8 +108,9 @@ def _spawn_thing(contest: Contest, label: str, kind: Kind, t: float, offset: flo
 
 
 def _spawn_hunter(contest: Contest, label: str, kind: Kind, t: float, offset: float) -> None:
-    """It is no racer: it lies in wait, rams the player, and turns up again elsewhere."""
-    driver = pe.Driver(hunts=contest.player, sight=70, reach=kind.radius, reload=kind.returns, pace=0)
+    """It is no racer: it lies in wait, rams a player, and turns up again elsewhere."""
+    prey = contest.game.random.choice([*contest.players.values()]).car
+    driver = pe.Driver(hunts=prey, sight=70, reach=kind.radius, reload=kind.returns, pace=0)
     handling = pe.Handling(top_speed=kind.strength, acceleration=40, lean=-3)
     hunter = contest.race.add(
         contest.assets.model(f"{label}.obj"),
@@ -124,6 +125,6 @@ def _spawn_hunter(contest: Contest, label: str, kind: Kind, t: float, offset: fl
 
     @contest.race.on("attack", hunter)
     def strike(event: pe.RaceEvent) -> None:
-        contest.explode(hunter.position.lerp(contest.player.position, 0.5))
-        contest.hurt(contest.player, -kind.health)
+        contest.explode(hunter.position.lerp(prey.position, 0.5))
+        contest.hurt(prey, -kind.health)
         hunter.put((hunter.t + 0.45) % 1, offset)

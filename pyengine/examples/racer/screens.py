@@ -1,6 +1,7 @@
 """The title, the race with its pause menu, and the results."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 import pyengine as pe
@@ -8,10 +9,11 @@ import pyengine as pe
 from .cars import fill_grid
 from .contest import Contest
 from .dashboard import clock, ordinal
+from .joining import wait_for_players
 from .objects import spawn_objects
+from .player import Player
 from .records import saved_ghost
 from .session import Session
-from .settings import World
 from .style import BLUE, GOLD, INK, Style
 from .world import build_world
 
@@ -22,23 +24,23 @@ SHADE = (12, 10, 32, 170)
 
 def title_screen(game: pe.Game, session: Session) -> None:
     """A race runs behind the menu."""
-    worlds = {name: session.data.world(name).settings("world.toml", World) for name in session.data.worlds}
-    backdrop = session.data.worlds[-1]
-    assets, hud = session.data.world(backdrop), game.hud
-    track = build_world(game, session, assets, worlds[backdrop])
+    worlds = {name: session.enter(name)[1] for name in session.data.worlds}
+    (assets, backdrop), hud = session.enter(session.data.worlds[:2][-1]), game.hud
+    track = build_world(game, session, assets, backdrop)
     race = pe.Race(game, track, laps=999, countdown=0)
     race.watch(fill_grid(game, race, track, session, human=False)[-1], distance=9, height=3)
     game.audio.music(session.sound(assets, "music.ogg"), volume=0.5)
 
-    style = Style(assets)
+    style = Style(assets, hud)
     hud.sprite(assets.texture("fade.png", format="a8"), size=(210, hud.size.y), color=SHADE)
     logo = pe.Texture(assets.path("logo.png"), format="rgba8", filter="bilinear")  # not kept for the race
     hud.sprite(logo, (6, -62), size=(180, 90), anchor="left")
     choices = {world.title: _go(game, race_screen, session, name) for name, world in worlds.items()}
-    style.menu(hud, choices | {"Quit": game.quit}, 20, 10, "left")
+    choices[f"Players: {len(session.players) or 1}"] = _go(game, join_screen, session)
+    style.menu(hud, choices | {"Quit": game.quit}, 20, -2, "left")
     for row, name in enumerate(worlds):
         if ghost := saved_ghost(game, name):
-            style.small(hud, clock(ghost.time), (166, 10 + 23 * row), "left")
+            style.small(hud, clock(ghost.time), (166, 23 * row - 2), "left")
     if game.lower is None:
         hud.text(HINT, (0, -4), anchor="bottom")
     else:
@@ -50,37 +52,56 @@ def title_screen(game: pe.Game, session: Session) -> None:
     game.on_autopilot(partial(_tap_a, game))
 
 
+def join_screen(game: pe.Game, session: Session) -> None:
+    def begin(players: tuple[int, ...]) -> None:
+        _go(game, title_screen, replace(session, players=players if players[1:] else ()))()
+
+    wait_for_players(game, Style(session.data, game.hud), begin)
+
+
 def race_screen(game: pe.Game, session: Session, world: str) -> None:
     contest, hud = Contest(game, session, world), game.hud
     spawn_objects(contest)
     contest.start(session)
     again, title = _go(game, race_screen, session, world), _go(game, title_screen, session)
     pause_menu: list[pe.Widget] = []
+    ended: list[pe.Timer] = []  # two may finish in one tick
 
     @game.on_press(pe.Key.START if game.lower is None else pe.Key.START | pe.Key.TOUCH)
     def pause() -> None:
         while pause_menu:
             pause_menu.pop().destroy()
-        game.paused = not game.paused and contest.player.finish_time is None
+        game.paused = not game.paused and not _all_home(contest)
         if game.paused:
             choices = {"Resume": pause, "Restart": again, "Title": title, "Quit": game.quit}
             pause_menu.extend([hud.sprite(None, color=SHADE), contest.style.large(hud, "PAUSED", (0, -62), "center")])
             pause_menu.extend([*contest.style.menu(hud, choices, 0, -24), hud.text(HINT, (0, 72), anchor="center")])
 
-    @contest.race.on("finish", contest.player)
-    def finish(event: pe.RaceEvent) -> None:
-        contest.dashboard.announce(f"FINISH\n{ordinal(contest.player.place)}", GOLD)
-        contest.race.watch(contest.player, "trackside")
-        worlds = session.data.worlds
-        onward = _go(game, race_screen, session, worlds[(worlds.index(world) + 1) % len(worlds)])
-        game.after(2.5, partial(_show_results, contest, {"Next world": onward, "Race again": again, "Title": title}))
+    def finish(player: Player, event: pe.RaceEvent) -> None:
+        player.dashboard.announce(f"FINISH\n{ordinal(player.car.place)}", GOLD)
+        player.watch("trackside", mirror=False)
+        if _all_home(contest) and not ended:
+            worlds = session.data.worlds
+            onward = _go(game, race_screen, session, worlds[(worlds.index(world) + 1) % len(worlds)])
+            choices = {"Next world": onward, "Race again": again, "Title": title}
+            ended.append(game.after(2.5, partial(_show_results, contest, choices)))
+
+    for player in contest.players.values():
+        contest.race.on("finish", player.car)(partial(finish, player))
+
+
+def _all_home(contest: Contest) -> bool:
+    return all(player.car.finish_time is not None for player in contest.players.values())
 
 
 def _show_results(contest: Contest, choices: dict[str, Callable[[], object]]) -> None:
-    game, hud, style, player = contest.game, contest.game.hud, contest.style, contest.player
-    contest.dashboard.hide()
+    game, hud, style = contest.game, contest.game.hud, contest.style
+    player = min((each.car for each in contest.players.values()), key=lambda car: car.place)
+    for each in contest.players.values():
+        each.dashboard.hide()
     hud.sprite(None, color=SHADE)
-    heading, left = "YOU WIN!" if player.place == 1 else f"{ordinal(player.place)} PLACE", hud.size.x / 2 - 158
+    won = "YOU WIN!" if len(contest.players) == 1 else f"{player.name} WINS!"
+    heading, left = won if player.place == 1 else f"{ordinal(player.place)} PLACE", hud.size.x / 2 - 158
     style.large(hud, heading, (0, -94), "center", color=GOLD)
     standings = contest.race.standings
     rows = [[style.small(hud, "", (left + x, 20 * each.place - 76), "left") for x in (2, 90)] for each in standings]
@@ -93,7 +114,7 @@ def _show_results(contest: Contest, choices: dict[str, Callable[[], object]]) ->
         """Rivals are still coming home."""
         for (name, time), racer in zip(rows, contest.race.standings, strict=True):
             name.text, time.text = f"{racer.place} {racer.name}", clock(racer.finish_time)
-            name.color = time.color = GOLD if racer is player else "white"
+            name.color = time.color = GOLD if racer in contest.players else "white"
 
     refresh()
     game.every(0.5, refresh)

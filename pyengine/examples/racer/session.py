@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pyengine as pe
 
-from .settings import Detail
+from .settings import Detail, World
 
 
 @dataclass(frozen=True)
@@ -18,6 +18,12 @@ class Session:
     track: Path | None = None
     length: float | None = None
     car: pe.Model | None = None
+    players: tuple[int, ...] = ()  # who share the screen; none for one player on any device
+
+    def enter(self, name: str) -> tuple[pe.Resources, World]:
+        """A world's files and settings."""
+        world = self.data.world(name).settings("world.toml", World)
+        return self.data.world(world.files or name), world
 
     def sound(self, assets: pe.Resources, name: str) -> pe.Sound:
         return assets.sound(name, rate=self.detail.sound_rate)

@@ -62,6 +62,7 @@ class Prop:
     facing: Literal["random", "road", "traffic"] = "random"
     even: bool = False
     lit: bool = True
+    blobs: bool = False  # it stands in a soft shadow
     impostor: bool = False  # in the distance, a picture stands in for it
 
 
@@ -76,6 +77,8 @@ class World:
     land: Land
     props: dict[str, Prop]
     arches: list[float] = field(default_factory=list)  # parts of the lap
+    files: str | None = None  # another world, whose circuit, models and music it uses
+    headlights: bool = False
 
     def __post_init__(self) -> None:
         pe.Sun(**self.sun)

@@ -9,10 +9,13 @@ GOLD, RED, GREEN, BLUE, INK = "#ffd23f", "#ff4d4d", "#4ee06a", "#35c8ff", "#1412
 
 
 class Style:
-    def __init__(self, assets: pe.Resources) -> None:
-        self._small = assets.font("small.png", cell=(16, 16), proportional=True)
-        self._plain = assets.font("plain.png", cell=(16, 16), proportional=True)
-        self._large = assets.font("large.png", cell=(32, 32), proportional=True)
+    def __init__(self, assets: pe.Resources, hud: pe.Hud) -> None:
+        """Each font comes in three sizes, for the pixels that a unit of the HUD has."""
+        density = max(each for each in (1, 2, 3) if hud.scale % each == 0)
+        self._small, self._plain, self._large = (
+            assets.font(f"{name}{density}.png", cell=(size * density,) * 2, size=size, proportional=True)
+            for name, size in (("small", 16), ("plain", 16), ("large", 32))
+        )
 
     def small(self, hud: pe.Hud, text: str, position: tuple[float, float], anchor: str, **options: Any) -> pe.Text:
         return hud.text(text, position, anchor=anchor, font=self._small, shadow=False, **options)

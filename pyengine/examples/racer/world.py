@@ -7,6 +7,7 @@ from .session import Session
 from .settings import Air, Prop, World
 
 ROAD_WIDTH, RUN_OFF = 14.0, 2.0  # metres
+SHADOWS = 130.0  # metres; real ones are for a fine screen
 UNLIT = pe.Material(lit=False)
 
 
@@ -19,7 +20,7 @@ def build_world(game: pe.Game, session: Session, assets: pe.Resources, world: Wo
         style=pe.RoadStyle(**world.road),
     )
     detail = session.detail
-    game.sun = pe.Sun(**world.sun)
+    game.sun = pe.Sun(**world.sun, shadows=SHADOWS if game.size[1] >= 720 and not world.headlights else 0)
     game.background, game.fog = world.air.horizon, pe.Fog(world.air.horizon, detail.sight / 4, detail.sight)
     game.camera.near, game.camera.far = 0.5, detail.sight
 
@@ -41,11 +42,12 @@ def build_world(game: pe.Game, session: Session, assets: pe.Resources, world: Wo
         scenery.add(assets.model(f"{name}.obj"), position=track.point(t), yaw=track.yaw(t), material=UNLIT)
     for seed, (name, prop) in enumerate(world.props.items()):
         model, places = assets.model(f"{name}.obj"), _scatter(prop, detail.props, track, terrain, seed)
+        blobs = prop.blobs and not game.retro.ordering_table
         if not prop.impostor:
-            scenery.add(model, places, material=None if prop.lit else UNLIT)
+            scenery.add(model, places, material=None if prop.lit else UNLIT, blobs=blobs)
         else:
             picture = pe.impostor(model, sides=1, sun=game.sun)
-            scenery.add(pe.Lod([(model, detail.near), (picture, detail.sight)]), places)
+            scenery.add(pe.Lod([(model, detail.near), (picture, detail.sight)]), places, blobs=blobs)
     game.spawn(scenery)
     if simulation.is_on(game):
         simulation.furnish(game, track, terrain)

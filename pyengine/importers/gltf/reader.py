@@ -179,7 +179,9 @@ class _Reader:
             elif slot is not None:
                 channels.append((slot, part, *self._keys(samplers[number], 4 if part == "rotation" else 3)))
         numbers = sum(times.size + values.size for *_, times, values in channels)
-        keys = Clip((*channel, array_of(times), array_of(values)) for *channel, times, values in channels)
+        keys = Clip(
+            [(slot, part, way, array_of(times), array_of(values)) for slot, part, way, times, values in channels]
+        )
         return RigClip(animation.name, keys, frozenset(channel[0] for channel in channels), numbers)
 
     def _shape_channels(self, sampler: Entry, shapes: list[tuple[str, int]]) -> Iterator[Any]:

@@ -1,6 +1,7 @@
 """All that a script holds counts, once, whoever allocated it."""
 
 import ctypes
+import gc
 import mmap
 import sqlite3
 import sys
@@ -144,7 +145,10 @@ def test_steady_growth_fails_with_its_line_and_time(leak):
 
 
 @pytest.mark.parametrize("shape", ["filled", "sawtooth", "step"])
-def test_memory_that_is_bounded_does_not_fail(shape):
+def test_memory_that_is_bounded_does_not_fail(shape, request):
+    gc.disable()  # the profiler itself must hold nothing until a collection
+    request.addfinalizer(gc.enable)
+
     def setup(game):
         kept = deque(maxlen=100)
 

@@ -119,6 +119,17 @@ def _valley(game: pe.Game, *, textured: bool) -> None:
     _text(game, 2, changing=False)
 
 
+def _views(game: pe.Game, count: int, side: float) -> None:
+    for index in range(count):
+        game.add_view(rect=(index % 2 * side, index // 2 * side, side, side))
+
+
+def _lights(game: pe.Game, count: int, depth: float, setup: Callable[[pe.Game], object] = id) -> None:
+    setup(game)
+    for place in _places(game, count, depth):
+        game.add_light(position=place, range=12, brightness=0.2)
+
+
 def _particles(game: pe.Game, count: int, depth: float, size: float) -> None:
     options: Any = {"life": 600, "speed": 0.01, "radius": 4, "size": size, "drag": 0.5, "color": (255, 200, 99, 128)}
     game.emit(capacity=count, position=(0, 0, -depth), **options).burst(count)
@@ -270,6 +281,10 @@ def _plain_scenes() -> Iterator[Callable[[pe.Game], object]]:
     yield partial(_balls, count=36, segments=24, size=0.1)
     yield partial(_balls, count=36, segments=24, size=0.6, lit=False)
     yield partial(_balls, count=36, segments=12, size=0.6, faceted=True)
+    yield from (partial(_views, count=4, side=0.5), partial(_views, count=24, side=0.02))
+    yield partial(_lights, count=200, depth=-_BEHIND)
+    yield partial(_lights, count=3, depth=8, setup=partial(_balls, count=36, segments=24, size=0.2))
+    yield partial(_lights, count=3, depth=9, setup=partial(_walls, layers=1, lit=True))
     for way in ("alike", "colour", "texture"):
         yield partial(_cubes, count=100 if way == "texture" else 300, way=way)
     yield partial(_cubes, count=300, way="alike", moving=True)

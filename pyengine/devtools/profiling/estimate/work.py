@@ -33,6 +33,8 @@ class Work(NamedTuple):
     cars: float = 0
     particles: float = 0
     billboards: float = 0  # particles in view
+    views: float = 0  # beyond the first, and for each eye
+    lights: float = 0  # once for each view
     objects: float = 0  # visible or culled, members of crowds included
     moved: float = 0
     moving_members: float = 0
@@ -48,12 +50,14 @@ class Work(NamedTuple):
     material_changes: float = 0  # of anything else
     vertices: float = 0
     lit_vertices: float = 0
+    lamplit_vertices: float = 0  # once for each light that reaches them
     batched_vertices: float = 0  # that the CPU transforms, for want of instancing
     triangles: float = 0
     filled_triangles: float = 0  # that cover a pixel
     packets: float = 0
     screens: float = 0  # cleared and sent to the display
     screen_pixels: float = 0
+    view_pixels: float = 0  # of views that are not a whole screen
     blocks: float = 0  # of 8 x 8 pixels, once for each triangle that touches one
     textured_blocks: float = 0
     pixels: float = 0  # the rest are parts of these
@@ -61,13 +65,14 @@ class Work(NamedTuple):
     uncached_pixels: float = 0  # from a texture too large for a cache
     spilled_pixels: float = 0  # textured from a slower pool
     blended_pixels: float = 0
-    shown_pixels: float = 0  # that nothing drawn before them hides; the next six are parts of these
+    shown_pixels: float = 0  # that nothing drawn before them hides; the next seven are parts of these
     shaded_pixels: float = 0  # whose colour changes across the triangle
     sampled_pixels: float = 0  # textured
     bilinear_pixels: float = 0
     mipmapped_pixels: float = 0
     cutout_pixels: float = 0
     fogged_pixels: float = 0
+    lamplit_pixels: float = 0
     packet_pixels: float = 0
     measured_pixels: float = 0  # for `retro.measure`
     compared_pixels: float = 0  # and `retro.compare`
@@ -108,6 +113,8 @@ KINDS = {  # by the name of the cost
     "culled_particle": Kind("particles", "particles", "cpu", CULL),
     "billboard": Kind("billboards", "particles", "cpu", CULL),
     "frame": Kind(None, "frame", "cpu", CULL),
+    "view": Kind("views", "frame", "cpu", CULL),
+    "light": Kind("lights", "objects", "cpu", CULL),
     "object": Kind("objects", "objects", "cpu", CULL),
     "moved": Kind("moved", "objects", "cpu", CULL),
     "moving_member": Kind("moving_members", "objects", "cpu", CULL),
@@ -127,11 +134,13 @@ KINDS = {  # by the name of the cost
     "batched_vertex": Kind("batched_vertices", "vertices", "cpu", None),
     "vertex": Kind("vertices", "vertices", "gpu", DRAW),
     "lit_vertex": Kind("lit_vertices", "vertices", "gpu", DRAW),
+    "lamplit_vertex": Kind("lamplit_vertices", "vertices", "gpu", DRAW),
     "triangle": Kind("triangles", "vertices", "gpu", DRAW),
     "filled_triangle": Kind("filled_triangles", "vertices", "gpu", DRAW),
     "packet": Kind("packets", "vertices", "gpu", DRAW),
     "screen": Kind("screens", "frame", "gpu", DRAW),
     "screen_pixel": Kind("screen_pixels", "frame", "gpu", DRAW),
+    "view_pixel": Kind("view_pixels", "frame", "gpu", DRAW),
     "block": Kind("blocks", "pixels", "gpu", DRAW),
     "textured_block": Kind("textured_blocks", "pixels", "gpu", DRAW),
     "pixel": Kind("pixels", "pixels", "gpu", DRAW),
@@ -146,6 +155,7 @@ KINDS = {  # by the name of the cost
     "cutout_pixel": Kind("cutout_pixels", "pixels", "gpu", DRAW),
     "blended_pixel": Kind("blended_pixels", "pixels", "gpu", DRAW),
     "fogged_pixel": Kind("fogged_pixels", "pixels", "gpu", DRAW),
+    "lamplit_pixel": Kind("lamplit_pixels", "pixels", "gpu", DRAW),
     "packet_pixel": Kind("packet_pixels", "pixels", "gpu", DRAW),
     "measured_pixel": Kind("measured_pixels", "pixels", "gpu", DRAW),
     "compared_pixel": Kind("compared_pixels", "pixels", "gpu", DRAW),
@@ -153,7 +163,15 @@ KINDS = {  # by the name of the cost
 }
 
 # What shrinks with fewer triangles, and with fewer pixels.
-TRIANGLE_COUNTS = ("triangles", "filled_triangles", "vertices", "lit_vertices", "clusters", "packets")
+TRIANGLE_COUNTS = (
+    "triangles",
+    "filled_triangles",
+    "vertices",
+    "lit_vertices",
+    "lamplit_vertices",
+    "clusters",
+    "packets",
+)
 PIXEL_COUNTS = Work._fields[Work._fields.index("blocks") :]
 
 

@@ -32,12 +32,17 @@ class WorkCounter:
         systems = *runtime.scene.systems, *runtime.scene.late_systems, *runtime.scene.hud_systems
         for system in systems:
             counts.update(system.work)
-        for hud, each in zip(runtime.screens.huds, (passes[0], runtime.screens.counted[-1]), strict=False):
+        for hud, each, _ in runtime.screens.lettered:
             counts["repainted_sprites"] += each.quads * hud.board.repainted
         if stats.pixels and stats.blended_pixels is not None:  # the software renderer's own counts, of this very frame
             counts["pixels"], counts["blended_pixels"] = stats.pixels, stats.blended_pixels
         sizes, retro = runtime.display.layout.sizes, runtime.screens.retro
-        screen_pixels = sum(sizes[each.screen][0] * sizes[each.screen][1] for each in passes)
+        screens = {each.screen for each in passes}
+        screen_pixels = sum(sizes[number][0] * sizes[number][1] for number in screens)
+        eyes, apart = (
+            runtime.screens.eyes,
+            [each for each in passes if each.texture is not None or each.box[2:] != sizes[each.screen]],
+        )
         return Work(
             **counts,
             systems=len(systems),
@@ -52,7 +57,10 @@ class WorkCounter:
             vertices=stats.vertices,
             triangles=stats.triangles,
             packets=stats.packets,
-            screens=len(passes),
+            screens=len(screens),
+            views=max(len(eyes) - 1, 0),
+            view_pixels=sum(each.box[2] * each.box[3] for each in apart),
+            lights=len(world.lights) * len(eyes),
             screen_pixels=screen_pixels,
             spilled_pixels=counts["textured_pixels"] * runtime.ledger.spilled_share("texture"),
             measured_pixels=(counts["pixels"] + screen_pixels) * retro.measure,
@@ -61,8 +69,8 @@ class WorkCounter:
 
     def _passes(self) -> list[Pass]:
         """A lower screen with nothing on it is not drawn again."""
-        lower = self._runtime.display.layout.lower
-        return [each for each in self._runtime.screens.counted if each.screen != lower or each.quads]
+        lower, screens = self._runtime.display.layout.lower, self._runtime.screens
+        return [each for each in screens.counted if each.screen != lower or each.quads or each in screens.eyes]
 
     def _covered(self, passes: list[Pass]) -> Counter[str]:
         stats, cache = self._runtime.stats, self._runtime.scene.cache

@@ -55,6 +55,7 @@ def take_census(runtime: Runtime, roots: Iterable[tuple[str, object]]) -> Census
     while walk.waiting:
         holder = next(iter(walk.waiting))
         walk.spread(holder, walk.waiting.pop(holder))
+    walk.forget()
     return walk.census
 
 
@@ -89,10 +90,15 @@ class _Walk:
         self._arrays: set[int] = set()
         self._scripts: set[int] = set()
         hosts_own = [runtime.ledger, runtime.profile, runtime.saves, runtime.stopwatch, runtime.overlay]
-        hosts_own += [runtime.display, runtime.display.renderer, runtime.replay, runtime.recorder, runtime.observer]
+        hosts_own += [runtime.display, runtime.display.renderer, runtime.display.window]
+        hosts_own += [runtime.replay, runtime.recorder, runtime.observer]
         hosts_own += [vars(module) for module in list(sys.modules.values()) if isinstance(module, ModuleType)]
         hosts_own += [asset.source for asset in runtime.ledger.assets]
         self._seen = {id(each): each for each in hosts_own}  # it keeps them, so that no id is used again
+
+    def forget(self) -> None:
+        """Its visitors refer to it, so it lasts until a collection. What the game lets go meanwhile must be freed."""
+        self._seen.clear()
 
     def spread(self, holder: str, objects: list[object]) -> None:
         seen, visitors, size_of, small, large = self._seen, self._visitors, sys.getsizeof, 0, 0
