@@ -1,5 +1,6 @@
 """Roads built from formulas, for tests of racing."""
 
+from pathlib import Path
 from types import SimpleNamespace
 
 import numpy as np
@@ -49,6 +50,13 @@ def block(left, right, near, far, height=2.0):
     return Obstacle(
         "block", 0, array_of([(left, -near), (right, -near), (right, -far), (left, -far)], "float64"), 0, height
     )
+
+
+def plain_template(folder):
+    """The template's circuit, without its branch and its features."""
+    text = (Path(pe.__file__).parent / "devtools/cli/template.svg").read_text()
+    (folder / "plain.svg").write_text(text.replace('"features"', '""').replace('"branch"', '""'))
+    return pe.Track.from_svg(folder / "plain.svg")
 
 
 def start(game, track, **options):

@@ -69,7 +69,7 @@ cdef int drive(Field* field, Car* car, double dt) except -1 nogil:
         up = unit(along(v3(0.0, 1.0, 0.0), motion.heading, clamp(-motion.velocity.y / max(speed, 20.0), -0.4, 0.4)))
     else:
         motion.spin *= 1.0 + max(copysign(1.0, state.wheel) * dot(up, right), 0.0)  # banking helps a turn
-        kept = slip * exponential(-(handling.drift_grip if state.drifting else handling.grip) * dt)
+        kept = slip * exponential(-(handling.drift_grip if state.drifting else handling.grip) * car.ride.grip * dt)
         speed = _next_speed(car, speed + 9.81 * up.y * dot(up, motion.heading) * dt, dt)
     if speed > fabs(slip):  # grip turns most of a slide into speed, so that bends do not feel like brakes
         speed = sqrt(speed * speed + 0.8 * (slip * slip - kept * kept))
@@ -91,6 +91,7 @@ cdef int _report_impact(Field* field, Car* car, double strength, V3 point, int o
     state.since_impact, state.last_impact = 0.0, strength
     if tell(field, IMPACT, car, strength, other):
         point.y = car.motion.position.y + HEADROOM / 3
+        point = place_of(car) if car.simulated and car.ride.charted else world_point(road_under(field, car), point)
         field.events[field.event_count - 1].point, field.events[field.event_count - 1].prism = point, prism
     return 0
 
@@ -137,21 +138,22 @@ cdef int _bump(Field* field, Car* a, Car* b) except -1 nogil:
 
 cdef int _leave_obstacles(Field* field, Car* car, double dt) except -1 nogil:
     """Returns whether it touched one."""
+    cdef const Course* road = road_under(field, car)
     cdef const Prism* prism
     cdef Capsule shape
     cdef V3 way
     cdef bint touched = False
     cdef int i
-    for i in range(field.road.prism_count):
-        prism = &field.road.prisms[i]
+    for i in range(road.prism_count):
+        prism = &road.prisms[i]
         if is_near(prism, car.motion.position, spine_of(car) + radius_of(car)) and in_the_way(
                 prism, car.motion.position.y):
             shape = capsule_of(car)
-            way = from_outline(field.road, prism, shape.nose, shape.tail)
+            way = from_outline(road, prism, shape.nose, shape.tail)
             if norm(way) < shape.radius:
                 touched = True
                 car.motion.position = along(car.motion.position, unit(way), shape.radius - norm(way))
-                _rebound(field, car, unit(way), i, dt)
+                _rebound(field, car, unit(way), prism.number, dt)
     return touched
 
 
@@ -181,20 +183,28 @@ cdef int _leave_barriers(Field* field, Car* car, double dt) except -1 nogil:
     return shift != 0.0
 
 
+cdef double top_under(const Course* road, const Car* car, double ground) noexcept nogil:
+    """A car can land on an obstacle, and drive off again."""
+    cdef const Prism* prism
+    cdef Capsule shape
+    cdef int i
+    for i in range(road.prism_count):
+        prism = &road.prisms[i]
+        if (ground < prism.top <= car.motion.position.y + KERB
+                and is_near(prism, car.motion.position, spine_of(car) + radius_of(car))):
+            shape = capsule_of(car)
+            if norm(from_outline(road, prism, shape.nose, shape.tail)) < shape.radius:
+                ground = prism.top
+    return ground
+
+
 cdef int _fall(Field* field, Car* car, double dt) except -1 nogil:
     cdef Motion* motion = &car.motion
-    cdef const Prism* prism
-    cdef Capsule shape = capsule_of(car)
-    cdef double ground = motion.spot.height, landing
+    cdef double ground = top_under(field.road, car, motion.spot.height), landing
     cdef double climb = (motion.spot.slope * dot(motion.velocity, motion.spot.ahead)
                          + motion.spot.tilt * dot(motion.velocity, right_of(motion.spot.ahead)))
-    cdef int i
-    for i in range(field.road.prism_count):  # it can land on an obstacle, and drive off again
-        prism = &field.road.prisms[i]
-        if (ground < prism.top <= motion.position.y + KERB
-                and is_near(prism, motion.position, spine_of(car) + shape.radius)
-                and norm(from_outline(field.road, prism, shape.nose, shape.tail)) < shape.radius):
-            ground, climb = prism.top, 0.0
+    if ground > motion.spot.height:
+        climb = 0.0
     cdef double pull = car.handling.gravity * dt
     if not motion.airborne:
         pull *= 2.5

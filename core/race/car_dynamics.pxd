@@ -32,6 +32,7 @@ cdef class Wheels:
     cdef V3 kick  # to add to the velocity
     cdef bint halt  # the velocity and spin are to start again from nothing
     cdef double wheel, shifting
+    cdef double surface_grip, surface_drag  # of a patch on the road
     cdef readonly double rpm, skid
     cdef readonly int gear, grounded
     # The hardest blow since a race last looked, as a change of speed.

@@ -81,6 +81,7 @@ cdef class Wheels:
             raise BadValueError(f"a car needs a torque curve and gears, of at most {MOST_ROWS} rows each")
         self.build, self.rows, self.gears, self.gear = build, len(torque), len(gears), 1
         self.serial = self.struck = -1
+        self.surface_grip = 1.0
         for row in range(self.rows):
             self.rpms[row], self.torques[row] = torque[row]
         for row in range(self.gears):
@@ -163,6 +164,7 @@ cdef class Wheels:
             tyre.ahead_mass, tyre.side_mass = _mass_at(&car, tyre.arm, tyre.ahead), _mass_at(&car, tyre.arm, tyre.side)
             tyre.locked = i & 2 and self.pedals.handbrake
             tyre.limit = build.grip * footing.grip * load * dt * (LOCKED if tyre.locked and fabs(speed) > 1.0 else 1.0)
+            tyre.limit *= self.surface_grip
             tyre.drive = drive * (1.0 - build.front_drive if i & 2 else build.front_drive) / 2 * dt
             tyre.brake = dt * (corner * build.brakes * self.pedals.brake
                                + load * (ROLLING + ENGINE_BRAKING * (self.pedals.thrust == 0.0)))
@@ -171,6 +173,7 @@ cdef class Wheels:
                 tyre.drive, tyre.brake = 0.0, 1e30
             tyre.along = tyre.across = 0.0
         car.velocity = scaled(car.velocity, 1.0 / (1.0 + build.drag * norm(car.velocity) * dt / build.mass))
+        car.velocity = scaled(car.velocity, 1.0 / (1.0 + self.surface_drag * dt))
         if self.grounded:
             car.velocity = sub(car.velocity, scaled(frame.y, build.downforce * speed * speed * dt / build.mass))
         car.velocity = add(car.velocity, scaled(gravity, dt))

@@ -3,15 +3,16 @@
 
 cdef enum:
     CAR_ROOM = 64
+    MOST_WAYS = 17  # the road and its branches
     NO_ONE = -1
 
 cdef enum Kind:  # in the order of EVENTS
     COUNTDOWN, CHECKPOINT, LAP, FINISH, PLACE, WRONG_WAY, DRIFT, BOOST, SCRAPE, OFF_ROAD, IMPACT, JUMP, LAND, RESPAWN
-    SIGHT, ATTACK
+    SIGHT, ATTACK, FALL
 
 EVENTS = ("countdown", "checkpoint", "lap", "finish", "place", "wrong_way", "drift", "boost", "scrape", "off_road",
-          "impact", "jump", "land", "respawn", "sight", "attack")
-MOST_CARS = CAR_ROOM
+          "impact", "jump", "land", "respawn", "sight", "attack", "fall")
+MOST_CARS, MOST_BRANCHES = CAR_ROOM, MOST_WAYS - 1
 
 cdef enum Seat:  # who works the controls
     SCRIPT, PAD, DRIVER
@@ -54,6 +55,15 @@ ctypedef struct Keys:
     uint32_t thrust, brake, drift, boost, respawn
     bint respawn_held
 
+ctypedef struct Ride:  # what a car has only on a shaped road
+    V3 position, velocity  # in the world
+    Q upright  # its rotation there, without its lean
+    double grip, drag  # of the surface
+    double falling, coast  # seconds since it left the road, and until it hits the far side of a gap
+    int way, next_way  # 0 is the main road
+    uint32_t weighed  # a bit for each fork ahead at which it has chosen
+    bint charted
+
 ctypedef struct Car:
     int serial
     Seat seat
@@ -65,6 +75,7 @@ ctypedef struct Car:
     Arcade arcade
     Mind mind
     Progress progress
+    Ride ride  # last, as a plain road's hash leaves it out
 
 ctypedef struct Event:
     Kind kind
@@ -76,7 +87,9 @@ ctypedef struct Hazard:  # something that moves on the road, as a driver sees it
     double s, d, speed, half_width, half_length
 
 ctypedef struct Field:
-    const Course* road
+    const Course* road  # and its branches after it
+    int way_count
+    uint32_t seed
     Car* cars[CAR_ROOM]
     uint32_t heard[CAR_ROOM]  # for each car, a bit for each kind of event that a script listens for
     uint32_t heard_by_all
@@ -84,6 +97,15 @@ ctypedef struct Field:
     Hazard* hazards
     int count, event_count, event_room, hazard_count, hazard_room
     double clock  # 0 at the start
+
+
+cdef inline const Course* road_under(const Field* field, const Car* car) noexcept nogil:
+    return field.road + car.ride.way
+
+
+cdef inline V3 place_of(const Car* car) noexcept nogil:
+    """In the world."""
+    return car.ride.position if car.ride.charted else car.motion.position
 
 
 cdef int tell(Field* field, Kind kind, const Car* car, double value, int other=NO_ONE) except -1 nogil:
@@ -97,7 +119,7 @@ cdef int tell(Field* field, Kind kind, const Car* car, double value, int other=N
         return False
     reserve(&field.events, &field.event_room, field.event_count + 1, sizeof(Event))
     field.events[field.event_count] = Event(kind, car.serial if car else NO_ONE, other, NO_ONE, value,
-                                            car.motion.position if car else v3(0.0, 0.0, 0.0))
+                                            place_of(car) if car else v3(0.0, 0.0, 0.0))
     field.event_count += 1
     return True
 
@@ -144,6 +166,21 @@ cdef Q rotation_of(const Motion* motion) noexcept nogil:
     return q_times(q_looking(ahead, motion.up), q_about(v3(0.0, 0.0, 1.0), motion.roll))
 
 
+cdef inline Q facing_of(const Car* car) noexcept nogil:
+    """In the world."""
+    if car.ride.charted:
+        return q_times(car.ride.upright, q_about(v3(0.0, 0.0, 1.0), car.motion.roll))
+    return rotation_of(&car.motion)
+
+
+cdef inline double lap_place(const Course* road, double s) noexcept nogil:
+    """Where on the main road a place counts as."""
+    return between(road.shape, road.shape.progress, 1, s) if road.main else s
+
+
 cdef inline void set_spot(const Course* road, Motion* motion, Spot spot) noexcept nogil:
-    motion.travelled += gap_along(road, motion.spot.s, spot.s)
+    if road.main:
+        motion.travelled += gap_along(road.main, lap_place(road, motion.spot.s), lap_place(road, spot.s))
+    else:
+        motion.travelled += gap_along(road, motion.spot.s, spot.s)
     motion.spot = spot

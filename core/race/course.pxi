@@ -1,5 +1,7 @@
 # A race's working table of a Road: level, compact and finely cut, with the race's obstacles. Every recording's hash
 # depends on its rounding. Seen from above, a place on it is s metres along and d metres to the right.
+#
+# A shaped road cannot be seen from above. Its table is a chart instead: straight and flat, along -Z. See charts.pxi.
 
 cdef double LONGEST_SPAN = 3.0  # metres between sections; drivers see no finer
 
@@ -15,8 +17,20 @@ ctypedef struct Prism:
     V3 centre
     double radius, base, top
     int first, count  # of its corners
+    int number  # among the track's obstacles
+
+ctypedef struct Curve:  # how the road that a chart stands for turns, in each metre
+    float right, up
+    float rush  # the speed, squared and over gravity, that a gap ahead needs
+    float climb  # the same for a loop, and a car that does not cling
 
 ctypedef struct Course:
+    const Sections* shape  # NULL unless it is a chart
+    const Course* main  # of a branch
+    Curve* curves
+    const Patch* patches
+    const double* spans
+    int patch_count
     Section* sections  # one more than `count`
     Prism* prisms
     V3* corners
@@ -150,6 +164,7 @@ cdef Py_ssize_t fill_course(Course* course, Road road) except -1:
 
 
 cdef void free_course(Course* course) noexcept:
+    free(course.curves)
     free(course.sections)
     free(course.prisms)
     free(course.corners)

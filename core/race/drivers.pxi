@@ -1,7 +1,6 @@
 # Drivers plan a lane and a speed several times a second, and steer by pure pursuit every step.
 # They only fill in `mind.advice`, so the same mind can drive a rival or advise the player's autopilot.
 
-cdef double PLAN_EVERY = 0.08  # seconds
 cdef double PATIENCE = 6.0  # seconds without progress before it asks to respawn
 
 
@@ -31,6 +30,8 @@ cdef bint _can_see(const Course* road, const Car* car, const Car* prey) noexcept
     cdef int i, looks = <int>min(gap / 6.0, 64.0) + 1
     if gap > car.mind.style.sight * (1.2 if car.mind.sees else 1.0):
         return False
+    if road.shape:
+        return car.ride.way == prey.ride.way
     for i in range(1, looks):
         spot = locate(road, lerp(eye, target, <double>i / looks), spot.s)
         if not -spot.left - 1.0 < spot.d < spot.right + 1.0:
@@ -42,7 +43,7 @@ cdef const Car* _spotted_prey(Field* field, Car* car) except? NULL nogil:
     cdef const Car* prey = NULL
     cdef int i
     for i in range(field.count if car.mind.prey != NO_ONE else 0):
-        if field.cars[i].serial == car.mind.prey and _can_see(field.road, car, field.cars[i]):
+        if field.cars[i].serial == car.mind.prey and _can_see(road_under(field, car), car, field.cars[i]):
             prey = field.cars[i]
     if car.mind.sees != (prey != NULL):
         car.mind.sees = prey != NULL
@@ -51,11 +52,14 @@ cdef const Car* _spotted_prey(Field* field, Car* car) except? NULL nogil:
 
 
 cdef int _plan(Field* field, Car* car) except -1 nogil:
-    cdef const Course* road = field.road
+    cdef const Course* road = road_under(field, car)
     cdef Mind* mind = &car.mind
     cdef const Spot* spot = &car.motion.spot
     cdef const Car* prey = _spotted_prey(field, car)
-    cdef double top = car.handling.top_speed, bends = _speed_for_bends(road, car), gap
+    if field.way_count > 1:
+        choose_way(field, car)
+    cdef double top = car.handling.top_speed, gap
+    cdef double bends = speed_for_route(field, car) if road.shape else _speed_for_bends(road, car)
     cdef double coming = road.sections[index_at(road, spot.s + 0.35 * speed_of(car))].bend
     cdef double pace = mind.style.pace * mix(0.8, 1.0, mind.style.skill)
     cdef double wanted = (clamp(mind.style.lane + clamp(60.0 * coming, -0.6, 0.6) * mind.style.skill, -1.0, 1.0)
@@ -69,7 +73,7 @@ cdef int _plan(Field* field, Car* car) except -1 nogil:
         gap, wanted = gap_along(road, spot.s, prey.motion.spot.s), prey.motion.spot.d
         limit = max(dot(prey.motion.velocity, prey.motion.spot.ahead), 0.0)
         limit = limit + 6.0 + gap if gap > 0.0 else 0.7 * limit
-        eager, gap = gap > mind.style.reach, norm(sub(prey.motion.position, car.motion.position))
+        eager, gap = gap > mind.style.reach, norm(sub(place_of(prey), place_of(car)))
         if gap <= mind.style.reach and mind.until_attack <= 0.0:
             mind.until_attack = mind.style.reload
             tell(field, ATTACK, car, gap, prey.serial)
@@ -78,18 +82,25 @@ cdef int _plan(Field* field, Car* car) except -1 nogil:
     mind.speed = min(limit, bends, choose_lane(field, car, wanted))
     mind.advice.boost = (eager and mind.clear_run and bends > top * car.handling.boost and speed_of(car) > 0.6 * top
                          and (mind.advice.boost and car.arcade.energy > 0.0 or car.arcade.energy > 0.7))
+    cdef double needed = speed_for_stunt(field, car) if road.shape and limit > 0.0 else 0.0
+    if needed:  # it brakes for bends still, but no longer for its pace, or for traffic
+        mind.speed = max(mind.speed, min(needed, bends))
+        mind.advice.boost = needed > 0.9 * top or mind.advice.boost and bends > needed
+        mind.advice.boost &= not car.simulated or speed_of(car) < needed
     return 0
 
 
-cdef double _bearing(const Course* road, const Car* car, double* distance) noexcept nogil:
+cdef double _bearing(const Field* field, const Car* car, double* distance) noexcept nogil:
     """Radians to the right of its nose, of a point a little way along its lane."""
+    cdef const Course* road = road_under(field, car)
     cdef const Motion* motion = &car.motion
     cdef double speed = fabs(speed_of(car)), reach = 3.5 + 0.26 * speed, shift = SWERVE * reach / max(speed, 1.0), d
     cdef Spot spot
     cdef V3 way
     cdef int further
     for further in range(12):  # on the inside of a hairpin, a point well along the road can be right beside it
-        spot = spot_at(road, motion.spot.s + reach + 2.0 * further)
+        spot = (spot_ahead(field, car, reach + 2.0 * further) if road.shape
+                else spot_at(road, motion.spot.s + reach + 2.0 * further))
         d = clamp(lane_offset(spot.left, spot.right, car.mind.lane), motion.spot.d - shift, motion.spot.d + shift)
         way = level(sub(point_at(&spot, inside_walls(&spot, d, radius_of(car) + 0.5)), motion.position))
         if norm(way) > 3.0:
@@ -125,7 +136,7 @@ cdef int think(Field* field, Car* car, double dt) except -1 nogil:
     if mind.until_plan <= 0.0:
         mind.until_plan = PLAN_EVERY
         _plan(field, car)
-    cdef double distance, speed = speed_of(car), bearing = _bearing(field.road, car, &distance)
+    cdef double distance, speed = speed_of(car), bearing = _bearing(field, car, &distance)
     cdef double steer = 2.4 * max(speed, 5.0) * bearing / distance / turn_rate(&car.handling, speed)
     cdef double limit = mind.speed
     if fabs(steer) > 1.5:  # it cannot make the turn at this speed

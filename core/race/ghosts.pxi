@@ -25,8 +25,8 @@ cdef class Tape:
             self.count, self.interval = TAPE_ROOM // 2, 2 * self.interval
             for i in range(self.count):
                 self.lap[i] = self.lap[2 * i]
-        cdef V3 at = car.motion.position
-        cdef Q q = rotation_of(&car.motion)
+        cdef V3 at = place_of(car)
+        cdef Q q = facing_of(car)
         self.lap[self.count] = Sample(time, at.x, at.y, at.z, q.x, q.y, q.z, q.w)
         self.count += 1
 

@@ -6,6 +6,7 @@ ctypedef struct Outlook:
     double free_run[LANES]  # metres that it can drive in each before it meets something
     double speeds[LANES]  # of what it meets
 
+cdef double PLAN_EVERY = 0.08  # seconds
 cdef double ELBOW_ROOM = 0.6  # metres
 cdef double SWERVE = 7.0  # m/s across the road, at most
 
@@ -51,18 +52,20 @@ cdef Hazard _as_hazard(const Car* car) noexcept nogil:
 
 
 cdef void _look_ahead(const Field* field, const Car* car, Outlook* outlook) noexcept nogil:
+    cdef const Course* road = road_under(field, car)
     cdef const Car* other
     cdef int i
     outlook.horizon = 25.0 + 1.3 * fabs(speed_of(car))
     for i in range(LANES):
         outlook.offsets[i] = lane_offset(car.motion.spot.left, car.motion.spot.right, i)
         outlook.free_run[i], outlook.speeds[i] = outlook.horizon, 0.0
-    _see_obstacles(field.road, car, outlook)
+    _see_obstacles(road, car, outlook)
     for i in range(field.count):
         other = field.cars[i]
-        if other != car and not (car.mind.sees and other.serial == car.mind.prey):
-            _see_hazard(field.road, car, _as_hazard(other), outlook)
-    for i in range(field.hazard_count):
+        if (other != car and not (car.mind.sees and other.serial == car.mind.prey)
+                and other.ride.way == car.ride.way and not other.ride.falling):
+            _see_hazard(road, car, _as_hazard(other), outlook)
+    for i in range(0 if car.ride.way else field.hazard_count):
         _see_hazard(field.road, car, field.hazards[i], outlook)
 
 

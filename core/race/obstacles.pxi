@@ -71,14 +71,14 @@ cdef void _map_clearance(Course* road, const Prism* prism) noexcept nogil:
 
 
 cdef Py_ssize_t add_obstacles(Course* road, const double[:, ::1] prisms, const double[:, ::1] corners) except -1:
-    """Rows of (corner count, base, top), and of (x, z). Returns the bytes that they take."""
+    """Rows of (corner count, base, top, number), and of (x, z). Returns the bytes that they take."""
     cdef int i, first = 0
     cdef Prism* prism
     cdef V3 corner
-    if not prisms.shape[0]:
+    if prisms is None or corners is None or not prisms.shape[0]:
         return 0
-    if prisms.shape[1] != 3 or corners.shape[1] != 2:
-        raise BadValueError("a prism is 3 numbers, and a corner 2")
+    if prisms.shape[1] != 4 or corners.shape[1] != 2:
+        raise BadValueError("a prism is 4 numbers, and a corner 2")
     road.prisms = <Prism*>zeroed(prisms.shape[0], sizeof(Prism))
     road.corners = <V3*>zeroed(corners.shape[0], sizeof(V3))
     road.clearance = <uint8_t*>zeroed(road.count, LANES)
@@ -90,7 +90,7 @@ cdef Py_ssize_t add_obstacles(Course* road, const double[:, ::1] prisms, const d
             raise BadValueError(f"obstacle {i} has no outline")
         prism = &road.prisms[i]
         prism.first, prism.count, prism.base, prism.top = first, <int>prisms[i, 0], prisms[i, 1], prisms[i, 2]
-        first += prism.count
+        first, prism.number = first + prism.count, <int>clamp(prisms[i, 3], 0.0, 1e9)
         for corner in road.corners[prism.first:first]:
             prism.centre = along(prism.centre, corner, 1.0 / prism.count)
         for corner in road.corners[prism.first:first]:

@@ -59,8 +59,8 @@ cdef class Prop:
         cdef V3 up = normal_at(&spot), ahead = scaled(spot.ahead, copysign(1.0, speed))
         if self.routine.spins:
             ahead = v3(-_wave(self.routine.yaw / 360.0), 0.0, -_wave(self.routine.yaw / 360.0 + 0.25))
-        set_pose(self.node, along(point_at(&spot, d), up, route.height + lift),
-                 q_looking(along(ahead, up, -dot(ahead, up)), up), jump)
+        set_pose(self.node, world_point(field.road, along(point_at(&spot, d), up, route.height + lift)),
+                 world_rotation(field.road, spot.s, q_looking(along(ahead, up, -dot(ahead, up)), up)), jump)
         if route.radius > 0.0:
             reserve(&field.hazards, &field.hazard_room, field.hazard_count + 1, sizeof(Hazard))
             field.hazards[field.hazard_count] = Hazard(spot.s, d, speed, route.radius, route.radius)

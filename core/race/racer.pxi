@@ -4,6 +4,9 @@
 cdef class Racer:
     cdef Car car
     cdef Node node
+    cdef Q road_rotation
+    cdef double lap_distance
+    cdef readonly int branch  # from 1; 0 on the main road
     cdef Tape tape
     cdef Wheels wheels  # None for an arcade car
     cdef object controls  # of its player
@@ -14,16 +17,20 @@ cdef class Racer:
     def __cinit__(self, Node node not None, Handling handling, Wheels wheels=None):
         self.wheels, self.car.simulated = wheels, wheels is not None
         self.node, self.car.handling, self.car.mind.prey, self.car.mind.lane = node, handling, NO_ONE, LANES // 2
-        self.car.arcade.energy, self.car.arcade.since_scrape = 1.0, 1e3
+        self.car.arcade.energy, self.car.arcade.since_scrape, self.car.ride.grip = 1.0, 1e3, 1.0
 
-    cdef int show(self) except -1:
+    cdef int show(self, const Field* field) except -1:
         cdef Motion* motion = &self.car.motion
+        cdef const Course* road = road_under(field, &self.car)
+        self.lap_distance = on_course(field.road, lap_place(road, motion.spot.s)) if road.main else motion.spot.s
+        self.branch = self.car.ride.way if road.main and not kinds_at(road, motion.spot.s) & FORK else 0
+        self.road_rotation = world_rotation(road, motion.spot.s, Q(0.0, 0.0, 0.0, 1.0))
         if self.wheels is not None:
             if not motion.jumped:
                 return 0
             self.wheels.halt |= norm(motion.velocity) == 0.0  # it was put there at rest
-        self.shown.position, self.shown.rotation = motion.position, rotation_of(motion)
-        return set_pose(self.node, motion.position, self.shown.rotation, motion.jumped)
+        self.shown.position, self.shown.rotation = place_of(&self.car), facing_of(&self.car)
+        return set_pose(self.node, self.shown.position, self.shown.rotation, motion.jumped)
 
     cdef int notice_script(self, Field* field, double dt) except -1:
         cdef Record* record = self.node.record()
@@ -31,7 +38,7 @@ cdef class Racer:
             self.car.motion.jumped = False
             read_wheels(field, &self.car, self.wheels, &record.pose, dt)
         elif memcmp(&record.pose, &self.shown, sizeof(V3) + sizeof(Q)):
-            adopt(field, &self.car, &record.pose)
+            (adopt_on_chart if self.car.ride.charted else adopt)(field, &self.car, &record.pose)
         return 0
 
     cdef int read_controls(self) except -1:
@@ -57,10 +64,16 @@ cdef class Racer:
     def control(self, double steer, double thrust, double brake, bint drift, bint boost):
         self.car.controls = Controls(steer, thrust, brake, drift, boost, False, False)
 
-    def push(self, velocity):
+    def push(self, velocity, bint off_road=False):
         cdef V3 change = vec3_of(velocity, "velocity")
+        cdef Affine frame = turning(self.road_rotation)
+        if self.car.ride.charted and off_road:
+            change = turn(&frame, change)
         if self.wheels is not None:
             self.wheels.kick = along(self.wheels.kick, unit(change), min(norm(change), FASTEST))
+        if self.car.ride.charted:
+            self.car.ride.velocity = along(self.car.ride.velocity, unit(change), min(norm(change), 2 * FASTEST))
+            change = turn_back(&frame, change)
         self.car.motion.velocity = along(self.car.motion.velocity, unit(change), min(norm(change), 2 * FASTEST))
 
     def boost(self, double seconds):
@@ -86,11 +99,11 @@ cdef class Racer:
 
     @property
     def velocity(self):
-        return new_vec3(self.car.motion.velocity)
+        return new_vec3(self.car.ride.velocity if self.car.ride.charted else self.car.motion.velocity)
 
     @property
     def distance(self):
-        return self.car.motion.spot.s
+        return self.lap_distance
 
     @property
     def offset(self):

@@ -10,7 +10,8 @@ cdef enum:
 cdef class Simulation:
     cdef Field field
     cdef Rules rules
-    cdef Course course
+    cdef Course courses[MOST_WAYS]
+    cdef Road road  # which its charts point into
     cdef readonly Py_ssize_t course_bytes
     cdef list racers, props
     cdef list operators  # the first has the main camera
@@ -19,13 +20,20 @@ cdef class Simulation:
     cdef long long steps  # since the start; negative in the countdown
     cdef int steps_a_tick, serial, count_shown
 
-    def __cinit__(self, Road road not None, const double[:, ::1] prisms not None, const double[:, ::1] corners not None,
-                  Rules rules, double countdown, double dt, list cameras not None):
+    def __cinit__(self, Road road not None, list obstacles not None, Rules rules, double countdown, double dt,
+                  list cameras not None, uint32_t seed):
         if not (0.0 < dt <= 1.0 and rules.spacing > 0.0 and rules.gates_a_lap > 0 and 0.0 <= countdown / dt < 1e12):
             raise BadValueError("a race needs a tick of at most a second, a gate, and a countdown that ends")
-        self.course_bytes = fill_course(&self.course, road)
-        self.course_bytes += add_obstacles(&self.course, prisms, corners)
-        self.field.road, self.rules, self.cameras = &self.course, rules, cameras
+        if not len(obstacles) == len(road.branches) + 1 <= MOST_WAYS or road.progress is not None:
+            raise BadValueError(f"a race needs a main road with at most {MOST_BRANCHES} branches, and their obstacles")
+        cdef int way
+        for way, (prisms, corners) in enumerate(obstacles):
+            self.course_bytes += (fill_chart(&self.courses[way], road.branches[way - 1], self.courses) if way
+                                  else fill_course(self.courses, road) if road.kinds is None
+                                  else fill_chart(self.courses, road, NULL))
+            self.course_bytes += add_obstacles(&self.courses[way], prisms, corners)
+        self.field.road, self.field.way_count, self.field.seed = self.courses, len(obstacles), seed
+        self.road, self.rules, self.cameras = road, rules, cameras
         self.racers, self.props, self.count_shown, self.operators = [], [], -1, [Operator(cameras[0])]
         self.steps_a_tick = <int>max(ceil(dt / LONGEST_STEP - 1e-9), 1.0)
         self.dt = dt / self.steps_a_tick
@@ -33,7 +41,8 @@ cdef class Simulation:
         self.field.clock = self.steps * self.dt
 
     def __dealloc__(self):
-        free_course(&self.course)
+        for way in range(MOST_WAYS):
+            free_course(&self.courses[way])
         free(self.field.events)
         free(self.field.hazards)
 
@@ -53,14 +62,14 @@ cdef class Simulation:
         self.field.cars[self.field.count], self.field.heard[self.field.count] = car, 0
         self.field.count += 1
         self.serial += 1
-        car.serial, car.progress.competes = self.serial, competes
+        car.serial, car.progress.competes, car.ride.charted = self.serial, competes, self.field.road.shape != NULL
         car.motion.spot.s = on_course(self.field.road, distance)
         car.motion.travelled = distance if self.field.road.closed else car.motion.spot.s
         put(&self.field, car, distance, offset, 0.0)
         car.mind.until_plan = self.serial % 5 * PLAN_EVERY / 5  # so that they do not all plan in one tick
         enter(&self.rules, car, self.field.clock)
         rank(&self.field, True)
-        racer.show()
+        racer.show(&self.field)
         return car.serial
 
     def remove(self, Racer racer not None):
@@ -92,12 +101,14 @@ cdef class Simulation:
             self.field.heard[self._index(racer)] |= kinds
 
     def put(self, Racer racer not None, double distance, double offset):
+        if racer.car.ride.way and self._index(racer) >= 0:
+            return_to_main(&self.field, &racer.car)
         put(&self.field, self.field.cars[self._index(racer)], distance, offset, 0.0)
-        racer.show()
+        racer.show(&self.field)
 
     def respawn(self, Racer racer not None):
         respawn(&self.field, self.field.cars[self._index(racer)])
-        racer.show()
+        racer.show(&self.field)
 
     def record(self, Racer racer not None):
         racer.tape = Tape()
@@ -110,10 +121,10 @@ cdef class Simulation:
             self.operators.append(Operator(camera))
         for operator in self.operators:
             if operator.camera is camera:
-                operator.start(self.field.road, racer, view, framing, glide)
+                operator.start(&self.field, racer, view, framing, glide)
 
     cdef int _take_controls(self, Car* car, const PadState* pad) except -1:
-        if car.seat == SCRIPT:
+        if car.seat == SCRIPT or car.ride.falling:
             return 0
         think(&self.field, car, self.dt)  # on a pad too, so that a replay is the same without its autopilot
         car.controls = car.mind.advice if car.seat == DRIVER or car.progress.finished else pad_controls(pad, &car.keys)
@@ -136,7 +147,7 @@ cdef class Simulation:
             return 0
         for racer in self.racers:
             self._take_controls(&racer.car, &racer.pad)
-        step_arcade(field, self.dt)
+        (step_clinging if field.road.shape else step_arcade)(field, self.dt)
         for i in range(field.count):
             was_finished[i] = field.cars[i].progress.finished
             pass_gates(field, &self.rules, field.cars[i], self.dt)
@@ -175,11 +186,11 @@ cdef class Simulation:
         for _ in range(self.steps_a_tick):
             self._step()
         for operator in self.operators:  # a respawn cuts; being put on the grid does not, so that it can glide in
-            operator.follow(self.field.road, tick, self.steps > self.steps_a_tick)
+            operator.follow(&self.field, tick, self.steps > self.steps_a_tick)
         for racer in self.racers:
             if racer.wheels is not None:
                 work_pedals(&self.field, &racer.car, racer.wheels, tick)
-            racer.show()
+            racer.show(&self.field)
             racer.car.motion.jumped = False
         eye_count, self.field.hazard_count = self._find_eyes(eyes), 0
         for prop in self.props:
@@ -195,9 +206,10 @@ cdef class Simulation:
         cdef Racer racer
         cdef Prop prop
         cdef Operator operator
+        cdef size_t hashed = sizeof(Car) - (0 if self.field.road.shape else sizeof(Ride))
         return b"".join([(<char*>&self.steps)[:sizeof(self.steps)]]
                         + [(<char*>&operator.rig)[:sizeof(Rig)] for operator in self.operators]
-                        + [(<char*>&racer.car)[:sizeof(Car)] for racer in self.racers]
+                        + [(<char*>&racer.car)[:hashed] for racer in self.racers]
                         + [(<char*>&prop.routine)[:sizeof(Routine)] for prop in self.props])
 
 

@@ -229,7 +229,7 @@ cdef class Pass:
         self.world_to_view = Affine(v3(right.x, up.x, ahead.x), v3(right.y, up.y, ahead.y),
                                     v3(right.z, up.z, ahead.z), v3(0.0, 0.0, 0.0))
         self.world_to_view.origin = turn(&self.world_to_view, scaled(self.eye, -1.0))
-        if self.data.retro.console and not flat:  # the unit divides only by depths over half its screen distance, of 16 bits
+        if self.data.retro.console and not flat:  # it divides only by depths over half its screen distance, of 16 bits
             nearest, self.data.retro.units = self.data.height / 4.0 * cosine / sine + 4.0, self.console_units
             while near * self.data.retro.units < nearest and 2.0 * far * self.data.retro.units < 32767.0:
                 self.data.retro.units *= 2.0  # a small world can afford finer units

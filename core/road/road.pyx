@@ -5,13 +5,15 @@ from libc.stdint cimport uint8_t
 
 from pyengine.core.base.arrays cimport Array
 from pyengine.core.base.elementary cimport atan2_degrees
-from pyengine.core.base.linear cimport V3, add, cross, dot, largest, lerp, norm, scaled, sub, unit
+from pyengine.core.base.linear cimport Affine, V3, add, cross, dot, largest, lerp, norm, scaled, sub, unit
 from pyengine.core.base.vectors cimport finite, new_vec3, vec3_of
+from pyengine.core.road.frames cimport Place, frame_at, point_of, project, reach_at, step_at
 
 from pyengine.core.base.arrays import array_of, full, zeros
 from pyengine.errors import BadValueError
 
 cdef double HEADROOM = 1.5  # a road this far above a point still counts as under it
+cdef double PIT = 9.0  # metres by which the land drops beside an open edge, and in a gap
 
 
 cdef Array _column(values, tuple shape, dtype="float64"):
@@ -22,13 +24,18 @@ cdef Array _column(values, tuple shape, dtype="float64"):
     return column.frozen()
 
 
+cdef Array _table(rows, int columns):
+    return zeros("float64", 0, columns) if rows is None or not len(rows) else _column(rows, (len(rows), columns))
+
+
 cdef inline const void* _start(Array column) noexcept:
     return column.at.data
 
 
 @cython.final
 cdef class Road:
-    def __cinit__(self, double length, bint closed, centres, forwards, rights, half_widths, walls, bridged, drawn):
+    def __cinit__(self, double length, bint closed, centres, forwards, rights, half_widths, walls, bridged, drawn,
+                  kinds=None, progress=None, tuple branches not None=(), patches=None, spans=None):
         count = len(centres)
         if not (2 <= count <= 1 << 24 and 0.0 < length <= 1e7):
             raise BadValueError("a road needs a length, and two or more sections")
@@ -40,7 +47,21 @@ cdef class Road:
         self.sections = Sections(
             <const V3*>_start(self.drawn), <const V3*>_start(self.centres), <const V3*>_start(self.forwards),
             <const V3*>_start(self.rights), <const double*>_start(self.half_widths), <const double*>_start(self.walls),
-            <const uint8_t*>_start(self.bridged))
+            <const uint8_t*>_start(self.bridged), NULL, NULL, self.steps, length, length / self.steps, closed)
+        if kinds is not None:
+            self.kinds = _column(kinds, (count,), "uint8")
+            self.sections.kinds = <const uint8_t*>_start(self.kinds)
+        if progress is not None:
+            self.progress = _column(progress, (count,))
+            self.sections.progress = <const double*>_start(self.progress)
+        self.branches = branches
+        if branches and (kinds is None or any([each.progress is None or each.kinds is None for each in branches])
+                         or not all([type(each) is Road for each in branches])):
+            raise BadValueError("only a shaped road has branches, and each needs its progress")
+        self.patches, self.spans = _table(patches, 6), _table(spans, 2)
+        for first, rows, row, _, _, _ in self.patches.tolist():
+            if not (0 <= first < count and 0 <= rows <= count and 0 <= row <= len(self.spans) - rows):
+                raise BadValueError("a patch must lie on its road, and have a span for each section")
         self.widest = self.walls.max()
         self.longest_step = 1e-9
         cdef const V3* centre = self.sections.centres
@@ -59,7 +80,7 @@ cdef class Road:
         if not largest(forward):
             forward = sections.forwards[i]
         cdef V3 normal = unit(cross(lerp(sections.rights[i], sections.rights[i + 1], share), forward))
-        if not normal.y > 0.0:  # the line doubles back
+        if not normal.y > 0.0 and self.kinds is None:  # the line doubles back
             forward, normal = sections.forwards[i], cross(sections.rights[i], sections.forwards[i])
         return (new_vec3(lerp(sections.centres[i], sections.centres[i + 1], share)), new_vec3(forward),
                 new_vec3(cross(forward, normal)), new_vec3(normal),
@@ -86,6 +107,45 @@ cdef class Road:
                     least, best = gap, i
         return <double>best / self.steps
 
+    def locate(self, point, near=None):
+        cdef V3 target = vec3_of(point, "point")
+        cdef double _, s = self.closest(target, &_) if near is None else finite(near, "near") * self.length
+        cdef Place place = project(&self.sections, target, s)
+        return place.s / self.length, place.d, place.h
+
+    cdef double closest(self, V3 point, double* distance) noexcept nogil:
+        """The s of the cross-section that is nearest in space, and how far that is."""
+        cdef int i = 0, best = 0
+        cdef double across, gap
+        cdef V3 to
+        distance[0] = INFINITY
+        while i <= self.steps:
+            to = sub(point, self.sections.centres[i])
+            across = min(max(dot(to, self.sections.rights[i]), -self.sections.walls[2 * i]),
+                         self.sections.walls[2 * i + 1])
+            gap = norm(sub(to, scaled(self.sections.rights[i], across)))
+            if gap < distance[0]:
+                distance[0], best = gap, i
+            i += 1 + _steps_within(self, norm(to) - self.widest - distance[0])
+        return best * self.sections.step
+
+    cdef bint surface_near(self, V3 point, V3* ground, V3* normal) noexcept:
+        """For a shaped road: the nearest place on it or a branch that the point is over, if there is one."""
+        cdef double distance, least = INFINITY
+        cdef Place place
+        cdef Affine frame
+        cdef Road road = self
+        cdef int i
+        for i in range(-1, len(self.branches)):
+            road = self if i < 0 else self.branches[i]
+            place = project(&road.sections, point, road.closest(point, &distance))
+            if (-HEADROOM < place.h < least and place.beyond < 1.0
+                    and abs(place.d) <= reach_at(&road.sections, place.s, place.d)
+                    and not road.sections.kinds[step_at(&road.sections, place.s)] & GAP):
+                least, frame = place.h, frame_at(&road.sections, place.s)
+                ground[0], normal[0] = point_of(&frame, place.d, 0.0), frame.y
+        return least < INFINITY
+
     def nearest_in_plan(self, double x, double z):
         cdef double square, least = INFINITY, lowest = INFINITY
         cdef int i, nearest = 0, paved = -1
@@ -102,8 +162,11 @@ cdef class Road:
     # From the land around it
 
     cdef V3 edge(self, int section, int side, double extra) noexcept nogil:
-        """`extra` metres beyond the left (0) or the right (1) barrier."""
-        return _rail(self, section, (self.sections.walls[2 * section + side] + extra) * (2 * side - 1))
+        """Where the land should be, `extra` metres beyond the left (0) or the right (1) barrier."""
+        cdef V3 point = _rail(self, section, (self.sections.walls[2 * section + side] + extra) * (2 * side - 1))
+        if self.sections.kinds and self.sections.kinds[section] & (GAP | OPEN_LEFT | OPEN_RIGHT):
+            point.y -= PIT
+        return point
 
     cdef Foot foot(self, int step, V3 point) noexcept nogil:
         cdef V3 ahead = level(sub(self.sections.centres[step + 1], self.sections.centres[step]))
@@ -141,6 +204,9 @@ cdef class Road:
         cdef Py_ssize_t i
         cdef int step
         cdef Foot foot
+        for branch in self.branches:
+            for i, clearance in enumerate(branch.clearances(points, enough).tolist()):
+                out[i] = min(out[i], <double>clearance)
         for i in range(points.shape[0]):
             step = 0
             while step < self.steps:

@@ -4,7 +4,8 @@ from libc.math cimport INFINITY, fabs, rint, sqrt
 from libc.stdint cimport int32_t, uint8_t
 
 from pyengine.core.base.linear cimport V3, add, cross, dot, largest, norm, scaled, sub, unit
-from pyengine.core.road.road cimport Road, Sections
+from pyengine.core.road.road cimport (CARRIED, FORK, GAP, OPEN_LEFT, OPEN_RIGHT, Road, Sections, TWISTED,
+                                      index_within)
 
 from pyengine.core.base.arrays import array_of, full, zeros
 from pyengine.core.meshing.triangles import grid_triangles, triangulate
@@ -16,10 +17,15 @@ cdef double KERB_WIDTH = 0.09  # widths
 cdef double SKIRT = 1.0  # metres that a barrier reaches below the road, to meet the ground or be a bridge's side
 cdef double PIER_SPACING = 22.0  # metres
 
-cdef enum:  # what a section is
-    KERBED = 1
-    JUNCTION = 2
-    BRIDGED = 4
+cdef enum:  # what a section is, besides its road's own kinds
+    KERBED = 256
+    JUNCTION = 512
+    BRIDGED = 1024
+    BARE = 1 | 2 | 4  # a gap, or an open edge
+
+cdef enum:
+    TWISTED_COLUMNS = 4  # a twisted quad's diagonal leaves the surface by less, the narrower it is
+    FORK_STEPS = 3  # in one quad at most, where another road is cut to fit this one
 
 cdef enum Edge:
     PAVING, KERB, BARRIER
@@ -38,7 +44,7 @@ cdef class Strips:
     cdef readonly object stations
     cdef Road road
     cdef const int32_t[::1] at
-    cdef uint8_t[::1] kinds
+    cdef int32_t[::1] kinds
     cdef double width, step
 
     def __cinit__(self, Road road not None, const uint8_t[::1] kerbed not None, const uint8_t[::1] junction not None,
@@ -46,11 +52,16 @@ cdef class Strips:
         if kerbed.shape[0] != road.steps + 1 or junction.shape[0] != road.steps + 1:
             raise BadValueError("each section must say whether it has kerbs, and whether it is in a junction")
         self.road, self.width, self.step = road, width, road.length / road.steps
-        self.kinds = zeros("uint8", road.steps + 1)
-        cdef int i, last, first = 0
+        self.kinds = zeros("int32", road.steps + 1)
+        cdef int i, k, last, first = 0
         for i in range(road.steps + 1):
             self.kinds[i] = ((KERBED if kerbed[i] else 0) | (JUNCTION if junction[i] else 0)
                              | (BRIDGED if road.sections.bridged[i] else 0))
+            if road.sections.kinds:  # what can be seen from beside or below needs an underside
+                self.kinds[i] |= road.sections.kinds[i] & ~CARRIED
+                for k in range(-2 * <int>(width / self.step), 2 * <int>(width / self.step)):
+                    if road.sections.kinds[index_within(i + k, road.steps, road.closed)] & BARE:
+                        self.kinds[i] |= BRIDGED
         found = [0]
         while first < road.steps:
             last = first + 1
@@ -69,8 +80,12 @@ cdef class Strips:
         cdef Rail rail
         cdef int i, k
         # A twisted quad's diagonal leaves the surface, and a tapered one's kinks the lines on it.
-        if (fabs(sections.rights[first].y * a - sections.rights[last].y * b) > 2.0 * tolerance
-                or fabs(a - b) > 6.0 * tolerance):
+        cdef double twist = sections.rights[first].y * a - sections.rights[last].y * b
+        if sections.kinds:
+            twist = dot(sections.rights[last], self._normal(first)) * b
+            twist /= 2 * TWISTED_COLUMNS if self.kinds[first] & TWISTED else 1
+        if (fabs(twist) > 2.0 * tolerance or fabs(a - b) > 6.0 * tolerance
+                or self.kinds[first] & FORK and last - first > FORK_STEPS):
             return False
         for k in range(4):
             rail = Rail(BARRIER if k & 2 else PAVING, 1.0 if k & 1 else -1.0, 0.0, 0.0)
@@ -82,7 +97,11 @@ cdef class Strips:
             for i in range(first + 1, last):
                 off = sub(self._on(rail, i), start)
                 off = sub(off, scaled(chord, dot(off, chord)))
-                off.y *= 3.0  # a wheel in the road shows sooner than an edge out of line
+                # A wheel in the road shows sooner than an edge out of line.
+                if sections.kinds:
+                    off = add(off, scaled(self._normal(i), 2.0 * dot(off, self._normal(i))))
+                else:
+                    off.y *= 3.0
                 if norm(off) > 3.0 * tolerance:
                     return False
         return True
@@ -94,7 +113,8 @@ cdef class Strips:
         return rail.share * (half if rail.edge == PAVING else wall)
 
     cdef inline V3 _beside(self, int i, double offset, double up) noexcept nogil:
-        return add(add(self.road.sections.centres[i], scaled(self.road.sections.rights[i], offset)), V3(0.0, up, 0.0))
+        cdef V3 lift = scaled(self._normal(i), up) if self.road.sections.kinds else V3(0.0, up, 0.0)
+        return add(add(self.road.sections.centres[i], scaled(self.road.sections.rights[i], offset)), lift)
 
     cdef inline V3 _on(self, Rail rail, int i) noexcept nogil:
         return self._beside(i, self._offset(rail, i), rail.up)
@@ -114,7 +134,7 @@ cdef class Strips:
         cdef int32_t[::1] numbers = zeros("int32", 2 * stations)
         for k in range(corners.shape[0]):
             kind, i = self.kinds[self.at[k // 2]], self.at[(k + 1) // 2]
-            if (kind & (needs | barred) == needs
+            if (kind & (needs | barred | GAP) == needs
                     and largest(sub(self._on(right, i), self._on(left, i))) > 1e-6 * self.width):
                 # The grid's rows run along the road, towards -v; reversing the corners turns its faces up.
                 corners[count, 0], corners[count, 1], corners[count, 2] = corners[k, 2], corners[k, 1], corners[k, 0]
@@ -155,7 +175,13 @@ cdef class Strips:
                 + self._strip(Rail(inner, 1.0, 0.0, 0.0), Rail(outer, 1.0, 0.0, 1.0), face, repeat, needs, barred))
 
     def paving(self):
-        return self._strip(Rail(PAVING, -1.0, 0.0, 0.0), Rail(PAVING, 1.0, 0.0, 1.0), TOP, self.width, 0, 0)
+        strips = self._strip(Rail(PAVING, -1.0, 0.0, 0.0), Rail(PAVING, 1.0, 0.0, 1.0), TOP, self.width, 0, TWISTED)
+        cdef double left, right
+        for k in range(TWISTED_COLUMNS if self.road.sections.kinds else 0):
+            left, right = k / <double>TWISTED_COLUMNS, (k + 1) / <double>TWISTED_COLUMNS
+            strips += self._strip(Rail(PAVING, 2 * left - 1, 0.0, left), Rail(PAVING, 2 * right - 1, 0.0, right), TOP,
+                                  self.width, TWISTED, 0)
+        return strips
 
     def kerbs(self):
         return self._both_sides(PAVING, KERB, TOP, KERBED, 0)
@@ -169,9 +195,9 @@ cdef class Strips:
     def barriers(self, double height):
         cdef double foot = 1.0 + SKIRT / height, repeat = 8.0 * height
         return (self._strip(Rail(BARRIER, -1.0, height, 0.0), Rail(BARRIER, -1.0, -SKIRT, foot), LEFT_WALL, repeat, 0,
-                            JUNCTION)
+                            JUNCTION | OPEN_LEFT)
                 + self._strip(Rail(BARRIER, 1.0, -SKIRT, foot), Rail(BARRIER, 1.0, height, 0.0), RIGHT_WALL, repeat, 0,
-                              JUNCTION))
+                              JUNCTION | OPEN_RIGHT))
 
     cdef list _underside(self, Rail first, Rail second):
         return self._strip(first, second, UNDERSIDE, 4.0, BRIDGED, 0)
@@ -193,8 +219,8 @@ cdef class Strips:
         for i in range(overhead.shape[0]):
             centre, across = sections.centres[i], scaled(sections.rights[i], 0.5 * sections.half_widths[i])
             top, along = centre.y - fabs(across.y) - SKIRT / 2.0, scaled(sections.forwards[i], 0.7)
-            if (sections.bridged[i] and not overhead[i] and (i - last) * self.step >= PIER_SPACING
-                    and top > ground + 2.0 * SKIRT):
+            if (sections.bridged[i] and not (overhead[i] or self.kinds[i] & (GAP | FORK))
+                    and (i - last) * self.step >= PIER_SPACING and top > ground + 2.0 * SKIRT):
                 corners = [sub(scaled(across, -1.0), along), sub(across, along), add(across, along), sub(along, across)]
                 outline = array_of([(centre.x + corners[k].x, centre.z + corners[k].z) for k in range(4)])
                 found.append((outline, ground, top))

@@ -2,8 +2,8 @@
 cimport cython
 from libc.math cimport INFINITY
 
-from pyengine.core.base.linear cimport (Affine, Pose, V3, cross, dot, norm, q_from_axes, scaled, sub, turn_back,
-                                        unapply, unit, v3)
+from pyengine.core.base.linear cimport (Affine, Pose, V3, add, cross, dot, norm, q_from_axes, scaled, sub,
+                                        turn_back, unapply, unit, v3)
 from pyengine.core.meshing.heightfield cimport Heightfield
 from pyengine.core.road.road cimport Road
 from pyengine.core.scene.nodes cimport Node
@@ -29,23 +29,28 @@ cdef class _Blob:
         """The shadow is its owner's child, so it keeps up even if the owner moves later in the tick."""
         cdef Affine owner = self.owner.world()[0]
         cdef V3 ground = v3(owner.origin.x, 0.0, owner.origin.z), up = v3(0.0, 1.0, 0.0)
+        cdef bint shaped = floors is None and self.road is not None and self.road.sections.kinds != NULL
         if floors is not None:
             ground.y = floors.under(self.owner, owner.origin, &up)
-        elif self.road is None or not self.road.surface_under(owner.origin, &ground.y, &up):
+        elif shaped and self.road.surface_near(owner.origin, &ground, &up):
+            return self.lie(&owner, add(ground, scaled(up, LIFT)), up, dot(sub(owner.origin, ground), up))
+        elif shaped or self.road is None or not self.road.surface_under(owner.origin, &ground.y, &up):
             if self.field is not None:
                 ground.y, up = self.field.height(ground.x, ground.z), self.field.facet(ground.x, ground.z).normal
             elif self.road is not None:
                 ground.y = -INFINITY
-        cdef double size = HALVED_AT / (HALVED_AT + max(owner.origin.y - ground.y, 0.0))
+        return self.lie(&owner, v3(ground.x, ground.y + LIFT, ground.z), up, owner.origin.y - ground.y)
+
+    cdef int lie(self, const Affine* owner, V3 ground, V3 up, double below) except -1:
+        cdef double size = HALVED_AT / (HALVED_AT + max(below, 0.0))
         cdef Pose* pose = &self.shadow.changing().pose
         cdef V3 position, back
-        ground.y += LIFT
-        if not unapply(&owner, ground, &position):  # over nothing, or the owner has no size
+        if not unapply(owner, ground, &position):  # over nothing, or the owner has no size
             pose.scale = v3(0.0, 0.0, 0.0)
             return 0
         pose.position = position
         pose.scale = v3(self.width * size / norm(owner.x), 1.0, self.length * size / norm(owner.z))
-        up = unit(turn_back(&owner, up))
+        up = unit(turn_back(owner, up))
         back = v3(0.0, 0.0, 1.0) if abs(up.z) < 0.999 else v3(0.0, 1.0, 0.0)
         back = unit(sub(back, scaled(up, dot(back, up))))
         pose.rotation = q_from_axes(cross(up, back), up, back)

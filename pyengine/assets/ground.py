@@ -23,6 +23,9 @@ class TrackBase:
     def __init__(self, road: Road, obstacle_meshes: Sequence[Mesh] = ()) -> None:
         self._road, self._obstacle_meshes = road, obstacle_meshes
 
+    def _solid_meshes(self, barrier_height: float) -> dict[str, Mesh]:
+        raise NotImplementedError
+
 
 class TerrainBase:
     """A `Terrain`."""
@@ -54,6 +57,11 @@ def road_of(track: TrackBase, name: str = "track") -> Road:
     if not isinstance(track, TrackBase):
         raise TypeError(f"{name} must be a Track, got {type(track).__name__}")
     return track._road
+
+
+def solid_meshes_of(track: TrackBase, barrier_height: float) -> dict[str, Mesh]:
+    """The "road", and the "verges" and "barriers" if it has any, just as they are drawn."""
+    return track._solid_meshes(barrier_height)
 
 
 def obstacle_meshes_of(track: TrackBase) -> Sequence[Mesh]:

@@ -16,6 +16,7 @@ _READERS = {  # in pyengine.importers
     "outline font": "fonts.opentype.read_outline_font",
     "bitmap font": "fonts.bmfont.read_bmfont",
     "drawing": "svg.reader.parse_drawing",
+    "curve": "curves.read_curves",
     "grid map": "grid_maps.read_map",
 }
 

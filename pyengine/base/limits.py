@@ -28,6 +28,8 @@ ENTITY_CHARACTERS = 32 * 2**20  # that a DOCTYPE may add
 SUBPATHS = 2_000  # of a road or an obstacle
 ROAD_METRES = 1_000_000
 CROSSINGS = 200
+FEATURES = 1000  # of a circuit
+CURVE_POINTS = 200_000  # of a road in space
 ROAD_NEIGHBOURS = 20_000_000  # pairs of a road's cross-sections that lie in one square as wide as half the road
 
 PARTICLES = 2**24  # of one emitter

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from pyengine.assets.model import Model
-from pyengine.racing.track import Track, design_of
+from pyengine.racing.track import Track, scale_of
 from pyengine.render.offscreen import OffscreenView, offscreen_view
 from pyengine.scene.atmosphere import Atmosphere, Sun, set_atmosphere
 
@@ -53,7 +53,7 @@ def render_preview(track: Track, longest_side: int, *, obstacles: bool) -> Previ
                 yield strip
 
         png = _png(width, height, strips())
-    unit = design_of(track).scale
+    unit = scale_of(track)
     return Preview(png, (width, height), (left / unit, top / unit, width * pixel / unit, height * pixel / unit))
 
 

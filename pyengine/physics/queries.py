@@ -4,7 +4,7 @@ import math
 from _thread import get_ident
 from collections.abc import Iterable
 
-from pyengine.assets.ground import GridBase, TerrainBase, TrackBase, land_of, obstacle_meshes_of, parts_of, road_of
+from pyengine.assets.ground import GridBase, TerrainBase, TrackBase, land_of, parts_of, road_of
 from pyengine.base import checks
 from pyengine.base.handles import Handle
 from pyengine.core.base.quaternions import Quat
@@ -69,7 +69,7 @@ class Physics(Handle):
             raise BadValueError('on Box2D, scenery is seen from above: use plane="xz", and no terrain')
         bodies: dict[str, Body] = {}
         if track is not None:
-            bodies |= track_bodies(road_of(track), obstacle_meshes_of(track), walls_only=0 in axes)
+            bodies |= track_bodies(track, walls_only=0 in axes)
         if land is not None:
             bodies |= terrain_bodies(land.levels, coarse=road is not None and self.engine is not None)
         root = spawn(self._scene, GameObject, name="solid scenery")

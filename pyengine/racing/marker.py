@@ -23,6 +23,7 @@ class TrackMarker:
     t: float
     offset: float
     attributes: Mapping[str, Any]  # its data-* attributes: numbers, true and false as such, and the rest as text
+    branch: int = 0  # from 1 if it is on one
 
 
 Kind: TypeAlias = type[GameObject] | Callable[[Game, TrackMarker], object]

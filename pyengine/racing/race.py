@@ -26,7 +26,8 @@ from pyengine.physics.body import Body, altered, points_of
 from pyengine.physics.rigid_body import wheels_of
 from pyengine.racing.ghost import Ghost, poses_of
 from pyengine.racing.handling import Driver, Handling, Pad, handling_of, numbers_of
-from pyengine.racing.race_system import Listener, RaceEvent, RaceSystem, prisms_of
+from pyengine.racing.race_system import Listener, RaceEvent, RaceSystem
+from pyengine.racing.road.prisms import prisms_on
 from pyengine.racing.vehicle import Entrant, Vehicle, enter, entrant_in, entrant_of
 from pyengine.scene.callbacks import tied
 from pyengine.scene.camera import Camera
@@ -81,8 +82,10 @@ class Race(Handle):
         self._gates = tuple((start + gate * spacing) / road.length for gate in range(gates + 1))
         self._grid_depth = 0.0
         rules = {"start": start, "spacing": spacing, "gates_a_lap": gates, "laps": self._laps}
-        prisms, countdown = prisms_of(obstacles), checks.number("countdown", countdown, 0, _FAR)
-        self._simulation = Simulation(road, *prisms, rules, countdown, runtime.dt, runtime.scene.cameras)
+        prisms = [prisms_on(way, obstacles) for way in (road, *road.branches)]
+        countdown = checks.number("countdown", countdown, 0, _FAR)
+        seed = game.random.getrandbits(32) if road.branches else 0  # for the drivers' choices at forks
+        self._simulation = Simulation(road, prisms, rules, countdown, runtime.dt, runtime.scene.cameras, seed)
         self._system = RaceSystem(self._simulation, obstacles)
         scene = self._scene = runtime.scene
         with scene.entering(Entity, "race") as self._root:

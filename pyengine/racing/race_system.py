@@ -4,11 +4,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from pyengine.base import checks
-from pyengine.core.base.arrays import Array, concatenate, zeros
 from pyengine.core.base.vectors import Vec3
 from pyengine.core.race.simulation import EVENTS, Prop, Simulation
-from pyengine.racing.road.prisms import Obstacle, outline_of
+from pyengine.racing.road.prisms import Obstacle
 from pyengine.racing.vehicle import Vehicle, entrant_of
 from pyengine.scene.scene import Entity
 from pyengine.scene.systems import Call
@@ -29,16 +27,6 @@ class RaceEvent:
 
 
 Listener = Callable[[RaceEvent], object]
-
-
-def prisms_of(obstacles: Sequence[Obstacle]) -> tuple[Array, Array]:
-    """As a `Simulation` takes them."""
-    prisms = [(len(outline_of(each)), each.base, each.base + each.height) for each in obstacles]
-    corners = concatenate([zeros("float64", 0, 2), *map(outline_of, obstacles)])
-    return (
-        checks.array("the obstacles", prisms, "float64", None, 3),
-        checks.array("the obstacles' outlines", corners, "float64", None, 2),
-    )
 
 
 class RaceSystem:

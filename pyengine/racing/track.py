@@ -1,4 +1,4 @@
-"""A road along a drawn line."""
+"""A road along a line that was drawn, or that is given in space."""
 
 from __future__ import annotations
 
@@ -6,27 +6,30 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from pyengine.assets.drawing import Drawing, read_drawing
+from pyengine.assets.drawing import read_drawing
 from pyengine.assets.ground import TrackBase
+from pyengine.assets.importing import import_file
 from pyengine.assets.material import Material
 from pyengine.assets.mesh import Mesh
 from pyengine.assets.model import Model
-from pyengine.base import checks, home
+from pyengine.base import checks, home, limits
+from pyengine.base.frozen import replace
 from pyengine.base.script_code import warn
 from pyengine.base.storage import FilePath
 from pyengine.core.base.quaternions import Quat
 from pyengine.core.base.vectors import Vec3
 from pyengine.core.scene.nodes import Node
-from pyengine.errors import BadValueError, TrackWarning
+from pyengine.errors import AssetError, BadValueError, TrackWarning
 from pyengine.game import Game
 from pyengine.math.points import Point
+from pyengine.math.steering import angle_to
 from pyengine.racing.circuit.design import design_road
-from pyengine.racing.circuit.objects_layer import read_markers
-from pyengine.racing.circuit.obstacles import read_obstacles
+from pyengine.racing.circuit.reader import read_circuit
+from pyengine.racing.course import Course
 from pyengine.racing.marker import Kind, TrackMarker, spawn_markers
-from pyengine.racing.road.layout import Design, Layout
 from pyengine.racing.road.meshes import RoadMesher
 from pyengine.racing.road.prisms import Obstacle
+from pyengine.racing.road.space_curves import chosen_curve, folds, way_through
 from pyengine.racing.road.style import RoadStyle
 from pyengine.racing.road.survey import Survey
 from pyengine.racing.road.textures import trim_texture
@@ -44,17 +47,19 @@ class Track(TrackBase):
     the drawn line. `game.spawn(track)` shows the road with its barriers, bridges and obstacles.
     """
 
-    __slots__ = ("_design", "_markers", "_mesher", "_model", "_notes", "_obstacles", "_style", "_survey")
+    __slots__ = ("_course", "_mesher", "_model", "_obstacles", "_style", "_survey")
 
-    def __init__(self, drawing: Drawing, layout: Layout, style: RoadStyle) -> None:
+    def __init__(self, course: Course, style: RoadStyle | None) -> None:
         """Private: use `Track.from_svg`."""
-        self._design, self._style, self._notes = layout.design, style, (*layout.flaw_notes, *layout.bridge_notes)
-        self._survey, self._mesher = Survey(layout), RoadMesher(layout)
-        solids = read_obstacles(drawing, self._design.scale, self._survey)
-        super().__init__(layout.road, [mesh for _, mesh in solids])
-        self._obstacles = tuple(obstacle for obstacle, _ in solids)
-        self._markers = read_markers(drawing, self._design.scale, self._survey)
+        super().__init__(course.ways[0].road, [mesh for _, mesh in course.solids])
+        self._style = RoadStyle() if style is None else checks.instance("style", style, RoadStyle)
+        self._course, self._survey, self._mesher = course, course.survey, RoadMesher(course.ways)
+        self._obstacles = tuple(obstacle for obstacle, _ in course.solids)
         self._model: Model | None = None
+        if flaws := course.flaws:
+            more = len(flaws) - _NOTES_IN_A_WARNING
+            told = [*flaws[:_NOTES_IN_A_WARNING]] + [f"and {more} more, which `pyengine track` lists"] * (more > 0)
+            warn(f"{course.path}: {'; '.join(told)}", TrackWarning)
 
     @classmethod
     def from_svg(
@@ -75,24 +80,67 @@ class Track(TrackBase):
         lanes together, `banking` the degrees by which the tightest bends lean, and `run_off` the metres from the
         paving to each barrier. Each replaces what the drawing says.
         """
-        style = RoadStyle() if style is None else checks.instance("style", style, RoadStyle)
         path_id = None if path_id is None else checks.instance("path_id", path_id, str)
         drawing = read_drawing(home.locate(path))
-        layout = design_road(drawing, path_id, length, width, lanes, banking, run_off)
-        track = cls(drawing, layout, style)
-        if flaws := layout.flaw_notes:
-            more = len(flaws) - _NOTES_IN_A_WARNING
-            told = flaws[:_NOTES_IN_A_WARNING] + [f"and {more} more, which `pyengine track` lists"] * (more > 0)
-            warn(f"{path}: {'; '.join(told)}", TrackWarning)
-        return track
+        course = read_circuit(drawing, design_road(drawing, path_id, length, width, lanes, banking, run_off))
+        return cls(replace(course, path=path), style)
+
+    @classmethod
+    def from_points(
+        cls,
+        points: ArrayLike,
+        *,
+        closed: bool = False,
+        width: ArrayLike = 12,
+        lanes: int = 3,
+        banking: ArrayLike = 0,
+        run_off: float = 0,
+        style: RoadStyle | None = None,
+        name: str = "road",
+    ) -> Track:
+        """A smooth road through rows of (x, y, z). It keeps level where it can, and goes over the top of a loop.
+
+        It is closed too if the last point is the first. `width`, and `banking` in degrees to the right, are each one
+        number, or one for each point.
+        """
+        line = checks.array("points", points, "float64", None, 3)
+        checks.integer("the number of points", len(line), 3, limits.CURVE_POINTS)
+        widths = checks.for_each("width", width, "float64", len(line))
+        banks = checks.for_each("banking", banking, "float64", len(line))
+        for extreme in (widths.min(), widths.max()):
+            checks.number("width", extreme, 0.25, 1000)
+        run_off, lanes = checks.number("run_off", run_off, 0, 1000), checks.integer("lanes", lanes, 1, 16)
+        way, name = way_through(line, bool(closed), widths, banks, run_off, lanes), checks.instance("name", name, str)
+        return cls(Course(name, name, [way], Survey(way.road), flaws=folds(way.road)), style)
+
+    @classmethod
+    def from_curve(
+        cls,
+        path: FilePath,
+        *,
+        curve: str | None = None,
+        width: float = 12,
+        lanes: int = 3,
+        run_off: float = 0,
+        style: RoadStyle | None = None,
+    ) -> Track:
+        """As `from_points`, along a line of loose edges in an OBJ or glTF file, which is how Blender exports a curve.
+
+        It is that of the object named `curve`, or "road", or else the one with the most points.
+        """
+        curve = None if curve is None else checks.instance("curve", curve, str)
+        points = chosen_curve(path, import_file("curve", home.locate(path)), curve)
+        if len(points) < 3:
+            raise AssetError(path, "its curve needs three points or more")
+        return cls.from_points(points, width=width, lanes=lanes, run_off=run_off, style=style, name=Path(path).name)
 
     @property
     def name(self) -> str:
-        return Path(self._design.path).name
+        return self._course.name
 
     @property
     def length(self) -> float:
-        """The metres along the centre line, seen from above."""
+        """The metres along the centre line: seen from above, or along its surface if the road is shaped."""
         return self._road.length
 
     @property
@@ -101,17 +149,33 @@ class Track(TrackBase):
 
     @property
     def lanes(self) -> int:
-        return self._design.lanes
+        return self._course.ways[0].lanes
 
     @property
     def width(self) -> float:
         """The usual width of the paving."""
-        return self._design.width
+        return self._course.ways[0].width
 
     @property
     def notes(self) -> tuple[str, ...]:
-        """Where a kink was cut out, where the road narrows, and where it crosses itself."""
-        return self._notes
+        """What was left out or changed, and where the bridges, branches and stunts are."""
+        return (*self._course.flaws, *self._course.notes)
+
+    @property
+    def branches(self) -> tuple[Track, ...]:
+        """Each is an open track, for finding places on it. It is spawned and raced as a part of this one."""
+        ways = self._course.ways[1:]
+        return tuple(Track(Course(self.name, self.name, [way], Survey(way.road)), self._style) for way in ways)
+
+    def plan(self, steps: int = 300) -> list[tuple[float, float]]:
+        """One line of (x, z) for a map, with `steps` to the lap. It goes along each branch and back."""
+        points = [self.point(step / steps) for step in range(checks.integer("steps", steps, 1, 100_000) + 1)]
+        forks = [(min(round(self.locate(each.point(0)) * steps), steps), each) for each in self.branches]
+        for at, branch in sorted(forks, key=lambda fork: -fork[0]):
+            count = int(steps * branch.length / self.length) + 1
+            along = [branch.point(step / count) for step in range(count + 1)]
+            points[at:at] = [points[at], *along, *along[::-1]]
+        return [(x, z) for x, _, z in points]
 
     # Places
 
@@ -134,7 +198,7 @@ class Track(TrackBase):
         return self._road.at(t)[3]
 
     def yaw(self, t: float) -> float:
-        return self._survey.yaw(t)
+        return angle_to((0, 0, 0), self.direction(t))
 
     def rotation(self, t: float) -> Quat:
         """The rotation of something that stands on the road at `t` and faces along it."""
@@ -165,7 +229,7 @@ class Track(TrackBase):
 
     @property
     def markers(self) -> tuple[TrackMarker, ...]:
-        return self._markers
+        return self._course.markers
 
     def spawn_objects(self, game: Game, kinds: Mapping[str, Kind | None]) -> list[Any]:
         """Makes an object for each marker, by its label, and returns them in the drawing's order.
@@ -174,7 +238,7 @@ class Track(TrackBase):
         function is called with the game and the marker, and None skips the label. If a label is unknown, nothing is
         spawned.
         """
-        return spawn_markers(game, self._design.path, self._markers, kinds)
+        return spawn_markers(game, self._course.path, self.markers, kinds)
 
     @property
     def obstacles(self) -> tuple[Obstacle, ...]:
@@ -196,16 +260,20 @@ class Track(TrackBase):
     def to_model(self) -> Model:
         """A part for each material: the paving first, and the obstacles last if there are any."""
         if self._model is None:
-            parts = self._mesher.parts(self._style, self.lanes, self.name)
+            parts = self._mesher.parts(self._style, self.name)
             if self._obstacles:
                 solids = Mesh.merge(self._obstacle_meshes, name=f"{self.name} obstacles")
                 parts.append((solids, Material(texture=trim_texture("obstacle", self._style.obstacle))))
             self._model = Model(parts, name=self.name)
         return self._model
 
+    def _solid_meshes(self, barrier_height: float) -> dict[str, Mesh]:
+        return self._mesher.solids(barrier_height)
+
     def __repr__(self) -> str:
         return f"<Track {self.name}, {self.length:,.0f} m, {'closed' if self.closed else 'open'}>"
 
 
-def design_of(track: Track) -> Design:
-    return track._design
+def scale_of(track: Track) -> float:
+    """Metres in a unit of its drawing."""
+    return track._course.scale

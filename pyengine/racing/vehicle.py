@@ -124,7 +124,7 @@ class Vehicle(GameObject):
 
     def jump(self, speed: float) -> None:
         """Throws it into the air, at `speed` metres a second."""
-        self._racer.push((0, checks.number("speed", speed, 0), 0))
+        self._racer.push((0, checks.number("speed", speed, 0), 0), off_road=True)
 
     def push(self, velocity: Point) -> None:
         """Adds to its velocity."""
@@ -146,7 +146,7 @@ class Vehicle(GameObject):
 
     @property
     def speed(self) -> float:
-        """Metres a second along its nose, seen from above; negative in reverse."""
+        """Metres a second along its nose, seen from above or along a shaped road; negative in reverse."""
         return self._racer.speed
 
     @property
@@ -159,8 +159,13 @@ class Vehicle(GameObject):
 
     @property
     def offset(self) -> float:
-        """Metres to the right of the centre line, seen from above."""
+        """Metres to the right of the centre line of the road, or of the branch that it is on."""
         return self._racer.offset
+
+    @property
+    def branch(self) -> int:
+        """Which of the track's branches it is on, from 1. It is 0 on the road itself, and in a junction."""
+        return self._racer.branch
 
     @property
     def thrust(self) -> float:

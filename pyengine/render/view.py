@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from math import radians
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from pyengine.assets.color import Color, rgba
 from pyengine.assets.textures.texture import Texture
@@ -148,7 +148,7 @@ class View(Handle):
             if not free:
                 raise StateError(f"at most {_BITS} views can have things hidden from them")
             self._changing().bit = min(free)
-        hide(thing, viewport.bit, hidden)
+        hide(cast("Entity | Crowd", thing), viewport.bit, hidden)
 
     def fade(
         self, color: Color | None = "black", seconds: float = 0.5, *, on_end: Callable[[], object] | None = None

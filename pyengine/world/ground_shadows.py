@@ -26,7 +26,7 @@ def spawn_ground_shadows(
     stretch, corners = min(Vec2(x, z).length / max(-y, 1e-6), _LONGEST), []
     for (low, high), places in things:
         radius, thrown = 0.65 * max(high.x - low.x, high.z - low.z), 0.35 * high.y * stretch
-        corners.append(ground_quads(rows_of(places), land, *away, thrown, thrown + radius, radius))
+        corners.append(ground_quads(rows_of(places), land, away[0], away[1], thrown, thrown + radius, radius))
     positions = concatenate(corners)
     count = len(positions) // 4
     uvs = full(array_of([(0, 0), (1, 0), (0, 1), (1, 1)], "float32"), "float32", count, 4, 2).reshape(-1, 2)

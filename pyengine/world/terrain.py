@@ -10,7 +10,7 @@ from pyengine.assets.heightmap import Heightmap, heights_of
 from pyengine.assets.material import Material
 from pyengine.assets.textures.texture import Texture
 from pyengine.base import checks
-from pyengine.core.base.arrays import Array, array_of
+from pyengine.core.base.arrays import Array, array_of, concatenate
 from pyengine.core.base.vectors import Vec3, as_vec3
 from pyengine.core.meshing.heightfield import Heightfield, resample
 from pyengine.core.meshing.terrain_carving import level_with_road, press_under_road
@@ -148,7 +148,8 @@ def mesher_of(terrain: Terrain) -> LandMesher:
 
 def _room_for(road: Road, margin: float) -> list[tuple[float, float]]:
     """The middle and the extent, along X and along Z."""
-    ends = [(axis.min(), axis.max()) for axis in road.centres.transposed()[::2]]
+    centres = concatenate(each.centres for each in (road, *road.branches))
+    ends = [(axis.min(), axis.max()) for axis in centres.transposed()[::2]]
     return [((low + high) / 2, high - low + 2 * (margin + road.walls.max())) for low, high in ends]
 
 
@@ -162,14 +163,14 @@ def _cells(size: tuple[float, float], cell: float) -> tuple[int, int]:
 
 
 def _levels(finest: Heightfield, road: Road | None, blend: float) -> list[Heightfield]:
-    levels = [finest]
-    if road is not None:
-        level_with_road(finest, road, blend, _GAP)
+    levels, roads = [finest], () if road is None else (*road.branches, road)
+    for each in roads:
+        level_with_road(finest, each, blend, _GAP)
     for level in range(LEVELS):
         if level:
             levels.append(levels[-1].coarser())
-        if road is not None:
-            press_under_road(levels[-1], road, _GAP * (1 + level))
+        for each in roads:
+            press_under_road(levels[-1], each, _GAP * (1 + level))
     return levels
 
 

@@ -38,6 +38,7 @@ def write_files():
     gltf.save(Path("a.glb"))
     drawings.write(Path(), CIRCUIT + drawings.layer("obstacles", '<rect x="-32" y="0" width="2" height="2"/>'))
     Image.new("L", (4, 4), 9).save("a.png")
+    Path("curve.obj").write_text("o road\nv 0 0 0\nv 90 0 0\nv 150 9 90\nl 1 2 3\n")
     Path("a.txt").write_text("111\n1N1\n111\n")
     pe.Ghost(1, [(0, 0, 0, 0, 0, 0, 0, 1)]).save("a.ghost")
 

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from roads import plain_template
 
 import pyengine as pe
 
@@ -158,8 +159,8 @@ def test_a_race_holds_places_films_and_rescues_simulated_cars(game):
     assert (events[-1].kind, car.up.y > 0.9) == ("respawn", True)
 
 
-def test_scenery_has_the_road_its_obstacles_and_the_land_in_few_triangles(game):
-    track = pe.Track.from_svg(TEMPLATE)
+def test_scenery_has_the_road_its_obstacles_and_the_land_in_few_triangles(game, tmp_path):
+    track = plain_template(tmp_path)
     terrain = pe.Terrain(pe.Heightmap.noise(height=30, seed=1), road=track, margin=100)
     parts = game.physics.add_scenery(track, terrain).children
     assert {part.name for part in parts} == {"road", "verges", "barriers", "obstacles", "terrain"}

@@ -3,9 +3,9 @@ import warnings
 
 import numpy as np
 import pytest
-from helpers import ROOT, expected
+from helpers import expected
 from pytest import approx
-from roads import block, heard, play, play_until, ring, start, straight, values
+from roads import block, heard, plain_template, play, play_until, ring, start, straight, values
 
 import pyengine as pe
 
@@ -34,8 +34,8 @@ def test_the_autopilot_laps_each_circuit_and_eight_racers_finish(shared, new_gam
     assert times == sorted(times)
 
 
-def test_a_lap_can_be_driven_on_keys_alone_with_slow_reactions(game):
-    track = pe.Track.from_svg(ROOT / "pyengine/devtools/cli/template.svg")
+def test_a_lap_can_be_driven_on_keys_alone_with_slow_reactions(game, tmp_path):
+    track = plain_template(tmp_path)
     race = start(game, track, laps=1)
     car, impacts, pending = race.add(driver=pe.Pad()), heard(race, "impact"), 0
     while not race.over and race.time < 45:

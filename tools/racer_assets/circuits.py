@@ -1,11 +1,19 @@
 """The two circuits, as SVG that Inkscape can edit further. One unit is a metre."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
 
-_COLORS = {"coin": "gold", "repair": "limegreen", "nitro": "dodgerblue", "pad": "cyan", "ramp": "orange"}
+_COLORS = {
+    "coin": "gold",
+    "repair": "limegreen",
+    "nitro": "dodgerblue",
+    "pad": "cyan",
+    "boost": "cyan",
+    "ramp": "orange",
+}
 Marker = tuple[str, float, float]  # a label, the part of a lap, and metres to the right
 
 
@@ -15,6 +23,8 @@ class Circuit:
     bends: list[tuple[int, int]]  # the road passes through them
     heights: list[tuple[float, float]]  # the part of a lap, and metres
     markers: list[Marker]
+    features: tuple[Marker, ...] = ()  # whose labels go on with their attributes
+    branch: str = ""  # its attributes
 
     def svg(self) -> str:
         curves = _smooth_loop(np.array(self.bends, float))
@@ -35,25 +45,37 @@ class Circuit:
   <text id="height-bottom" x="626" y="620">0 m</text>
   <path id="height" fill="none" stroke="green" d="{height}"/>
   <g id="objects" inkscape:groupmode="layer" inkscape:label="objects">
-{self._circles(curves)}
-  </g>
+{_circles(curves, self.markers)}
+  </g>{self._extras(curves)}
 </svg>
 """
 
-    def _circles(self, curves: np.ndarray) -> str:
-        u = np.linspace(0, 1, 200, endpoint=False)[:, None]
-        line = np.concatenate(
-            [(1 - u) ** 3 * a + 3 * u * (1 - u) * ((1 - u) * b + u * c) + u**3 * d for a, b, c, d in curves]
-        )
-        steps = np.roll(line, -1, 0) - line
-        lengths = np.linalg.norm(steps, axis=1)
-        circles = []
-        for label, t, offset in self.markers:
-            at = np.searchsorted(np.cumsum(lengths), t * lengths.sum())
-            x, y = line[at] + steps[at, ::-1] * (-1, 1) / lengths[at] * offset
-            color = _COLORS.get(label, "red")
-            circles.append(f'    <circle inkscape:label="{label}" cx="{x:.1f}" cy="{y:.1f}" r="1.5" fill="{color}"/>')
-        return "\n".join(circles)
+    def _extras(self, curves: np.ndarray) -> str:
+        if not self.features:
+            return ""
+        return f"""
+  <path id="branch" fill="none" stroke="#777" stroke-width="10" {self.branch}/>
+  <g id="features" inkscape:groupmode="layer" inkscape:label="features">
+{_circles(curves, self.features)}
+  </g>"""
+
+
+def _circles(curves: np.ndarray, markers: Sequence[Marker]) -> str:
+    u = np.linspace(0, 1, 200, endpoint=False)[:, None]
+    line = np.concatenate(
+        [(1 - u) ** 3 * a + 3 * u * (1 - u) * ((1 - u) * b + u * c) + u**3 * d for a, b, c, d in curves]
+    )
+    steps = np.roll(line, -1, 0) - line
+    lengths = np.linalg.norm(steps, axis=1)
+    circles = []
+    for text, t, offset in markers:
+        label, *attributes = text.split()
+        at = np.searchsorted(np.cumsum(lengths), t * lengths.sum())
+        x, y = line[at] + steps[at, ::-1] * (-1, 1) / lengths[at] * offset
+        radius, color = 3 if label == "boost" else 1.5, _COLORS.get(label, "red")
+        place = " ".join([f'cx="{x:.1f}" cy="{y:.1f}" r="{radius}" fill="{color}"', *attributes])
+        circles.append(f'    <circle inkscape:label="{label}" {place}/>')
+    return "\n".join(circles)
 
 
 def _smooth_loop(points: np.ndarray) -> np.ndarray:
@@ -92,11 +114,14 @@ CIRCUITS = {
          (65, 230), (65, 125), (150, 75), (245, 145), (335, 235), (405, 325), (460, 430), (535, 455), (585, 390)],
         [(0, 3), (0.07, 3), (0.16, 8), (0.27, 2), (0.34, 2), (0.44, 11), (0.52, 5), (0.61, 9), (0.7, 19), (0.77, 19),
          (0.85, 5), (0.95, 3), (1, 3)],
-        [*_coins(0.06, 3, 3), *_coins(0.16, -4, 0), *_coins(0.35, 3, -3), *_coins(0.5, 0, 0), *_coins(0.66, -3, 3),
-         *_coins(0.88, 4, 0), ("pad", 0.04, -3.5), ("pad", 0.235, 0), ("pad", 0.63, 3), ("pad", 0.73, -3),
-         ("ramp", 0.295, 3), ("ramp", 0.775, -3), ("ramp", 0.775, 3), ("nitro", 0.2, 4.5), ("nitro", 0.56, -4.5),
-         ("repair", 0.46, -4.5), ("repair", 0.93, 4.5), ("barrel", 0.31, 2), ("barrel", 0.31, 4),
-         ("barrel", 0.12, 4.5), ("barrel", 0.54, -4), ("mine", 0.21, 0), ("mine", 0.41, 0), ("mine", 0.71, 0),
-         ("hunter", 0.48, 5), ("hunter", 0.86, -5)],
+        [*_coins(0.1, 3, 3), *_coins(0.16, -4, 0), *_coins(0.4, 3, -3), *_coins(0.49, 0, 0), *_coins(0.73, -3, 3),
+         *_coins(0.88, 4, 0), ("nitro", 0.2, 4.5), ("nitro", 0.62, -4.5), ("repair", 0.44, -4.5), ("repair", 0.93, 4.5),
+         ("barrel", 0.14, 4.5), ("barrel", 0.64, -4), ("barrel", 0.84, 3), ("mine", 0.17, 0), ("mine", 0.41, 0),
+         ("hunter", 0.45, 5), ("hunter", 0.86, -5)],
+        (('gap data-length="24"', 0.32, 0), ('loop data-radius="22"', 0.535, 0), ('twist data-length="220"', 0.745, 0),
+         ('open data-length="90" data-side="left"', 0.9, 0), ("boost", 0.03, 3.5), ("boost", 0.285, 0),
+         ("boost", 0.5, -3), ("boost", 0.68, 3)),
+        'data-width="9" data-drag="0.1" data-surface="#1c4a66"\n'
+        '    d="M 590,240 C 590,170 550,135 500,135 C 440,135 390,150 362,187"',
     ),
 }  # fmt: skip

@@ -1,8 +1,9 @@
 from collections.abc import Mapping, Sequence
 from typing import Self, final
 
+from pyengine.core.base.arrays import Array
 from pyengine.core.base.vectors import Vec3
-from pyengine.core.buffers import Float32s, Float64s
+from pyengine.core.buffers import Float32s
 from pyengine.core.race.car_dynamics import Wheels
 from pyengine.core.road.road import Road
 from pyengine.core.scene.nodes import Node
@@ -11,6 +12,7 @@ from pyengine.math.points import Point
 EVENTS: tuple[str, ...]
 VIEWS: tuple[str, ...]
 MOST_CARS: int
+MOST_BRANCHES: int
 CAR_BYTES: int
 PROP_BYTES: int
 TAPE_BYTES: int
@@ -28,7 +30,10 @@ class Racer:
         self, thrust: int, brake: int, drift: int, boost: int, respawn: int, controls: object, uses_triggers: bool
     ) -> None: ...
     def control(self, steer: float, thrust: float, brake: float, drift: bool, boost: bool) -> None: ...
-    def push(self, velocity: Point) -> None: ...
+    def push(self, velocity: Point, off_road: bool = False) -> None:
+        """With `off_road`, Y is the road's normal."""
+    @property
+    def branch(self) -> int: ...
     def boost(self, seconds: float) -> None: ...
     def best_poses(self) -> tuple[float, bytes] | None:
         """The best recorded lap's time, and its float32 rows of time, position and rotation."""
@@ -73,14 +78,14 @@ class Simulation:
     def __new__(
         cls,
         road: Road,
-        prisms: Float64s,
-        corners: Float64s,
+        obstacles: list[tuple[Array, Array]],
         rules: Mapping[str, float],
         countdown: float,
         dt: float,
         cameras: list[Node],
+        seed: int,
     ) -> Self:
-        """The obstacles are `prisms`, rows of corner count, base and top, and their `corners`, rows of x and z."""
+        """For the road and each branch, `obstacles` has rows of corners, base, top and number, and rows of x and z."""
     @property
     def course_bytes(self) -> int: ...
     @property

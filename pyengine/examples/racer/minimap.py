@@ -15,7 +15,7 @@ def draw_map(
     side: int,
 ) -> pe.Sprite:
     """`position` is from the bottom left."""
-    xs, _, zs = zip(*(track.point(step / 300) for step in range(301)), strict=True)
+    xs, zs = zip(*track.plan(), strict=True)
     span = 1.1 * max(max(xs) - min(xs), max(zs) - min(zs))
     west, north = ((min(each) + max(each) - span) / 2 for each in (xs, zs))
     line = [((x - west) / span * 256, (z - north) / span * 256) for x, z in zip(xs, zs, strict=True)]

@@ -83,7 +83,7 @@ def race_screen(game: pe.Game, session: Session, world: str) -> None:
         if _all_home(contest) and not ended:
             worlds = session.data.worlds
             onward = _go(game, race_screen, session, worlds[(worlds.index(world) + 1) % len(worlds)])
-            choices = {"Next world": onward, "Race again": again, "Title": title}
+            choices: dict[str, Callable[[], object]] = {"Next world": onward, "Race again": again, "Title": title}
             ended.append(game.after(2.5, partial(_show_results, contest, choices)))
 
     for player in contest.players.values():

@@ -30,7 +30,7 @@ class Session:
 
     def circuit_name(self, world: str) -> str:
         """Best laps are kept under it. A guest goes by what is in its file, since many are called circuit.svg."""
-        name = world
+        name = "neon loop" if world == "neon" else world  # what was kept as "neon" was driven on another layout
         if self.track is not None:
             name = f"drawing {zlib.crc32(Path(self.track).read_bytes()):08x}"  # not an asset
         return name if self.length is None else f"{name}, {self.length:g} m"

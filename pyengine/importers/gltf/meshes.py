@@ -17,7 +17,7 @@ from pyengine.importers.gltf.materials import Surface, display_colors
 from pyengine.importers.rigging import at_rest
 from pyengine.importers.welding import flat_shaded
 
-_TRIANGLES, _STRIP, _FAN = 4, 5, 6
+_POINTS, _LINES, _LINE_LOOP, _LINE_STRIP, _TRIANGLES, _STRIP, _FAN = range(7)
 
 
 class Primitive(NamedTuple):
@@ -92,11 +92,25 @@ def read_primitive(primitive: Entry, surface: Surface, node: Entry) -> Primitive
     return Primitive(_copied(mesh, instances(node), count), np.tile(sources, count)) if count else None
 
 
-def _triangles(primitive: Entry, vertices: int) -> NDArray[np.int32]:
+def edges_of(primitive: Entry) -> NDArray[np.float64]:
+    """(n, 2, 3); none unless it is made of lines."""
+    if has_faces(primitive) or (mode := primitive.get("mode", int)) == _POINTS:
+        return np.zeros((0, 2, 3))
+    positions = per_vertex(primitive, primitive.child("attributes"), "POSITION", 3)
+    line = positions[_corners(primitive, len(positions))]
+    if mode == _LINES:
+        return line[: len(line) // 2 * 2].reshape(-1, 2, 3)
+    return np.stack([line, np.roll(line, -1, 0)], 1)[: len(line) - (mode == _LINE_STRIP)]
+
+
+def _corners(primitive: Entry, vertices: int) -> NDArray[np.int32]:
     if "indices" in primitive:
-        corners = primitive.file.wholes(primitive, "indices", 1, vertices)[:, 0]
-    else:
-        corners = np.arange(vertices, dtype=np.int32)
+        return primitive.file.wholes(primitive, "indices", 1, vertices)[:, 0]
+    return np.arange(vertices, dtype=np.int32)
+
+
+def _triangles(primitive: Entry, vertices: int) -> NDArray[np.int32]:
+    corners = _corners(primitive, vertices)
     if (mode := primitive.get("mode", int, _TRIANGLES)) == _TRIANGLES:
         if len(corners) % 3:
             raise primitive.error(f"has {len(corners):,} corners, which do not make whole triangles")

@@ -25,7 +25,15 @@ from pyengine.importers.gltf.container import Entry, GltfFile
 from pyengine.importers.gltf.extensions import check_extensions, instances, is_visible
 from pyengine.importers.gltf.limits import checked_primitives
 from pyengine.importers.gltf.materials import Surface, Surfaces
-from pyengine.importers.gltf.meshes import Primitive, has_faces, per_vertex, read_primitive, set_weights, shape_moves
+from pyengine.importers.gltf.meshes import (
+    Primitive,
+    edges_of,
+    has_faces,
+    per_vertex,
+    read_primitive,
+    set_weights,
+    shape_moves,
+)
 from pyengine.importers.rigging import add_node, at_rest, rigid
 
 _FRONT = (0, 0, 1)
@@ -38,6 +46,16 @@ def read(path: FilePath, images: ImageFiles = BESIDE) -> Model:
         with np.errstate(all="ignore"):  # a mesh refuses what has overflowed
             return _Reader(file).model()
     except ValueError as error:  # what a mesh, a skin or a clip refuses
+        raise AssetError(path, str(error)) from None
+
+
+def loose_edges(path: FilePath) -> Iterator[tuple[str, tuple[float, ...], tuple[float, ...]]]:
+    """Each with its node's name, in the model's space."""
+    try:
+        file = GltfFile(path)
+        check_extensions(file)
+        yield from _Reader(file).loose_edges()
+    except ValueError as error:
         raise AssetError(path, str(error)) from None
 
 
@@ -74,6 +92,15 @@ class _Reader:
         parts = [(at_rest(mesh, binding.skin, matrices), material) for mesh, material, binding in found]
         clips = [self._clip(animation) for animation in self._file.root.children("animations")]
         return rigged(Model(parts, name=Path(self._file.path).stem, front=_FRONT), replace(rig, clips=clips))
+
+    def loose_edges(self) -> Iterator[tuple[str, tuple[float, ...], tuple[float, ...]]]:
+        slots = {index: self._slot(index) for index in self._scene_nodes() if "mesh" in self._entries[index]}
+        matrices = Rig(self._nodes, [], (), []).skeleton.matrices().numpy()
+        for index, slot in slots.items():
+            node, (*axes, origin) = self._entries[index], matrices[slot]
+            for primitive in node.follow("mesh", "meshes").children("primitives"):
+                for start, end in (edges_of(primitive) @ axes + origin).tolist():
+                    yield node.name or "", tuple(start), tuple(end)
 
     def _scene_nodes(self) -> dict[int, bool]:
         """And whether each is visible."""

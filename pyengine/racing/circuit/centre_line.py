@@ -9,6 +9,8 @@ from pyengine.core.road.lines import area, flattened
 from pyengine.errors import AssetError
 from pyengine.racing.circuit.attributes import check_attributes
 from pyengine.racing.circuit.bands import is_band, middle_of
+from pyengine.racing.circuit.branches import is_branch
+from pyengine.racing.circuit.features import FEATURES
 from pyengine.racing.circuit.pieces import Piece, chain_from, open_pieces
 from pyengine.racing.road.lines import NEAR, join, length_of
 
@@ -44,7 +46,12 @@ def read_course(drawing: Drawing, path_id: str | None) -> tuple[Curves, bool, di
 
 
 def _plan(drawing: Drawing) -> list[Shape]:
-    return [shape for shape in drawing.shapes if shape.tag.is_just("road") or not any(map(shape.is_in, _NOT_ROADS))]
+    shapes = [shape for shape in drawing.shapes if shape.tag.is_just("road") or not any(map(shape.is_in, _NOT_ROADS))]
+    return [shape for shape in shapes if shape.tag.is_just("road") or not _is_addition(shape)] or shapes
+
+
+def _is_addition(shape: Shape) -> bool:
+    return is_branch(shape) or (shape.is_in("features") and any(map(shape.is_in, FEATURES)))
 
 
 def _named(drawing: Drawing, path_id: str | None) -> list[Shape]:

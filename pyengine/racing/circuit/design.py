@@ -79,7 +79,5 @@ def _design(
         automatic_banking=setting("banking", banking, 0, 0, _STEEPEST_BANK),
         height_graph=read_graph(drawing, "height", 0, scale, -10_000, 10_000),
         width_graph=widths,
-        banking_graph=None
-        if banking is not None
-        else read_graph(drawing, "banking", 0, scale, -_STEEPEST_BANK, _STEEPEST_BANK),
+        banking_graph=None if banking is not None else read_graph(drawing, "banking", 0, scale, -180, 180),
     )

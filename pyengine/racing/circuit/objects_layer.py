@@ -8,7 +8,6 @@ from types import MappingProxyType
 from pyengine.assets.drawing import Box, Drawing, Shape, Spot, Tag, around, end_of, start_of
 from pyengine.assets.drawing_names import stem
 from pyengine.base.files import warn
-from pyengine.core.base.vectors import Vec3
 from pyengine.math.steering import angle_to
 from pyengine.racing.circuit.attributes import check_spelling
 from pyengine.racing.circuit.graphs import quantity
@@ -21,14 +20,9 @@ _WIDEST = 50  # metres; parts that are further apart than any gantry's legs may 
 _SHAPE_NAMES = {"ellipse", "rectangle", "polygon", "star", "vector", "line"}  # Figma's, for the paints of one shape
 
 
-def place_on_road(
-    drawing: Drawing, name: str, data: Mapping[str, str], point: Spot, survey: Survey
-) -> tuple[Vec3, float]:
-    """A point of the plan in space, and its t. Where the road crosses itself, `data-t` chooses the stretch."""
-    x, z = point
-    near = quantity(drawing, f"data-t of {name}", data["t"], 0, 1) if "t" in data else survey.nearest_in_plan(x, z)
-    t = survey.locate((x, 0, z), near)
-    return survey.ground(x, z, t), t
+def stretch_of(drawing: Drawing, name: str, data: Mapping[str, str]) -> float | None:
+    """Where the road crosses itself, `data-t` chooses the stretch."""
+    return quantity(drawing, f"data-t of {name}", data["t"], 0, 1) if "t" in data else None
 
 
 def read_markers(drawing: Drawing, scale: float, survey: Survey) -> tuple[TrackMarker, ...]:
@@ -89,7 +83,7 @@ def _marker(
 
     line = _line(shapes[0], scale) if len(shapes) == 1 else None
     place = Box(*(side * scale for side in box)).middle if line is None else line[0]
-    position, t = place_on_road(drawing, label, data, place, survey)
+    position, yaw, t, offset, branch = survey.stand(*place, stretch_of(drawing, label, data))
     if pointer is not None and (line := _line(pointer, scale)) is None:
         line = place, _scaled(pointer.box.middle, scale)
     if "heading" in data:
@@ -100,10 +94,8 @@ def _marker(
         yaw = _yaw(tags[own].up)
     elif not tags[own].is_clone and all(s.tag.is_turned and s.tag.up == tags[-1].up for s in shapes):
         yaw = _yaw(tags[-1].up)  # Figma and Illustrator turn a group by turning each shape in it
-    else:
-        yaw = survey.yaw(t)
     attributes = MappingProxyType({key: _value(text) for key, text in data.items()})
-    return TrackMarker(label.strip().casefold(), position, yaw, t, survey.offset_of(position, t), attributes)
+    return TrackMarker(label.strip().casefold(), position, yaw, t, offset, attributes, branch)
 
 
 def _line(shape: Shape, scale: float) -> tuple[Spot, Spot] | None:

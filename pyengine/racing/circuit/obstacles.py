@@ -10,7 +10,7 @@ from pyengine.core.road.lines import area, boxes_around, contains, extent, flatt
 from pyengine.racing.circuit.attributes import check_attributes
 from pyengine.racing.circuit.graphs import quantity
 from pyengine.racing.circuit.layers import shapes_on
-from pyengine.racing.circuit.objects_layer import place_on_road
+from pyengine.racing.circuit.objects_layer import stretch_of
 from pyengine.racing.road.lines import Points, in_metres
 from pyengine.racing.road.prisms import Obstacle, prism
 from pyengine.racing.road.survey import Survey
@@ -28,11 +28,11 @@ def read_obstacles(drawing: Drawing, scale: float, survey: Survey) -> list[tuple
         height = quantity(drawing, f"data-height of {name}", data.get("height", str(_HEIGHT)), 0.01, 10_000)
         color = next((paint for paint in (shape.fill, shape.stroke) if paint and any(paint)), _PLAIN)
         for outline in _outlines(drawing.path, shape, scale):
-            _, t = place_on_road(drawing, name, data, Box(*extent(outline)).middle, survey)
-            floor = [survey.ground(x, z, survey.locate((x, 0, z), t)).y for x, z in outline.tolist()]
-            base, top = min(floor), max(floor) + height
-            mesh = prism(outline, base, top, _BLOCK).tinted(color)
-            found.append((Obstacle(name, t, outline.frozen(), base, top - base), mesh))
+            place = *Box(*extent(outline)).middle, stretch_of(drawing, name, data)
+            corners = array_of([tuple(corner) for corner in survey.footing(outline.tolist(), *place)])
+            floor, base, top = corners[:, ::2].packed(), corners[:, 1].min(), corners[:, 1].max() + height
+            mesh = prism(floor, base, top, _BLOCK).tinted(color)
+            found.append((Obstacle(name, survey.stand(*place).t, floor.frozen(), base, top - base), mesh))
     return found
 
 

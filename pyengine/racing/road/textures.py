@@ -57,3 +57,13 @@ def trim_texture(part: str, paint: Paint) -> Texture:
         eighths[::16] = eighths[:16, 0] = eighths[16:, 16] = 5 if part == "obstacle" else 7
     texels = _grained(paint, 26 if part == "verge" else 10, eighths)
     return _texture(texels.transposed() if part == "barrier" else texels, f"road {part}")
+
+
+@lru_cache(1)
+def chevron_texture() -> Texture:
+    """A white arrow that points to the top, on grey."""
+    texels = full((70, 70, 70, 255), "uint8", _TRIM_SIDE, _TRIM_SIDE, 4)
+    for x in range(_TRIM_SIDE):
+        top = abs(2 * x + 1 - _TRIM_SIDE) // 2
+        texels[top : top + _TRIM_SIDE // 2, x] = 255
+    return _texture(texels, "boost pad")

@@ -106,19 +106,25 @@ class Baker:
     def _import_all(
         self, importer: Importer, listing: Listing, played: set[Job]
     ) -> Iterator[tuple[Job, list[Outcome]]]:
-        """Any image may be a heightmap and any text a map, so what the scripts mention decides."""
+        """Any image may be a heightmap, any model a curve and any text a map, so the scripts' words decide."""
         scripts = b"".join(read_bytes(listing.root / name) for name in listing.files if name.endswith(".py"))
         kinds = {job.kind for job in played}
         uses_heights = b"Heightmap" in scripts or "heightmap" in kinds
         uses_maps = b"GridMap" in scripts or "grid map" in kinds
-        done = set[Job]()
+        uses_curves, done = b"from_curve" in scripts or "curve" in kinds, set[Job]()
         for name in sorted(listing.files):
             kind, job = _kind_of(name), Job(_kind_of(name) or "grid map", name)
             is_map = uses_maps and not name.endswith(".py") and size_of(listing.root / name) <= _LARGEST_MAP
             if kind is None and not is_map:
                 continue
             done.add(job)
-            yield job, (outcomes := importer.outcomes(job))
+            outcomes = importer.outcomes(job)
+            if kind == "model" and uses_curves:
+                done.add(curve := Job("curve", name))
+                yield curve, (curves := importer.outcomes(curve))
+                if outcomes[0].failed and not curves[0].failed and curves[0].result and job not in played:
+                    continue  # it is only a curve
+            yield job, outcomes
             if kind == "image" and (uses_heights or _is_grey(outcomes[0].result)):
                 done.add(job := Job("heightmap", name))
                 yield job, importer.outcomes(job)

@@ -17,6 +17,7 @@ from pyengine.core.base.arrays import array_of
 from pyengine.core.scene.skeletons import Clip
 from pyengine.core.scene.skinning import Skin
 from pyengine.racing.circuit.design import design_road
+from pyengine.racing.circuit.reader import read_circuit
 
 _BEHIND = 30.0  # a place out of sight
 _OVAL = [  # cubic Béziers
@@ -218,7 +219,7 @@ def _sounds(game: pe.Game) -> None:
 def _race(game: pe.Game, vehicles: int, props: int) -> None:
     tag = Tag("road", None, None, False, False, {}, (0, -1), False)
     drawing = Drawing("oval", [Shape((tag,), True, True, 16, None, (0, 0, 0), (array_of(_OVAL, "float64"),))], {})
-    track = pe.Track(drawing, design_road(drawing, None, None, None, None, None, None), pe.RoadStyle())
+    track = pe.Track(read_circuit(drawing, design_road(drawing, None, None, None, None, None, None)), None)
     race = pe.Race(game, track, countdown=0, laps=99)
     game.camera.z = -400
     for index in range(vehicles):
