@@ -120,6 +120,9 @@ WIDE vi pick(vi sign, vi a, vi b) { return (vi)_mm256_blendv_ps((vf)b, (vf)a, (v
 WIDE vi mini(vi a, vi b) { return (vi)_mm256_min_epi32((xi)a, (xi)b); }
 WIDE vi maxi(vi a, vi b) { return (vi)_mm256_max_epi32((xi)a, (xi)b); }
 WIDE vi join16(vi lo, vi hi) { return (vi)_mm256_blend_epi16((xi)lo, (xi)(hi << 16), 0xAA); }
+WIDE vi mix16(vi a, vi b, vi shares) { /* negated, since -32768 fits and 32768 does not */
+    return (vi)((v16)a + (v16)_mm256_mulhrs_epi16((xi)((v16)a - (v16)b), (xi)(-(v16)shares << 7)));
+}
 /* Plain loads: the gather instruction is slower on AMD, and on Intel with current microcode. The empty
  * statement keeps the indices in memory, which is cheaper than taking them out of a register one by one. */
 #define SPILLED(name, v) uint32_t name[8]; storei(name, v); __asm__("" : "+m"(name))
@@ -177,7 +180,6 @@ WIDE int store_where(vi sign, vi v, int32_t *out) {
 
 #if !defined(PE_SCALAR)
 WIDE vi pick(vi sign, vi a, vi b) { vi mask = sign >> 31; return (a & mask) | (b & ~mask); }
-WIDE vi join16(vi lo, vi hi) { return (lo & 0xFFFF) | hi << 16; }
 WIDE vi gather(const int32_t *p, vi i) { return (vi){p[i[0]], p[i[1]], p[i[2]], p[i[3]]}; }
 WIDE void load_quads(const void *p, vi index, vi *q) {
     for (int k = 0; k < 4; k++) q[k] = loadi((const int32_t *)p + index[k]);
@@ -189,18 +191,34 @@ WIDE void store_quads(void *p, vi a, vi b, vi c, vi d) {
     memcpy(p, q, sizeof q);
 }
 #endif
-WIDE void gather_pairs(const int32_t *p, vi index, vi *pair) {
-    pair[0] = gather(p, index), pair[1] = gather(p + 1, index);
-}
-WIDE void load_triples(const void *p, vi *q) { load_quads(p, lane_numbers() * 3, q); }
+#if !defined(PE_NEON)
 WIDE vi mini(vi a, vi b) { return pick(lessi(a, b), a, b); }
 WIDE vi maxi(vi a, vi b) { return pick(lessi(a, b), b, a); }
-WIDE vi load_block(const int32_t *p, int stride) { (void)stride; return loadi(p); }
-WIDE void store_block(int32_t *p, int stride, vi v) { (void)stride; storei(p, v); }
-WIDE vi byte_range(vi v) { return mini(v & ~(v >> 31), splati(255)); }
+WIDE vi mix16(vi a, vi b, vi shares) {
+    return high_bytes(mullo16(a, 0x01000100 - shares) + mullo16(b, shares) + 0x00800080);
+}
+#endif
+#if defined(PE_SSE2)
+WIDE vi join16(vi lo, vi hi) { return (lo & 0xFFFF) | hi << 16; }
+WIDE void gather_pairs(const int32_t *p, vi at, vi *pair) {
+#define TWO(k) (vf)_mm_unpacklo_epi64(_mm_loadl_epi64((const xi *)(p + at[k])), _mm_loadl_epi64((const xi *)(p + at[k + 1])))
+    pair[0] = (vi)_mm_shuffle_ps(TWO(0), TWO(2), 0x88), pair[1] = (vi)_mm_shuffle_ps(TWO(0), TWO(2), 0xDD);
+}
+WIDE vi pack_bytes(vi r, vi g, vi b, vi a) {
+    xi planar = _mm_packus_epi16(_mm_packs_epi32((xi)r, (xi)b), _mm_packs_epi32((xi)g, (xi)a));
+    xi pairs = _mm_unpacklo_epi8(planar, _mm_srli_si128(planar, 8));
+    return (vi)_mm_unpacklo_epi16(pairs, _mm_srli_si128(pairs, 8));
+}
+#elif defined(PE_SCALAR)
+WIDE void gather_pairs(const int32_t *p, vi index, vi *pair) { pair[0] = p[index], pair[1] = p[index + 1]; }
+WIDE vi byte_range(vi v) { return mini(maxi(v, 0), 255); }
 WIDE vi pack_bytes(vi r, vi g, vi b, vi a) {
     return byte_range(r) | byte_range(g) << 8 | byte_range(b) << 16 | byte_range(a) << 24;
 }
+#endif
+WIDE void load_triples(const void *p, vi *q) { load_quads(p, lane_numbers() * 3, q); }
+WIDE vi load_block(const int32_t *p, int stride) { (void)stride; return loadi(p); }
+WIDE void store_block(int32_t *p, int stride, vi v) { (void)stride; storei(p, v); }
 WIDE int store_where(vi sign, vi v, int32_t *out) {
     int32_t lanes[LANES];
     int wanted = signs(sign), count = 0;
@@ -211,12 +229,25 @@ WIDE int store_where(vi sign, vi v, int32_t *out) {
 
 #endif
 
+#if !defined(PE_NEON)
+WIDE int any_sign(vi v) { return signs(v); }
 WIDE int count_signs(vi v) {
 #if defined(PE_AVX2)
     return __builtin_popcount(signs(v));
 #else
     return (int)(0x4332322132212110 >> 4 * signs(v) & 7); /* the bits set in each nibble */
 #endif
+}
+WIDE vi over_255(vi halves) { return mulhi16(halves + 0x00800080, splati(0x01010101)); }
+WIDE vi modulate(vi a, vi b) {
+    return over_255(mullo16(a & 0x00FF00FF, b & 0x00FF00FF)) | over_255(mullo16(high_bytes(a), high_bytes(b))) << 8;
+}
+#endif
+WIDE int lane_sum(vi v) {
+    int32_t lanes[LANES], sum = 0;
+    storei(lanes, v);
+    for (int k = 0; k < LANES; k++) sum += lanes[k];
+    return sum;
 }
 WIDE vi block_columns(void) { return lane_numbers() & (BLOCK_W - 1); }
 WIDE vi block_rows(void) { return lane_numbers() >> 2; } /* BLOCK_W is 4, or LANES 1 */

@@ -43,7 +43,9 @@ cdef extern from "wide.h" nogil:
     vi lessi(vi a, vi b)
     vi equali(vi a, vi b)
     int signs(vi v)  # bit n is lane n's condition
+    bint any_sign(vi v)
     int count_signs(vi v)
+    int lane_sum(vi v)
     int store_where(vi sign, vi v, int32_t* out)  # side by side; returns how many, but may write all LANES
     vi pick(vi sign, vi a, vi b)  # a where the condition holds, else b
     vf pickf(vi sign, vf a, vf b)
@@ -60,8 +62,10 @@ cdef extern from "wide.h" nogil:
     vi mullo16(vi a, vi b)
     vi mulhi16(vi a, vi b)
     vi dot16(vi a, vi b)  # the sum of both products; here the halves are signed
+    vi mix16(vi a, vi b, vi shares)  # of halves up to 255, by b's shares of 256; rounded
     vi high_bytes(vi v)  # each half shifted right by 8
 
-    # A lane as four bytes. Both saturate.
+    # A lane as four bytes. These two saturate.
     vi add_bytes(vi a, vi b)
     vi pack_bytes(vi r, vi g, vi b, vi a)
+    vi modulate(vi a, vi b)  # their products over 255, exactly rounded

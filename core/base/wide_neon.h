@@ -8,6 +8,27 @@ WIDE vi add_bytes(vi a, vi b) { return (vi)vqaddq_u8((uint8x16_t)a, (uint8x16_t)
 WIDE vi mulhi16(vi a, vi b) {
     return (vi)vuzpq_u16((uint16x8_t)UNSIGNED_PRODUCTS(low, a, b), (uint16x8_t)UNSIGNED_PRODUCTS(high, a, b)).val[1];
 }
+WIDE vi mini(vi a, vi b) { return vminq_s32(a, b); }
+WIDE vi maxi(vi a, vi b) { return vmaxq_s32(a, b); }
+WIDE vi join16(vi lo, vi hi) { return vsliq_n_s32(lo, hi, 16); }
+WIDE vi mix16(vi a, vi b, vi shares) { /* negated, since -32768 fits and 32768 does not */
+    return (vi)((int16x8_t)a + vqrdmulhq_s16((int16x8_t)a - (int16x8_t)b, (int16x8_t)(-(v16)shares << 7)));
+}
+WIDE uint8x8_t over_255(uint16x8_t v) { return vraddhn_u16(v, vrshrq_n_u16(v, 8)); }
+#define BYTE_PRODUCTS(half, a, b) vmull_u8(vget_##half##_u8((uint8x16_t)(a)), vget_##half##_u8((uint8x16_t)(b)))
+WIDE vi modulate(vi a, vi b) {
+    return (vi)vcombine_u8(over_255(BYTE_PRODUCTS(low, a, b)), over_255(BYTE_PRODUCTS(high, a, b)));
+}
+WIDE uint8x8_t two_channels(vi a, vi b) { return vqmovn_u16(vcombine_u16(vqmovun_s32(a), vqmovun_s32(b))); }
+WIDE vi pack_bytes(vi r, vi g, vi b, vi a) {
+    uint8x16_t planar = vcombine_u8(two_channels(r, g), two_channels(b, a));
+    return (vi)__builtin_shufflevector(planar, planar, 0, 4, 8, 12, 1, 5, 9, 13, 2, 6, 10, 14, 3, 7, 11, 15);
+}
+WIDE void gather_pairs(const int32_t *p, vi at, vi *pair) {
+#define TWO(k) vcombine_s32(vld1_s32(p + (uint32_t)at[k]), vld1_s32(p + (uint32_t)at[k + 1]))
+    int32x4x2_t apart = vuzpq_s32(TWO(0), TWO(2));
+    pair[0] = apart.val[0], pair[1] = apart.val[1];
+}
 WIDE void transpose(vi *q) {
     int32x4x2_t even = vzipq_s32(q[0], q[2]), odd = vzipq_s32(q[1], q[3]);
     int32x4x2_t low = vzipq_s32(even.val[0], odd.val[0]), high = vzipq_s32(even.val[1], odd.val[1]);
@@ -18,6 +39,8 @@ WIDE void transpose(vi *q) {
 
 WIDE vi rounded(vf v) { return (vi)vcvtnq_s32_f32(v); }
 WIDE int signs(vi v) { return vaddvq_s32(v >> 31 & (vi){1, 2, 4, 8}); }
+WIDE int any_sign(vi v) { return vminvq_s32(v) < 0; }
+WIDE int count_signs(vi v) { return -vaddvq_s32(v >> 31); }
 WIDE vf minf(vf a, vf b) { return vminnmq_f32(a, b); }
 WIDE vf maxf(vf a, vf b) { return vmaxnmq_f32(a, b); }
 WIDE vf root(vf v) { return vsqrtq_f32(v); }
@@ -38,6 +61,11 @@ WIDE int signs(vi v) {
     int32x2_t sums = pair_sums(v >> 31 & (vi){1, 2, 4, 8});
     return vpadd_s32(sums, sums)[0];
 }
+WIDE int any_sign(vi v) {
+    int32x2_t either = vget_low_s32(v) | vget_high_s32(v);
+    return vpmin_s32(either, either)[0] < 0;
+}
+WIDE int count_signs(vi v) { return -vpadd_s32(pair_sums(v >> 31), pair_sums(v))[0]; }
 /* Not vmin and vmax: they would let a NaN through a clamp. */
 WIDE vf minf(vf a, vf b) { return vbslq_f32(vcltq_f32(a, b), a, b); }
 WIDE vf maxf(vf a, vf b) { return vbslq_f32(vcgtq_f32(a, b), a, b); }

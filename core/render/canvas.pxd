@@ -29,15 +29,16 @@ ctypedef struct Packet:  # a triangle on the screen, waiting in the ordering tab
 ctypedef struct Canvas:
     int width, height
     int stride, rows  # rounded up to whole tiles
-    int32_t* color  # these three are in blocks, within tiles
+    int32_t* color  # these four are in blocks, within tiles
     float* depth  # 1 / depth
     int32_t* addresses  # the texel that each pixel will show
+    int32_t* filters  # for a filtered one: a byte each of its shares across and down, and its texture's pitch
     unsigned char* covered  # for each tile, whether its depth may differ from `cleared_to`
     unsigned char* painted  # and its colour from `background`
     int tile_pitch
     float cleared_to
     int32_t background
-    const int32_t* texels  # every texture; texel 0 is white
+    const int32_t* texels  # every texture; texels 0 and 1 are white
     const TextureData* textures
     Packet* packets  # these three belong to the retro pipeline, which grows the first and the last
     int32_t* table

@@ -23,6 +23,7 @@ cdef enum:  # work is counted in pixels
 
 cdef enum:
     MOST_SPARES = 16
+    MOST_TEXELS = 1 << 29  # an address has no more bits
     OPAQUE = -0x1000000
 
 ctypedef struct Painting:
@@ -84,7 +85,7 @@ cdef class Screen:
         cdef Py_ssize_t size = 4 * columns * column_words(canvas), tiles = columns * canvas.tile_pitch
         self.buffers = (_aligned(size, &canvas.color), _aligned(size, &canvas.depth), _aligned(size, &canvas.addresses),
                         _aligned(tiles, &canvas.covered), _aligned(tiles, &canvas.painted),
-                        _aligned(4 * LONGEST_TABLE, &canvas.table))
+                        _aligned(size, &canvas.filters), _aligned(4 * LONGEST_TABLE, &canvas.table))
         image = _aligned(4 * canvas.stride * canvas.rows, &self.rows)
         self.image = image.reshape(canvas.rows, canvas.stride, 4)[:height, :width]
 
@@ -117,8 +118,8 @@ cdef class Rasteriser:
         self.threads, self.always_splits, self.workers, self.spares = threads, always_splits, ThreadPool(), {}
         self.scratch_blocks = [_aligned(self.kernels.scratch_bytes, &self.painting.strips[i].scratch)
                                for i in range(threads)]
-        reserve(&self.texels, &self.texel_room, 1, 4)
-        self.texels[0], self.texel_count = WHITE, 1
+        reserve(&self.texels, &self.texel_room, 2, 4)
+        self.texels[0], self.texels[1], self.texel_count = WHITE, WHITE, 2
 
     def __dealloc__(self):
         free(self.texels)
@@ -136,6 +137,8 @@ cdef class Rasteriser:
         while handle < self.texture_count and self.textures[handle].levels:
             handle += 1
         reserve(&self.textures, &self.texture_room, handle + 1, sizeof(TextureData))
+        if texture.base + _texel_count(&texture) > MOST_TEXELS:
+            raise MemoryError("the software renderer holds 2 GiB of textures at most")
         reserve(&self.texels, &self.texel_room, texture.base + _texel_count(&texture), 4)
         for level in range(texture.levels):
             image = levels[level]

@@ -25,7 +25,7 @@ cdef inline bint list_blocks(Setup* s, int triangles, BlockList* out) noexcept n
         s.slopes[k] = join16(s.edges[k].across, s.edges[k].down)
         best[k] = (s.edges[k].first + maxi(s.edges[k].across, zero) * (BLOCK_W - 1)
                    + maxi(s.edges[k].down, zero) * (BLOCK_H - 1))
-    if signs(lessi(splati(SMALL), blocks) | ~equali(steep >> 16, zero)):
+    if any_sign(lessi(splati(SMALL), blocks) | ~equali(steep >> 16, zero)):
         return False
 
     # Block n of a box is in row n / columns, which is a multiplication for numbers this small.

@@ -101,7 +101,7 @@ cdef void queue_clipping(Painter* p, const int32_t* corners, int count, int firs
         wanted &= ~((c[0].code & c[1].code & c[2].code) << 1)  # not wholly behind
         to_clip = wanted & (c[0].code | c[1].code | c[2].code)
         whole = wanted & ~to_clip & may_cover(p, c, faces, &triangles)
-        if not signs(to_clip):
+        if not any_sign(to_clip):
             p.queued += store_where(whole, triangles, p.queue + p.queued)
         else:
             for lane in range(LANES):

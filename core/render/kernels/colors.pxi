@@ -16,21 +16,10 @@ cdef inline vf channel(vi color, int index) noexcept nogil:
     return to_float(color >> 8 * index & 255)
 
 
-cdef inline vi over_255(vi halves) noexcept nogil:
-    """Exactly rounded."""
-    return mulhi16(halves + 0x00800080, splati(0x01010101))
-
-
-cdef inline vi modulate(vi a, vi b) noexcept nogil:
-    return over_255(mullo16(low_bytes(a), low_bytes(b))) | over_255(mullo16(high_bytes(a), high_bytes(b))) << 8
-
-
 cdef inline vi mix(vi a, vi b, vi share) noexcept nogil:
     """`share` is b's, from 0 to 256."""
-    cdef vi of_b = share | share << 16, of_a = 0x01000100 - of_b
-    cdef vi low = mullo16(low_bytes(a), of_a) + mullo16(low_bytes(b), of_b) + 0x00800080
-    cdef vi high = mullo16(high_bytes(a), of_a) + mullo16(high_bytes(b), of_b) + 0x00800080
-    return high_bytes(low) | high & ~0x00FF00FF
+    cdef vi shares = join16(share, share)
+    return mix16(low_bytes(a), low_bytes(b), shares) | mix16(high_bytes(a), high_bytes(b), shares) << 8
 
 
 cdef inline vi opacity(vi color) noexcept nogil:

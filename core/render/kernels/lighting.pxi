@@ -110,7 +110,7 @@ cdef void light_view(Painter* p, int flags, int lamps, int count) noexcept nogil
             way = towards(lamp, place)
             squared = dot3(way, way)
             share = splat(1.0) - squared * splat(1 / (lamp.range * lamp.range))
-            if not signs(less(splat(0.0), share)):
+            if not any_sign(less(splat(0.0), share)):
                 continue
             way, share = unit3(way), maxf(share, splat(0.0))
             share = (share * share * reflected(normal, way, to_eye, flags & SHINE)

@@ -2,7 +2,8 @@
 from pyengine.core.base.wide cimport *
 
 cdef enum:
-    OPTIONS = MIPMAPPED | MASKED | BLENDING | HAZED | DISTANT  # cheap to test as a loop goes
+    FILTERING = TEXTURED | BILINEAR
+    OPTIONS = MIPMAPPED | BOUNDED | MASKED | BLENDING | HAZED | DISTANT  # cheap to test as a loop goes
     CONSOLE_OPTIONS = MASKED | BLENDING | DISTANT | DITHERED
     AS_CONSOLE = DIRECT | AFFINE | UNTESTED | FIFTEEN_BITS | CONSOLE
 
@@ -42,21 +43,29 @@ cdef void paint_triangles(const Painter* p, Setup* s, int count, int mode) noexc
         paint_either(p, s, count, blocks, TEXTURED | MIPMAPPED | FLAT)
     elif mode == TEXTURED | MIPMAPPED | SMOOTH:
         paint_either(p, s, count, blocks, TEXTURED | MIPMAPPED | SMOOTH)
+    elif mode == FILTERING | MIPMAPPED | FLAT:
+        paint_either(p, s, count, blocks, FILTERING | MIPMAPPED | FLAT)
+    elif mode == FILTERING | MIPMAPPED | SMOOTH:
+        paint_either(p, s, count, blocks, FILTERING | MIPMAPPED | SMOOTH)
+    elif mode & ~(FILTERING | MIPMAPPED | BOUNDED | FLAT | SMOOTH) == 0:
+        paint_either(p, s, count, blocks, mode & (FILTERING | MIPMAPPED | BOUNDED | FLAT | SMOOTH))
+    elif mode == SMOOTH | DISTANT:
+        paint_large(p, s, count, SMOOTH | DISTANT)
     elif mode & ~OPTIONS == FLAT:
         paint_large(p, s, count, mode & OPTIONS | FLAT)
     elif mode & ~OPTIONS == SMOOTH:
         paint_large(p, s, count, mode & OPTIONS | SMOOTH)
     elif mode & ~OPTIONS == TEXTURED | FLAT:
         paint_large(p, s, count, mode & OPTIONS | TEXTURED | FLAT)
-    elif mode & ~OPTIONS == TEXTURED | BILINEAR | FLAT:
-        paint_large(p, s, count, mode & OPTIONS | TEXTURED | BILINEAR | FLAT)
-    elif mode & ~MIPMAPPED == TEXTURED | BILINEAR | SMOOTH:
-        paint_large(p, s, count, mode & MIPMAPPED | TEXTURED | BILINEAR | SMOOTH)
+    elif mode & ~(MIPMAPPED | BOUNDED | HAZED | DISTANT) == FILTERING | FLAT | MIXED:
+        paint_large(p, s, count, mode & (MIPMAPPED | BOUNDED | HAZED | DISTANT) | FILTERING | FLAT | MIXED)
+    elif mode & ~OPTIONS == FILTERING | FLAT:
+        paint_large(p, s, count, mode & OPTIONS | FILTERING | FLAT)
+    elif mode & ~OPTIONS == FILTERING | SMOOTH:
+        paint_large(p, s, count, mode & OPTIONS | FILTERING | SMOOTH)
     elif mode & ~(CONSOLE_OPTIONS | TEXTURED) == AS_CONSOLE | FLAT:
         paint_large(p, s, count, mode & (CONSOLE_OPTIONS | TEXTURED) | AS_CONSOLE | FLAT)
     elif mode & ~(CONSOLE_OPTIONS | TEXTURED) == AS_CONSOLE | SMOOTH:
         paint_large(p, s, count, mode & (CONSOLE_OPTIONS | TEXTURED) | AS_CONSOLE | SMOOTH)
-    elif mode & ~MIPMAPPED == TEXTURED | BILINEAR | SMOOTH | BOUNDED:
-        paint_large(p, s, count, mode & MIPMAPPED | TEXTURED | BILINEAR | SMOOTH | BOUNDED)
     else:
         paint_large(p, s, count, mode)

@@ -46,12 +46,13 @@ cdef enum:  # what a pixel loop does
     CONSOLE = 65536  # a tint of 128 is neutral, and alpha is none, half or full
     BLENDING = 64 | 128 | 1024
     NO_DEPTH_WRITE = 64 | 128 | 512 | 1024 | 8192
-    FETCHED = 4 | 32 | 64 | 128 | 512 | 1024 | 2048  # these cannot wait for their texel
+    FETCHED = 32 | 64 | 128 | 512 | 1024 | 2048  # these cannot wait for their texel
 
 cdef enum:  # the top bits of an address
     TINTED = -0x7FFFFFFF - 1  # multiply the texel by the colour buffer
     UNFOGGED = 1 << 30
-    ADDRESS = (1 << 30) - 1
+    FILTERED = 1 << 29  # it is the first of four texels, and `filters` says how to mix them
+    ADDRESS = (1 << 29) - 1
 
 cdef enum:  # a vertex's code
     NEEDS_CLIP = -0x7FFFFFFF - 1
@@ -80,6 +81,7 @@ ctypedef struct Painter:
     int mesh_slots_used, clip_slots_used, queued
     Canvas* canvas
     int left, right  # of the strip
+    int sky_end  # the row from which opaque things cover the whole strip
     int64_t* pixels
     Lens lens
     Atmosphere air

@@ -42,7 +42,7 @@ cdef void remove_dead(Swarm* swarm, int32_t tick) noexcept nogil:
     """The last live particle takes each dead one's place."""
     cdef int i = 0, axis, last
     while i < swarm.count:
-        if i + LANES <= swarm.count and not signs(loadi(swarm.dies + i) - tick - 1):
+        if i + LANES <= swarm.count and not any_sign(loadi(swarm.dies + i) - tick - 1):
             i += LANES
         elif swarm.dies[i] - tick > 0:
             i += 1

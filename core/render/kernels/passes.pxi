@@ -45,7 +45,8 @@ cdef void use_surface(Painter* p, int texture, int flags, int cutoff, bint tinte
         p.mode |= 0 if p.texture.wrap_u == p.texture.wrap_v == REPEAT else BOUNDED
     if tinted or p.mode & FETCHED or texture == NO_TEXTURE:
         p.mode |= FLAT
-    p.address_flags = (TINTED if p.mode & FLAT else 0) | (0 if flags & FOGGED else UNFOGGED)
+    p.address_flags = ((TINTED if p.mode & FLAT else 0) | (0 if flags & FOGGED else UNFOGGED)
+                       | (FILTERED if p.mode & BILINEAR and not p.mode & FETCHED else 0))
 
 
 cdef inline bint lies_beyond(const Painter* p, const Draw* draw, int cluster, int column, float side) noexcept nogil:
@@ -145,6 +146,7 @@ cdef Painter* start_painting(Canvas* canvas, PassData* scene, const Strip* strip
     cdef Painter* p = <Painter*>strip.scratch
     p.canvas, p.scene, p.lens, p.air = canvas, scene, scene.lens, scene.air
     p.left, p.right, p.pixels, p.side = strip.left, strip.right, strip.pixels, 1.0
+    p.sky_end = canvas.rows
     p.mesh_slots_used = p.clip_slots_used = p.queued = p.making_packets = 0
     return p
 

@@ -83,11 +83,11 @@ cdef inline void paint_block(const Painter* p, const Target* target, const Row* 
     cdef vi seen = (~less(splat(canvas.cleared_to), nearest) if mode & DISTANT else less(nearest, q)) & ~outside
     if mode & UNTESTED:
         seen = ~outside
-    if mode & (FETCHED | SMOOTH) and not signs(seen):  # the others cost less than the branch
+    if mode & (FETCHED | SMOOTH) and not any_sign(seen):  # the others cost less than the branch
         return
 
     cdef vf depth = splat(1.0) / q, w = splat(1.0) if mode & AFFINE else depth
-    cdef vi uv, under, address = splati(target.address_flags), color = row.flat_color
+    cdef vi uv, under, shares, texel, address = splati(target.address_flags), color = row.flat_color
     cdef Level level
     if mode & SMOOTH:
         color = pack_bytes(rounded(value_at(row.colors[0], dx) * w),
@@ -103,12 +103,16 @@ cdef inline void paint_block(const Painter* p, const Target* target, const Row* 
         level = top_level(&target.texture)
         if mode & MIPMAPPED:
             level = nearest_level(&target.texture, row.density * depth * (depth * depth))
-        if mode & BILINEAR:
-            color = modulate(color, bilinear(canvas.texels, &target.texture, level, uv))
-        elif mode & FETCHED:
-            color = modulate(color, gather(canvas.texels, nearest_address(&target.texture, level, uv)))
+        texel = (corner_address(&target.texture, level, uv, &shares) if mode & BILINEAR
+                 else nearest_address(&target.texture, level, uv))
+        if mode & FETCHED:
+            texel = (bilinear(canvas.texels, texel, splati(target.texture.width + 2), shares, shares >> 16)
+                     if mode & BILINEAR else gather(canvas.texels, texel))
+            if mode & MIXED and not mode & FIFTEEN_BITS and not any_sign(seen & -(texel >> 24 & 255)):
+                return  # most of a glyph, a cloud or a puff of smoke is clear
+            color = modulate(color, texel)
         else:
-            address += nearest_address(&target.texture, level, uv)
+            address += texel
         if mode & CONSOLE:
             color = add_bytes(color, color & 0xFFFFFF)
     if mode & MASKED:
@@ -126,3 +130,6 @@ cdef inline void paint_block(const Painter* p, const Target* target, const Row* 
         storef(canvas.depth + block, pickf(seen, q, nearest))
     if not mode & (NO_DEPTH_WRITE | DIRECT):
         storei(canvas.addresses + block, pick(seen, address, loadi(canvas.addresses + block)))
+    if mode & BILINEAR and not mode & FETCHED:
+        shares = join16(shares | shares >> 8, splati(target.texture.width + 2))
+        storei(canvas.filters + block, pick(seen, shares, loadi(canvas.filters + block)))

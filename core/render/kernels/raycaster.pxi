@@ -84,18 +84,18 @@ cdef inline void fill_row(const Painter* p, const Columns* columns, int first, i
         depth = column_floats(columns.depth + i)
         on_wall = less(depth, level_depth)
         block = block_at(&canvas, first + i, y)
-        if signs(~on_wall):
+        if any_sign(~on_wall):
             uv = join16(rounded(column_floats(columns.ray_x + i) * reach + start_x),
                         rounded(column_floats(columns.ray_z + i) * reach + start_z))
             address = base + dot16(mulhi16(uv, size), strides)
-        if signs(on_wall):
+        if any_sign(on_wall):
             down = minf(maxf(splat(1.0 - height) - rise * depth, splat(0.0)), splat(0.99999))
             row = truncated(down * column_floats(columns.texels_high + i))
             row = dot16(row, load_block(columns.texel_stride + i, 0))
             address = pick(on_wall, load_block(columns.address + i, 0) + row, address)
         storef(canvas.depth + block, maxf(column_floats(columns.q + i), level_q))
         storei(canvas.addresses + block, address)
-        if signs(address):  # some are tinted
+        if any_sign(address):  # some are tinted
             storei(canvas.color + block, pick(on_wall, load_block(columns.color + i, 0), level_color))
         i += BLOCK_W
 

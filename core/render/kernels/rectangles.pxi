@@ -54,6 +54,8 @@ cdef void paint_quad(const Painter* p, const Quad* quad) noexcept nogil:
         paint_rectangle(p, across, down, quad.color, ON_TOP | MIXED)
     elif p.mode == TEXTURED | FLAT | MIXED:
         paint_rectangle(p, across, down, quad.color, ON_TOP | MIXED | TEXTURED)
+    elif p.mode == FILTERING | FLAT | MIXED:
+        paint_rectangle(p, across, down, quad.color, ON_TOP | MIXED | FILTERING)
     else:
         paint_rectangle(p, across, down, quad.color,
                         ON_TOP | MIXED | p.mode & (TEXTURED | MIPMAPPED | BILINEAR | BOUNDED | FIFTEEN_BITS))

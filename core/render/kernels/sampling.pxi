@@ -54,13 +54,21 @@ cdef inline vi nearest_address(const TextureData* texture, Level level, vi uv) n
     return texel_offset(texture, mulhi16(uv, level.size) + level.first_row) + inside_border
 
 
-cdef inline vi bilinear(const int32_t* texels, const TextureData* texture, Level level, vi uv) noexcept nogil:
+cdef inline vi corner_address(const TextureData* texture, Level level, vi uv, vi* shares) noexcept nogil:
+    """The top left of the four texels that a filter mixes. The halves of `shares` are the right's and the bottom's."""
     cdef vi within = mullo16(uv, level.size)
     cdef vi xy = mulhi16(uv, level.size) + level.first_row + (within >> 15 & 0x00010001)
-    cdef vi at = texel_offset(texture, xy)
-    cdef vi shares = high_bytes(within) ^ 0x00800080, across = shares & 255
+    shares[0] = high_bytes(within) ^ 0x00800080
+    return texel_offset(texture, xy) + texture.base
+
+
+cdef inline vi bilinear(const int32_t* texels, vi corner, vi pitch, vi across, vi down) noexcept nogil:
     cdef vi above[2]
     cdef vi below[2]
-    gather_pairs(texels + texture.base, at, above)
-    gather_pairs(texels + texture.base + texture.width + 2, at, below)
-    return mix(mix(above[0], above[1], across), mix(below[0], below[1], across), shares >> 16)
+    gather_pairs(texels, corner, above)
+    gather_pairs(texels, corner + pitch, below)
+    across, down = join16(across, across), join16(down, down)
+    return (mix16(mix16(low_bytes(above[0]), low_bytes(above[1]), across),
+                  mix16(low_bytes(below[0]), low_bytes(below[1]), across), down)
+            | mix16(mix16(high_bytes(above[0]), high_bytes(above[1]), across),
+                    mix16(high_bytes(below[0]), high_bytes(below[1]), across), down) << 8)

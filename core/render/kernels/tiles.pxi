@@ -45,38 +45,49 @@ cdef void clear_depth(const Painter* p) noexcept nogil:
                 fill_tile(canvas.depth + block_at(&canvas, x, y), as_int(splat(canvas.cleared_to)))
 
 
-cdef inline vi resolve_block(const Canvas* canvas, const Atmosphere* air, Py_ssize_t block) noexcept nogil:
+cdef inline vi resolve_block(const Canvas* canvas, const Atmosphere* air, Py_ssize_t block,
+                             vi* everywhere) noexcept nogil:
     cdef vf q = loadf(canvas.depth + block)
     cdef vi covered = less(splat(canvas.cleared_to), q), color
-    cdef vi address = loadi(canvas.addresses + block) & covered
-    if signs(lessi(splati(0), address & ADDRESS)):
-        color = gather(canvas.texels, address & ADDRESS)
-        if signs(address):
+    cdef vi filters, address = loadi(canvas.addresses + block) & covered
+    everywhere[0] &= covered
+    if any_sign(lessi(splati(0), address & ADDRESS)):
+        if any_sign(address << 2):  # any other lane takes all of its first texel
+            filters = loadi(canvas.filters + block) & address << 2 >> 31
+            color = bilinear(canvas.texels, address & ADDRESS, filters >> 16, filters & 255, filters >> 8 & 255)
+        else:
+            color = gather(canvas.texels, address & ADDRESS)
+        if any_sign(address):
             color = pick(address, modulate(color, loadi(canvas.color + block)), color)
-    elif signs(covered):  # every texel is white, so the tint is the colour
+    elif any_sign(covered):  # every texel is white, so the tint is the colour
         color = loadi(canvas.color + block)
     else:
         return splati(air.background)
-    if air.foggy and (signs(covered & less(q * air.fog_start, splat(1.0))) or air.flat_far):
+    if air.foggy and (any_sign(covered & less(q * air.fog_start, splat(1.0))) or air.flat_far):
         color = pick(address << 1, color, mix(color, splati(air.fog_color), fog_share(air, splat(1.0) / q)))
     return pick(covered, color, splati(air.background))
 
 
-cdef void resolve(const Painter* p) noexcept nogil:
+cdef void resolve(Painter* p) noexcept nogil:
     """Gives every pixel its final opaque colour: texel, tint and fog, or the background."""
     cdef Canvas canvas = p.canvas[0]
     cdef Atmosphere air = p.air
-    cdef int x, y, tile, right = p.right
+    cdef int x, y, tile, right = p.right, sky_end = 0
     cdef Py_ssize_t i, first
+    cdef vi covered
     for x from p.left <= x < right by TILE_W:
         for y from 0 <= y < canvas.rows by TILE_H:
             tile, first = tile_at(&canvas, x, y), block_at(&canvas, x, y)
+            covered = splati(-canvas.covered[tile])
             if canvas.covered[tile]:
-                for i in range(TILE_W * TILE_H // LANES):
-                    storei(canvas.color + first + i * LANES, resolve_block(&canvas, &air, first + i * LANES))
+                for i from first <= i < first + TILE_W * TILE_H by LANES:
+                    storei(canvas.color + i, resolve_block(&canvas, &air, i, &covered))
             elif canvas.painted[tile]:
                 fill_tile(canvas.color + first, splati(air.background))
             canvas.painted[tile] = canvas.covered[tile]
+            if y >= sky_end and any_sign(~covered):
+                sky_end = y + TILE_H
+    p.sky_end = sky_end
 
 
 cdef void read_rows(const Canvas* given, int32_t* out) noexcept nogil:

@@ -118,7 +118,7 @@ cdef inline int set_up(const Painter* p, vi triangles, Setup* s) noexcept nogil:
         s.v = plane_through(&g, f[0].v * c[0].q * unit, f[1].v * c[1].q * unit, f[2].v * c[2].q * unit)
 
     s.flat_color, s.draw_number = f[0].color, f[0].draw_number
-    if mode & FLAT and signs(~(equali(f[0].color, f[1].color) & equali(f[0].color, f[2].color))):
+    if mode & FLAT and any_sign(~(equali(f[0].color, f[1].color) & equali(f[0].color, f[2].color))):
         mode ^= FLAT | SMOOTH
         for k in range(4 if mode & FETCHED else 3):
             s.colors[k] = plane_through(&g, channel(f[0].color, k) * c[0].q, channel(f[1].color, k) * c[1].q,

@@ -109,4 +109,4 @@ cdef bint project(Painter* p, const ViewVertices* view, int count, int first_slo
         store_quads(p.surface + slot, loadi(view.u + i), loadi(view.v + i), loadi(view.color + i),
                     splati(p.draw_number))
         i += LANES
-    return signs(codes) != 0
+    return any_sign(codes)
