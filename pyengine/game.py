@@ -244,6 +244,10 @@ class Game(Handle):
 
         If anything fails, the game is left as it was.
         """
+        if cls is GameObject and body is None:
+            made = self._runtime.scene.stamper.spawn(visual, material, name, position, yaw, pitch, roll, scale, parent)
+            if made is not None:
+                return made  # type: ignore[no-any-return]
         if not (isinstance(cls, type) and issubclass(cls, GameObject)):
             raise TypeError(f"cls must be a subclass of GameObject, got {cls!r}")
         return spawn(

@@ -23,17 +23,25 @@ cdef enum:
     PATIENCE = 500  # turns of about a microsecond before sleeping; to wake takes as long as a small frame
 
 
+cdef long rests = 0  # a worker that sees this change stops waiting for a job, and sleeps
+
+
+def rest():
+    shared_swap(&rests, rests + 1 & 0xFFFF)
+
+
 cdef void _work(void* argument) noexcept nogil:
     cdef Worker* worker = <Worker*>argument
     cdef int waited = 0
-    cdef long state = IDLE
+    cdef long state = IDLE, rested = 0
     while state != DISMISSED:
         state = shared_read(&worker.state)
         if state == POSTED and shared_change(&worker.state, POSTED, WORKING):
+            rested = shared_read(&rests)
             worker.job(worker.context, worker.part)
             shared_swap(&worker.state, IDLE)
             waited = 0
-        elif waited < PATIENCE:
+        elif waited < PATIENCE and shared_read(&rests) == rested:
             give_way()
             waited += 1
         elif shared_change(&worker.state, IDLE, ASLEEP):

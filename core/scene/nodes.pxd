@@ -1,8 +1,8 @@
 cimport cython
-from libc.stdint cimport uint32_t
+from libc.stdint cimport uint8_t, uint32_t
 
 from pyengine.core.base.linear cimport Affine, Pose, V3
-from pyengine.core.render.draw_state cimport DrawableData
+from pyengine.core.render.draw_state cimport Drawable, DrawableData
 from pyengine.core.render.grid_rays cimport GridData
 from pyengine.core.render.passes cimport Pass
 from pyengine.core.scene.box_index cimport BoxIndex
@@ -18,16 +18,14 @@ cdef enum Watch:  # an object with a body is watched, and noticed when its world
 
 ctypedef struct Record:
     Pose pose
-    Movement movement
-    Watch watch
-    bint dirty  # `world`, `shown` and the box are out of date, here and in every descendant
-    bint cosmetic  # left out of the state hash
-    bint visible, shown  # shown: so are all its ancestors
+    uint8_t movement, watch
+    uint8_t dirty  # `world`, `shown` and the box are out of date, here and in every descendant
+    uint8_t cosmetic  # left out of the state hash
+    uint8_t visible, shown  # shown: so are all its ancestors
     int parent, first_child, next_sibling, previous_sibling
     const DrawableData* drawable
     const GridData* grid  # which may be raycast instead
     Affine world
-    Pose before  # at the start of the tick, if it has moved
     V3 angles  # as the script set them, so that `yaw += 1` never wraps or drifts
     double draw_distance
     double order_bias, total_bias  # its own, and with its ancestors'
@@ -49,6 +47,7 @@ cdef class Node:
 @cython.final
 cdef class Nodes:
     cdef Record* records
+    cdef Pose* befores  # at the start of the tick, of those that have moved; apart, as most never do
     cdef BoxIndex index  # of what is shown
     cdef int* dirty
     cdef int* moved
@@ -58,7 +57,9 @@ cdef class Nodes:
     cdef list handles, drawables, free_slots
 
     cdef int _grow(self) except -1
-    cdef void _link(self, int slot, int parent) noexcept nogil
+    cdef Record* admit(self, Node node) except NULL
+    cdef int show(self, int slot, Drawable drawable) except -1
+    cdef void link(self, int slot, int parent) noexcept nogil
     cdef void _recompute(self, int slot, double between) noexcept nogil
     cdef void mark_dirty(self, int slot) noexcept nogil
     cdef void begin_tick(self) noexcept nogil

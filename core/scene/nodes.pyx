@@ -33,30 +33,35 @@ cdef class Nodes:
 
     def __dealloc__(self):
         free(self.records)
+        free(self.befores)
         free(self.dirty)
         free(self.moved)
         free(self.noticed)
 
     cdef int _grow(self) except -1:
+        """Returns the new slot."""
         cdef int k, room, needed = self.count + 1
         self.index.make_room(needed)
         for k in range(3):
             room = self.room
             reserve(&self.dirty if k == 0 else &self.moved if k == 1 else &self.noticed, &room, needed, sizeof(int))
+        room = self.room
+        reserve(&self.befores, &room, needed, sizeof(Pose))
         reserve(&self.records, &self.room, needed, sizeof(Record))
         memset(&self.records[self.count], 0, sizeof(Record))
         self.handles.append(None)
         self.drawables.append(None)
-        self.free_slots.append(self.count)
         self.count += 1
-        return 0
+        return self.count - 1
 
     def attach(self, Node node not None):
         if node.was_spawned:
             raise StateError("an object can be spawned only once")
-        if not self.free_slots:
-            self._grow()
-        node.nodes, node.slot, node.was_spawned = self, self.free_slots.pop(), True
+        self.admit(node)
+
+    cdef Record* admit(self, Node node) except NULL:
+        node.slot = self.free_slots.pop() if self.free_slots else self._grow()
+        node.nodes, node.was_spawned = self, True
         node.serial, self.handles[node.slot] = self.made, node
         self.made += 1
         cdef Record* record = &self.records[node.slot]
@@ -64,14 +69,19 @@ cdef class Nodes:
         record.angles, record.visible, record.draw_distance = v3(0.0, 0.0, 0.0), True, INFINITY
         record.order_bias, record.cosmetic, record.grid, record.hidden = 0.0, False, NULL, 0
         record.parent = record.first_child = record.next_sibling = record.previous_sibling = NOBODY
-        node.changing().movement = JUMPED
+        if record.movement == STILL:
+            self.moved[self.moved_count] = node.slot
+            self.moved_count += 1
+        record.movement = JUMPED
+        self.mark_dirty(node.slot)
+        return record
 
     def detach(self, Node node not None):
         self.set_drawable(node, None)
         cdef Record* record = node.changing()
         while record.first_child != NOBODY:
-            self._link(record.first_child, NOBODY)
-        self._link(node.slot, NOBODY)
+            self.link(record.first_child, NOBODY)
+        self.link(node.slot, NOBODY)
         node.nodes = None
         self.free_slots.append(node.slot)
         self.handles[node.slot] = None
@@ -83,11 +93,15 @@ cdef class Nodes:
 
     def set_drawable(self, Node node not None, Drawable drawable):
         self.check_holds(node)
-        cdef Record* record = node.record()
+        self.show(node.slot, drawable)
+
+    cdef int show(self, int slot, Drawable drawable) except -1:
+        cdef Record* record = &self.records[slot]
         self.drawable_count += (drawable is not None) - (record.drawable != NULL)
         record.drawable = NULL if drawable is None else &drawable.data
-        self.mark_dirty(node.slot)
-        self.drawables[node.slot] = drawable
+        self.mark_dirty(slot)
+        self.drawables[slot] = drawable
+        return 0
 
     def hide(self, Node node not None, uint32_t bits, bint hidden):
         self.check_holds(node)
@@ -102,6 +116,17 @@ cdef class Nodes:
 
     def handle(self, int slot):
         return self.handles[slot] if 0 <= slot < self.count else None
+
+    @property
+    def next_serial(self):
+        return self.made
+
+    def made_since(self, Py_ssize_t serial):
+        cdef Node node
+        found = [node for node in (self.handles if serial < self.made else ()) if node is not None
+                 and node.serial >= serial]
+        found.sort(key=hash)
+        return found
 
     def state(self, bint by_slot=False, left_out=()):
         cdef Node node, above
@@ -119,7 +144,7 @@ cdef class Nodes:
                              + (<char*>&parent)[:sizeof(int)] + bytes([record.visible])))
         return b"".join([row for _, row in sorted(rows)])
 
-    cdef void _link(self, int slot, int parent) noexcept nogil:
+    cdef void link(self, int slot, int parent) noexcept nogil:
         cdef Record* record = &self.records[slot]
         if record.next_sibling != NOBODY:
             self.records[record.next_sibling].previous_sibling = record.previous_sibling
@@ -155,9 +180,9 @@ cdef class Nodes:
         cdef Pose pose = record.pose
         cdef Box box
         if between < 1.0 and record.movement == MOVED:
-            pose = Pose(lerp(record.before.position, pose.position, between),
-                        q_slerp(record.before.rotation, pose.rotation, between),
-                        lerp(record.before.scale, pose.scale, between))
+            pose = Pose(lerp(self.befores[slot].position, pose.position, between),
+                        q_slerp(self.befores[slot].rotation, pose.rotation, between),
+                        lerp(self.befores[slot].scale, pose.scale, between))
         record.world, record.shown, record.dirty = posed(&pose), record.visible, False
         record.total_bias, record.total_hidden = record.order_bias, record.hidden
         self.recomputed += 1
@@ -272,7 +297,7 @@ cdef class Node:
     cdef Record* changing(self) except NULL:
         cdef Record* record = Node.record(self)
         if record.movement == STILL:
-            record.movement, record.before = MOVED, record.pose
+            record.movement, self.nodes.befores[self.slot] = MOVED, record.pose
             self.nodes.moved[self.nodes.moved_count] = self.slot
             self.nodes.moved_count += 1
         self.nodes.mark_dirty(self.slot)
@@ -372,7 +397,7 @@ cdef class Node:
 
     @property
     def visible(self):
-        return self.record().visible
+        return <bint>self.record().visible
 
     @visible.setter
     def visible(self, bint value):
@@ -419,7 +444,7 @@ cdef class Node:
         if ancestor == self.slot:
             raise BadValueError(f"{self!r} cannot be its own ancestor")
         self.changing().movement = JUMPED
-        self.nodes._link(self.slot, NOBODY if parent is None else parent.slot)
+        self.nodes.link(self.slot, NOBODY if parent is None else parent.slot)
 
     @property
     def children(self):

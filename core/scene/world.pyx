@@ -16,7 +16,7 @@ cdef extern from "Python.h":
     Py_ssize_t Py_REFCNT(PyObject*)
 
 cdef enum:
-    OUR_REFERENCES = 4  # to an emitter: from the nodes, its pool, the scene and its clean-up
+    OUR_REFERENCES = 3  # to an emitter: from the nodes, its pool and its clean-up
 
 
 @cython.final

@@ -105,16 +105,27 @@ class Pool:
 
 
 class Ledger:
-    __slots__ = ("_at_peak", "_held", "_live", "_peak", "_profile", "_strict", "overflows", "pools")
+    __slots__ = (
+        "_charges",
+        "_gone",
+        "_held",
+        "_live",
+        "_peak",
+        "_peak_at",
+        "_profile",
+        "_strict",
+        "overflows",
+        "pools",
+    )
 
     def __init__(self, profile: profiles.Profile, *, strict: bool) -> None:
         self.pools = {name: Pool(name, shape) for name, shape in profile.memory.pools.items()}
         self.overflows: dict[str, str] = {}  # a message for each asset that ever failed to fit
         self._profile, self._strict = profile, strict
-        self._live: dict[Asset, None] = {}
+        self._live: dict[Asset, int] = {}  # with the number of its charge
         self._held: Counter[tuple[str, str]] = Counter()
-        self._peak = 0
-        self._at_peak: tuple[Asset, ...] | None = None  # None: the peak is now
+        self._charges = self._peak = self._peak_at = 0
+        self._gone: dict[int, Asset] = {}  # what was there at the peak, and has been freed since
 
     @property
     def assets(self) -> tuple[Asset, ...]:
@@ -122,7 +133,8 @@ class Ledger:
 
     @property
     def assets_at_peak(self) -> tuple[Asset, ...]:
-        return self.assets if self._at_peak is None else self._at_peak
+        kept = {number: asset for asset, number in self._live.items() if number <= self._peak_at} | self._gone
+        return tuple(kept[number] for number in sorted(kept))
 
     @property
     def fits(self) -> bool:
@@ -147,18 +159,17 @@ class Ledger:
             self._overflow(name, kind, size, pools)
         spilled = address is not None and pool is not pools[0]
         asset = Asset(name, pool.name, block, kind, detail, address, script_line(), source, spilled)
-        self._live[asset] = None
+        self._live[asset] = self._charges = self._charges + 1
         self._count(asset, block)
         pool.peak = max(pool.peak, pool.used)
         if (total := sum(each.used for each in self.pools.values())) >= self._peak:
-            self._peak, self._at_peak = total, None
+            self._peak, self._peak_at, self._gone = total, self._charges, {}
         return asset
 
     def free(self, asset: Asset) -> None:
-        if self._at_peak is None:
+        if (number := self._live.pop(asset)) <= self._peak_at:
             # Sources would keep an old scene in memory. Only the profiler wants them, and it is never strict.
-            self._at_peak = tuple(_without_source(each) for each in self._live) if self._strict else self.assets
-        del self._live[asset]
+            self._gone[number] = _without_source(asset) if self._strict else asset
         pool = self.pools[asset.pool]
         self._count(asset, -asset.bytes)
         if asset.address is not None:

@@ -7,7 +7,7 @@ from pyengine.core.render.passes import Pass
 from pyengine.device.profile import Console
 from pyengine.errors import StateError
 from pyengine.render.viewport import Viewport
-from pyengine.scene.scene import Scene, entry_of
+from pyengine.scene.scene import Scene, facts_of
 
 SWITCHES = ("affine", "snap", "ordering_table", "dither", "subdivide")
 
@@ -105,4 +105,4 @@ def dress(retro: Retro) -> None:
 def saturated_origins(retro: Retro) -> dict[str, str]:
     """The script's line that spawned each, by its name."""
     owners = (retro._scene.owner(number) for eye in retro._eyes for number in eye.saturated_owners())
-    return {owner.name: entry_of(owner).origin for owner in owners if owner is not None}
+    return {owner.name: facts_of(owner).origin for owner in owners if owner is not None}

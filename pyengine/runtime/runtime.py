@@ -13,6 +13,7 @@ from pyengine.base.cleanup import Cleanup
 from pyengine.base.digests import blake2b
 from pyengine.base.pacing import Pacer
 from pyengine.base.timing import CULL, DRAW, INPUT, PARTICLES, PHYSICS, PRESENT, SCRIPTS, Stopwatch
+from pyengine.core.base import thread_pool
 from pyengine.core.base.allocator import return_free_memory
 from pyengine.core.base.arrays import Array
 from pyengine.core.base.vectors import Vec2
@@ -31,6 +32,7 @@ from pyengine.runtime.chance import Chance
 from pyengine.runtime.close_hooks import CloseHooks
 from pyengine.runtime.options import Options
 from pyengine.runtime.saves import Saves
+from pyengine.scene.objects import GameObject
 from pyengine.scene.resource_cache import ResourceCache
 from pyengine.scene.scene import Scene
 from pyengine.scene.systems import Stepped
@@ -107,7 +109,7 @@ class Runtime:
             self._cleanup.add(
                 self.ledger.free, self.ledger.charge("multisample buffers", "target", size, f"{samples}x")
             )
-        self.scene = Scene(ResourceCache(renderer, self.profile, self.ledger), self.dt, game)
+        self.scene = Scene(ResourceCache(renderer, self.profile, self.ledger), self.dt, game, GameObject)
         screens = self.screens = Screens(self.scene, layout, self.profile, fixed=options.fixed, renderer=renderer.name)
         self.view, instancing = screens.view, self.profile.drawing.instancing
         self.stats = Stats(self.scene, screens.counted, counts_pixels=software, instancing=instancing)
@@ -350,6 +352,8 @@ class Runtime:
         stopwatch.lap_native(DRAW)
         if self.overlay.page != "off":
             renderer.draw(self.screens.with_overlay(self.overlay.fill(live=live)))
+        if live:  # the next frame waits for the screen or the clock
+            thread_pool.rest()
         if self.display.window is not None:
             stopwatch.start()
             self.display.present()

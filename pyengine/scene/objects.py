@@ -36,10 +36,7 @@ class GameObject(Entity):
     A subclass's `__init__` takes no arguments, and runs once the object is in the game.
     """
 
-    __slots__ = ("_armature", "_is_car")
-
-    _armature: "Armature[GameObject] | None"
-    _is_car: bool  # what it shows is then turned nose first
+    __slots__ = ()
 
     def __init_subclass__(cls, **options: Any) -> None:
         super().__init_subclass__(**options)
@@ -81,7 +78,7 @@ class GameObject(Entity):
     @property
     def material(self) -> Material | None:
         """The material of its first part. Setting it changes every part."""
-        appearance = living(self).appearance
+        appearance = (self._entry if self.exists else living(self)).appearance
         return appearance.levels[0].parts[0][1] if appearance else None
 
     @material.setter
@@ -91,7 +88,7 @@ class GameObject(Entity):
 
     def show(self, visual: Visual | None, material: Material | None = None) -> None:
         """Gives it another mesh or model, or none. The old model's nodes go, with what hangs on them."""
-        scene, visual = living(self).scene, nose_first(visual) if self._is_car else visual
+        scene, visual = living(self).scene, nose_first(visual) if self._entry.is_car else visual
         scene.show(self, None if visual is None else appearance_of(visual, material)[0])
         self._end_animation()
 
@@ -109,18 +106,18 @@ class GameObject(Entity):
 
     def _rigged(self) -> "Armature[GameObject]":
         entry = living(self)
-        if self._armature is None:
+        if entry.armature is None:
             if entry.appearance is None or entry.appearance.rig is None:
                 raise BadValueError(f"{self!r} has no clips or nodes: it must show one model, read from glTF or Assimp")
             from pyengine.scene.animation import Armature
 
-            self._armature = Armature(self, entry.appearance.rig, _empty_under)
+            entry.armature = Armature(self, entry.appearance.rig, _empty_under)
             entry.cleanup.discard((GameObject._end_animation, self))  # of a model that it showed before
             entry.cleanup.add(GameObject._end_animation, self)
-        return self._armature
+        return cast("Armature[GameObject]", entry.armature)
 
     def _end_animation(self) -> None:
-        armature, self._armature = self._armature, None
+        armature, self._entry.armature = self._entry.armature, None
         if armature is not None:
             armature.end()
 
@@ -169,7 +166,7 @@ def spawn(
         if visual is not None:
             appearance, own_name = appearance_of(visual, material)
     with scene.entering(cls, name or own_name or cls.__name__) as spawned:
-        spawned._armature, spawned._is_car = None, is_car
+        entry_of(spawned).is_car = is_car
         if appearance is not None:
             scene.show(spawned, appearance)
         spawned.parent, spawned.position, spawned.yaw, spawned.scale = parent, position, angles[0], scale

@@ -80,5 +80,10 @@ class Nodes:
 
     def reveal(self, bits: int) -> None: ...
     def handle(self, slot: int) -> Node | None: ...
+    @property
+    def next_serial(self) -> int: ...
+    def made_since(self, serial: int) -> list[Node]:
+        """Those that still exist, the oldest first."""
+
     def state(self, by_slot: bool = ..., left_out: Container[Node] = ...) -> bytes:
         """The nodes' transforms, parents and visibility: oldest first, or in the order of their slots."""

@@ -4,7 +4,7 @@ import sys
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from itertools import chain, takewhile
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 from weakref import WeakKeyDictionary, WeakSet
@@ -22,7 +22,7 @@ from pyengine.devtools.profiling.memory.watch import MemoryWatch
 from pyengine.runtime.runtime import Runtime
 from pyengine.scene.emitter import Emitter
 from pyengine.scene.objects import GameObject
-from pyengine.scene.scene import Entity, entry_of
+from pyengine.scene.scene import Entity, facts_of
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -118,6 +118,7 @@ class Run:
         self.model = self._meter.model
         self.work: list[Work] = []
         self._first_poses: WeakKeyDictionary[Entity, object] = WeakKeyDictionary()
+        self._next_serial = 0  # of the first object that it has not met
         self._emitters, self._looked_at = WeakSet[Emitter](), WeakSet[object]()
 
     def play(self, frames: int, advance: Callable[[int], object]) -> None:
@@ -148,7 +149,7 @@ class Run:
                 break
         stopwatch.times_callbacks = False
         for thing, pose in self._first_poses.items():
-            if thing.exists and (drawn := self.drawn.get((thing.name, entry_of(thing).origin))):
+            if thing.exists and (drawn := self.drawn.get((thing.name, facts_of(thing).origin))):
                 drawn.still &= pose == _pose(thing)
         if _waits_for_a_player(runtime):
             self.notes.append(_UNPLAYED)
@@ -207,20 +208,21 @@ class Run:
         return self._runtime.state != "close"
 
     def _meet_newcomers(self) -> None:
-        """They are at the end of the scene's list."""
-        for each in list(takewhile(lambda each: each not in self._first_poses, reversed(self._runtime.scene.entities))):
+        nodes = self._runtime.scene.world.nodes
+        newcomers, self._next_serial = nodes.made_since(self._next_serial), nodes.next_serial
+        for each in (node for node in newcomers if isinstance(node, Entity)):
             self._first_poses[each] = _pose(each)
             if isinstance(each, Emitter):
                 self._emitters.add(each)
-            elif (shown := entry_of(each).appearance) is None or shown.parallax is not None:
-                self.assemblies.add(entry_of(each).origin)
+            elif (shown := facts_of(each).appearance) is None or shown.parallax is not None:
+                self.assemblies.add(facts_of(each).origin)
 
     def _count_drawn(self, frames_left: int) -> int:
         """Returns how many frames this one stands for."""
         shares, seen = self._runtime.stats.by_object(), set()
         frames = min(_stride(len(shares)), frames_left)
         for owner, triangles, draw_calls, pixels in shares:
-            entry = entry_of(owner)
+            entry = facts_of(owner)
             if (drawn := self.drawn.get(key := (owner.name, entry.origin))) is None:
                 drawn = self.drawn[key] = Drawn(isinstance(owner, Emitter), still=isinstance(owner, GameObject))
             drawn.triangles += triangles * frames
@@ -239,7 +241,7 @@ class Run:
     def _count_particles(self) -> None:
         for each in self._emitters:
             if each.exists:
-                pooled = self.emitters.setdefault((each.name, entry_of(each).origin), Pooled())
+                pooled = self.emitters.setdefault((each.name, facts_of(each).origin), Pooled())
                 pooled.capacity = max(pooled.capacity, each.capacity)
                 pooled.most_alive = max(pooled.most_alive, each.alive)
 

@@ -23,7 +23,7 @@ from pyengine.base.script_code import caller, is_script, place
 from pyengine.core.base.arrays import Array
 from pyengine.devtools.profiling.memory.heap import LARGEST_SMALL
 from pyengine.runtime.runtime import Runtime
-from pyengine.scene.scene import Member, entry_of
+from pyengine.scene.scene import Member, facts_of
 
 Loaded = Texture | Mesh | Sound
 
@@ -206,7 +206,7 @@ class _Walk:
 
     def _member(self, member: Member) -> Iterable[object]:
         """The engine keeps its own in slots. The rest are the script's attributes."""
-        origin = entry_of(member).origin if hasattr(member, "_entry") else self._holder
+        origin = facts_of(member).origin if hasattr(member, "_entry") else self._holder
         if attributes := getattr(member, "__dict__", None):
             self._seen[id(attributes)] = attributes
             self._leave_for(origin or _ENGINE, attributes.values())
