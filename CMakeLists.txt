@@ -41,6 +41,10 @@ elseif(APPLE)
   target_link_options(settings INTERFACE "SHELL:-undefined dynamic_lookup")
   set(CMAKE_SHARED_MODULE_CREATE_C_FLAGS -shared)  # zig crashes on -bundle
 endif()
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL "wasm32")  # `zig cc` would link its own C library in
+  set(CMAKE_C_CREATE_SHARED_MODULE "\"${Python_EXECUTABLE}\" -m ziglang wasm-ld -shared --experimental-pic \
+--unresolved-symbols=import-dynamic -s <OBJECTS> -o <TARGET>")
+endif()
 if(NOT MSVC)
   # No fused multiply-add, and ARM's char signed too: the same numbers on every CPU.
   # Edge functions rely on wrapping integers.
@@ -74,6 +78,8 @@ if(NOT CMAKE_C_COMPILER_ID STREQUAL "MSVC")  # it has no operators on vector typ
     list(APPEND variants sse2 avx2)
   elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64|ARM64|armv7l")
     list(APPEND variants neon)
+  elseif(CMAKE_SYSTEM_PROCESSOR STREQUAL "wasm32")
+    list(APPEND variants wasm)
   endif()
 endif()
 foreach(variant ${variants})
@@ -91,6 +97,8 @@ if(TARGET kernels_avx2)
   target_compile_options(kernels_avx2 PRIVATE -mavx2 ${unaligned})
 elseif(TARGET kernels_neon AND CMAKE_SIZEOF_VOID_P EQUAL 4)
   target_compile_options(kernels_neon PRIVATE -mfpu=neon)
+elseif(TARGET kernels_wasm)
+  target_compile_options(kernels_wasm PRIVATE -msimd128)
 endif()
 
 add_module(_cyutility "")

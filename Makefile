@@ -14,7 +14,7 @@ SANITIZERS := LD_PRELOAD="$$($(CC) -print-file-name=libasan.so) $$($(CC) -print-
 REQUIREMENTS := import sys, tomllib; \
     print(*tomllib.load(open('pyproject.toml', 'rb'))['project']['optional-dependencies'][sys.argv[1]])
 
-.PHONY: demo test sanitized sanitize cross-test install-test lint reference costs bench build clean
+.PHONY: demo test sanitized sanitize cross-test web-test install-test lint reference costs bench build clean
 
 demo: $(VENV)/.extras build
 	$(BIN)/pyengine demo racer --platform handheld
@@ -35,6 +35,9 @@ sanitize: $(VENV)/.test $(VENV)/.extras sanitized
 
 cross-test: $(VENV)/.build $(VENV)/.lint build
 	$(BIN)/python -m tools.cross $(TARGETS)
+
+web-test: $(VENV)/.test $(VENV)/.extras $(VENV)/.build build
+	$(BIN)/pytest --capture=no tools/web_test
 
 install-test: $(VENV)/.build build
 	$(BIN)/python -m tools.install_test $(PYTHONS)

@@ -1,6 +1,7 @@
 """The sound library's decoders as C functions, so that the audio thread can call them without the GIL."""
 cimport cython
 from libc.stdint cimport int16_t, uint64_t, uintptr_t
+from libc.string cimport memcpy
 
 from pyengine.errors import BadValueError, StateError
 
@@ -29,3 +30,29 @@ cdef class Decoder:
         cdef const Codec* codec = self.take()
         with nogil:
             decode(codec, &out[0, 0], out.shape[0])
+
+
+ctypedef struct Plain:
+    const int16_t* samples
+    uint64_t channels, frames, position
+
+
+cdef uint64_t _read_plain(void* state, uint64_t frames, int16_t* out) noexcept nogil:
+    cdef Plain* plain = <Plain*>state
+    frames = min(frames, plain.frames - plain.position)
+    memcpy(out, plain.samples + plain.position * plain.channels, 2 * frames * plain.channels)
+    plain.position += frames
+    return frames
+
+
+cdef unsigned int _seek_plain(void* state, uint64_t frame) noexcept nogil:
+    (<Plain*>state).position = frame
+    return True
+
+
+def plain_decoder(const int16_t[:, ::1] samples not None):
+    cdef bytearray state = bytearray(sizeof(Plain))
+    cdef Plain* plain = <Plain*><char*>state
+    plain[0] = Plain(&samples[0, 0], samples.shape[1], samples.shape[0], 0)
+    return Decoder(<uintptr_t>plain, <uintptr_t>_read_plain, <uintptr_t>_seek_plain, False, plain.channels,
+                   plain.frames, 0, (state, samples))

@@ -22,7 +22,7 @@ cdef const Kernels* active_kernels() noexcept nogil:
 
 
 def available():
-    names = ("avx2", "sse2", "neon", "scalar")[0 if cpu_has_avx2() else 1:]
+    names = ("avx2", "sse2", "neon", "wasm", "scalar")[0 if cpu_has_avx2() else 1:]
     return [name for name in names if find_spec(f"pyengine.core.render.kernels_{name}")]
 
 

@@ -113,6 +113,10 @@ WIDE void transpose(vi *q) {
 
 #include "wide_neon.h"
 
+#elif defined(PE_WASM)
+
+#include "wide_wasm.h"
+
 #endif
 #if defined(PE_AVX2)
 
@@ -191,9 +195,11 @@ WIDE void store_quads(void *p, vi a, vi b, vi c, vi d) {
     memcpy(p, q, sizeof q);
 }
 #endif
-#if !defined(PE_NEON)
+#if defined(PE_SCALAR) || defined(PE_SSE2)
 WIDE vi mini(vi a, vi b) { return pick(lessi(a, b), a, b); }
 WIDE vi maxi(vi a, vi b) { return pick(lessi(a, b), b, a); }
+#endif
+#if !defined(PE_NEON)
 WIDE vi mix16(vi a, vi b, vi shares) {
     return high_bytes(mullo16(a, 0x01000100 - shares) + mullo16(b, shares) + 0x00800080);
 }
@@ -238,7 +244,9 @@ WIDE int count_signs(vi v) {
     return (int)(0x4332322132212110 >> 4 * signs(v) & 7); /* the bits set in each nibble */
 #endif
 }
+#if !defined(PE_WASM)
 WIDE vi over_255(vi halves) { return mulhi16(halves + 0x00800080, splati(0x01010101)); }
+#endif
 WIDE vi modulate(vi a, vi b) {
     return over_255(mullo16(a & 0x00FF00FF, b & 0x00FF00FF)) | over_255(mullo16(high_bytes(a), high_bytes(b))) << 8;
 }

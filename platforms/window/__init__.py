@@ -1,6 +1,7 @@
 """The windows, and the choice between them."""
 
 import os
+import sys
 from importlib import import_module
 from importlib.util import find_spec
 from types import ModuleType
@@ -10,7 +11,7 @@ from pyengine.errors import NoWindowError, PlatformError
 
 from ..gl.api import Context
 
-_LIBRARIES = {"pyglet": "..pyglet_systems", "sdl": "..sdl"}
+_LIBRARIES = {"pyglet": "..pyglet_systems", "sdl": "..sdl", "web": "..web"}
 
 
 def _library(name: str) -> ModuleType:
@@ -21,6 +22,10 @@ WINDOWS: dict[str, WindowOpener] = {  # in the order they are tried
     "pyglet": lambda *arguments: _library("pyglet").open_window(*arguments),
     "sdl": lambda *arguments: _library("sdl").open_window(*arguments),
 }
+
+
+if sys.platform == "emscripten":
+    WINDOWS = {"web": lambda *arguments: _library("web").open_window(*arguments)}
 
 
 def _choices() -> list[str]:

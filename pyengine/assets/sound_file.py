@@ -1,5 +1,6 @@
 """A sound as its importer gives it and a pack stores it."""
 
+import sys
 from importlib import import_module
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -27,7 +28,7 @@ class SoundFile(NamedTuple):
 
 def open_decoder(file: SoundFile, name: str) -> "Decoder":
     try:
-        library = import_module("pyengine.platforms.decoding")
+        library = import_module(f"pyengine.platforms.{'web.sound' if sys.platform == 'emscripten' else 'decoding'}")
     except ImportError as error:
         raise PlatformError(f"decoding {name} needs the sound library, miniaudio ({error})") from None
     decoder: Decoder = library.open_decoder(file, name)

@@ -66,7 +66,7 @@ def _script_line(error: BaseException) -> str:
     return line
 
 
-def _status(command: Callable[[], int]) -> int:
+def status_of(command: Callable[[], int]) -> int:
     try:
         return command()
     except KeyboardInterrupt:
@@ -111,4 +111,4 @@ def run_and_exit(command: Callable[[], int]) -> NoReturn:
         return usual_format(message, category, filename, lineno, line)
 
     warnings.formatwarning = plain_format
-    sys.exit(int(_status(command)))
+    sys.exit(int(status_of(command)))

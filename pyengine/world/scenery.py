@@ -97,6 +97,7 @@ class Scenery:
             self._crowds.append((Model(turning, name=name), None, places, casts))
 
     def assemble(self, root: GameObject) -> None:
+        """It makes the same objects on either renderer, so that a recording plays on both."""
         game = root.game
         bakes = not runtime_of(game).screens.draws_shadows
         casters = [_caster(part, places, game.sun.direction) for part, places in self._casting if bakes]
@@ -104,7 +105,9 @@ class Scenery:
         ground = None if self._terrain is None else self._terrain.colors(light)
         by_material = defaultdict(list)
         for (mesh, material), places, casts in self._fixed:
-            by_material[baked(material), bakes or not casts].append(_baked_copies(mesh, material, places, light))
+            by_material[baked(material), not (casts and game.sun.shadows)].append(
+                _baked_copies(mesh, material, places, light)
+            )
         del light  # its shadow map is the largest thing in loading a world
         if self._terrain is not None and ground is not None:
             self._terrain.show(root, ground)
@@ -115,7 +118,7 @@ class Scenery:
             whole = meshes[0] if len(meshes) == 1 else Mesh.merge(meshes)
             piece = game.spawn(whole, material=material, name=name, parent=root)
             piece.order_bias = bias
-            hide(piece, HIDDEN_FROM_SUN, hidden)
+            hide(piece, HIDDEN_FROM_SUN, bakes or hidden)
         for visual, instead, places, casts in self._crowds:
             rows = rows_of(places)
             crowd = game.spawn_many(
@@ -129,8 +132,11 @@ class Scenery:
             )
             crowd.order_bias = bias
             hide(crowd, HIDDEN_FROM_SUN, bakes or not casts)
-        if bakes and self._blobs and self._terrain is not None:
-            spawn_ground_shadows(root, self._blobs, self._terrain.levels[0]).order_bias = bias
+        if self._blobs and self._terrain is not None:
+            shadows = spawn_ground_shadows(root, self._blobs, self._terrain.levels[0])
+            shadows.order_bias = bias
+            if not bakes:
+                shadows.show(None)
 
 
 def _caster(part: Part, places: Places, direction: Point) -> Caster:

@@ -123,3 +123,16 @@ def test_scenery_has_soft_shadows_or_real_ones(new_game, renderer):
     seen = picture(game).sum(axis=2)
     assert seen[110, 108] < 0.8 * seen[110, 72]
     assert seen[50, 108] == pytest.approx(seen[110, 72], abs=4)
+
+
+def test_a_game_with_shadows_has_one_state_on_both_renderers(new_game, gl):
+    hashes = set()
+    for renderer in ("gl", "software"):
+        with new_game(renderer=renderer) as game:
+            game.sun = pe.Sun(shadows=120)
+            scenery = pe.Scenery(pe.Terrain(pe.Heightmap(np.zeros((2, 2))), size=(400, 400), cell=50))
+            scenery.add(pe.Mesh.cube(), position=(1, 0, 3), blobs=True)
+            scenery.add(pe.Mesh.cube(), position=(1, 0, -3), casts=False)
+            game.spawn(scenery)
+            hashes.add(game.state_hash())
+    assert len(hashes) == 1

@@ -6,7 +6,7 @@ from functools import partial
 
 import click
 
-from . import estimates, overheads, peers, programs, scaling, scenes
+from . import estimates, overheads, peers, programs, real_games, scaling, scenes
 from .processes import MeasurementError, job
 from .table import Plan, machine, print_table
 
@@ -14,7 +14,7 @@ PARTS = {name: partial(peers.compare, name) for name in scenes.NAMES} | {
     part.__name__: part
     for part in (
         scaling.lighting, scaling.threads, scaling.tenfold, overheads.python, overheads.growth, programs.start,
-        programs.racer, programs.lightness, estimates.estimates,
+        programs.racer, programs.lightness, real_games.filtered, real_games.spawning, estimates.estimates,
     )
 }  # fmt: skip
 POSITIVE = click.FloatRange(0, min_open=True)

@@ -9,7 +9,7 @@ from .scenes import Array, Scene
 
 
 class Player:
-    def __init__(self, scene: Scene, renderer: str, *, lit: bool = False) -> None:
+    def __init__(self, scene: Scene, renderer: str, *, lit: bool = False, filtered: bool = False) -> None:
         """`lit` adds the sun and fog."""
         self.game = game = pe.Game(headless=True, renderer=renderer, size=tuple(scene.size))
         game.background, game.camera.y = "black", scenes.EYE
@@ -17,7 +17,10 @@ class Player:
         if lit:
             game.fog = pe.Fog("gray", scenes.FAR / 6, scenes.FAR)
         self._name = scene.name
-        self._material = material = pe.Material(texture=pe.Texture(scene.texels()), lit=lit)
+        texture = (
+            pe.Texture(scene.texels(), filter="bilinear", mipmaps=True) if filtered else pe.Texture(scene.texels())
+        )
+        self._material = material = pe.Material(texture=texture, lit=lit)
         if scene.name == "terrain":
             positions, uvs, triangles = scene.terrain()
             game.spawn(pe.Mesh(positions, triangles, uvs=uvs), material=material)

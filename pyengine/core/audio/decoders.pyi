@@ -12,3 +12,6 @@ class Decoder:
         """Takes the addresses of a state, which `owner` keeps alive, and of stb_vorbis's or dr_libs' functions."""
 
     def fill(self, out: Int16s) -> None: ...
+
+def plain_decoder(samples: Int16s) -> Decoder:
+    """For a sound that something else has decoded."""

@@ -23,6 +23,7 @@ _SYSTEMS = {  # sys_platform, platform_system and os_name
     "linux": ("linux", "Linux", "posix"),
     "windows": ("win32", "Windows", "nt"),
     "macos": ("darwin", "Darwin", "posix"),
+    "web": ("emscripten", "Emscripten", "posix"),
 }
 _FROM_THE_SYSTEM = ("numpy", "pillow")
 _NO_WHEEL = re.compile(r"No matching distribution found for ([\w.-]+)")

@@ -33,6 +33,7 @@ TARGETS = {
     )
 }
 PORTMASTER = "portmaster"
+WEB = Target("web", "pyodide_2024_0_wasm32", ("pyodide_2024_0_wasm32",), "linux-64")
 APP_TARGETS = {name: target for name, target in TARGETS.items() if target.conda_platform}
 
 

@@ -1,5 +1,6 @@
 """The best lap of each circuit and its ghost, kept between runs."""
 
+import sys
 import threading
 import warnings
 from queue import SimpleQueue
@@ -24,14 +25,18 @@ def _key(game: pe.Game, circuit: str) -> str:
 
 
 class Records(pe.GameObject):
-    """Saves a record as soon as it is set: from a thread, since a memory card would stall the race."""
+    """Saves a record as soon as it is set: from a thread, since a memory card would stall the race.
+
+    A browser has no threads, and its storage is quick.
+    """
 
     def __init__(self) -> None:
         self.ghost = saved_ghost(self.game, self.name)
         self._file, self._key = self.game.save_file(FILE), _key(self.game, self.name)
         self._unsaved: SimpleQueue[pe.Ghost | None] = SimpleQueue()
         self._saver = threading.Thread(target=self._save_each, daemon=True)
-        self._saver.start()
+        if sys.platform != "emscripten":
+            self._saver.start()
 
     @property
     def best(self) -> float | None:
@@ -42,18 +47,22 @@ class Records(pe.GameObject):
         if ghost is None or (self.ghost is not None and ghost.time >= self.ghost.time):
             return False
         self.ghost = ghost
-        self._unsaved.put(ghost)
+        (self._unsaved.put if self._saver.is_alive() else self._save)(ghost)
         return True
 
     def on_destroy(self) -> None:
         self._unsaved.put(None)
-        self._saver.join()
+        if self._saver.is_alive():
+            self._saver.join()
 
     def _save_each(self) -> None:
         while (ghost := self._unsaved.get()) is not None:
-            try:
-                laps = self._file.read({})
-                if self._key not in laps or ghost.time < pe.Ghost.from_data(laps[self._key]).time:
-                    self._file.write(laps | {self._key: ghost.to_data()})
-            except (pe.EngineError, TypeError) as error:
-                warnings.warn(f"the best lap cannot be saved: {error}", pe.AssetWarning, stacklevel=1)
+            self._save(ghost)
+
+    def _save(self, ghost: pe.Ghost) -> None:
+        try:
+            laps = self._file.read({})
+            if self._key not in laps or ghost.time < pe.Ghost.from_data(laps[self._key]).time:
+                self._file.write(laps | {self._key: ghost.to_data()})
+        except (pe.EngineError, TypeError) as error:
+            warnings.warn(f"the best lap cannot be saved: {error}", pe.AssetWarning, stacklevel=1)

@@ -5,10 +5,12 @@ import tempfile
 from pathlib import Path
 
 from pyengine.devtools.building import conda
-from pyengine.devtools.building.targets import Target
+from pyengine.devtools.building.targets import WEB, Target
 from pyengine.devtools.building.tools import cache_folder, drafted, require, run
 
 OLDEST_PYTHON = "3.11"
+
+_WORD_SIZES = ("SIZEOF_LONG", "SIZEOF_SIZE_T", "SIZEOF_VOID_P", "SIZEOF_UINTPTR_T", "ALIGNOF_LONG", "ALIGNOF_SIZE_T")
 
 
 def install_from_conda(platform: str, folder: Path) -> None:
@@ -55,4 +57,7 @@ def python_headers(target: Target) -> Path:
             # Debian's own pyconfig.h only forwards to the architecture's.
             for file in (*python.glob("usr/include/*/python3*/pyconfig.h"), *python.glob("libs/python3.lib")):
                 shutil.copy(file, draft)
+            if target == WEB:  # to the limited API, it differs from Linux only in these
+                with (draft / "pyconfig.h").open("a") as config:
+                    config.writelines(f"#undef {name}\n#define {name} 4\n" for name in _WORD_SIZES)
     return folder

@@ -87,7 +87,7 @@ class Baker:
         for job, outcomes in self._import_all(importer, listing, played):
             importer.store(job, outcomes)
             read.update(*(each.sources for each in outcomes))
-            best, is_usual = outcomes[0], _kind_of(job.name) == job.kind
+            best, is_usual = outcomes[0], kind_of(job.name) == job.kind
             counts[job.kind] += not best.failed
             said += best.warnings
             if is_usual and best.failed:
@@ -113,7 +113,7 @@ class Baker:
         uses_maps = b"GridMap" in scripts or "grid map" in kinds
         uses_curves, done = b"from_curve" in scripts or "curve" in kinds, set[Job]()
         for name in sorted(listing.files):
-            kind, job = _kind_of(name), Job(_kind_of(name) or "grid map", name)
+            kind, job = kind_of(name), Job(kind_of(name) or "grid map", name)
             is_map = uses_maps and not name.endswith(".py") and size_of(listing.root / name) <= _LARGEST_MAP
             if kind is None and not is_map:
                 continue
@@ -142,7 +142,7 @@ class Baker:
         return dict(sorted(kept.items()))
 
 
-def _kind_of(name: str) -> str | None:
+def kind_of(name: str) -> str | None:
     return _KINDS.get(Path(name).suffix.lower())
 
 

@@ -1,0 +1,1 @@
+"""Makes a game into static files that a browser plays."""

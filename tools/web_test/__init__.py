@@ -1,0 +1,1 @@
+"""Plays built games in Chromium."""
