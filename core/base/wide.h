@@ -247,6 +247,12 @@ WIDE int count_signs(vi v) {
 #if !defined(PE_WASM)
 WIDE vi over_255(vi halves) { return mulhi16(halves + 0x00800080, splati(0x01010101)); }
 #endif
+WIDE vi mix_corners(const vi *above, const vi *below, vi across, vi down) {
+    vi x = join16(across, across), y = join16(down, down), low = splati(0x00FF00FF);
+    vi even = mix16(mix16(above[0] & low, above[1] & low, x), mix16(below[0] & low, below[1] & low, x), y);
+    vi top = mix16(high_bytes(above[0]), high_bytes(above[1]), x);
+    return even | mix16(top, mix16(high_bytes(below[0]), high_bytes(below[1]), x), y) << 8;
+}
 WIDE vi modulate(vi a, vi b) {
     return over_255(mullo16(a & 0x00FF00FF, b & 0x00FF00FF)) | over_255(mullo16(high_bytes(a), high_bytes(b))) << 8;
 }

@@ -69,3 +69,4 @@ cdef extern from "wide.h" nogil:
     vi add_bytes(vi a, vi b)
     vi pack_bytes(vi r, vi g, vi b, vi a)
     vi modulate(vi a, vi b)  # their products over 255, exactly rounded
+    vi mix_corners(const vi* above, const vi* below, vi across, vi down)  # pairs, by shares under 256 in the low halves

@@ -19,13 +19,27 @@ WIDE uint8x8_t over_255(uint16x8_t v) { return vraddhn_u16(v, vrshrq_n_u16(v, 8)
 WIDE vi modulate(vi a, vi b) {
     return (vi)vcombine_u8(over_255(BYTE_PRODUCTS(low, a, b)), over_255(BYTE_PRODUCTS(high, a, b)));
 }
+WIDE uint8x8_t mix_eight(uint8x8_t a, uint8x8_t b, uint8x8_t shares) {
+    return vrshrn_n_u16(vmlsl_u8(vmlal_u8(vshll_n_u8(a, 8), b, shares), a, shares), 8);
+}
+WIDE vi mix_bytes(uint8x16_t a, uint8x16_t b, uint8x16_t shares) {
+    shares = __builtin_shufflevector(shares, shares, 0, 0, 0, 0, 4, 4, 4, 4, 8, 8, 8, 8, 12, 12, 12, 12);
+    return (vi)vcombine_u8(mix_eight(vget_low_u8(a), vget_low_u8(b), vget_low_u8(shares)),
+                           mix_eight(vget_high_u8(a), vget_high_u8(b), vget_high_u8(shares)));
+}
+#define MIX_BYTES(a, b, shares) mix_bytes((uint8x16_t)(a), (uint8x16_t)(b), (uint8x16_t)(shares))
+WIDE vi mix_corners(const vi *above, const vi *below, vi across, vi down) {
+    return MIX_BYTES(MIX_BYTES(above[0], above[1], across), MIX_BYTES(below[0], below[1], across), down);
+}
 WIDE uint8x8_t two_channels(vi a, vi b) { return vqmovn_u16(vcombine_u16(vqmovun_s32(a), vqmovun_s32(b))); }
 WIDE vi pack_bytes(vi r, vi g, vi b, vi a) {
     uint8x16_t planar = vcombine_u8(two_channels(r, g), two_channels(b, a));
     return (vi)__builtin_shufflevector(planar, planar, 0, 4, 8, 12, 1, 5, 9, 13, 2, 6, 10, 14, 3, 7, 11, 15);
 }
 WIDE void gather_pairs(const int32_t *p, vi at, vi *pair) {
-#define TWO(k) vcombine_s32(vld1_s32(p + (uint32_t)at[k]), vld1_s32(p + (uint32_t)at[k + 1]))
+    uint32x4_t bytes = (uint32x4_t)at << 2; /* a load of two words cannot scale its index by one */
+#define PAIR(k) vld1_s32((const int32_t *)((const char *)p + bytes[k]))
+#define TWO(k) vcombine_s32(PAIR(k), PAIR(k + 1))
     int32x4x2_t apart = vuzpq_s32(TWO(0), TWO(2));
     pair[0] = apart.val[0], pair[1] = apart.val[1];
 }

@@ -49,16 +49,24 @@ cdef void paint_triangles(const Painter* p, Setup* s, int count, int mode) noexc
         paint_either(p, s, count, blocks, FILTERING | MIPMAPPED | SMOOTH)
     elif mode & ~(FILTERING | MIPMAPPED | BOUNDED | FLAT | SMOOTH) == 0:
         paint_either(p, s, count, blocks, mode & (FILTERING | MIPMAPPED | BOUNDED | FLAT | SMOOTH))
-    elif mode == SMOOTH | DISTANT:
+    elif mode == SMOOTH | DISTANT:  # a sky
         paint_large(p, s, count, SMOOTH | DISTANT)
+    elif mode == FILTERING | FLAT | MIXED | DISTANT:  # clouds
+        paint_large(p, s, count, FILTERING | FLAT | MIXED | DISTANT)
+    elif mode == FILTERING | FLAT | MIXED | HAZED:  # smoke and shadows
+        paint_large(p, s, count, FILTERING | FLAT | MIXED | HAZED)
+    elif mode == FILTERING | FLAT | MIXED:
+        paint_large(p, s, count, FILTERING | FLAT | MIXED)
+    elif mode == TEXTURED | FLAT | MASKED:  # leaves and impostors
+        paint_large(p, s, count, TEXTURED | FLAT | MASKED)
+    elif mode == FILTERING | MIPMAPPED | FLAT | MASKED:
+        paint_large(p, s, count, FILTERING | MIPMAPPED | FLAT | MASKED)
     elif mode & ~OPTIONS == FLAT:
         paint_large(p, s, count, mode & OPTIONS | FLAT)
     elif mode & ~OPTIONS == SMOOTH:
         paint_large(p, s, count, mode & OPTIONS | SMOOTH)
     elif mode & ~OPTIONS == TEXTURED | FLAT:
         paint_large(p, s, count, mode & OPTIONS | TEXTURED | FLAT)
-    elif mode & ~(MIPMAPPED | BOUNDED | HAZED | DISTANT) == FILTERING | FLAT | MIXED:
-        paint_large(p, s, count, mode & (MIPMAPPED | BOUNDED | HAZED | DISTANT) | FILTERING | FLAT | MIXED)
     elif mode & ~OPTIONS == FILTERING | FLAT:
         paint_large(p, s, count, mode & OPTIONS | FILTERING | FLAT)
     elif mode & ~OPTIONS == FILTERING | SMOOTH:

@@ -67,8 +67,4 @@ cdef inline vi bilinear(const int32_t* texels, vi corner, vi pitch, vi across, v
     cdef vi below[2]
     gather_pairs(texels, corner, above)
     gather_pairs(texels, corner + pitch, below)
-    across, down = join16(across, across), join16(down, down)
-    return (mix16(mix16(low_bytes(above[0]), low_bytes(above[1]), across),
-                  mix16(low_bytes(below[0]), low_bytes(below[1]), across), down)
-            | mix16(mix16(high_bytes(above[0]), high_bytes(above[1]), across),
-                    mix16(high_bytes(below[0]), high_bytes(below[1]), across), down) << 8)
+    return mix_corners(above, below, across, down)
