@@ -71,6 +71,7 @@ cdef class Stamper:
         cdef Stamp stamp = self._stamp_for(visual, material, name)
         if stamp is None:
             return None
+        stamp.users += 1  # first, since allocating can run a finaliser that destroys its last user
         cdef Node node = self.new(<PyTypeObject*>self.kind, (), NULL)
         PyObject_SetAttr(node, "_entry", stamp.entry)
         PyObject_SetAttr(node, "name", stamp.title)
@@ -82,7 +83,7 @@ cdef class Stamper:
         record.pose.rotation = UNTURNED if is_zero(&angles) else q_from_angles(angles)
         if parent is not None and (<Node>parent).nodes is self.nodes:
             self.nodes.link(node.slot, (<Node>parent).slot)
-        self.count, stamp.users = self.count + 1, stamp.users + 1
+        self.count += 1
         return node
 
 
