@@ -8,11 +8,10 @@ from tempfile import TemporaryDirectory
 import click
 from packaging.requirements import Requirement
 
-from pyengine.devtools.building.apps import pictures
-from pyengine.devtools.building.apps.app import App, Contents
-from pyengine.devtools.building.apps.archive import DOWNLOAD
+from pyengine.devtools.building.apps.app import App
+from pyengine.devtools.building.apps.archive import check_download
 from pyengine.devtools.building.apps.binaries import newest_symbols
-from pyengine.devtools.building.delivery import check_is_folder
+from pyengine.devtools.building.apps.contents import Contents
 from pyengine.devtools.building.dependencies import download_dependencies
 from pyengine.devtools.building.engine.source import engine_outline, engine_wheel, for_players
 from pyengine.devtools.building.project import Project
@@ -45,14 +44,11 @@ def build_apps(
     require_extra("Building an app", "rattler", "ziglang")
     project, python = Project.read(folder, output), python or HOST_PYTHON
     paths = {name: output / f"{project.name}-{name}.zip" for name in targets}
-    check_is_folder(output)
-    for path in paths.values() if output.exists() else ():
-        DOWNLOAD.check(path)
+    for path in paths.values():
+        check_download(path)
     game = prepare_game(project, platform, frames, replays, "arm-linux" if PORTMASTER in targets else "desktop")
     project, with_bullet = game.project, "bullet" in game.extras
-    screenshot = pictures.screenshot(project.wheel_files(game.platform, game.baked.data))
-    icon = pictures.icon(project.folder, screenshot)
-    contents = Contents(project, game.platform, game.baked.replaced, game.importers, screenshot, icon)
+    contents = Contents.of(project, game.platform, game.baked, importers=game.importers)
     with TemporaryDirectory(prefix="pyengine-") as scratch:
         plans = []
         for name, target in targets.items():  # all that can be refused, before anything is compiled

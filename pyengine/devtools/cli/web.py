@@ -9,10 +9,8 @@ from tempfile import TemporaryDirectory
 import click
 from packaging.utils import canonicalize_name
 
-from pyengine.devtools.building.apps import pictures
-from pyengine.devtools.building.apps.app import Contents
-from pyengine.devtools.building.apps.archive import DOWNLOAD, for_download
-from pyengine.devtools.building.delivery import check_is_folder
+from pyengine.devtools.building.apps.archive import check_download, save_download
+from pyengine.devtools.building.apps.contents import Contents
 from pyengine.devtools.building.dependencies import download_dependencies
 from pyengine.devtools.building.engine.source import engine_outline, engine_wheel
 from pyengine.devtools.building.project import Project
@@ -35,24 +33,18 @@ def build_site(
 ) -> None:  # fmt: skip
     project = Project.read(folder, output)
     path = output / f"{project.name}-web.zip"
-    check_is_folder(output)
-    if output.exists():
-        DOWNLOAD.check(path)
+    check_download(path)
     game = prepare_game(project, platform, frames, replays)
     _check_needs(game)
     project, uses_numpy = game.project, any(canonicalize_name(n.name) == "numpy" for n in game.project.dependencies)
     fetched = runtime.fetch([*runtime.FILES, *(runtime.NUMPY if uses_numpy else ())], pyodide)
-    screenshot = pictures.screenshot(project.wheel_files(game.platform, game.baked.data))
-    icon = pictures.icon(project.folder, screenshot)
+    contents = Contents.of(project, game.platform, game.baked, importers=False)
     with TemporaryDirectory(prefix="pyengine-") as scratch:
         libraries = _own_libraries(game, engine, Path(scratch, "wheels"))
         libraries += (Wheel.read(fetched[name]) for name in runtime.NUMPY if uses_numpy)
         wheel = engine_wheel(WEB, engine, Path(scratch))
-    contents = Contents(project, game.platform, game.baked.replaced, False, screenshot, icon)
     files = site_files(contents, project.wheel(wheel, (), game.platform, game.baked.data), [wheel, *libraries], fetched)
-    output.mkdir(parents=True, exist_ok=True)
-    DOWNLOAD.write(path, data := for_download(files))
-    _say(f"Built {path} ({len(data) / 1e6:.1f} MB).")
+    save_download(path, files, _say)
     if serve:
         with open_server(files) as server:
             _say(f"Serving it at {(address := f'http://127.0.0.1:{server.server_port}/')} until you press Ctrl-C.")

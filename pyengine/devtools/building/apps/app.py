@@ -4,16 +4,14 @@ import re
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
 
 from PIL import ImageOps
-from PIL.Image import Image
 
 from pyengine.devtools.building.apps import macos, portmaster, site_packages
-from pyengine.devtools.building.apps.archive import DOWNLOAD, for_download, under
+from pyengine.devtools.building.apps.archive import save_download, under
+from pyengine.devtools.building.apps.contents import Contents
 from pyengine.devtools.building.apps.interpreter import LEFT_OUT, Interpreter
 from pyengine.devtools.building.apps.launchers import encoded, launcher
-from pyengine.devtools.building.project import Project
 from pyengine.devtools.building.targets import Target
 from pyengine.devtools.building.wheel_file import Wheel
 
@@ -30,17 +28,6 @@ _ENTRIES = {
     "__main__.py": ("player.app", "launch"),
     "measure.py": ("devtools.profiling.on_device", "measure_device"),
 }
-
-
-class Contents(NamedTuple):
-    """What is the same for every target."""
-
-    project: Project
-    platform: str
-    left_out: frozenset[str]  # the project's files that the pack stands in for
-    importers: bool
-    screenshot: Image
-    icon: Image
 
 
 class App:
@@ -79,15 +66,10 @@ class App:
             if re.fullmatch(r"(?i)(licen[cs]e|copying)[\w.-]*", file.as_posix())
         }
         lay_out = self._port if self.is_port else self._desktop
-        data = for_download(lay_out(contents, runtime, under("licenses", licences)))
-        self._path.parent.mkdir(parents=True, exist_ok=True)
-        DOWNLOAD.write(self._path, data)
-        say(f"Built {self._path} ({len(data) / 1e6:.1f} MB).")
+        save_download(self._path, lay_out(contents, runtime, under("licenses", licences)), say)
 
     def _playable(self, contents: Contents, game: Wheel) -> Wheel:
-        project = contents.project
-        packed = {f"{project.package}/project/{name}" for name in contents.left_out}
-        files = {name: content for name, content in game.files.items() if name not in packed}
+        project, files = contents.project, contents.files_of(game)
         for file, (module, function) in list(_ENTRIES.items())[: 1 + self.is_port]:
             text = _MAIN.format(module=module, function=function, title=project.title, platform=contents.platform)
             files[f"{project.package}/{file}"] = text.encode()

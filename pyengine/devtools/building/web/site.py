@@ -9,8 +9,8 @@ from pathlib import Path
 
 from pyengine.base.storage import read_bytes
 from pyengine.devtools.building.apps import site_packages
-from pyengine.devtools.building.apps.app import Contents
 from pyengine.devtools.building.apps.archive import under, zipped
+from pyengine.devtools.building.apps.contents import Contents
 from pyengine.devtools.building.apps.launchers import encoded
 from pyengine.devtools.building.pack.baker import kind_of
 from pyengine.devtools.building.web import runtime
@@ -55,8 +55,7 @@ def site_files(
 
 
 def _python_files(contents: Contents, game: Wheel, libraries: list[Wheel]) -> dict[str, bytes]:
-    packed = {f"{contents.project.package}/project/{name}" for name in contents.left_out}
-    files = {name: content for name, content in game.files.items() if name not in packed}
+    files = contents.files_of(game)
     scripts = b"\n".join(text for name, text in files.items() if name.endswith(".py"))
     for wheel in libraries:
         files |= site_packages.for_play(wheel, "web", scripts, _UNUSED)
