@@ -435,7 +435,9 @@ class Game(Handle):
     def player(self, number: int) -> Input:
         """What one of four players is pressing, from 0. Once a script has asked, any button makes its device join."""
         seat = self._runtime.seat(number)
-        return self._players.setdefault(seat.number, Input(self._runtime.events, seat))
+        if seat.number not in self._players:
+            self._players[seat.number] = Input(self._runtime.events, seat)
+        return self._players[seat.number]
 
     @property
     def audio(self) -> "Audio":

@@ -50,7 +50,8 @@ class _Shaper:
         self._notes += map(str, stunts)
         self._flaws += missed_jumps(main.way.road, stunts, main.sources)
         road, plans = main.way.road, list[Plan]()
-        kinds = (road.kinds or full(0, "uint8", road.steps + 1)).copy()
+        assert road.kinds is not None  # it has just been shaped
+        kinds = road.kinds.copy()
         for number, branch in enumerate(branches, 1):
             try:
                 junctions = self._join(branch, number, main, [road, *(plan.way.road for plan in plans)])
