@@ -40,6 +40,11 @@ cdef inline uint32_t depth_key(float depth) noexcept nogil:
     return (<uint32_t*>&depth)[0] if depth > 0.0 else 0
 
 
+cdef inline uint32_t rough_key(float length, int steps) noexcept nogil:
+    """The logarithm of a length from 4 mm to 16,000 km, with 5 whole bits and `steps` more."""
+    return depth_key(min(max(length, <float>(1.0 / 256)), <float>1.6e7)) - depth_key(1.0 / 256) >> 23 - steps
+
+
 cdef inline uint32_t _every_third_bit(double cell) noexcept nogil:
     cdef uint32_t bits = <uint32_t>min(cell, 1023.0) if cell > 0.0 else 0
     bits = (bits | bits << 16) & 0x030000FF

@@ -1,6 +1,13 @@
 cimport cython
 from cpython.pythread cimport PyThread_type_lock
 
+
+cdef extern from "thread_pool.h" nogil:
+    void give_way()
+    long shared_read(long* state)
+    long shared_swap(long* state, long value)
+    bint shared_change(long* state, long old, long new)
+
 cdef enum:
     MOST_THREADS = 16
 

@@ -9,13 +9,6 @@ from cpython.pythread cimport (WAIT_LOCK, PyThread_acquire_lock, PyThread_alloca
 
 from os import getpid
 
-
-cdef extern from "thread_pool.h" nogil:
-    void give_way()
-    long shared_read(long* state)
-    long shared_swap(long* state, long value)
-    bint shared_change(long* state, long old, long new)
-
 cdef enum:
     IDLE, ASLEEP, POSTED, WORKING, DISMISSED, GONE
 

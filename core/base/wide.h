@@ -60,6 +60,7 @@ WIDE vi mullo16(vi a, vi b) { return join16(LO(a) * LO(b), HI(a) * HI(b)); }
 WIDE vi mulhi16(vi a, vi b) { return join16(LO(a) * LO(b) >> 16, HI(a) * HI(b) >> 16); }
 WIDE vi dot16(vi a, vi b) { return (int16_t)a * (int16_t)b + (a >> 16) * (b >> 16); }
 WIDE vi high_bytes(vi v) { return v >> 8 & 0x00FF00FF; }
+WIDE vi high_bits(vi v) { return v >> 15 & 0x00010001; }
 WIDE vi add_bytes(vi a, vi b) {
     uint32_t sum = 0;
     for (int k = 0; k < 32; k += 8) {
@@ -81,6 +82,7 @@ WIDE vi equali(vi a, vi b) { return a == b; }
 typedef uint16_t v16 __attribute__((vector_size(4 * LANES)));
 WIDE vi mullo16(vi a, vi b) { return (vi)((v16)a * (v16)b); }
 WIDE vi high_bytes(vi v) { return (vi)((v16)v >> 8); }
+WIDE vi high_bits(vi v) { return (vi)((v16)v >> 15); }
 
 #endif
 #if defined(PE_AVX2) || defined(PE_SSE2)

@@ -64,6 +64,7 @@ cdef extern from "wide.h" nogil:
     vi dot16(vi a, vi b)  # the sum of both products; here the halves are signed
     vi mix16(vi a, vi b, vi shares)  # of halves up to 255, by b's shares of 256; rounded
     vi high_bytes(vi v)  # each half shifted right by 8
+    vi high_bits(vi v)  # by 15
 
     # A lane as four bytes. These two saturate.
     vi add_bytes(vi a, vi b)

@@ -6,6 +6,7 @@ cdef enum:
     LONGEST_TABLE = 65536
     TILE_W = 16  # a cache line of pixels
     TILE_H = 4
+    TILE = 16 * 4
 
 cdef enum:  # how a texture wraps
     REPEAT, CLAMP, MIRROR
@@ -15,6 +16,10 @@ ctypedef struct TextureData:
     int32_t base, width, height, levels
     bint bilinear
     int32_t wrap_u, wrap_v
+    # A small white one that is filtered, such as a shadow, has a second copy, so many texels on. There, a word
+    # holds the alphas of four texels: from the top byte, its own, the right's, the lower's and the lower right's.
+    int32_t squares
+    int32_t size  # in texels, with any such copy
 
 ctypedef struct PacketCorner:
     int32_t x, y  # in subpixels
@@ -35,7 +40,7 @@ ctypedef struct Canvas:
     int32_t* filters  # for a filtered one: a byte each of its shares across and down, and its texture's pitch
     unsigned char* covered  # for each tile, whether its depth may differ from `cleared_to`
     unsigned char* painted  # and its colour from `background`
-    int tile_pitch
+    int tile_pitch  # the tiles of a column
     float cleared_to
     int32_t background
     const int32_t* texels  # every texture; texels 0 and 1 are white
@@ -47,19 +52,20 @@ ctypedef struct Canvas:
 
 ctypedef struct Strip:  # the columns that one thread paints
     int left, right  # on the edges of tiles; right is outside
+    int slice_width  # the world is painted so many columns at a time
     int64_t* pixels  # how many each draw covers here; the quads' count is at -1
     void* scratch  # Kernels.scratch_bytes, aligned to 64
 
 
 cdef inline int tile_at(const Canvas* canvas, unsigned x, unsigned y) noexcept nogil:
-    """Tiles are numbered down the columns, so that no two strips share a cache line of them."""
+    """Tiles are numbered as they lie in the buffers: down the columns."""
     return x // TILE_W * canvas.tile_pitch + y // TILE_H
 
 
 cdef inline int column_words(const Canvas* canvas) noexcept nogil:
     """A column of tiles is one stretch of a buffer. In rows, each core's reading ahead would take the cache lines
     of the next strip. The spare tile keeps neighbouring columns out of the same cache sets."""
-    return (canvas.rows + TILE_H) * TILE_W
+    return canvas.tile_pitch * TILE
 
 
 cdef inline int level_row(int height, int level) noexcept nogil:

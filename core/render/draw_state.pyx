@@ -5,6 +5,7 @@ from libc.stdlib cimport free
 
 from pyengine.core.base.linear cimport Box, V3, absolute, add, box_between, lower, norm, sub, upper, v3
 from pyengine.core.base.memory cimport reserve
+from pyengine.core.base.sorting cimport rough_key
 from pyengine.core.render.drawing cimport (BACKDROP, BAKED, BLEND_ADD, BLEND_ALPHA, BLEND_SUBTRACT, CUT_OUT,
                                            FACE_SCREEN, FACE_UPRIGHT, FLIPS_NORMALS, FOGGED, GLOW, INSIDE, LIT,
                                            DrawStateData, PREPASS, SCROLLS, SHINE, TWO_SIDED)
@@ -37,7 +38,7 @@ cdef class DrawState:
         if then is not None:
             self.data.then = &then.data
         if geometry is not None:
-            self.data.mesh = &geometry.data
+            self.data.mesh, self.data.size_rank = &geometry.data, rough_key(norm(geometry.data.bounds.half), 3)
 
 
 cdef Box _room_needed(const DrawStateData* state) noexcept nogil:

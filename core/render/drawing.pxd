@@ -68,7 +68,7 @@ ctypedef struct DrawStateData:
     const MeshData* mesh  # NULL for billboards
     int mesh_handle, texture, flags
     int32_t color
-    int serial
+    int serial, size_rank
     float parallax  # of a backdrop
     int cutoff  # the least alpha that a cut-out keeps
     const void* then  # the DrawStateData of the next layer, or NULL
@@ -126,6 +126,7 @@ ctypedef struct Atmosphere:
     int32_t background, fog_color
     bint foggy
     float fog_start, fog_rate  # the share of fog is (depth - start) x rate
+    float clear_depth  # what 1 / nearness is at most where there is surely no fog
     float flat_far  # the far plane of an orthographic lens; else 0
     float to_sun[3]  # in view space
     float sunlight[3]

@@ -10,15 +10,15 @@ from pyengine.core.base.linear cimport (Affine, V3, add, apply, compose, cross, 
                                         norm, scaled, sub, turn, unit, v3)
 from pyengine.core.base.memory cimport padded, reserve
 from pyengine.core.base.simd cimport active_kernels
-from pyengine.core.base.sorting cimport Keyed, depth_key, sort_keyed
+from pyengine.core.base.sorting cimport Keyed, depth_key, rough_key, sort_keyed
 from pyengine.core.base.vectors cimport vec3_of
 from pyengine.core.render.canvas cimport LONGEST_SIDE, LONGEST_TABLE
 from pyengine.core.render.draw_calls cimport added_calls, own_calls
 from pyengine.core.render.draw_state cimport Detail, DrawableData
 from pyengine.core.render.drawing cimport (AFTER_OPAQUE, BACKDROP, BAKED, BLENDED, Billboard, Draw, FACE_SCREEN,
                                            FACE_UPRIGHT, FLIPS_NORMALS, GLOW, INSIDE, LIT, Lens, DrawStateData,
-                                           MOST_LAMPS, MeshData, NO_TEXTURE, PREPASS, Planes, Quad, Retro, Run, SHINE,
-                                           TAKES_LAMPS, sight_line, uses_packets)
+                                           MOST_LAMPS, MeshData, NO_TEXTURE, PREPASS, PassData, Planes, Quad, Retro,
+                                           Run, SHINE, TAKES_LAMPS, sight_line, uses_packets)
 from pyengine.core.render.grid_rays cimport GridData, is_open_floor
 from pyengine.core.render.lamps cimport lamps_reaching
 from pyengine.core.render.placement cimport place, place_normals, reach_of
@@ -32,14 +32,18 @@ from pyengine.errors import BadValueError
 HIDDEN_WITH_SHADOWS, HIDDEN_FROM_SUN = <uint32_t>WITH_SHADOWS, <uint32_t>FROM_SUN
 
 
-cdef inline uint32_t _sort_key(const Draw* draw, double depth) noexcept nogil:
-    """Opaque draws by state and then roughly near to far; backdrops by parallax; blended ones far to near."""
-    if draw.state.flags & BACKDROP:
-        return 1 << 30 | <uint32_t>(draw.state.parallax * (1 << 24))
-    if draw.state.flags & BLENDED:
+cdef inline uint32_t _sort_key(const PassData* scene, const Draw* draw, double depth) noexcept nogil:
+    """Backdrops by parallax, and blended draws far to near. Opaque ones by state, and then roughly near to far.
+
+    The states go from small meshes to large: cars hide the road, and the road the land, which then costs less.
+    """
+    cdef const DrawStateData* state = draw.state
+    if state.flags & BACKDROP:
+        return 1 << 30 | <uint32_t>(state.parallax * (1 << 24))
+    if state.flags & BLENDED:
         return ~depth_key(depth + draw.bias)
-    return ((draw.state.serial & 0x7FFFF) << 11 | (draw.parts.count > 0) << 10 | draw.mirrored << 9
-            | depth_key(depth) >> 22)
+    return ((0 if scene.retro.ordering_table else state.size_rank) << 22 | (state.serial & 0x3FFF) << 8
+            | (draw.parts.count > 0) << 7 | draw.mirrored << 6 | rough_key(depth, 1))
 
 
 cdef inline bint _can_share_call(const Draw* a, const Draw* b) noexcept nogil:
@@ -302,7 +306,7 @@ cdef class Pass:
         draw.state, draw.parts, draw.mirrored, draw.fixed = state, Run(0, 0), False, False
         draw.owner, draw.pixels, draw.bias, draw.saturated = owner, 0, self.bias, False
         draw.lamps = draw.near_lamps = 0
-        self.keys[self.data.draw_count] = Keyed(_sort_key(draw, depth), self.data.draw_count)
+        self.keys[self.data.draw_count] = Keyed(_sort_key(&self.data, draw, depth), self.data.draw_count)
         self.data.draw_count += 1
         return draw
 
@@ -359,7 +363,7 @@ cdef class Pass:
             _turn_inside_out(draw)
         if state.flags & GLOW and self.data.retro.ordering_table:  # in one slot, the last added is drawn first
             draw.bias -= self.data.lens.far / self.data.retro.table_length
-        self.keys[self.data.draw_count - 1].key = _sort_key(draw, to_view.origin.z)
+        self.keys[self.data.draw_count - 1].key = _sort_key(&self.data, draw, to_view.origin.z)
         return 1
 
     cdef int _add_layers(self, const DrawStateData* state, const Affine* to_view, int owner) except -1 nogil:

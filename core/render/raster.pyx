@@ -8,7 +8,7 @@ from libc.string cimport memcpy, memmove
 from pyengine.core.base.dispatch cimport Kernels
 from pyengine.core.base.memory cimport reserve
 from pyengine.core.base.simd cimport active_kernels
-from pyengine.core.base.thread_pool cimport ThreadPool, MOST_THREADS
+from pyengine.core.base.thread_pool cimport MOST_THREADS, ThreadPool, shared_read, shared_swap
 from pyengine.core.render.canvas cimport (CLAMP, Canvas, LONGEST_SIDE, LONGEST_TABLE, MIRROR, REPEAT, Strip, TILE_H,
                                           TILE_W, TextureData, column_words, level_row)
 from pyengine.core.render.drawing cimport Draw, NO_TEXTURE, PassData, WHITE
@@ -19,11 +19,16 @@ from pyengine.errors import BadValueError
 
 cdef enum:  # work is counted in pixels
     TRIANGLE_WORK = 8
+    SLICE_PIXELS = 100_000  # about what a core's own cache holds
+    SLICE_WORK = 16  # for each triangle: with fewer pixels, going over the meshes again costs more than it saves
     STRIP_WORK = 10_000  # less is done sooner than it is handed over
 
 cdef enum:
+    CREEP = 4  # pixels a frame
+    OVERREAD = 4  # texels past a texture that the last block of a blit may load
     MOST_SPARES = 16
     MOST_TEXELS = 1 << 29  # an address has no more bits
+    MOST_SQUARES = 256 * 256
     OPAQUE = -0x1000000
 
 ctypedef struct Painting:
@@ -31,11 +36,15 @@ ctypedef struct Painting:
     Canvas* canvas
     PassData* scene
     Strip strips[MOST_THREADS]
+    long finished[MOST_THREADS + 1]
+    bint overtaken[MOST_THREADS]  # by the strip on its right
 
 
 cdef void _paint_strip(void* context, int part) noexcept nogil:
     cdef Painting* painting = <Painting*>context
     painting.kernels.paint_strip(painting.canvas, painting.scene, &painting.strips[part])
+    painting.overtaken[part] = shared_read(&painting.finished[part + 1])
+    shared_swap(&painting.finished[part], True)
 
 
 cdef object _aligned(Py_ssize_t size, void* address):
@@ -67,12 +76,34 @@ cdef void _copy_with_border(const TextureData* texture, int level, const int32_t
         out += texture.width + 2
 
 
+cdef bint _is_white(const TextureData* texture, const int32_t* texels) noexcept nogil:
+    cdef const int32_t* row
+    cdef int32_t texel, common = WHITE
+    cdef int level, y
+    for level in range(texture.levels):
+        for y in range((texture.height >> level) + 2):
+            row = texels + texture.base + (level_row(texture.height, level) + y) * (texture.width + 2)
+            for texel in row[:(texture.width >> level) + 2]:
+                common &= texel
+    return common | OPAQUE == WHITE
+
+
+cdef void _add_squares(TextureData* texture, int32_t* texels) noexcept nogil:
+    cdef const uint8_t* alpha = <const uint8_t*>(texels + texture.base) + 3
+    cdef int i, below = texture.width + 2
+    for i in range(texture.size - below - 1):
+        texels[texture.base + texture.size + i] = (alpha[4 * i] << 24 | alpha[4 * (i + 1)] << 16
+                                                   | alpha[4 * (i + below)] << 8 | alpha[4 * (i + below + 1)])
+    texture.squares, texture.size = texture.size, 2 * texture.size
+
+
 @cython.final
 cdef class Screen:
     cdef Canvas canvas
     cdef object buffers, image
     cdef int32_t* rows  # of the image
     cdef int64_t last_pixels  # covered in the last picture, as a guess at the next
+    cdef int shifts[MOST_THREADS + 1]  # of the borders between strips, from even shares, in pixels
 
     def __cinit__(self, int width, int height):
         if not (0 < width <= LONGEST_SIDE and 0 < height <= LONGEST_SIDE):
@@ -80,7 +111,7 @@ cdef class Screen:
         cdef Canvas* canvas = &self.canvas
         canvas.width, canvas.height = width, height
         canvas.stride, canvas.rows = width + TILE_W - 1 & -TILE_W, height + TILE_H - 1 & -TILE_H
-        canvas.tile_pitch = canvas.rows // TILE_H + 63 & -64
+        canvas.tile_pitch = canvas.rows // TILE_H + 1
         cdef Py_ssize_t columns = canvas.stride // TILE_W
         cdef Py_ssize_t size = 4 * columns * column_words(canvas), tiles = columns * canvas.tile_pitch
         self.buffers = (_aligned(size, &canvas.color), _aligned(size, &canvas.depth), _aligned(size, &canvas.addresses),
@@ -92,6 +123,17 @@ cdef class Screen:
     def __dealloc__(self):
         free(self.canvas.packets)
         free(self.canvas.spare)
+
+    cdef int border(self, int number, int strips) noexcept:
+        cdef int columns = self.canvas.stride // TILE_W, most = (columns // strips - 1) // 2
+        cdef int shift = min(max(self.shifts[number] >> 4, -most), most) if 0 < number < strips else 0
+        return (columns * number // strips + shift) * TILE_W
+
+    cdef void balance(self, const bint* overtaken, int strips) noexcept:
+        """Each border creeps into the strip that finished later, be its picture harder or its core slower."""
+        cdef int i, most = self.canvas.stride // strips // 2
+        for i in range(1, strips):
+            self.shifts[i] = min(max(self.shifts[i] + (-CREEP if overtaken[i - 1] else CREEP), -most), most)
 
 
 @cython.final
@@ -133,28 +175,33 @@ cdef class Rasteriser:
         if not (0 < min(width, height) >> max(len(levels) - 1, 0) and max(width, height) <= LONGEST_SIDE):
             raise BadValueError(f"a texture cannot be {width} x {height} with {len(levels)} levels")
         wrap_u, wrap_v = [{"repeat": REPEAT, "clamp": CLAMP, "mirror": MIRROR}[each] for each in wrap]
-        cdef TextureData texture = TextureData(self.texel_count, width, height, len(levels), bilinear, wrap_u, wrap_v)
+        cdef TextureData texture = TextureData(self.texel_count, width, height, len(levels), bilinear, wrap_u, wrap_v,
+                                               0, 0)
+        texture.size = _texel_count(&texture)
         while handle < self.texture_count and self.textures[handle].levels:
             handle += 1
         reserve(&self.textures, &self.texture_room, handle + 1, sizeof(TextureData))
-        if texture.base + _texel_count(&texture) > MOST_TEXELS:
+        if texture.base + 2 * <Py_ssize_t>texture.size > MOST_TEXELS:
             raise MemoryError("the software renderer holds 2 GiB of textures at most")
-        reserve(&self.texels, &self.texel_room, texture.base + _texel_count(&texture), 4)
+        reserve(&self.texels, &self.texel_room, texture.base + texture.size + OVERREAD, 4)
         for level in range(texture.levels):
             image = levels[level]
             if (image.shape[0], image.shape[1], image.shape[2]) != (height >> level, width >> level, 4):
                 raise BadValueError(f"level {level} must be RGBA, half the size of the one before")
             _copy_with_border(&texture, level, <const int32_t*>&image[0, 0, 0], self.texels)
+        if bilinear and width * height <= MOST_SQUARES and _is_white(&texture, self.texels):
+            reserve(&self.texels, &self.texel_room, texture.base + 2 * texture.size + OVERREAD, 4)
+            _add_squares(&texture, self.texels)
         self.textures[handle] = texture
         self.texture_count = max(self.texture_count, handle + 1)
-        self.texel_count += _texel_count(&texture)
+        self.texel_count += texture.size
         return handle
 
     def unload_texture(self, int handle):
         self._check_texture(handle)
         if handle == NO_TEXTURE:
             return
-        cdef int i, base = self.textures[handle].base, size = _texel_count(&self.textures[handle])
+        cdef int i, base = self.textures[handle].base, size = self.textures[handle].size
         self.textures[handle].levels = 0
         self.texel_count -= size
         memmove(self.texels + base, self.texels + base + size, 4 * <size_t>(self.texel_count - base))
@@ -186,14 +233,19 @@ cdef class Rasteriser:
         screen.canvas.texels, screen.canvas.textures = self.texels, self.textures
         return screen
 
-    cdef int _cut_strips(self, const Canvas* canvas, int count, int draws) except -1:
+    cdef int _cut_strips(self, Pass scene, Screen screen, int count) except -1:
         """Side by side, since scenes spread along the horizon: the shares are even, and few things are in two."""
-        cdef int i, columns = canvas.stride // TILE_W, pitch = draws + 16  # a cache line apart
-        cdef Strip* strips = self.painting.strips
+        cdef int i, columns, slices, pitch = scene.data.draw_count + 16  # a cache line apart
+        cdef Strip* strip
+        cdef int64_t worthwhile = screen.last_pixels // (SLICE_WORK * count * (scene.triangles + 1))
         reserve(&self.counts, &self.count_room, <Py_ssize_t>count * pitch, sizeof(int64_t))
         for i in range(count):
-            strips[i].left, strips[i].right = columns * i // count * TILE_W, columns * (i + 1) // count * TILE_W
-            strips[i].pixels = self.counts + i * pitch + 1
+            strip = &self.painting.strips[i]
+            strip.left, strip.right = screen.border(i, count), screen.border(i + 1, count)
+            columns = (strip.right - strip.left) // TILE_W
+            slices = 1 + min(columns * TILE_W * screen.canvas.rows // SLICE_PIXELS, worthwhile)
+            strip.slice_width, strip.pixels = (columns + slices - 1) // slices * TILE_W, self.counts + i * pitch + 1
+            self.painting.finished[i] = False
         return 0
 
     cdef int _strips_for(self, Pass scene, Screen screen) noexcept:
@@ -209,9 +261,9 @@ cdef class Rasteriser:
         cdef PassData* data = &scene.data
         cdef int i, k, count = self._strips_for(scene, screen)
         cdef int64_t pixels, total = 0
-        self._cut_strips(canvas, 1, data.draw_count)
+        self._cut_strips(scene, screen, 1)
         self.kernels.prepare_pass(canvas, data, self.painting.strips)
-        self._cut_strips(canvas, count, data.draw_count)
+        self._cut_strips(scene, screen, count)
         self.painting.kernels, self.painting.canvas, self.painting.scene = self.kernels, canvas, data
         self.workers.run(_paint_strip, &self.painting, count)
         for i in range(-1, data.draw_count):
@@ -222,6 +274,7 @@ cdef class Rasteriser:
             total += pixels
         if data.has_world:
             screen.last_pixels = total
+            screen.balance(self.painting.overtaken, count)
         self.strips_used = count
         return 0
 
@@ -246,7 +299,7 @@ cdef class Rasteriser:
 
     cdef int _copy_to_texture(self, Screen screen, int handle) except -1:
         self._check_texture(handle)
-        cdef const TextureData* texture = &self.textures[handle]
+        cdef TextureData* texture = &self.textures[handle]
         cdef int x, y, width = screen.canvas.width
         if (texture.width, texture.height) != (width, screen.canvas.height):
             raise BadValueError("the pass is for a texture of another size")
@@ -255,6 +308,7 @@ cdef class Rasteriser:
             for x in range(width):
                 screen.rows[y * width + x] = screen.rows[y * screen.canvas.stride + x] | OPAQUE
         _copy_with_border(texture, 0, screen.rows, self.texels)
+        texture.squares = 0
         return 0
 
     def read(self, int number):

@@ -25,6 +25,7 @@ def test_coverage_follows_the_top_left_rule(kernels, seed, grain, reach):
     with small_game((37, 23)) as game:
         game.spawn(pe.Mesh(pixel_plane(game, corners / 16), triangles), material=COUNTING)
         assert np.array_equal(picture(game)[..., 0], references.fill_count(game.size, corners, triangles))
+        assert game.stats.pixels == references.fill_count(game.size, corners, triangles).sum()
 
 
 @given(seeds, st.sampled_from(["float", "fixed"]), st.sampled_from([3, 8, 60]))
@@ -49,6 +50,35 @@ def test_every_build_draws_the_same_bits_as_the_scalar_one(kernels, seed, transf
             busy_scene(game, np.random.default_rng(seed))
             results.append((picture(game).tobytes(), game.state_hash()))
     assert results[0] == results[1]
+
+
+@given(seeds, st.sampled_from(["alpha", "add"]), st.booleans())
+@settings(max_examples=10)
+def test_a_white_texture_is_filtered_as_any_other_is(kernels, seed, blend, mipmaps):
+    """It has a loop of its own. A tint with no blue hides the one difference between the two textures."""
+    rng, pictures = np.random.default_rng(seed), []
+    texels = np.full((16, 32, 4), 255, np.uint8)
+    texels[..., 3] = rng.integers(0, 256, (16, 32)) * (rng.random((16, 32)) < 0.5)
+    for texels[..., 2] in (255, 0):
+        with small_game((90, 61)) as game:
+            texture = pe.Texture(texels, filter="bilinear", mipmaps=mipmaps)
+            material = flat((250, 120, 0, 200), texture=texture, blend=blend)
+            game.spawn(pe.Mesh.cube(), position=(0, 0, -2.5), scale=(1, 1, 3), yaw=50, pitch=20, material=material)
+            pictures.append(picture(game))
+    assert len(np.unique(pictures[0])) > 50
+    assert np.array_equal(*pictures)
+
+
+@given(seeds, st.sampled_from(["nearest", "bilinear"]), st.integers(-9, 30), st.integers(-9, 20))
+def test_an_image_at_its_own_size_is_laid_over_the_picture_texel_for_pixel(kernels, seed, smoothing, x, y):
+    texels = np.random.default_rng(seed).integers(0, 256, (11, 13, 4), np.uint8)
+    with small_game((37, 23)) as game:
+        game.background = (10, 200, 90)
+        game.hud.sprite(pe.Texture(texels, filter=smoothing), (x, y))
+        expected, alpha = np.full((60, 70, 3), (10.0, 200.0, 90.0)), texels[..., 3:] / 255
+        under = expected[9 + y : 20 + y, 9 + x : 22 + x]
+        under += (texels[..., :3] - under) * alpha
+        assert np.abs(picture(game) - expected[9:32, 9:46]).max() < 1.1
 
 
 def test_a_frame_does_not_depend_on_the_one_before(kernels, new_game):

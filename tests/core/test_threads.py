@@ -55,6 +55,19 @@ def test_any_number_of_threads_draws_and_counts_the_same(kernels, monkeypatch, b
     assert results[0] == results[1]
 
 
+@pytest.mark.parametrize("build", [busy_scene, raycast_scene])
+def test_slices_and_moving_borders_change_nothing(kernels, monkeypatch, build):
+    """A first frame is one slice, between even borders; later ones go by the frames before."""
+    for threads in "13":
+        monkeypatch.setenv("PYENGINE_THREADS", threads)
+        with small_game((801, 451)) as game:
+            build(game, np.random.default_rng(3))
+            game.spawn(pe.Mesh.cube(), position=(0, -3, -5), scale=(40, 1, 40), parent=game.camera)
+            first = picture(game).tobytes(), game.stats.pixels
+            for _ in range(40):
+                assert (picture(game).tobytes(), game.stats.pixels) == first
+
+
 def test_left_to_itself_it_splits_only_a_heavy_picture(monkeypatch):
     monkeypatch.delenv("PYENGINE_THREADS", raising=False)
     monkeypatch.setattr(os, "sched_getaffinity", lambda process: {0, 1, 2}, raising=False)

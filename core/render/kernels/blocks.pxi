@@ -13,8 +13,8 @@ ctypedef struct BlockList:
     int count
 
 
-cdef inline bint list_blocks(Setup* s, int triangles, BlockList* out) noexcept nogil:
-    """Returns whether all the triangles are small."""
+cdef inline bint list_blocks(const Painter* p, Setup* s, int triangles, BlockList* out) noexcept nogil:
+    """Returns whether all the triangles are small, and in blocks that are wholly on the screen."""
     cdef vf columns = to_float(s.box.right - s.box.left + (BLOCK_W - 1) & -BLOCK_W) * splat(1.0 / BLOCK_W)
     cdef vf rows = to_float(s.box.bottom - s.box.top + (BLOCK_H - 1) & -BLOCK_H) * splat(1.0 / BLOCK_H)
     cdef vi blocks = truncated(columns * rows), steep = splati(0), zero = splati(0)
@@ -25,7 +25,9 @@ cdef inline bint list_blocks(Setup* s, int triangles, BlockList* out) noexcept n
         s.slopes[k] = join16(s.edges[k].across, s.edges[k].down)
         best[k] = (s.edges[k].first + maxi(s.edges[k].across, zero) * (BLOCK_W - 1)
                    + maxi(s.edges[k].down, zero) * (BLOCK_H - 1))
-    if any_sign(lessi(splati(SMALL), blocks) | ~equali(steep >> 16, zero)):
+    cdef vi overhang = ((p.canvas.width & -BLOCK_W) - s.origin_x - s.box.right
+                        | (p.canvas.height & -BLOCK_H) - s.origin_y - s.box.bottom)
+    if any_sign(lessi(splati(SMALL), blocks) | ~equali(steep >> 16, zero) | overhang):
         return False
 
     # Block n of a box is in row n / columns, which is a multiplication for numbers this small.
@@ -62,6 +64,6 @@ cdef inline void paint_listed(const Painter* p, const Target* target, const Setu
         for k in range(3):
             outside |= dot16(places, splati(first_int(&s.slopes[k]))) + first_int(&s.edges[k].first)
         start_row(s, to_float(places >> 16), mode, &row)
-        paint_block(p, target, &row, outside, to_float(places & 0xFFFF), first_int(&s.origin_x) + place[0],
+        paint_block(p, target, &row, ~outside, to_float(places & 0xFFFF), first_int(&s.origin_x) + place[0],
                     first_int(&s.origin_y) + place[1], mode)
         target.pixels[first_int(&s.draw_number)] += LANES - count_signs(outside)

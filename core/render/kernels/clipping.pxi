@@ -55,27 +55,44 @@ cdef inline void view_point(const Painter* p, int vertex, Point* point) noexcept
         point.color[k] = p.view.color[vertex] >> 8 * k & 255
 
 
+cdef inline bint is_beside_strip(const Painter* p, const Point* corners) noexcept nogil:
+    """Or above or below it, with a pixel to spare. Most of the ground that crosses the near plane is."""
+    cdef double x, y, w, left = p.left - 0.5 * p.canvas.width - 1, right = p.right - 0.5 * p.canvas.width + 1
+    cdef double top = 0.5 * p.canvas.height + 1
+    cdef int i, sides = 15
+    for i in range(3):
+        x, y, w = corners[i].x * p.lens.focal, corners[i].y * p.lens.focal, divisor(&p.lens, corners[i].depth)
+        sides &= (x < left * w) | (x > right * w) << 1 | (y > top * w) << 2 | (y < -top * w) << 3
+    return sides
+
+
 cdef void queue_clipped(Painter* p, int32_t triangle, int faces) noexcept nogil:
     """`triangle` numbers its corners within `p.view`."""
     cdef Point polygons[2][POLYGON]
     cdef int32_t fan[POLYGON]
     cdef Point* point
     cdef double room[POLYGON]
-    cdef int count = 3, i, k
+    cdef double least
+    cdef int count = 3, side = 0, i, k
     for i in range(3):
         point = &polygons[0][i]
         view_point(p, triangle >> i * CORNER_BITS & CORNER_MASK, point)
         if not isfinite(point.x + point.y + point.depth):
             return
+    if is_beside_strip(p, polygons[0]):
+        return
     for k in range(5):
+        least = 0.0
         for i in range(count):
-            room[i] = clearance(p, &polygons[k & 1][i], k)
-        count = cut_polygon(polygons[k & 1], room, count, POLYGON, polygons[~k & 1])
+            room[i] = clearance(p, &polygons[side][i], k)
+            least = min(least, room[i])
+        if least < 0.0:
+            count, side = cut_polygon(polygons[side], room, count, POLYGON, polygons[1 - side]), 1 - side
         if count < 3:
             return
 
     for i in range(count):
-        point = &polygons[1][i]
+        point = &polygons[side][i]
         p.cut.x[i], p.cut.y[i], p.cut.depth[i] = point.x, point.y, max(point.depth, p.lens.near)
         p.cut.u[i], p.cut.v[i], p.cut.color[i] = point.u, point.v, 0
         for k in range(4):

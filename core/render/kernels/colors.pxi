@@ -41,6 +41,10 @@ cdef inline vi fifteen_bits(vi color) noexcept nogil:
     return color & 0xF8F8F8 | color >> 5 & 0x070707
 
 
+cdef inline vi in_fog(const Atmosphere* air, vf q) noexcept nogil:
+    return less(q * air.clear_depth, splat(1.0))
+
+
 cdef inline vi fog_share(const Atmosphere* air, vf depth) noexcept nogil:
     if air.flat_far:  # it is 1 / nearness, which is not the depth itself
         depth = (splat(2.0) - splat(air.flat_far) / depth) * air.flat_far

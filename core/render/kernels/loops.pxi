@@ -26,7 +26,7 @@ cdef inline void paint_either(const Painter* p, const Setup* s, int count, const
 
 cdef void paint_triangles(const Painter* p, Setup* s, int count, int mode) noexcept nogil:
     cdef BlockList room
-    cdef const BlockList* blocks = &room if not mode & FETCHED and list_blocks(s, count, &room) else NULL
+    cdef const BlockList* blocks = &room if not mode & FETCHED and list_blocks(p, s, count, &room) else NULL
     if mode == FLAT:
         paint_either(p, s, count, blocks, FLAT)
     elif mode == SMOOTH:
@@ -51,9 +51,16 @@ cdef void paint_triangles(const Painter* p, Setup* s, int count, int mode) noexc
         paint_either(p, s, count, blocks, mode & (FILTERING | MIPMAPPED | BOUNDED | FLAT | SMOOTH))
     elif mode == SMOOTH | DISTANT:  # a sky
         paint_large(p, s, count, SMOOTH | DISTANT)
+    elif mode == FILTERING | ALPHA_ONLY | FLAT | MIXED | DISTANT:
+        paint_large(p, s, count, FILTERING | ALPHA_ONLY | FLAT | MIXED | DISTANT)
     elif mode == FILTERING | FLAT | MIXED | DISTANT:  # clouds
         paint_large(p, s, count, FILTERING | FLAT | MIXED | DISTANT)
-    elif mode == FILTERING | FLAT | MIXED | HAZED:  # smoke and shadows
+    elif mode & ~(BLENDING | HAZED) == FILTERING | ALPHA_ONLY | FLAT:  # shadows and sparks
+        if mode & MIXED:
+            paint_large(p, s, count, mode & HAZED | FILTERING | ALPHA_ONLY | FLAT | MIXED)
+        else:
+            paint_large(p, s, count, mode & (ADDED | TAKEN | HAZED) | FILTERING | ALPHA_ONLY | FLAT)
+    elif mode == FILTERING | FLAT | MIXED | HAZED:  # smoke
         paint_large(p, s, count, FILTERING | FLAT | MIXED | HAZED)
     elif mode == FILTERING | FLAT | MIXED:
         paint_large(p, s, count, FILTERING | FLAT | MIXED)
@@ -67,9 +74,9 @@ cdef void paint_triangles(const Painter* p, Setup* s, int count, int mode) noexc
         paint_large(p, s, count, mode & OPTIONS | SMOOTH)
     elif mode & ~OPTIONS == TEXTURED | FLAT:
         paint_large(p, s, count, mode & OPTIONS | TEXTURED | FLAT)
-    elif mode & ~OPTIONS == FILTERING | FLAT:
+    elif mode & ~(OPTIONS | ALPHA_ONLY) == FILTERING | FLAT:
         paint_large(p, s, count, mode & OPTIONS | FILTERING | FLAT)
-    elif mode & ~OPTIONS == FILTERING | SMOOTH:
+    elif mode & ~(OPTIONS | ALPHA_ONLY) == FILTERING | SMOOTH:
         paint_large(p, s, count, mode & OPTIONS | FILTERING | SMOOTH)
     elif mode & ~(CONSOLE_OPTIONS | TEXTURED) == AS_CONSOLE | FLAT:
         paint_large(p, s, count, mode & (CONSOLE_OPTIONS | TEXTURED) | AS_CONSOLE | FLAT)

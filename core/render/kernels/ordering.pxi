@@ -137,7 +137,7 @@ cdef void paint_packets(Painter* p) noexcept nogil:
             use_surface(p, state.texture, state.flags, state.cutoff, True)
             mode, p.farthest = p.mode | retro_mode(retro) | (UNTESTED if retro.ordering_table else 0), 0.0
             if retro.console:
-                mode = mode & ~(HAZED | BILINEAR | MIPMAPPED)
+                mode = mode & ~(HAZED | BILINEAR | ALPHA_ONLY | MIPMAPPED)
             elif p.air.foggy and state.flags & FOGGED:
                 mode |= HAZED
         # The console does not dither a flat colour, or a texture that is left as it is.

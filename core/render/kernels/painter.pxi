@@ -6,7 +6,7 @@
 from libc.stdint cimport int32_t, int64_t
 
 from pyengine.core.base.linear cimport Affine
-from pyengine.core.render.canvas cimport Canvas, TILE_W, TextureData, column_words
+from pyengine.core.render.canvas cimport Canvas, LONGEST_SIDE, TILE_W, TextureData, column_words
 from pyengine.core.render.drawing cimport Atmosphere, Lens, PassData
 from pyengine.core.render.gte cimport Gte
 from pyengine.core.base.wide cimport *
@@ -37,6 +37,7 @@ cdef enum:  # what a pixel loop does
     TAKEN = 1024  # subtracted
     BOUNDED = 131072  # the texture is clamped or mirrored
     LIFTED = 262144  # a hair nearer, to lie on what the same triangle drew before
+    ALPHA_ONLY = 524288  # it filters a texture that has `squares`
     # The retro pipeline's:
     DIRECT = 2048  # there will be no `resolve`
     AFFINE = 4096
@@ -70,6 +71,14 @@ ctypedef struct Normals:
     float xyz[3][128]
     float step[128]  # the longest edge that shows the light there smoothly
 
+ctypedef struct Sampler:  # a texture's figures, in every lane
+    vi size, steps  # as halves: across and down
+    vi pitch, base, last_level
+    vf width, height
+
+ctypedef struct Opening:  # the columns outside which opaque things cover everything
+    int left, right
+
 ctypedef struct Painter:
     ViewVertices view
     ViewVertices cut
@@ -81,14 +90,15 @@ ctypedef struct Painter:
     int mesh_slots_used, clip_slots_used, queued
     Canvas* canvas
     int left, right  # of the strip
-    int sky_end  # the row from which opaque things cover the whole strip
+    Opening sky[LONGEST_SIDE >> 2]  # for each row of tiles
     int64_t* pixels
     Lens lens
     Atmosphere air
     TextureData texture
+    Sampler sampler
     int mode
-    int32_t address_flags
-    int32_t most_cut  # the greatest alpha that a mask drops
+    vi address_flags
+    vi most_cut  # the greatest alpha that a mask drops
     float farthest  # the least 1 / depth that is drawn
     PassData* scene
     int draw_number
@@ -97,8 +107,8 @@ ctypedef struct Painter:
     Affine view_to_model
 
 
-cdef inline int block_at(const Canvas* canvas, unsigned x, unsigned y) noexcept nogil:
-    return x // TILE_W * column_words(canvas) + y * TILE_W + x % TILE_W * BLOCK_H
+cdef inline unsigned block_at(const Canvas* canvas, unsigned x, unsigned y) noexcept nogil:
+    return x // TILE_W * (column_words(canvas) - TILE_W * BLOCK_H) + y * TILE_W + x * BLOCK_H
 
 
 cdef inline int pixel_at(const Canvas* canvas, int x, int y) noexcept nogil:

@@ -1,9 +1,9 @@
 # Walks a pass: meshes, billboards and quads.
-from libc.math cimport fabsf
+from libc.math cimport INFINITY, fabsf
 from libc.stdint cimport int32_t, int64_t
 from libc.string cimport memset
 
-from pyengine.core.render.canvas cimport Canvas, REPEAT, Strip, tile_at
+from pyengine.core.render.canvas cimport Canvas, REPEAT, Strip, TILE, tile_at
 from pyengine.core.render.drawing cimport (AFTER_OPAQUE, BACKDROP, BLEND_ADD, BLEND_ALPHA, BLEND_SUBTRACT, BLENDED,
                                            Billboard, Boxes, CORNER_BITS, CUT_OUT, Cluster, Draw, FLIPS_NORMALS, FOGGED,
                                            GLOW, DrawStateData, NO_TEXTURE, PassData, Quad, Retro, Run, SHINE,
@@ -31,7 +31,7 @@ cdef void use_surface(Painter* p, int texture, int flags, int cutoff, bint tinte
     p.mode = ((MASKED if flags & CUT_OUT else 0) | (MIXED if flags & BLEND_ALPHA else 0)
               | (ADDED if flags & BLEND_ADD else 0) | (TAKEN if flags & BLEND_SUBTRACT else 0)
               | (DISTANT if flags & BACKDROP else 0) | (LIFTED if flags & GLOW else 0))
-    p.most_cut = cutoff - 1
+    p.most_cut = splati(cutoff - 1)
     p.lens.near = 1e-3 if flags & BACKDROP else p.scene.lens.near
     p.lens.far = 1e30 if flags & BACKDROP else p.scene.lens.far
     p.lens.flat = 0.0 if flags & BACKDROP else p.scene.lens.flat
@@ -41,12 +41,14 @@ cdef void use_surface(Painter* p, int texture, int flags, int cutoff, bint tinte
         p.mode |= HAZED
     if texture != NO_TEXTURE:
         p.texture = p.canvas.textures[texture]
+        set_sampler(&p.sampler, &p.texture)
         p.mode |= TEXTURED | (MIPMAPPED if p.texture.levels > 1 else 0) | (BILINEAR if p.texture.bilinear else 0)
         p.mode |= 0 if p.texture.wrap_u == p.texture.wrap_v == REPEAT else BOUNDED
+        p.mode |= ALPHA_ONLY if p.texture.squares and p.mode & BLENDING else 0
     if tinted or p.mode & FETCHED or texture == NO_TEXTURE:
         p.mode |= FLAT
-    p.address_flags = ((TINTED if p.mode & FLAT else 0) | (0 if flags & FOGGED else UNFOGGED)
-                       | (FILTERED if p.mode & BILINEAR and not p.mode & FETCHED else 0))
+    p.address_flags = splati((TINTED if p.mode & FLAT else 0) | (0 if flags & FOGGED else UNFOGGED)
+                             | (FILTERED if p.mode & BILINEAR and not p.mode & FETCHED else 0))
 
 
 cdef inline bint lies_beyond(const Painter* p, const Draw* draw, int cluster, int column, float side) noexcept nogil:
@@ -146,7 +148,7 @@ cdef Painter* start_painting(Canvas* canvas, PassData* scene, const Strip* strip
     cdef Painter* p = <Painter*>strip.scratch
     p.canvas, p.scene, p.lens, p.air = canvas, scene, scene.lens, scene.air
     p.left, p.right, p.pixels, p.side = strip.left, strip.right, strip.pixels, 1.0
-    p.sky_end = canvas.rows
+    p.air.clear_depth = INFINITY if not p.air.foggy else 0.0 if p.air.flat_far else p.air.fog_start
     p.mesh_slots_used = p.clip_slots_used = p.queued = p.making_packets = 0
     return p
 
@@ -175,6 +177,21 @@ cdef void paint_world(Painter* p) noexcept nogil:
     queue_draws(p, scene, opaque, scene.draw_count)
 
 
+cdef void paint_slices(Painter* p, const Strip* strip) noexcept nogil:
+    """Only colours outlast a slice. For the rest, each takes the memory of the first, which is still in the cache."""
+    cdef Canvas* whole = p.canvas
+    cdef Canvas canvas = whole[0]
+    cdef int left, tiles
+    p.canvas = &canvas
+    for left from strip.left <= left < strip.right by strip.slice_width:
+        tiles = tile_at(whole, left - strip.left, 0)
+        canvas.depth, canvas.covered = whole.depth - tiles * TILE, whole.covered - tiles
+        canvas.addresses, canvas.filters = whole.addresses - tiles * TILE, whole.filters - tiles * TILE
+        p.left, p.right = left, min(left + strip.slice_width, strip.right)
+        paint_world(p)
+    p.canvas, p.left, p.right = whole, strip.left, strip.right
+
+
 cdef void prepare_pass(Canvas* canvas, PassData* scene, const Strip* whole) noexcept nogil:
     cdef Painter* p = start_painting(canvas, scene, whole)
     cdef Retro* retro = &scene.retro
@@ -200,7 +217,7 @@ cdef void paint_strip(Canvas* canvas, PassData* scene, const Strip* strip) noexc
         if retro.compared:
             set_beside_reference(p)
     elif scene.has_world:
-        paint_world(p)
+        paint_slices(p, strip)
     for i in range(scene.line_count):
         paint_line(p, &scene.lines[i])
     for i in range(scene.quad_count):

@@ -1,7 +1,7 @@
 # One block of a triangle that is set up: its depth test, its colour and its stores.
 from libc.stdint cimport int32_t, int64_t
 
-from pyengine.core.render.canvas cimport Canvas, TextureData, tile_at
+from pyengine.core.render.canvas cimport Canvas, TILE, TextureData
 from pyengine.core.base.wide cimport *
 
 ctypedef struct Extent:
@@ -22,11 +22,14 @@ ctypedef struct Setup:  # a triangle in each lane
     vi flat_color, draw_number
     vi slopes[3]  # of small triangles' edges: across and down, as halves
     vf density  # times depth cubed: twice the texels that a pixel covers
+    Level level  # at its nearest corner
+    vi level_varies
 
 ctypedef struct Target:  # a local copy of what the loops read, which their stores cannot alias
     Canvas canvas
     TextureData texture
-    int32_t address_flags, most_cut
+    Sampler sampler
+    vi address_flags, most_cut
     int64_t* pixels
 
 ctypedef struct Along:  # a plane on one row
@@ -37,10 +40,15 @@ ctypedef struct Row:
     Along colors[4]
     vi flat_color
     vf density
+    Level level
+    bint level_varies  # from pixel to pixel
 
 
 cdef inline Target target_of(const Painter* p) noexcept nogil:
-    return Target(p.canvas[0], p.texture, p.address_flags, p.most_cut, p.pixels)
+    cdef Target target
+    target.canvas, target.texture, target.sampler, target.pixels = p.canvas[0], p.texture, p.sampler, p.pixels
+    target.address_flags, target.most_cut = p.address_flags, p.most_cut
+    return target
 
 
 cdef inline Along along(const Plane* plane, vf dy) noexcept nogil:
@@ -55,6 +63,9 @@ cdef inline void start_row(const Setup* s, vf dy, int mode, Row* row) noexcept n
     cdef int k
     row.flat_color, row.density = splati(first_int(&s.flat_color)), first_float(&s.density)
     row.q = along(&s.q, dy)
+    if mode & MIPMAPPED:
+        row.level.size, row.level.corner = splati(first_int(&s.level.size)), splati(first_int(&s.level.corner))
+        row.level_varies = first_int(&s.level_varies)
     if mode & TEXTURED:
         row.u, row.v = along(&s.u, dy), along(&s.v, dy)
     if mode & SMOOTH:
@@ -62,9 +73,9 @@ cdef inline void start_row(const Setup* s, vf dy, int mode, Row* row) noexcept n
             row.colors[k] = along(&s.colors[k], dy)
 
 
-cdef inline vi blend(const Painter* p, vi under, vi color, vf depth, int mode) noexcept nogil:
+cdef inline vi blend(const Painter* p, vi under, vi color, vf q, vf depth, int mode) noexcept nogil:
     cdef vi share = opacity(color)
-    if mode & HAZED:
+    if mode & HAZED and any_sign(in_fog(&p.air, q)):
         color = mix(color, splati(0 if mode & (ADDED | TAKEN) else p.air.fog_color), fog_share(&p.air, depth))
     if mode & MIXED and mode & CONSOLE:
         share = share + 64 & ~127
@@ -75,19 +86,19 @@ cdef inline vi blend(const Painter* p, vi under, vi color, vf depth, int mode) n
     return add_bytes(under, mix(splati(0), color, share)) if mode & ADDED else color
 
 
-cdef inline void paint_block(const Painter* p, const Target* target, const Row* row, vi outside, vf dx,
+cdef inline void paint_block(const Painter* p, const Target* target, const Row* row, vi inside, vf dx,
                              int x, int y, int mode) noexcept nogil:
     cdef const Canvas* canvas = &target.canvas
-    cdef int block = block_at(canvas, x, y)
+    cdef size_t block = block_at(canvas, x, y)
     cdef vf q = value_at(row.q, dx), nearest = loadf(canvas.depth + block)
-    cdef vi seen = (~less(splat(canvas.cleared_to), nearest) if mode & DISTANT else less(nearest, q)) & ~outside
+    cdef vi seen = (~less(splat(canvas.cleared_to), nearest) if mode & DISTANT else less(nearest, q)) & inside
     if mode & UNTESTED:
-        seen = ~outside
-    if mode & (FETCHED | SMOOTH) and not any_sign(seen):  # the others cost less than the branch
+        seen = inside
+    if mode & (FETCHED | SMOOTH | BILINEAR) and not any_sign(seen):  # the others cost less than the branch
         return
 
     cdef vf depth = splat(1.0) / q, w = splat(1.0) if mode & AFFINE else depth
-    cdef vi uv, under, shares, texel, address = splati(target.address_flags), color = row.flat_color
+    cdef vi uv, under, shares, texel, address = target.address_flags, color = row.flat_color
     cdef Level level
     if mode & SMOOTH:
         color = pack_bytes(rounded(value_at(row.colors[0], dx) * w),
@@ -100,36 +111,34 @@ cdef inline void paint_block(const Painter* p, const Target* target, const Row* 
                         wrapped(value_at(row.v, dx) * w, target.texture.wrap_v))
         else:
             uv = join16(rounded(value_at(row.u, dx) * w), rounded(value_at(row.v, dx) * w))
-        level = top_level(&target.texture)
-        if mode & MIPMAPPED:
-            level = nearest_level(&target.texture, row.density * depth * (depth * depth))
-        texel = (corner_address(&target.texture, level, uv, &shares) if mode & BILINEAR
-                 else nearest_address(&target.texture, level, uv))
+        level = row.level if mode & MIPMAPPED else top_level(&target.sampler)
+        if mode & MIPMAPPED and row.level_varies:
+            level = level_at(&target.sampler, level_for(&target.sampler, row.density, depth))
+        texel = (corner_address(&target.sampler, level, uv, &shares) if mode & BILINEAR
+                 else nearest_address(&target.sampler, level, uv))
         if mode & FETCHED:
-            texel = (bilinear(canvas.texels, texel, splati(target.texture.width + 2), shares, shares >> 16)
-                     if mode & BILINEAR else gather(canvas.texels, texel))
-            if mode & MIXED and not mode & FIFTEEN_BITS and not any_sign(seen & -(texel >> 24 & 255)):
-                return  # most of a glyph, a cloud or a puff of smoke is clear
+            if not fetch(canvas.texels, &target.texture, texel, shares, seen, mode, &texel):
+                return
             color = modulate(color, texel)
         else:
             address += texel
         if mode & CONSOLE:
             color = add_bytes(color, color & 0xFFFFFF)
     if mode & MASKED:
-        seen &= lessi(splati(target.most_cut), color >> 24 & 255)
+        seen &= lessi(target.most_cut, color >> 24 & 255)
 
     if mode & (FLAT | SMOOTH):
         under = loadi(canvas.color + block)
         if mode & (BLENDING | HAZED):
-            color = blend(p, under, color, depth, mode)
+            color = blend(p, under, color, q, depth, mode)
         if mode & FIFTEEN_BITS:
             color = fifteen_bits(dithered(color, x, y) if mode & DITHERED else color)
         storei(canvas.color + block, pick(seen, color, under))
-    (canvas.painted if mode & NO_DEPTH_WRITE else canvas.covered)[tile_at(canvas, x, y)] = True
+    (canvas.painted if mode & NO_DEPTH_WRITE else canvas.covered)[block // TILE] = True
     if not mode & NO_DEPTH_WRITE:
         storef(canvas.depth + block, pickf(seen, q, nearest))
     if not mode & (NO_DEPTH_WRITE | DIRECT):
         storei(canvas.addresses + block, pick(seen, address, loadi(canvas.addresses + block)))
     if mode & BILINEAR and not mode & FETCHED:
-        shares = join16(shares | shares >> 8, splati(target.texture.width + 2))
+        shares = join16(shares | shares >> 8, target.sampler.pitch)
         storei(canvas.filters + block, pick(seen, shares, loadi(canvas.filters + block)))

@@ -26,7 +26,7 @@ ctypedef struct Columns:
 
 cdef inline TextureData texture_of(const Canvas* canvas, Paint paint) noexcept nogil:
     """With no texture, one whose only texel is the white one."""
-    cdef TextureData white = TextureData(-4, 1, 1, 1, False, REPEAT, REPEAT)
+    cdef TextureData white = TextureData(-4, 1, 1, 1, False, REPEAT, REPEAT, 0, 0)
     return white if paint.texture == NO_TEXTURE else canvas.textures[paint.texture]
 
 

@@ -1,83 +1,102 @@
-# Large triangles: row by row, from where each row starts to where it ends.
+# Large triangles: row by row, from where each row starts to where it ends. Their pixels need no edge functions.
+from libc.stdint cimport INT32_MIN
+
+from pyengine.core.render.canvas cimport TILE_H
 from pyengine.core.base.wide cimport *
 
-cdef enum:
-    NARROW = 12  # pixels; a wider triangle gains from finding where each of its rows starts and ends
+ctypedef struct Walker:  # an edge, with a row of pixels in each lane
+    vi value, step  # of its function at column 0, and to the rows that come next
+    vi across
+    vf columns_per_unit
+
+ctypedef struct Spans:  # likewise
+    vi start, end  # an empty one starts after, and ends before, any other
+    vi length
+    Level level  # at its start
+    vi level_varies
 
 
-cdef inline void find_spans(const Setup* s, int down, int first, int end, vi* starts, vi* ends) noexcept nogil:
-    """For LANES rows of blocks, the columns from `first` to `end` that the triangle may reach."""
-    cdef vi rows = lane_numbers() * BLOCK_H + down
-    cdef vf low = splat(first), high = splat(end), crossing
-    cdef int k, across, step, best_row
+cdef inline void start_walking(const Edge* edge, vi rows, Walker* out) noexcept nogil:
+    out.value = rows * first_int(&edge.down) + first_int(&edge.first)
+    out.step, out.across = splati(first_int(&edge.down) * LANES), splati(first_int(&edge.across))
+    out.columns_per_unit = splat(-1.0) / to_float(out.across)
+
+
+cdef inline void find_spans(Walker* edges, vi left, vi right, Spans* out) noexcept nogil:
+    """Exactly: a float finds the column nearest to where an edge crosses, and the edge function says its side."""
+    cdef vi start = left, end = right, x, is_right
+    cdef Walker* edge
+    cdef int k
     for k in range(3):
-        across, step = first_int(&s.edges[k].across), first_int(&s.edges[k].down)
-        best_row = first_int(&s.edges[k].first) + max(step, 0) * (BLOCK_H - 1)
-        crossing = to_float(rows * step + best_row) / splat(-across if across else 1)
-        low = pickf(splati(-across), maxf(low, crossing), low)
-        high = pickf(splati(across), minf(high, crossing + splat(1.0625)), high)
-    starts[0], ends[0] = truncated(minf(low, splat(end))) & -BLOCK_W, truncated(maxf(high, splat(0.0)))
+        edge = &edges[k]
+        is_right = edge.across >> 31
+        x = rounded(minf(maxf(to_float(edge.value) * edge.columns_per_unit, to_float(left)), to_float(right)))
+        x -= (edge.value + edge.across * x ^ edge.across) >> 31
+        start, end = maxi(start, x & ~is_right), mini(end, x | ~is_right & 0xFFFF)
+        edge.value += edge.step
+    cdef vi any_pixel = lessi(start, end)
+    out.start, out.end = start | splati(0xFFFF) & ~any_pixel, end & any_pixel
+    out.length = end - start & any_pixel
 
 
-cdef int count_rows(const Setup* s, int top, int bottom, int left, int right) noexcept nogil:
-    """The pixels of rows that are hidden, and so not painted. A device's GPU would still have to visit them."""
-    cdef int y, k, low, high, value, across, count = 0
-    for y in range(top, bottom):
-        low, high = left, right
-        for k in range(3):
-            across = first_int(&s.edges[k].across)
-            value = first_int(&s.edges[k].first) + first_int(&s.edges[k].down) * y
-            if value + across * low < 0:
-                low = (across - 1 - value) // across if across > 0 else high
-            if low < high and value + across * (high - 1) < 0:
-                high = value // -across + 1 if across < 0 else low
-            if low >= high:
-                break
-        count += max(high - low, 0)
-    return count
+cdef inline void find_levels(const Sampler* sampler, const Setup* s, vi rows, Spans* spans) noexcept nogil:
+    """Depth only rises or only falls along a row, so a mipmap level that both ends have is that of every pixel."""
+    cdef Along q = along(&s.q, to_float(rows))
+    cdef vi first = level_for(sampler, first_float(&s.density), splat(1.0) / value_at(q, to_float(spans.start)))
+    cdef vi last = level_for(sampler, first_float(&s.density), splat(1.0) / value_at(q, to_float(spans.end - 1)))
+    spans.level, spans.level_varies = level_at(sampler, first), ~equali(first, last) & spans.length
+
+
+cdef inline vi by_row(const vi* rows, int first) noexcept nogil:
+    """For a block, from a lane for each row."""
+    return pick(-block_rows(), splati(lanei(rows, first + BLOCK_H - 1)), splati(lanei(rows, first)))
+
+
+cdef inline void paint_row(const Painter* p, const Target* target, const Setup* s, const Spans* spans, int lane,
+                           int y, int mode) noexcept nogil:
+    """A row of blocks, whose first row of pixels is the spans' `lane`."""
+    cdef int origin_x = first_int(&s.origin_x), screen_y = first_int(&s.origin_y) + y, last = lane + BLOCK_H - 1
+    cdef int x = origin_x + min(lanei(&spans.start, lane), lanei(&spans.start, last))
+    cdef int end = origin_x + max(lanei(&spans.end, lane), lanei(&spans.end, last))
+    cdef Row row
+    if mode & DISTANT and not mode & DIRECT:
+        x, end = max(x, p.sky[screen_y // TILE_H].left), min(end, p.sky[screen_y // TILE_H].right)
+    if x >= end:
+        return
+    x &= -BLOCK_W
+    start_row(s, to_float(block_rows() + y), mode, &row)
+    if mode & MIPMAPPED and row.level_varies:
+        row.level.size, row.level.corner = by_row(&spans.level.size, lane), by_row(&spans.level.corner, lane)
+        row.level_varies = lanei(&spans.level_varies, lane) | lanei(&spans.level_varies, last)
+    cdef vi columns = block_columns() + (x - origin_x)
+    cdef vf dx = to_float(columns)
+    # From the least integer, so that one signed comparison tests both ends.
+    cdef vi into = columns - by_row(&spans.start, lane) + INT32_MIN, limit = by_row(&spans.length, lane) + INT32_MIN
+    while True:
+        paint_block(p, target, &row, lessi(into, limit), dx, x, screen_y, mode)
+        into += BLOCK_W
+        dx += splat(BLOCK_W)
+        x += BLOCK_W
+        if x >= end:
+            return
 
 
 cdef inline void paint_spans(const Painter* p, const Target* target, const Setup* s, int mode) noexcept nogil:
-    """`s` is shifted to the triangle's lane. x and y count from the triangle's origin."""
-    cdef int origin_x = first_int(&s.origin_x), origin_y = first_int(&s.origin_y)
-    cdef int left = first_int(&s.box.left), right = first_int(&s.box.right)
-    cdef int y = first_int(&s.box.top), bottom = first_int(&s.box.bottom)
-    cdef int x, end, k, span = LANES
-    cdef vi starts, ends, e0, e1, e2, columns, covered = splati(0)
-    cdef vi across[3]
-    cdef vi row_start[3]
-    cdef vf dx
-    cdef Row row
+    """`s` is shifted to the triangle's lane. Rows and columns count from the triangle's origin."""
+    cdef int k, lane, y, top = first_int(&s.box.top), bottom = first_int(&s.box.bottom)
+    cdef vi left = splati(first_int(&s.box.left)), right = splati(first_int(&s.box.right))
+    cdef vi rows = lane_numbers() + top, covered = splati(0)
+    cdef Walker edges[3]
+    cdef Spans spans
     for k in range(3):
-        across[k] = splati(first_int(&s.edges[k].across))
-        row_start[k] = (block_rows() + y) * first_int(&s.edges[k].down) + first_int(&s.edges[k].first)
-
-    if mode & DISTANT and origin_y + bottom > p.sky_end:
-        end, bottom = bottom, max(p.sky_end - origin_y, y)
-        target.pixels[first_int(&s.draw_number)] += count_rows(s, bottom, end, left, right)
-    while y < bottom:
-        x, end = left, right
-        if right - left > NARROW:
-            if span == LANES:
-                find_spans(s, y, left, right, &starts, &ends)
-                span = 0
-            x, end = lanei(&starts, span), lanei(&ends, span)
-            span += 1
-        columns = block_columns() + x
-        e0 = row_start[0] + across[0] * columns
-        e1 = row_start[1] + across[1] * columns
-        e2 = row_start[2] + across[2] * columns
-        dx = to_float(columns)
-        start_row(s, to_float(block_rows() + y), mode, &row)
-        while x < end:
-            paint_block(p, target, &row, e0 | e1 | e2, dx, origin_x + x, origin_y + y, mode)
-            covered += ~(e0 | e1 | e2) >> 31
-            e0 += across[0] * BLOCK_W
-            e1 += across[1] * BLOCK_W
-            e2 += across[2] * BLOCK_W
-            dx += splat(BLOCK_W)
-            x += BLOCK_W
-        for k in range(3):
-            row_start[k] += splati(first_int(&s.edges[k].down) * BLOCK_H)
-        y += BLOCK_H
-    target.pixels[first_int(&s.draw_number)] -= lane_sum(covered)
+        start_walking(&s.edges[k], rows, &edges[k])
+    for y from top <= y < bottom by LANES:
+        find_spans(edges, left, right & lessi(rows, splati(bottom)), &spans)
+        if any_sign(-spans.length):
+            covered += spans.length
+            if mode & MIPMAPPED and first_int(&s.level_varies):
+                find_levels(&target.sampler, s, rows, &spans)
+            for lane from 0 <= lane < min(bottom - y, <int>LANES) by BLOCK_H:
+                paint_row(p, target, s, &spans, lane, y + lane, mode)
+        rows += LANES
+    target.pixels[first_int(&s.draw_number)] += lane_sum(covered)

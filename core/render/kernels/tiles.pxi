@@ -2,9 +2,15 @@
 from libc.stdint cimport int32_t
 from libc.string cimport memset
 
-from pyengine.core.render.canvas cimport Canvas, TILE_H, TILE_W, tile_at
+from pyengine.core.render.canvas cimport Canvas, TILE, TILE_H, TILE_W, tile_at
 from pyengine.core.render.drawing cimport Atmosphere
 from pyengine.core.base.wide cimport *
+
+cdef enum:  # what is known of a tile's pixels
+    ALL_COVERED = 1
+    ALL_FILTERED = 2  # and tinted
+    NONE_FILTERED = 4
+    NO_FOG = 8
 
 
 cdef inline void fill_words(int32_t* words, int count, int32_t value) noexcept nogil:
@@ -15,7 +21,7 @@ cdef inline void fill_words(int32_t* words, int count, int32_t value) noexcept n
 
 cdef inline void fill_tile(void* tile, vi value) noexcept nogil:
     cdef int i
-    for i in range(TILE_W * TILE_H // LANES):
+    for i in range(TILE // LANES):
         storei(<int32_t*>tile + i * LANES, value)
 
 
@@ -45,49 +51,78 @@ cdef void clear_depth(const Painter* p) noexcept nogil:
                 fill_tile(canvas.depth + block_at(&canvas, x, y), as_int(splat(canvas.cleared_to)))
 
 
-cdef inline vi resolve_block(const Canvas* canvas, const Atmosphere* air, Py_ssize_t block,
-                             vi* everywhere) noexcept nogil:
+cdef inline vi resolve_block(const Canvas* canvas, const Atmosphere* air, Py_ssize_t block, int known) noexcept nogil:
     cdef vf q = loadf(canvas.depth + block)
-    cdef vi covered = less(splat(canvas.cleared_to), q), color
+    cdef vi covered = splati(-1) if known & ALL_COVERED else less(splat(canvas.cleared_to), q), color
     cdef vi filters, address = loadi(canvas.addresses + block) & covered
-    everywhere[0] &= covered
-    if any_sign(lessi(splati(0), address & ADDRESS)):
-        if any_sign(address << 2):  # any other lane takes all of its first texel
+    if known & ALL_FILTERED:
+        filters = loadi(canvas.filters + block)
+        color = bilinear(canvas.texels, address & ADDRESS, filters >> 16, filters & 255, filters >> 8 & 255)
+        color = modulate(color, loadi(canvas.color + block))
+    elif any_sign(lessi(splati(0), address & ADDRESS)):
+        if not known & NONE_FILTERED and any_sign(address << 2):  # any other lane takes all of its first texel
             filters = loadi(canvas.filters + block) & address << 2 >> 31
             color = bilinear(canvas.texels, address & ADDRESS, filters >> 16, filters & 255, filters >> 8 & 255)
         else:
             color = gather(canvas.texels, address & ADDRESS)
         if any_sign(address):
             color = pick(address, modulate(color, loadi(canvas.color + block)), color)
-    elif any_sign(covered):  # every texel is white, so the tint is the colour
+    elif known & ALL_COVERED or any_sign(covered):  # every texel is white, so the tint is the colour
         color = loadi(canvas.color + block)
     else:
         return splati(air.background)
-    if air.foggy and (any_sign(covered & less(q * air.fog_start, splat(1.0))) or air.flat_far):
+    if not known & NO_FOG and any_sign(covered & in_fog(air, q)):
         color = pick(address << 1, color, mix(color, splati(air.fog_color), fog_share(air, splat(1.0) / q)))
     return pick(covered, color, splati(air.background))
+
+
+cdef inline void resolve_blocks(const Canvas* canvas, const Atmosphere* air, Py_ssize_t first,
+                                int known) noexcept nogil:
+    cdef Py_ssize_t i
+    for i from first <= i < first + TILE by LANES:
+        storei(canvas.color + i, resolve_block(canvas, air, i, known))
+
+
+cdef inline bint resolve_tile(const Canvas* canvas, const Atmosphere* air, Py_ssize_t first) noexcept nogil:
+    """Most tiles show one kind of surface, so a quick look saves testing each block. False if the sky shows."""
+    cdef vf farthest = loadf(canvas.depth + first)
+    cdef vi some = loadi(canvas.addresses + first), all = some
+    cdef int i
+    for i in range(1, TILE // LANES):
+        farthest = minf(farthest, loadf(canvas.depth + first + i * LANES))
+        some |= loadi(canvas.addresses + first + i * LANES)
+        all &= loadi(canvas.addresses + first + i * LANES)
+    if any_sign(~less(splat(canvas.cleared_to), farthest)):
+        resolve_blocks(canvas, air, first, 0)
+        return False
+    cdef bint clear = not any_sign(in_fog(air, farthest))
+    if not any_sign(~(all & all << 2)):
+        if clear:
+            resolve_blocks(canvas, air, first, ALL_COVERED | ALL_FILTERED | NO_FOG)
+        else:
+            resolve_blocks(canvas, air, first, ALL_COVERED | ALL_FILTERED)
+    elif not clear or any_sign(some << 2):
+        resolve_blocks(canvas, air, first, ALL_COVERED)
+    elif any_sign(lessi(splati(0), some & ADDRESS)):
+        resolve_blocks(canvas, air, first, ALL_COVERED | NONE_FILTERED | NO_FOG)
+    return True
 
 
 cdef void resolve(Painter* p) noexcept nogil:
     """Gives every pixel its final opaque colour: texel, tint and fog, or the background."""
     cdef Canvas canvas = p.canvas[0]
     cdef Atmosphere air = p.air
-    cdef int x, y, tile, right = p.right, sky_end = 0
-    cdef Py_ssize_t i, first
-    cdef vi covered
+    cdef int x, row, tile, right = p.right, rows = canvas.rows // TILE_H
+    for row in range(rows):
+        p.sky[row] = Opening(right, 0)
     for x from p.left <= x < right by TILE_W:
-        for y from 0 <= y < canvas.rows by TILE_H:
-            tile, first = tile_at(&canvas, x, y), block_at(&canvas, x, y)
-            covered = splati(-canvas.covered[tile])
-            if canvas.covered[tile]:
-                for i from first <= i < first + TILE_W * TILE_H by LANES:
-                    storei(canvas.color + i, resolve_block(&canvas, &air, i, &covered))
-            elif canvas.painted[tile]:
-                fill_tile(canvas.color + first, splati(air.background))
+        for row in range(rows):
+            tile = tile_at(&canvas, x, 0) + row
+            if not (canvas.covered[tile] and resolve_tile(&canvas, &air, tile * TILE)):
+                p.sky[row] = Opening(min(p.sky[row].left, x), x + TILE_W)
+            if canvas.painted[tile] and not canvas.covered[tile]:
+                fill_tile(canvas.color + tile * TILE, splati(air.background))
             canvas.painted[tile] = canvas.covered[tile]
-            if y >= sky_end and any_sign(~covered):
-                sky_end = y + TILE_H
-    p.sky_end = sky_end
 
 
 cdef void read_rows(const Canvas* given, int32_t* out) noexcept nogil:

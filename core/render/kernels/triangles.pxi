@@ -88,7 +88,7 @@ cdef inline int set_up(const Painter* p, vi triangles, Setup* s) noexcept nogil:
     load_corners(p.screen, triangles, c)
     load_corners(p.surface, triangles, f)
     cdef Extent box = pixel_extent(p, c, 0)
-    cdef vi x = box.left & -4, y = box.top & -2  # the largest block's corner
+    cdef vi level, x = box.left & -4, y = box.top & -2  # the largest block's corner
     s.origin_x, s.origin_y = x, y
     s.box = extent((maxi(box.left, splati(p.left)) & -BLOCK_W) - x, (box.top & -BLOCK_H) - y, box.right - x,
                    box.bottom - y)
@@ -110,6 +110,9 @@ cdef inline int set_up(const Painter* p, vi triangles, Setup* s) noexcept nogil:
         uv_area = (f[1].u - f[0].u) * (f[2].v - f[0].v) - (f[2].u - f[0].u) * (f[1].v - f[0].v)
         s.density = (absf(uv_area) * per_area * c[0].q * c[1].q * c[2].q
                      * splat(2.0 * SUBPIXELS * p.texture.width * p.texture.height))
+        level = level_for(&p.sampler, s.density, splat(1.0) / maxf(maxf(c[0].q, c[1].q), c[2].q))
+        s.level = level_at(&p.sampler, level)
+        s.level_varies = level ^ level_for(&p.sampler, s.density, splat(1.0) / minf(minf(c[0].q, c[1].q), c[2].q))
 
     if mode & AFFINE:
         c[0].q = c[1].q = c[2].q = splat(1.0)
