@@ -2,7 +2,7 @@
 
 View space has x to the right, y up and depth ahead. Colours are four bytes, red lowest.
 """
-from libc.stdint cimport int32_t, int64_t, uint16_t
+from libc.stdint cimport int32_t, int64_t, uint8_t, uint16_t
 
 from pyengine.core.base.linear cimport Affine, Box, V3, v3
 from pyengine.core.render.grid_rays cimport GridData
@@ -38,6 +38,9 @@ cdef enum:  # DrawStateData.flags
     SCROLLS = 65536
     TAKES_LAMPS = 1 | 16384 | 32768
 
+cdef enum:  # Draw.batching: its part in a call that several share
+    ALONE, OPENS, JOINS
+
 ctypedef struct Boxes:  # one padded array for each part; `half` is all NULL for points
     float* centre[3]
     float* half[3]
@@ -62,6 +65,7 @@ ctypedef struct MeshData:
     double grid
     int cluster_count, triangles, vertices
     bint colored
+    bint deformed  # its vertices change as it is posed
 
 ctypedef struct DrawStateData:
     void* owner  # the DrawState
@@ -90,7 +94,9 @@ ctypedef struct Run:
 ctypedef struct Draw:
     const DrawStateData* state
     Run parts  # runs of clusters (none: the whole mesh), or billboards
-    bint mirrored, fixed
+    uint8_t mirrored, fixed
+    uint8_t batching, rewritten  # see scene/batching.pyx
+    int member  # of a crowd, from 1; negative if it may move
     bint saturated  # the console's geometry unit ran out of range
     float bias  # added to its depth wherever that decides the order
     uint16_t lamps, near_lamps  # a bit for each that reaches it, and each that may split its edges

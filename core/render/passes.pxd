@@ -31,6 +31,7 @@ cdef class Pass:
     cdef public int screen
     cdef double console_units  # the fewest in a metre
     cdef double bias  # of the draws that are added next
+    cdef int member  # likewise
     cdef public double eye_shift, convergence
     cdef bint fixed
     cdef readonly bint counted

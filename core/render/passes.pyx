@@ -101,7 +101,7 @@ cdef class Pass:
         for batch in self.data.batches[:self.data.batch_count if self.data.has_world and not instancing else 0]:
             calls, shared = calls - own_calls(self.data.ordered[batch.first]), False
             for i in range(batch.first, batch.first + batch.count):
-                calls += added_calls(self.data.ordered[i], instancing, &shared)
+                calls += added_calls(&self.data, self.data.ordered[i], instancing, &shared)
         return calls
 
     @property
@@ -139,18 +139,18 @@ cdef class Pass:
     def by_owner(self, bint instancing=True):
         cdef dict totals = {}
         cdef const Draw* draw
-        cdef long long triangles = 0, calls = 0, pixels = 0
+        cdef long long triangles = 0, calls = 0, pixels = 0, meshes = 0
         cdef bint shared = False
         cdef int i, count = self.data.draw_count if self.data.has_world else 0
         for i in range(count):
             draw = self.data.ordered[i]
-            triangles, pixels = triangles + draw.triangles, pixels + draw.pixels
+            triangles, pixels, meshes = triangles + draw.triangles, pixels + draw.pixels, meshes + 1
             shared = shared and _can_share_call(draw, self.data.ordered[i - 1])
-            calls += added_calls(draw, instancing, &shared)
+            calls += added_calls(&self.data, draw, instancing, &shared)
             if i + 1 == count or self.data.ordered[i + 1].owner != draw.owner:
-                so_far = totals.get(draw.owner, (0, 0, 0))
-                totals[draw.owner] = (so_far[0] + triangles, so_far[1] + calls, so_far[2] + pixels)
-                triangles = calls = pixels = 0
+                so_far = totals.get(draw.owner, (0, 0, 0, 0))
+                totals[draw.owner] = (so_far[0] + triangles, so_far[1] + calls, so_far[2] + pixels, so_far[3] + meshes)
+                triangles = calls = pixels = meshes = 0
         return totals
 
     def clear(self):
@@ -305,7 +305,8 @@ cdef class Pass:
         cdef Draw* draw = &self.data.draws[self.data.draw_count]
         draw.state, draw.parts, draw.mirrored, draw.fixed = state, Run(0, 0), False, False
         draw.owner, draw.pixels, draw.bias, draw.saturated = owner, 0, self.bias, False
-        draw.lamps = draw.near_lamps = 0
+        draw.lamps = draw.near_lamps = draw.batching = draw.rewritten = 0
+        draw.member = self.member
         self.keys[self.data.draw_count] = Keyed(_sort_key(&self.data, draw, depth), self.data.draw_count)
         self.data.draw_count += 1
         return draw

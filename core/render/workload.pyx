@@ -4,11 +4,11 @@ from libc.string cimport memset
 
 from pyengine.core.base.linear cimport Affine, V3, add, apply, cross, dot, scaled, sub, v3
 from pyengine.core.render.canvas cimport LONGEST_SIDE
-from pyengine.core.render.draw_calls cimport added_calls, is_batched_by_cpu
-from pyengine.core.render.drawing cimport (BACKDROP, BLENDED, Billboard, CORNER_BITS, CORNER_MASK, CUT_OUT,
-                                           CLUSTER_VERTICES, Cluster, Draw, DrawStateData, FOGGED, LIT, Lens, MeshData,
-                                           NO_TEXTURE, PassData, Quad, Run, SHINE, TWO_SIDED, divisor, nearness,
-                                           sight_line, uses_packets)
+from pyengine.core.render.draw_calls cimport added_calls
+from pyengine.core.render.drawing cimport (ALONE, BACKDROP, BLENDED, Billboard, CORNER_BITS, CORNER_MASK, CUT_OUT,
+                                           CLUSTER_VERTICES, Cluster, Draw, DrawStateData, FOGGED, JOINS, LIT, Lens,
+                                           MeshData, NO_TEXTURE, PassData, Quad, Run, SHINE, TWO_SIDED, divisor,
+                                           nearness, sight_line, uses_packets)
 from pyengine.core.render.passes cimport Pass
 from pyengine.core.render.placement cimport grid_to_view
 
@@ -22,7 +22,7 @@ cdef enum:
 
 ctypedef struct Submitted:
     long long meshes, clusters, lit_draws, lit_vertices, batched_vertices, texture_changes, material_changes
-    long long lamplit_vertices, billboards, sprites
+    long long lamplit_vertices, billboards, sprites, batched_triangles
 
 ctypedef struct Covered:
     long long filled_triangles, blocks, textured_blocks, pixels, shown_pixels, blended_pixels, cutout_pixels
@@ -55,7 +55,7 @@ cdef inline int _lamps(const Draw* draw) noexcept nogil:
 
 
 def submitted(Pass scene not None, bint instancing):
-    cdef Submitted n = Submitted(0, 0, 0, 0, 0, 0, 0, 0, 0, scene.data.quad_count)
+    cdef Submitted n = Submitted(0, 0, 0, 0, 0, 0, 0, 0, 0, scene.data.quad_count, 0)
     cdef const Draw* draw
     cdef const DrawStateData* last = NULL
     cdef Run batch, run
@@ -65,16 +65,18 @@ def submitted(Pass scene not None, bint instancing):
         shared = False
         for i in range(batch.first, batch.first + batch.count):
             draw = scene.data.ordered[i]
-            n.texture_changes += draw.state.texture != (last.texture if last else NO_TEXTURE)
-            n.material_changes += last == NULL or not _is_shaded_alike(draw.state, last)
-            last = draw.state
+            if draw.batching != JOINS:
+                n.texture_changes += draw.state.texture != (last.texture if last else NO_TEXTURE)
+                n.material_changes += last == NULL or not _is_shaded_alike(draw.state, last)
+                last = draw.state
             if draw.state.mesh == NULL:
                 n.billboards += draw.parts.count
                 continue
             n.meshes += 1
-            calls = added_calls(draw, instancing, &shared)
+            calls = added_calls(&scene.data, draw, instancing, &shared)
             n.lit_draws += calls if draw.state.flags & LIT or _lamps(draw) else 0
-            n.batched_vertices += draw.state.mesh.vertices if is_batched_by_cpu(draw, instancing) else 0
+            n.batched_vertices += draw.state.mesh.vertices if draw.rewritten else 0
+            n.batched_triangles += draw.triangles if draw.batching != ALONE else 0
             n.clusters += draw.state.mesh.cluster_count if draw.state.mesh.cluster_count > 1 else 0
             for part in range(max(draw.parts.count, 1) if draw.state.flags & LIT or _lamps(draw) else 0):
                 run = _clusters(&scene.data, draw, part)

@@ -39,8 +39,8 @@ cdef class BoxIndex:
     cdef void put(self, int item, const Box* box) noexcept nogil
     cdef void drop(self, int item) noexcept nogil
     cdef int cull(self, const Planes* planes, int32_t* out) except -1 nogil
+    cdef bint is_calm(self, int item) noexcept nogil
 
-    cdef bint _is_calm(self, const Entry* entry) noexcept nogil
     cdef int _settle(self) except -1 nogil
     cdef void _build_levels(self) noexcept nogil
     cdef int _descend(self, const Planes* planes, int level, int group, int32_t* out) noexcept nogil

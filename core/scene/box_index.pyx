@@ -127,7 +127,9 @@ cdef class BoxIndex:
             _shelve(&self.loose, entry.place, &self.entries[last], last)
         entry.where = ABSENT
 
-    cdef bint _is_calm(self, const Entry* entry) noexcept nogil:
+    cdef bint is_calm(self, int item) noexcept nogil:
+        """Whether it has never moved, or not for a while."""
+        cdef const Entry* entry = &self.entries[item]
         cdef float reach = 0.0
         cdef int k
         for k in range(3):
@@ -138,7 +140,7 @@ cdef class BoxIndex:
         """Builds the tree anew if that brings in a good share more, which bounds the cost for each change."""
         cdef int item, i, count = 0
         for item in self.loose.items[:self.loose.count]:
-            count += self._is_calm(&self.entries[item])
+            count += self.is_calm(item)
         self.newcomers = 0
         if count <= FEW + self.tree.count // FAN:
             return 0
@@ -147,8 +149,7 @@ cdef class BoxIndex:
         _widen(&self.tree, count + count // (FAN - 1) + MOST_LEVELS * FAN)
         count = 0
         for item in range(self.entry_count):
-            if self.entries[item].where == SETTLED or (self.entries[item].where == LOOSE
-                                                       and self._is_calm(&self.entries[item])):
+            if self.entries[item].where == SETTLED or self.entries[item].where == LOOSE and self.is_calm(item):
                 self.drop(item)
                 self.keys[count].item = item
                 count += 1

@@ -126,6 +126,7 @@ cdef class Instances:
                 to_view.x = sub(scaled(view.x, cosine * scale), scaled(view.z, sine * scale))
                 to_view.y = scaled(view.y, scale)
                 to_view.z = add(scaled(view.x, sine * scale), scaled(view.z, cosine * scale))
+            scene.member = i + 1 if self.static else -i - 1
             seen += scene.add_drawable(&self.drawable.data, &to_view, distance, self.owner)
         return seen
 

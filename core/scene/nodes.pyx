@@ -229,6 +229,7 @@ cdef class Nodes:
         cdef Box box
         cdef double distance
         cdef int slot, seen = 0
+        scene.member = 0
         scene.planes(&scene.world_to_view, 0.0, INFINITY, &planes)
         cdef int kept = self.index.cull(&planes, survivors)
         for slot in survivors[:kept]:

@@ -181,7 +181,7 @@ cdef class Deformer:
             raise BadValueError("the skin is for another mesh")
         self.skin, self.geometry, self.sources = skin, geometry, geometry.sources
         self.palette = full(INFINITY, "float64", skin.nodes.shape[0] + skin.shapes, 4, 3)
-        self.reversed = zeros("uint8", geometry.data.triangles)
+        self.reversed, geometry.data.deformed = zeros("uint8", geometry.data.triangles), True
 
     cdef bint pose(self, const Affine* matrices) noexcept nogil:
         """Sets only the bounds, so that what is then culled is never skinned; returns whether it moved.

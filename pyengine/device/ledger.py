@@ -110,10 +110,12 @@ class Ledger:
         "_gone",
         "_held",
         "_live",
+        "_loan",
         "_peak",
         "_peak_at",
         "_profile",
         "_strict",
+        "lent",
         "overflows",
         "pools",
     )
@@ -126,6 +128,8 @@ class Ledger:
         self._held: Counter[tuple[str, str]] = Counter()
         self._charges = self._peak = self._peak_at = 0
         self._gone: dict[int, Asset] = {}  # what was there at the peak, and has been freed since
+        self._loan: Asset | None = None
+        self.lent = 0  # its bytes
 
     @property
     def assets(self) -> tuple[Asset, ...]:
@@ -149,6 +153,7 @@ class Ledger:
     def charge(self, name: str, kind: str, size: int, detail: str = "", source: object = None) -> Asset:
         """Raises BudgetError, and changes nothing, if the ledger is strict and it does not fit."""
         pools = [self.pools[pool] for pool in getattr(self._profile.memory.placement, kind)]
+        self._recall(*pools)
         # citro3d puts a depth buffer opposite its colour buffer, which is the block before it.
         color = next(reversed(self._live)).address if detail == DEPTH and self._live else None
         for pool in pools:
@@ -166,7 +171,24 @@ class Ledger:
             self._peak, self._peak_at, self._gone = total, self._charges, {}
         return asset
 
+    def lend(self, name: str, kind: str, size: int, detail: str) -> None:
+        """Charges as much of `size` as is free, in place of the last loan, until its pool next changes.
+
+        So whatever would fit without it still does, at the same address.
+        """
+        pool = self.pools[getattr(self._profile.memory.placement, kind)[0]]
+        if self._loan is None or pool.largest_free >= pool._alignment:
+            self._recall(pool)
+            if size := min(size, pool.largest_free - pool.largest_free % pool._alignment):
+                self._loan, self.lent = self.charge(name, kind, size, detail), size
+
+    def _recall(self, *pools: Pool) -> None:
+        if (loan := self._loan) is not None and self.pools[loan.pool] in pools:
+            self._loan, self.lent = None, 0
+            self.free(loan)
+
     def free(self, asset: Asset) -> None:
+        self._recall(self.pools[asset.pool])
         if (number := self._live.pop(asset)) <= self._peak_at:
             # Sources would keep an old scene in memory. Only the profiler wants them, and it is never strict.
             self._gone[number] = _without_source(asset) if self._strict else asset

@@ -42,6 +42,7 @@ class Drawing:
     renderer: Literal["gl", "software"]
     transform: Literal["float", "fixed"]
     instancing: bool = True  # whether one draw call can place a mesh many times
+    batch_buffer: Bytes = 2 << 20  # if not, the most bytes in which the CPU joins still and small meshes
     lights: Annotated[int, 0, 16] = 8  # point and spot lights in one view
     shadow_map: Annotated[int, 0, 4096] = 0  # its side, if the GL renderer is to draw the sun's shadows
     samples: Annotated[int, 1, 16] = 1  # to a pixel, in a GL window

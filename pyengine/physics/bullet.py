@@ -22,6 +22,7 @@ from pyengine.physics.engine import (
     fixed_bits,
     group_and_mask,
 )
+from pyengine.physics.spare_bodies import SpareBodies
 
 
 def _import_quietly() -> Any:
@@ -44,6 +45,7 @@ _BODY_BYTES, _REMOVED_BYTES = 5000, 1000  # roughly: what a body holds, and what
 _SPARE_BYTES, _GROWTH = 4 << 20, 4  # a world is renewed once it holds this much, and this many times what is in use
 _PUSH_OUT, _HULL_PUSH_OUT = 0.08, 0.2  # the share of an overlap that a step undoes: pybullet's, and Bullet's own
 _RIGID = 1e12  # a contact's damping, so that it does not give
+_PARKING = -1e7  # metres up, of spare bodies
 _REHEARSALS = (2, 2, 1)  # steps
 
 
@@ -51,6 +53,11 @@ class _Member(NamedTuple):
     body: Body
     scale: Triple
     shape: CollisionShape
+
+    @property
+    def kind(self) -> tuple[int, bool, bool, bool]:
+        """What pybullet cannot change in a body."""
+        return self.shape.handle, self.body.dynamic, self.body.kinematic, self.body.upright
 
 
 class Bullet:
@@ -63,7 +70,7 @@ class Bullet:
         self._client = client = p.connect(p.DIRECT)
         self._disconnect = weakref.finalize(self, p.disconnect, client)  # a client holds 29 MB
         self._gravity = NOTHING
-        self._shapes = CollisionShapes(p, client)
+        self._shapes, self._spares = CollisionShapes(p, client), SpareBodies()
         self._members: dict[int, _Member] = {}
         self._carried: set[int] = set()
         self._dozing: set[int] = set()
@@ -98,6 +105,7 @@ class Bullet:
 
     def reset(self) -> None:
         self._shapes.forget()
+        self._spares = SpareBodies()
         self._members, self._carried, self._dozing, self._parted = {}, set(), set(), set()
         self._removals, self._allowance, self.rounding = 0, _SPARE_BYTES, 0.0
         p.resetSimulation(physicsClientId=self._client)
@@ -106,7 +114,7 @@ class Bullet:
     def close(self) -> None:
         self._disconnect()
 
-    # Renewal: only a reset frees a shape, or what is left of a removed body
+    # Renewal: only a reset frees a shape, or what is left of a removed body. Spare bodies make it rare.
 
     def tidy(self) -> dict[int, int]:
         held = self._shapes.size + self._removals * _REMOVED_BYTES
@@ -158,22 +166,18 @@ class Bullet:
 
     def _create(self, member: _Member, position: Triple | Vec3, rotation: Turn | Quat) -> int:
         body, _, shape = member
-        handle: int = p.createMultiBody(
-            body.mass if body.dynamic else _UNSTOPPABLE * body.kinematic,
-            shape.handle,
-            self._look,
-            basePosition=tuple(position),
-            baseOrientation=tuple(rotation),
-            # The other kind has hidden drag and passes through walls, but only it smooths a mesh's inner edges.
-            useMaximalCoordinates=body.shape != "mesh",
-            flags=p.URDF_ENABLE_SLEEPING,
-            physicsClientId=self._client,
-        )
+        settings: dict[str, Any] = {}
+        spare = self._spares.take(member.kind)
+        handle = self._new_body(member, position, rotation) if spare is None else spare
+        if spare is not None:
+            self._set_pose(handle, tuple(position), tuple(rotation))
+            if body.dynamic:
+                settings["mass"] = body.mass
         self._members[handle] = member
         p.setCollisionFilterGroupMask(handle, _BASE, *group_and_mask(body), self._client)
         self._renew_rules(handle)
         # Bullet multiplies two bodies' coefficients. So friction is their geometric mean, and a bounce the mover's.
-        settings: dict[str, Any] = {"lateralFriction": math.sqrt(body.friction)}
+        settings["lateralFriction"] = math.sqrt(body.friction)
         if body.dynamic:
             loss = 1 - math.exp(-body.damping)
             settings |= {"restitution": body.restitution, "linearDamping": loss, "angularDamping": loss}
@@ -190,8 +194,25 @@ class Bullet:
         elif body.dynamic and body.upright:
             settings |= {"mass": body.mass, "localInertiaDiagonal": NOTHING}
         self._change(handle, **settings)
+        if body.dynamic and spare is not None:
+            self.set_gravity(self._gravity)  # it missed any change
         if self.rounding or body.shape == "mesh":
             self._round_boxes([handle] if self.rounding else list(self._members))
+        return handle
+
+    def _new_body(self, member: _Member, position: Triple | Vec3, rotation: Turn | Quat) -> int:
+        body = member.body
+        handle: int = p.createMultiBody(
+            body.mass if body.dynamic else _UNSTOPPABLE * body.kinematic,
+            member.shape.handle,
+            self._look,
+            basePosition=tuple(position),
+            baseOrientation=tuple(rotation),
+            # The other kind has hidden drag and passes through walls, but only it smooths a mesh's inner edges.
+            useMaximalCoordinates=body.shape != "mesh",
+            flags=p.URDF_ENABLE_SLEEPING,
+            physicsClientId=self._client,
+        )
         return handle
 
     def _round_boxes(self, handles: list[int]) -> None:
@@ -202,11 +223,16 @@ class Bullet:
                 self._change(handle, collisionMargin=min(most, _ROUNDING))
 
     def remove(self, handle: int) -> None:
-        del self._members[handle]
+        dropped = self._spares.keep(self._members.pop(handle).kind, handle)
         self._carried.discard(handle)
         self._dozing.discard(handle)
-        self._removals += 1
-        p.removeBody(handle, self._client)
+        if dropped != handle:  # far from everything too, since a pair's rule outranks the layers
+            self._set_pose(handle, (1e4 * handle, _PARKING, 0), (0, 0, 0, 1))
+            p.setCollisionFilterGroupMask(handle, _BASE, 0, 0, self._client)
+            self._change(handle, activationState=p.ACTIVATION_STATE_SLEEP)
+        if dropped is not None:
+            self._removals += 1
+            p.removeBody(dropped, self._client)
 
     def set_parted(self, mover: int, tile: int, parted: bool) -> None:
         (self._parted.add if parted else self._parted.remove)((mover, tile))

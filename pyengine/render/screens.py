@@ -10,10 +10,12 @@ from pyengine.base.script_code import warn
 from pyengine.core.base.vectors import Vec2
 from pyengine.core.render.passes import HIDDEN_FROM_SUN, HIDDEN_WITH_SHADOWS, Pass
 from pyengine.device.backends import Frame
+from pyengine.device.ledger import Ledger
 from pyengine.device.profile import Profile
 from pyengine.errors import RangeWarning
 from pyengine.hud.layer import HudLayer
 from pyengine.input.keys import Key
+from pyengine.render.batch_buffer import BatchBuffer
 from pyengine.render.debug_views import DebugViews
 from pyengine.render.retro import Retro, dress, saturated_origins
 from pyengine.render.screen_layout import MAIN, RIGHT_EYE, Layout
@@ -23,7 +25,9 @@ from pyengine.scene.scene import Scene
 
 
 class Screens:
-    def __init__(self, scene: Scene, layout: Layout, profile: Profile, *, fixed: bool, renderer: str) -> None:
+    def __init__(
+        self, scene: Scene, layout: Layout, profile: Profile, ledger: Ledger, *, fixed: bool, renderer: str
+    ) -> None:
         self.scene, self.profile, self._layout, self._fixed = scene, profile, layout, fixed
         self._software, self._shadow_side = renderer == "software", profile.drawing.shadow_map * (renderer == "gl")
         self.surfaces = [
@@ -43,6 +47,9 @@ class Screens:
         self.debug = DebugViews(fixed=fixed)
         self.retro = Retro(scene, self.eyes, self.view, profile.console, software=self._software)
         self._shadow_charge, self._warned = Cleanup(), set[str]()
+        self._batches = None
+        if profile.drawing.batch_buffer and not profile.drawing.instancing:
+            self._batches = BatchBuffer(scene.world.nodes, ledger, profile.drawing.batch_buffer)
         self._arrange()
 
     def set_atmosphere(self, atmosphere: Atmosphere) -> None:
@@ -190,6 +197,8 @@ class Screens:
                 self.scene.world.fill_shadows(view.sun, view.eyes[0], self.atmosphere.sun.shadows, between)
                 for eye in view.eyes:
                     eye.take_shadows(view.sun)
+        if self._batches is not None:
+            self._batches.fill(self.counted)
         if self.debug.shown or self.debug.frozen:
             return (*self.counted, *self.debug.apply(self._drawn, between, particles_between))
         return self.counted

@@ -47,7 +47,7 @@ class Stats:
 
     @property
     def draw_calls(self) -> int:
-        """On a platform with no instancing, each object takes its own, and so does each large member of a crowd."""
+        """On a platform with no instancing, each object and member of a crowd takes its own, unless it is batched."""
         return sum(each.draw_calls(self._instancing) for each in self._passes)
 
     @property
@@ -82,12 +82,17 @@ class Stats:
 
     def by_object(self) -> list[Share]:
         """What each object, crowd and emitter drew. Call it before the game changes again."""
-        totals: dict[int, tuple[int, ...]] = {}
-        for each in self._passes:
-            for number, counts in each.by_owner(self._instancing).items():
-                totals[number] = tuple(map(sum, zip(counts, totals.get(number, (0, 0, 0)), strict=True)))
-        shares = (Share(self._scene.owner(number), *counts) for number, counts in totals.items())
-        return [share for share in shares if share.owner is not None]
+        return [share for share, _ in shares_of(self)]
 
     def __repr__(self) -> str:
         return f"<Stats: {self.triangles:,} triangles, {self.draw_calls} draw calls, {self.visible:,} visible>"
+
+
+def shares_of(stats: Stats) -> list[tuple[Share, int]]:
+    """Each with the meshes that were placed for it."""
+    totals: dict[int, tuple[int, ...]] = {}
+    for each in stats._passes:
+        for number, counts in each.by_owner(stats._instancing).items():
+            totals[number] = tuple(map(sum, zip(counts, totals.get(number, (0, 0, 0, 0)), strict=True)))
+    rows = ((Share(stats._scene.owner(number), *counts), meshes) for number, (*counts, meshes) in totals.items())
+    return [row for row in rows if row[0].owner is not None]

@@ -110,7 +110,9 @@ class Runtime:
                 self.ledger.free, self.ledger.charge("multisample buffers", "target", size, f"{samples}x")
             )
         self.scene = Scene(ResourceCache(renderer, self.profile, self.ledger), self.dt, game, GameObject)
-        screens = self.screens = Screens(self.scene, layout, self.profile, fixed=options.fixed, renderer=renderer.name)
+        screens = self.screens = Screens(
+            self.scene, layout, self.profile, self.ledger, fixed=options.fixed, renderer=renderer.name
+        )
         self.view, instancing = screens.view, self.profile.drawing.instancing
         self.stats = Stats(self.scene, screens.counted, counts_pixels=software, instancing=instancing)
         uncharged, sides = ResourceCache(renderer, self.profile, None), layout.sizes[layout.lower or MAIN]

@@ -38,5 +38,5 @@ def test_start_pauses_and_goes_on(new_game):
 
 def test_an_animated_model_does_not_make_the_profiler_charge_for_numpy():
     report = command("profile", "platformer", "--platform", "handheld", "--frames", "60").stdout
-    assert "hero" in report
+    assert "2 scenes: setup, play" in report
     assert "numpy" not in report

@@ -86,6 +86,43 @@ def test_a_game_does_not_notice(open_game, resets, scene, renew_at):
     assert new_asleep[130:] == asleep[130:]
 
 
+@pytest.mark.parametrize("scene", [props, lift, bounce, drive])
+def test_spare_bodies_behave_as_new_ones(open_game, resets, scene):
+    def after_use(game, spawn):
+        game.physics.gravity = (3, 1, 0)
+        for _ in range(2):
+            used = []
+            scene(game, lambda used=used, **options: used.append(game.spawn(**options, yaw=40, roll=20)) or used[-1])
+            game.step(5, draw=False)
+            game._runtime.scene.schedule.clear()
+            for thing in used:
+                thing.destroy()
+        game.physics.gravity = gravity
+        before = pybullet.getNumBodies(game._runtime.collision.dynamics.engine._client)
+        things = scene(game, spawn)
+        assert pybullet.getNumBodies(game._runtime.collision.dynamics.engine._client) == before
+        return things
+
+    paths, heard, asleep = play(fresh := open_game("bullet"), scene, None)
+    gravity = fresh.physics.gravity
+    new_paths, new_heard, new_asleep = play(open_game("bullet"), after_use, None)
+    assert np.abs(new_paths - paths).max() < 0.001
+    assert ([(tick - 10, *rest) for tick, *rest in new_heard], new_asleep, resets) == (heard, asleep, [])
+
+
+def test_a_steady_game_is_never_renewed(open_game, monkeypatch, resets):
+    monkeypatch.setattr("pyengine.physics.bullet._SPARE_BYTES", 100_000)
+    game, alive = open_game("bullet"), []
+    game.spawn(scale=200, body=pe.Body.mesh(pe.Mesh.plane(4)))
+    for number in range(1500):
+        body = pe.Body.sphere(0.2, mass=1 + number) if number % 3 else pe.Body.box(0.5, friction=number / 1500)
+        alive.append(game.spawn(position=(number % 10, 1, 0), body=body))
+        if len(alive) > 8:
+            alive.pop(0).destroy()
+        game.step(draw=False)
+    assert resets == []
+
+
 def test_a_swaying_stack_gets_no_jolt_and_runs_repeat(open_game):
     """It is chaotic, so the twins part in time."""
     (paths, heard, _), (new_paths, new_heard, _), (again, *_) = (

@@ -119,8 +119,8 @@ def test_a_frozen_frustum_keeps_culling_as_it_was(game):
     assert game.stats.visible == 2
 
 
-@pytest.mark.parametrize(("platform", "calls"), [("desktop", 2), ("handheld", 21), ("ps1", 21)])
-def test_without_instancing_each_object_and_each_large_member_of_a_crowd_is_a_draw(new_game, platform, calls):
+@pytest.mark.parametrize(("platform", "calls"), [("desktop", 2), ("handheld", 1), ("ps1", 21)])
+def test_draw_calls_are_those_of_the_platform(new_game, platform, calls):
     game, cube = new_game(platform, renderer="software"), pe.Mesh.cube()
     for x in range(10):
         game.spawn(cube, position=(x - 5, 0, -20))

@@ -69,8 +69,8 @@ class Pass:
     def pixels(self) -> tuple[int, int]:
         """All that were covered, and those of them that were blended, once the software renderer has drawn it."""
 
-    def by_owner(self, instancing: bool = True) -> dict[int, tuple[int, int, int]]:
-        """Triangles, draw calls and pixels, by a node's slot or a crowd's `owner`."""
+    def by_owner(self, instancing: bool = True) -> dict[int, tuple[int, int, int, int]]:
+        """Triangles, draw calls, pixels and meshes, by a node's slot or a crowd's `owner`."""
 
     def clear(self) -> None:
         """Gives it an empty world, so that it starts from the background."""

@@ -19,6 +19,7 @@ from pyengine.devtools.profiling.estimate.work import Work, mean_work
 from pyengine.devtools.profiling.memory.census import is_scripts
 from pyengine.devtools.profiling.memory.verdict import judge
 from pyengine.devtools.profiling.memory.watch import MemoryWatch
+from pyengine.render.stats import shares_of
 from pyengine.runtime.runtime import Runtime
 from pyengine.scene.emitter import Emitter
 from pyengine.scene.objects import GameObject
@@ -63,6 +64,7 @@ class Drawn:
     materials: set[Material] = field(default_factory=set)
     vertices: int = 0  # of its largest mesh
     still: bool = True  # its objects ended as they began
+    meshes: int = 0
 
     @staticmethod
     def together(parts: "list[Drawn]") -> "Drawn":
@@ -75,6 +77,7 @@ class Drawn:
             {material for part in parts for material in part.materials},
             max(part.vertices for part in parts),
             all(part.still for part in parts),
+            sum(part.meshes for part in parts),
         )
 
 
@@ -219,15 +222,16 @@ class Run:
 
     def _count_drawn(self, frames_left: int) -> int:
         """Returns how many frames this one stands for."""
-        shares, seen = self._runtime.stats.by_object(), set()
+        shares, seen = shares_of(self._runtime.stats), set()
         frames = min(_stride(len(shares)), frames_left)
-        for owner, triangles, draw_calls, pixels in shares:
+        for (owner, triangles, draw_calls, pixels), meshes in shares:
             entry = facts_of(owner)
             if (drawn := self.drawn.get(key := (owner.name, entry.origin))) is None:
                 drawn = self.drawn[key] = Drawn(isinstance(owner, Emitter), still=isinstance(owner, GameObject))
             drawn.triangles += triangles * frames
             drawn.draw_calls += draw_calls * frames
             drawn.pixels += pixels * frames
+            drawn.meshes += meshes * frames
             seen.add(key)
             if owner not in self._looked_at and entry.appearance is not None:
                 self._looked_at.add(owner)

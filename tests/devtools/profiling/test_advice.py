@@ -25,7 +25,7 @@ def advice_of(report, kind):
 def held(report, heap=False):
     """Without the arrays that these games make their assets from, unless the heap is the point."""
     assets = report["memory"]["assets"]
-    return sum(each["bytes"] for each in assets if heap or each["kind"] != "python")
+    return sum(each["bytes"] for each in assets if (heap or each["kind"] != "python") and each["name"] != "batches")
 
 
 def noise(side, channels=3):
@@ -198,13 +198,22 @@ def smoke(game, applied):
         ("overdraw", "pixels", smoke),
     ],
 )
-def test_advice_on_drawing(kind, unit, setup):
-    before, after = report_of(lambda game: setup(game, False)), report_of(lambda game: setup(game, True))
+def test_advice_on_drawing(tmp_path, kind, unit, setup):
+    (unbatched := tmp_path / "unbatched.toml").write_text('extends = "handheld"\n[drawing]\nbatch_buffer = 0')
+    platform = str(unbatched) if kind in ("merge", "fewer") else "arm-linux" if kind == "share" else "handheld"
+    before, after = (report_of(lambda game, done=done: setup(game, done), 3, platform) for done in (False, True))
     saves = advice_of(before, kind)["saves"]
     was, now = (sum(each[unit] for each in report["objects"]) for report in (before, after))
     assert was - now == pytest.approx(saves[unit], rel=0.05)
     was, now = (report["estimate"]["without_python"]["frame_ms"] for report in (before, after))
     assert was - now == pytest.approx(saves["ms"], rel=0.15)
+
+
+@pytest.mark.parametrize(("kind", "setup", "meshes"), [("merge", posts, 59), ("fewer", panes, 40)])
+def test_what_is_batched_still_costs_its_meshes(kind, setup, meshes):
+    before, after = report_of(lambda game: setup(game, False)), report_of(lambda game: setup(game, True))
+    was, now = (report["estimate"]["without_python"]["frame_ms"] for report in (before, after))
+    assert advice_of(before, kind)["saves"] == {"meshes": meshes, "ms": pytest.approx(was - now, rel=0.15)}
 
 
 def test_advice_on_a_callback():
@@ -274,7 +283,7 @@ def test_without_an_estimate_advice_promises_only_counts():
 
 def test_what_stands_still_in_a_later_scene_is_to_be_merged():
     report = report_of(lambda game: game.after(0, lambda: game.change_scene(lambda game: posts(game, False))), 6)
-    assert [each["kind"] for each in report["advice"] if "draws" in each["text"]] == ["merge"]
+    assert [each["kind"] for each in report["advice"] if "meshes" in each["text"]] == ["merge"]
 
 
 @pytest.mark.parametrize(

@@ -167,11 +167,12 @@ def test_the_command_buffer_overflows(distinct, most):
     def setup(game, objects):
         for n in range(objects):
             paint = pe.Material(color=(n % 256, n // 256, 0) if distinct else "red")
-            game.spawn(pe.Mesh.quad(), position=(0, 0, -9), material=paint)
+            game.spawn(large, position=(0, 0, -90), material=paint)
 
+    large = pe.Mesh.sphere(40)  # too large to batch
     reports = [report_of(lambda game, objects=objects: setup(game, objects), 1) for objects in (most, most + 1)]
     assert [faults_of(report) for report in reports] == [[], ["command buffer"]]
-    assert reports[1]["advice"][0]["kind"] == "merge"
+    assert "merge" in [each["kind"] for each in reports[1]["advice"]]
 
 
 def charged_libraries(report):

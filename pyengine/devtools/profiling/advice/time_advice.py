@@ -15,9 +15,9 @@ from pyengine.devtools.profiling.run import Drawn, Key, Run, Timed, timed
 
 _LEAST_MS = 0.3  # on the device
 _LEAST_SHARE = 0.1  # of a count, where there is no estimate
-_LEAST_COUNTS = {"triangles": 1000, "draw_calls": 7, "pixels": 20_000, "host_ms": 0.005}
+_LEAST_COUNTS = {"triangles": 1000, "draw_calls": 7, "meshes": 7, "pixels": 20_000, "host_ms": 0.005}
 _USUAL_RATE = 60  # where the platform names none
-_SMALL_MESH = 64  # vertices: with no instancing, only a crowd of such meshes is one draw
+_SMALL_MESH = 64  # vertices: with no instancing, only such meshes share a draw as they move
 
 
 def time_advice(run: Run, wanted_fps: float | None = None) -> list[Advice]:
@@ -105,14 +105,19 @@ class _Pricer:
         else:
             kind, way = "fewer", "that cannot be merged; half as many in view"
         left = draws / 2 if kind == "fewer" else looks * self._run.eyes * drawn.frames / self._frames
-        text, gone = f"{name}: {draws:,.0f} draws {way}", draws - left
+        gone, meshes = max(draws - left, 0.0), drawn.meshes / self._frames
         less = {"draws": gone, "lit_draws": gone * any(material.lit for material in drawn.materials)}
         less["material_changes"] = min(len(drawn.materials) - looks, gone)
         if kind == "share":
-            less["batched_vertices"] = -draws * drawn.vertices * (not instancing)
+            less["batched_vertices"] = -gone * drawn.vertices * (not instancing)
+        elif not instancing and meshes > 2 * draws:  # they are batched, but each is still culled and placed by itself
+            gone = meshes / 2 if kind == "fewer" else meshes - left
+            copied = min(gone / meshes * drawn.triangles / self._frames, self._work.batched_triangles)
+            less |= {"meshes": gone, "objects": gone, "batched_triangles": copied}
+            return self._advice(kind, name, origin, f"{name}: {meshes:,.0f} meshes {way}", "meshes", gone, less)
         else:
             less |= {"meshes": gone, "objects": gone}
-        return self._advice(kind, name, origin, text, "draw_calls", draws - left, less)
+        return self._advice(kind, name, origin, f"{name}: {draws:,.0f} draws {way}", "draw_calls", gone, less)
 
     def _part(self, counts: tuple[str, ...], share: float) -> dict[str, float]:
         return {name: getattr(self._work, name) * share for name in counts}

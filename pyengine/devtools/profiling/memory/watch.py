@@ -202,7 +202,7 @@ class MemoryWatch:
         stats, memory = self._runtime.stats, self._runtime.profile.memory
         draws, batches = stats.draw_calls, sum(each.draw_calls() for each in self._runtime.screens.counted)
         written = stats.packet_bytes * (self._runtime.profile.console is not None)
-        written += draws * memory.draw_command + batches * memory.mesh_command
+        written += draws * memory.draw_command + min(batches, draws) * memory.mesh_command
         if written > self.history.command_bytes:
             self.history.command_bytes, self.history.draws = written, draws
 
