@@ -155,7 +155,8 @@ cdef class Character(Capsule):
     cdef int _show(self, double turn) except -1:
         cdef Record* record = self.collider.owner.changing()
         cdef V3 own = self.position
-        if record.parent == NOBODY or unapply(&self.world.nodes.records[record.parent].world, self.position, &own):
+        cdef const Record* records = self.world.nodes.records
+        if record.parent == NOBODY or unapply(&records[record.parent].extras.world, self.position, &own):
             record.pose.position = own if isfinite(own.x + own.y + own.z) else record.pose.position
         if isfinite(turn) and turn:
             record.angles.y += turn

@@ -18,7 +18,7 @@ from pyengine.core.collision.bounds cimport (Ray, area, bounds_of, encloses, ent
                                              ray_entry, ray_of)
 from pyengine.core.collision.convex cimport find_way_out, furthest, separation, time_of_impact, times
 from pyengine.core.collision.shapes cimport DEEPEST_BRANCH, Branch, Triangle
-from pyengine.core.scene.nodes cimport UNWATCHED, WATCHED
+from pyengine.core.scene.nodes cimport UNWATCHED, WATCHED, extras_of
 
 from array import array
 
@@ -126,6 +126,7 @@ cdef class Colliders:
     def add(self, Collider collider not None):
         self.nodes.check_holds(collider.owner)
         cdef int slot = collider.owner.slot
+        extras_of(collider.owner.record())
         self.by_slot += [None] * (slot + 1 - len(self.by_slot))
         if collider.serial or self.by_slot[slot] is not None:
             raise BadValueError("an object has one body, and a collider one object")
@@ -167,7 +168,7 @@ cdef class Colliders:
         return 0
 
     cdef int _follow(self, Collider collider) except -1:
-        cdef Affine frame = self.nodes.records[collider.slot].world
+        cdef Affine frame = self.nodes.records[collider.slot].extras.world
         cdef double size
         if collider.flags & CHARACTER:  # it stays upright and round, whatever its object does
             size = norm(frame.y)

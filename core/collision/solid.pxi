@@ -34,7 +34,7 @@ cdef V3 turn_between(Q start, Q end) noexcept:
 
 cdef Pose pose_in_world(const Record* records, int slot) noexcept:
     """Without the shear that a stretched parent can give."""
-    cdef Pose pose = Pose(records[slot].world.origin, no_turn(), v3(1.0, 1.0, 1.0))
+    cdef Pose pose = Pose(records[slot].extras.world.origin, no_turn(), v3(1.0, 1.0, 1.0))
     while slot != NOBODY:
         pose.rotation = q_times(records[slot].pose.rotation, pose.rotation)
         pose.scale, slot = times(pose.scale, records[slot].pose.scale), records[slot].parent
@@ -88,7 +88,7 @@ cdef class Solid(Collider):
         position = sub(position, turned(rotation, self.offset))
         if record.parent != NOBODY:
             rotation = q_times(q_inverse(pose_in_world(records, record.parent).rotation), rotation)
-            if not unapply(&records[record.parent].world, position, &position):
+            if not unapply(&records[record.parent].extras.world, position, &position):
                 return 0
         if isfinite(position.x + position.y + position.z + rotation.w):
             record.pose.position, record.pose.rotation, record.angles = position, rotation, q_angles(rotation)

@@ -7,7 +7,7 @@ from pyengine.core.base.linear cimport V3, largest, unit
 from pyengine.core.base.vectors cimport finite, vec2_of
 from pyengine.core.render.drawing cimport NO_TEXTURE, WHITE
 from pyengine.core.render.grid_rays cimport DOOR, FLOOR, GridData, Hit, Paint, cast_ray, door_spans_x, is_inside
-from pyengine.core.scene.nodes cimport Node
+from pyengine.core.scene.nodes cimport Node, extras_of
 
 from pyengine.errors import BadValueError
 
@@ -99,8 +99,8 @@ cdef class Grid:
         self.data.even_angles, self.data.top_down = even_angles, top_down
 
     def stand_in_for(self, Node node not None):
-        node.record().grid = &self.data
-        node.kept = self
+        extras_of(node.record()).grid = &self.data
+        node.nodes.grids[node.slot] = self
 
 
 @cython.final

@@ -163,7 +163,7 @@ cdef class Animator:
             record = joint.socket.changing()
             record.pose, record.angles = pose[0], q_angles(pose.rotation)
             if jump:
-                joint.socket.nodes.befores[joint.socket.slot] = record.pose
+                record.extras.before = record.pose
         return 0
 
     cdef int pose(self, double between, double clips_between) except -1:
@@ -185,7 +185,7 @@ cdef class Animator:
                 record = joint.handle.record()
                 pose = record.pose
                 if record.movement == MOVED and between < 1.0:
-                    pose = blend(&joint.handle.nodes.befores[joint.handle.slot], &record.pose, between)
+                    pose = blend(&record.extras.before, &record.pose, between)
                 pose.scale = scaled(pose.scale, record.visible)
                 offset = posed(&pose)
                 matrices[joint.index] = compose(&matrices[joint.index], &offset)

@@ -159,6 +159,8 @@ cdef class BoxIndex:
             _shelve(&self.tree, i, &self.entries[self.keys[i].item], self.keys[i].item)
         self.tree.count = count
         self._build_levels()
+        free(self.keys)
+        self.keys, self.key_room = NULL, 0
         return 0
 
     cdef void _build_levels(self) noexcept nogil:

@@ -16,6 +16,12 @@ cdef enum Movement:  # in this tick
 cdef enum Watch:  # an object with a body is watched, and noticed when its world transform is recomputed
     UNWATCHED, WATCHED, NOTICED
 
+ctypedef struct Extras:  # what most things never need: they stand alone, where they were spawned
+    Affine world
+    Pose before  # at the start of the tick, if it has moved
+    double order_bias, total_bias  # its own, and with its ancestors'
+    const GridData* grid  # which may be raycast instead
+
 ctypedef struct Record:
     Pose pose
     uint8_t movement, watch
@@ -24,20 +30,20 @@ ctypedef struct Record:
     uint8_t visible, shown  # shown: so are all its ancestors
     int parent, first_child, next_sibling, previous_sibling
     const DrawableData* drawable
-    const GridData* grid  # which may be raycast instead
-    Affine world
+    Extras* extras  # NULL until `extras_of` is called, as it is for any parent or child
     V3 angles  # as the script set them, so that `yaw += 1` never wraps or drifts
     double draw_distance
-    double order_bias, total_bias  # its own, and with its ancestors'
-    uint32_t hidden, total_hidden  # likewise: the passes that do not show it
+    uint32_t hidden, total_hidden  # the passes that do not show it; and those that do not show an ancestor
+
+cdef Extras* extras_of(Record* record) except NULL
 
 
 cdef class Node:
     cdef Nodes nodes  # None unless it is in a game
     cdef int slot
-    cdef Py_ssize_t serial  # how many nodes its game had made before it
     cdef bint was_spawned
-    cdef object kept  # alive, because its record points into it
+    cdef Py_ssize_t serial  # how many nodes its game had made before it
+    cdef Drawable drawable  # alive, because its record points into it
 
     cdef Record* record(self) except NULL
     cdef Record* changing(self) except NULL
@@ -47,19 +53,19 @@ cdef class Node:
 @cython.final
 cdef class Nodes:
     cdef Record* records
-    cdef Pose* befores  # at the start of the tick, of those that have moved; apart, as most never do
     cdef BoxIndex index  # of what is shown
     cdef int* dirty
     cdef int* moved
     cdef int* noticed
     cdef int count, room, dirty_count, moved_count, noticed_count, drawable_count, recomputed
     cdef Py_ssize_t made
-    cdef list handles, drawables, free_slots
+    cdef list handles, free_slots
+    cdef dict grids  # by slot, to keep them alive
 
     cdef int _grow(self) except -1
     cdef Record* admit(self, Node node) except NULL
-    cdef int show(self, int slot, Drawable drawable) except -1
-    cdef void link(self, int slot, int parent) noexcept nogil
+    cdef int show(self, Node node, Drawable drawable) except -1
+    cdef int link(self, int slot, int parent) except -1
     cdef void _recompute(self, int slot, double between) noexcept nogil
     cdef void mark_dirty(self, int slot) noexcept nogil
     cdef void begin_tick(self) noexcept nogil

@@ -6,7 +6,7 @@ frame costs what moved in it.
 cimport cython
 from libc.math cimport INFINITY
 from libc.stdint cimport int32_t, uint32_t
-from libc.stdlib cimport free
+from libc.stdlib cimport calloc, free
 from libc.string cimport memset
 
 from pyengine.core.base.linear cimport (Affine, Box, Pose, Q, V3, absolute, apply, compose, largest, lerp, moved_box,
@@ -26,14 +26,26 @@ from pyengine.errors import BadValueError, StateError
 cdef Box EVERYWHERE = Box(v3(0.0, 0.0, 0.0), v3(1e30, 1e30, 1e30))
 
 
+cdef Extras* extras_of(Record* record) except NULL:
+    """A slot keeps them, so a steady game allocates nothing."""
+    if record.extras == NULL:
+        record.extras = <Extras*>calloc(1, sizeof(Extras))
+        if record.extras == NULL:
+            raise MemoryError()
+        record.extras.world = posed(&record.pose)
+    return record.extras
+
+
 @cython.final
 cdef class Nodes:
     def __cinit__(self):
-        self.handles, self.drawables, self.free_slots, self.index = [], [], [], BoxIndex()
+        self.handles, self.free_slots, self.grids, self.index = [], [], {}, BoxIndex()
 
     def __dealloc__(self):
+        cdef int slot
+        for slot in range(self.count):
+            free(self.records[slot].extras)
         free(self.records)
-        free(self.befores)
         free(self.dirty)
         free(self.moved)
         free(self.noticed)
@@ -45,19 +57,16 @@ cdef class Nodes:
         for k in range(3):
             room = self.room
             reserve(&self.dirty if k == 0 else &self.moved if k == 1 else &self.noticed, &room, needed, sizeof(int))
-        room = self.room
-        reserve(&self.befores, &room, needed, sizeof(Pose))
         reserve(&self.records, &self.room, needed, sizeof(Record))
         memset(&self.records[self.count], 0, sizeof(Record))
         self.handles.append(None)
-        self.drawables.append(None)
         self.count += 1
         return self.count - 1
 
     def attach(self, Node node not None):
         if node.was_spawned:
             raise StateError("an object can be spawned only once")
-        self.admit(node)
+        extras_of(self.admit(node))
 
     cdef Record* admit(self, Node node) except NULL:
         node.slot = self.free_slots.pop() if self.free_slots else self._grow()
@@ -67,7 +76,9 @@ cdef class Nodes:
         cdef Record* record = &self.records[node.slot]
         record.pose = Pose(v3(0.0, 0.0, 0.0), no_turn(), v3(1.0, 1.0, 1.0))
         record.angles, record.visible, record.draw_distance = v3(0.0, 0.0, 0.0), True, INFINITY
-        record.order_bias, record.cosmetic, record.grid, record.hidden = 0.0, False, NULL, 0
+        record.cosmetic, record.hidden = False, 0
+        if record.extras:
+            record.extras.order_bias, record.extras.grid = 0.0, NULL
         record.parent = record.first_child = record.next_sibling = record.previous_sibling = NOBODY
         if record.movement == STILL:
             self.moved[self.moved_count] = node.slot
@@ -78,13 +89,14 @@ cdef class Nodes:
 
     def detach(self, Node node not None):
         self.set_drawable(node, None)
-        cdef Record* record = node.changing()
+        cdef Record* record = node.record()
         while record.first_child != NOBODY:
             self.link(record.first_child, NOBODY)
         self.link(node.slot, NOBODY)
         node.nodes = None
         self.free_slots.append(node.slot)
         self.handles[node.slot] = None
+        self.grids.pop(node.slot, None)
 
     def check_holds(self, Node node not None):
         node.record()
@@ -93,14 +105,14 @@ cdef class Nodes:
 
     def set_drawable(self, Node node not None, Drawable drawable):
         self.check_holds(node)
-        self.show(node.slot, drawable)
+        self.show(node, drawable)
 
-    cdef int show(self, int slot, Drawable drawable) except -1:
-        cdef Record* record = &self.records[slot]
+    cdef int show(self, Node node, Drawable drawable) except -1:
+        cdef Record* record = &self.records[node.slot]
         self.drawable_count += (drawable is not None) - (record.drawable != NULL)
         record.drawable = NULL if drawable is None else &drawable.data
-        self.mark_dirty(slot)
-        self.drawables[slot] = drawable
+        self.mark_dirty(node.slot)
+        node.drawable = drawable
         return 0
 
     def hide(self, Node node not None, uint32_t bits, bint hidden):
@@ -144,8 +156,11 @@ cdef class Nodes:
                              + (<char*>&parent)[:sizeof(int)] + bytes([record.visible])))
         return b"".join([row for _, row in sorted(rows)])
 
-    cdef void link(self, int slot, int parent) noexcept nogil:
+    cdef int link(self, int slot, int parent) except -1:
         cdef Record* record = &self.records[slot]
+        if parent != NOBODY:
+            extras_of(record)
+            extras_of(&self.records[parent])
         if record.next_sibling != NOBODY:
             self.records[record.next_sibling].previous_sibling = record.previous_sibling
         if record.previous_sibling != NOBODY:
@@ -158,6 +173,7 @@ cdef class Nodes:
             if record.next_sibling != NOBODY:
                 self.records[record.next_sibling].previous_sibling = slot
         self.mark_dirty(slot)
+        return 0
 
     cdef void mark_dirty(self, int slot) noexcept nogil:
         if not self.records[slot].dirty:
@@ -177,25 +193,29 @@ cdef class Nodes:
 
     cdef void _recompute(self, int slot, double between) noexcept nogil:
         cdef Record* record = &self.records[slot]
+        cdef const Record* parent = NULL if record.parent == NOBODY else &self.records[record.parent]
+        cdef Extras unkept
+        cdef Extras* extras = record.extras if record.extras else &unkept
         cdef Pose pose = record.pose
         cdef Box box
         if between < 1.0 and record.movement == MOVED:
-            pose = Pose(lerp(self.befores[slot].position, pose.position, between),
-                        q_slerp(self.befores[slot].rotation, pose.rotation, between),
-                        lerp(self.befores[slot].scale, pose.scale, between))
-        record.world, record.shown, record.dirty = posed(&pose), record.visible, False
-        record.total_bias, record.total_hidden = record.order_bias, record.hidden
+            pose = Pose(lerp(extras.before.position, pose.position, between),
+                        q_slerp(extras.before.rotation, pose.rotation, between),
+                        lerp(extras.before.scale, pose.scale, between))
+        unkept.order_bias = 0.0
+        extras.world, record.shown, record.dirty = posed(&pose), record.visible, False
+        extras.total_bias, record.total_hidden = extras.order_bias, record.hidden
         self.recomputed += 1
         if record.watch == WATCHED:
             record.watch, self.noticed[self.noticed_count] = NOTICED, slot
             self.noticed_count += 1
-        if record.parent != NOBODY:
-            record.world = compose(&self.records[record.parent].world, &record.world)
-            record.total_bias += self.records[record.parent].total_bias
-            record.total_hidden |= self.records[record.parent].total_hidden
-            record.shown &= self.records[record.parent].shown
+        if parent:
+            extras.world = compose(&parent.extras.world, &extras.world)
+            extras.total_bias += parent.extras.total_bias
+            record.total_hidden |= parent.total_hidden
+            record.shown &= parent.shown
         if record.shown and record.drawable:
-            box = EVERYWHERE if record.drawable.backdrop else moved_box(&record.world, &record.drawable.bounds)
+            box = EVERYWHERE if record.drawable.backdrop else moved_box(&extras.world, &record.drawable.bounds)
             self.index.put(slot, &box)
         else:
             self.index.drop(slot)
@@ -225,7 +245,8 @@ cdef class Nodes:
         cdef int32_t* survivors = scene.room_to_cull(self.count)
         cdef const Record* record
         cdef Planes planes
-        cdef Affine to_view
+        cdef const Extras* extras
+        cdef Affine world, to_view
         cdef Box box
         cdef double distance
         cdef int slot, seen = 0
@@ -236,17 +257,18 @@ cdef class Nodes:
             record = &self.records[slot]
             if not (record.shown and record.drawable) or record.total_hidden & scene.hides:
                 continue
-            if (record.grid != NULL and record.parent != NOBODY
-                    and scene.add_grid(record.grid, &self.records[record.parent].world)):
+            extras = record.extras
+            if (record.parent != NOBODY and extras.grid != NULL
+                    and scene.add_grid(extras.grid, &self.records[record.parent].extras.world)):
                 seen += 1
                 continue
-            distance = 0.0
+            world, distance = extras.world if extras else posed(&record.pose), 0.0
             if min(record.draw_distance, record.drawable.levels[0].limit) < INFINITY:
-                box = moved_box(&record.world, &record.drawable.bounds)
+                box = moved_box(&world, &record.drawable.bounds)
                 box.centre = absolute(sub(scene.viewer, box.centre))
                 distance = norm(upper(sub(box.centre, box.half), v3(0.0, 0.0, 0.0)))
             if distance <= record.draw_distance:
-                to_view, scene.bias = scene.to_view(&record.world), record.total_bias
+                to_view, scene.bias = scene.to_view(&world), extras.total_bias if extras else 0.0
                 seen += scene.add_drawable(record.drawable, &to_view, distance, slot)
         scene.moved, self.recomputed = self.recomputed, 0
         scene.visible += seen
@@ -297,17 +319,18 @@ cdef class Node:
 
     cdef Record* changing(self) except NULL:
         cdef Record* record = Node.record(self)
+        cdef Extras* extras = record.extras if record.extras else extras_of(record)
         if record.movement == STILL:
-            record.movement, self.nodes.befores[self.slot] = MOVED, record.pose
+            record.movement, extras.before = MOVED, record.pose
             self.nodes.moved[self.nodes.moved_count] = self.slot
             self.nodes.moved_count += 1
         self.nodes.mark_dirty(self.slot)
         return record
 
     cdef const Affine* world(self) except NULL:
-        cdef Record* record = self.record()
+        cdef const Extras* extras = extras_of(self.record())
         self.nodes.refresh(1.0)
-        return &record.world
+        return &extras.world
 
     @property
     def exists(self):
@@ -419,11 +442,11 @@ cdef class Node:
 
     @property
     def order_bias(self):
-        return self.record().order_bias
+        return self.record().extras.order_bias if self.record().extras else 0.0
 
     @order_bias.setter
     def order_bias(self, double value):
-        self.record().order_bias = min(max(finite(value, "order_bias"), -1e12), 1e12)
+        extras_of(self.record()).order_bias = min(max(finite(value, "order_bias"), -1e12), 1e12)
         self.nodes.mark_dirty(self.slot)
 
     @property

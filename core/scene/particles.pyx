@@ -199,7 +199,7 @@ cdef class ParticlePool:
             total_depth += depth
         if self.state.data.flags & BLEND_ALPHA:  # adding needs no order
             sort_keyed(self.keys, self.keys + kept, kept)
-        scene.bias = self.node.record().total_bias
+        scene.bias = self.node.record().extras.total_bias
         billboards = scene.add_billboards(&self.state.data, kept, total_depth / kept, self.node.slot)
         for i in range(kept):
             self._billboard(self.keys[i].item, scene, between, &billboards[i])

@@ -76,7 +76,7 @@ cdef class Stamper:
         PyObject_SetAttr(node, "_entry", stamp.entry)
         PyObject_SetAttr(node, "name", stamp.title)
         cdef Record* record = self.nodes.admit(node)
-        self.nodes.show(node.slot, stamp.drawable)
+        self.nodes.show(node, stamp.drawable)
         if not (pitch or roll):
             angles.x = angles.z = 0.0
         record.pose.position, record.pose.scale, record.angles = place, size, angles

@@ -7,7 +7,7 @@ from pyengine.core.render.passes cimport Pass
 from pyengine.core.scene.animators cimport Animators
 from pyengine.core.scene.instances cimport Instances
 from pyengine.core.scene.lights cimport LightSource
-from pyengine.core.scene.nodes cimport NOBODY, Node, Nodes
+from pyengine.core.scene.nodes cimport NOBODY, Node, Nodes, extras_of
 from pyengine.core.scene.particles cimport ParticlePool
 
 from pyengine.errors import BadValueError
@@ -114,7 +114,7 @@ cdef class World:
         if first:
             self.animators.pose(between, particles_between)
             self.nodes.refresh(between)
-        scene.begin(&camera.record().world, fov, near, far, height)
+        scene.begin(&extras_of(camera.record()).world, fov, near, far, height)
         scene.data.time = (self.ticks - 1.0 + particles_between) * self.dt
         for light in self.lights:
             light.collect(scene)

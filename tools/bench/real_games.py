@@ -47,9 +47,12 @@ def filtered(plan: Plan) -> Iterator[Row]:
 
 def _spawn_ours() -> Figures:
     game, mesh = pe.Game(headless=True, renderer="software"), pe.Mesh.cube()
+    game.step()
     memory, started = resident_bytes(), perf_counter()
     kept = [game.spawn(mesh, position=(x, 0, 0)) for x in range(_OBJECTS)]
-    return {"time": (perf_counter() - started) / len(kept), "memory": (resident_bytes() - memory) / len(kept)}
+    seconds = perf_counter() - started
+    game.step()  # which sorts them for culling
+    return {"time": seconds / len(kept), "memory": (resident_bytes() - memory) / len(kept)}
 
 
 def _spawn_pandas() -> Figures:
