@@ -115,18 +115,20 @@ cdef class Road:
 
     cdef double closest(self, V3 point, double* distance) noexcept nogil:
         """The s of the cross-section that is nearest in space, and how far that is."""
-        cdef int i = 0, best = 0
-        cdef double across, gap
+        cdef int i, sweep, best = 0
+        cdef double across, gap, bound = 0.0  # on the distance; a first sweep, in long strides, finds a true one
         cdef V3 to
-        distance[0] = INFINITY
-        while i <= self.steps:
-            to = sub(point, self.sections.centres[i])
-            across = min(max(dot(to, self.sections.rights[i]), -self.sections.walls[2 * i]),
-                         self.sections.walls[2 * i + 1])
-            gap = norm(sub(to, scaled(self.sections.rights[i], across)))
-            if gap < distance[0]:
-                distance[0], best = gap, i
-            i += 1 + _steps_within(self, norm(to) - self.widest - distance[0])
+        for sweep in range(2):
+            i, distance[0] = 0, INFINITY
+            while i <= self.steps:
+                to = sub(point, self.sections.centres[i])
+                across = min(max(dot(to, self.sections.rights[i]), -self.sections.walls[2 * i]),
+                             self.sections.walls[2 * i + 1])
+                gap = norm(sub(to, scaled(self.sections.rights[i], across)))
+                if gap < distance[0]:
+                    distance[0], best = gap, i
+                i += 1 + _steps_within(self, norm(to) - (self.widest + min(bound, distance[0]) if sweep else 0.0))
+            bound = distance[0] + 1e-6
         return best * self.sections.step
 
     cdef bint surface_near(self, V3 point, V3* ground, V3* normal) noexcept:

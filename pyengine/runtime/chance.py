@@ -3,24 +3,23 @@
 from collections.abc import Callable
 from random import Random
 
+from pyengine.core.base.twister import swap
+
 
 class Chance:
     """Three streams from one seed, so that neither an effect nor the autopilot changes what the script draws."""
 
     def __init__(self, seed: int) -> None:
         self.script, self._particles = Random(seed), Random(f"particles {seed}")
-        self._seed = seed
-        self._autopilots_state: tuple[object, ...] | None = None
+        self._autopilot = Random(f"autopilot {seed}")
 
     def particle_seed(self) -> int:
         return self._particles.getrandbits(64)
 
     def as_autopilot(self, drive: Callable[[], object]) -> None:
         """A replay does not call the autopilot. Its stream is swapped in, since a script may hold `game.random`."""
-        scripts_state = self.script.getstate()
-        self.script.setstate(self._autopilots_state or Random(f"autopilot {self._seed}").getstate())
+        swap(self.script, self._autopilot)
         try:
             drive()
         finally:
-            self._autopilots_state = self.script.getstate()
-            self.script.setstate(scripts_state)
+            swap(self.script, self._autopilot)

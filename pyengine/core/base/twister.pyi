@@ -1,0 +1,3 @@
+from random import Random
+
+def swap(first: Random, second: Random) -> None: ...
