@@ -5,6 +5,14 @@ What is taken from the C library here is exact by definition.
 from libc.math cimport copysign, fabs, floor, fmod, ldexp, signbit, sqrt, M_PI
 
 
+cdef inline double floored(double x) noexcept nogil:
+    """As `floor`, which is a long call on 32-bit ARM."""
+    if not fabs(x) < 2e9:
+        return floor(x)
+    cdef double whole = <int>x
+    return x if whole == x else whole - 1.0 if whole > x else whole
+
+
 cdef inline void _turned_sincos(double x, int quarter_turns, double* sine, double* cosine) noexcept nogil:
     """Taylor series for |x| <= pi / 4, then whole quarter turns."""
     cdef double square = x * x, s = 1.0, c = 1.0
@@ -24,14 +32,14 @@ cdef inline void sincos_degrees(double angle, double* sine, double* cosine) noex
     """Exact at every multiple of 90."""
     if fabs(angle) > 1e9:
         angle = fmod(angle, 360.0)
-    cdef double turns = floor(angle / 90.0 + 0.5)
+    cdef double turns = floored(angle / 90.0 + 0.5)
     _turned_sincos((angle - 90.0 * turns) * (M_PI / 180.0), <int>turns, sine, cosine)
 
 
 cdef inline void sincos_radians(double angle, double* sine, double* cosine) noexcept nogil:
     if fabs(angle) > 1e6:
         angle = fmod(angle, 2.0 * M_PI)
-    cdef double turns = floor(angle * (2.0 / M_PI) + 0.5)
+    cdef double turns = floored(angle * (2.0 / M_PI) + 0.5)
     # pi / 2 in two parts (Cody and Waite): the first is short enough that its product is exact.
     angle = (angle - turns * 1.5707963267341256) - turns * 6.077100506506192e-11
     _turned_sincos(angle, <int>turns, sine, cosine)

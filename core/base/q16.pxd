@@ -1,5 +1,4 @@
 """16.16 arithmetic. Results round to the nearest step, halves upwards, and saturate."""
-from libc.math cimport floor
 from libc.stdint cimport INT32_MAX, INT32_MIN, int32_t, int64_t
 
 cdef enum:
@@ -12,10 +11,10 @@ cdef inline int32_t saturate(int64_t value) noexcept nogil:
 
 
 cdef inline int32_t from_double(double value) noexcept nogil:
-    value = floor(value * ONE + 0.5)
+    value = value * ONE + 0.5
     if value >= INT32_MAX:
         return INT32_MAX
-    return <int32_t>value if value > INT32_MIN else INT32_MIN
+    return <int32_t>value - (<int32_t>value > value) if value > INT32_MIN else INT32_MIN
 
 
 cdef inline int64_t dot3(const int32_t* row, int32_t x, int32_t y, int32_t z) noexcept nogil:

@@ -9,6 +9,16 @@ ctypedef struct Keyed:
     int32_t item
 
 
+cdef inline void _insertion_sort(Keyed* items, int count) noexcept nogil:
+    cdef Keyed item
+    cdef int i, place
+    for i in range(1, count):
+        item, place = items[i], i
+        while place and items[place - 1].key > item.key:
+            items[place], place = items[place - 1], place - 1
+        items[place] = item
+
+
 cdef inline void sort_keyed(Keyed* items, Keyed* spare, Py_ssize_t count) noexcept nogil:
     """Smallest key first. `spare` has room for `count` items."""
     cdef uint32_t starts[256]
@@ -16,6 +26,9 @@ cdef inline void sort_keyed(Keyed* items, Keyed* spare, Py_ssize_t count) noexce
     cdef Keyed* source = items
     cdef Py_ssize_t i
     cdef int shift
+    if count <= 24:  # sooner than the counts are cleared
+        _insertion_sort(items, count)
+        return
     for i in range(count):
         varying |= items[i].key ^ items[0].key
     for shift in range(0, 32, 8):

@@ -45,7 +45,9 @@ cdef void _mend_upwards(Tree* tree, int index) noexcept nogil:
     """Where one child is too tall, its sibling trades places with one of its children."""
     cdef Fork* forks = tree.forks
     cdef int tall, short, rising, staying
+    cdef Fork was
     while index != NONE:
+        was = forks[index]
         tall, short = forks[index].children[0], forks[index].children[1]
         if forks[tall].height < forks[short].height:
             tall, short = short, tall
@@ -58,6 +60,9 @@ cdef void _mend_upwards(Tree* tree, int index) noexcept nogil:
             short = rising
         _adopt(forks, index, tall, short)
         _regroup(forks, tall, short)
+        if (was.height == forks[index].height and was.kinds == forks[index].kinds
+                and encloses(&forks[index].bounds, &was.bounds) and encloses(&was.bounds, &forks[index].bounds)):
+            return  # nothing above can tell
         index = forks[index].parent
 
 

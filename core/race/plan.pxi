@@ -19,11 +19,11 @@ cdef inline double blend(double rate, double dt) noexcept nogil:
 
 
 cdef inline double wrapped(double value, double period) noexcept nogil:
-    return clamp(value - period * floor(value / period), 0.0, period)
+    return clamp(value - period * floored(value / period), 0.0, period)
 
 
 cdef inline double shortest(double gap, double period) noexcept nogil:
-    return gap - period * floor(gap / period + 0.5)
+    return gap - period * floored(gap / period + 0.5)
 
 
 cdef inline V3 along(V3 start, V3 direction, double distance) noexcept nogil:

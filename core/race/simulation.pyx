@@ -9,7 +9,7 @@ from libc.stdint cimport uint8_t, uint32_t
 from libc.stdlib cimport calloc, free
 from libc.string cimport memcmp, memcpy, memset
 
-from pyengine.core.base.elementary cimport atan2_degrees, atan2_radians, exponential, sincos_degrees
+from pyengine.core.base.elementary cimport atan2_degrees, atan2_radians, exponential, floored, sincos_degrees
 from pyengine.core.base.linear cimport (Affine, Pose, Q, V3, add, dot, lerp, norm, q_about, q_angles, q_from_angles,
                                         q_from_axes, q_looking, q_slerp, q_times, scaled, sub, turn, turn_back, turning,
                                         unit, v3)

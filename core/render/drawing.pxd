@@ -173,6 +173,7 @@ ctypedef struct PassData:
     Quad* lines  # each from its top left to its bottom right, over the world and under the quads
     int draw_count, batch_count, run_count, billboard_count, quad_count, line_count
     int64_t quad_pixels
+    bint was_shared  # other cores have read its draws
 
 
 cdef inline double divisor(const Lens* lens, double depth) noexcept nogil:

@@ -57,7 +57,6 @@ cdef class Pass:
     cdef int add_grid(self, const GridData* grid, const Affine* world) except -1 nogil
     cdef int finish(self) except -1
 
-    cdef Draw* _new_draw(self, const DrawStateData* state, double depth,
-                         int owner) except NULL nogil
+    cdef Draw* _new_draw(self, const DrawStateData* state, int owner) except NULL nogil
     cdef int _add_layers(self, const DrawStateData* state, const Affine* to_view, int owner) except -1 nogil
     cdef int _add_mesh(self, const DrawStateData* state, Affine to_view, int owner) except -1 nogil

@@ -46,6 +46,11 @@ cdef inline uint32_t _sort_key(const PassData* scene, const Draw* draw, double d
             | (draw.parts.count > 0) << 7 | draw.mirrored << 6 | rough_key(depth, 1))
 
 
+cdef inline Keyed _keyed(const PassData* scene, const Draw* draw, double depth) noexcept nogil:
+    """For the newest draw."""
+    return Keyed(_sort_key(scene, draw, depth), scene.draw_count - 1)
+
+
 cdef inline bint _can_share_call(const Draw* a, const Draw* b) noexcept nogil:
     return (a.state == b.state and a.parts.count == 0 and b.parts.count == 0 and a.mirrored == b.mirrored
             and a.fixed == b.fixed)
@@ -252,7 +257,7 @@ cdef class Pass:
             self.view_to_culling = inverse(&self.view_to_culling)
         sun = turn(&self.world_to_view, self.to_sun)
         self.data.air.to_sun[:] = [sun.x, sun.y, sun.z]
-        if self.data.draw_count:  # one sweep takes them back from other cores' caches faster than a write to each
+        if self.data.draw_count and self.data.was_shared:  # a sweep takes them back faster than a write to each
             memset(self.data.draws, 0, self.data.draw_count * sizeof(Draw))
         self.data.has_world = False  # until it is finished
         self.data.draw_count = self.data.batch_count = self.data.run_count = self.data.billboard_count = 0
@@ -299,7 +304,8 @@ cdef class Pass:
         return Affine(turn(view, world.x), turn(view, world.y), turn(view, world.z),
                       turn(view, sub(world.origin, self.eye)))
 
-    cdef Draw* _new_draw(self, const DrawStateData* state, double depth, int owner) except NULL nogil:
+    cdef Draw* _new_draw(self, const DrawStateData* state, int owner) except NULL nogil:
+        """The caller gives it a key."""
         reserve(&self.data.draws, &self.draw_room, self.data.draw_count + 1, sizeof(Draw))
         reserve(&self.keys, &self.key_room, 2 * (self.data.draw_count + 1), sizeof(Keyed))
         cdef Draw* draw = &self.data.draws[self.data.draw_count]
@@ -307,7 +313,6 @@ cdef class Pass:
         draw.owner, draw.pixels, draw.bias, draw.saturated = owner, 0, self.bias, False
         draw.lamps = draw.near_lamps = draw.batching = draw.rewritten = 0
         draw.member = self.member
-        self.keys[self.data.draw_count] = Keyed(_sort_key(&self.data, draw, depth), self.data.draw_count)
         self.data.draw_count += 1
         return draw
 
@@ -345,7 +350,7 @@ cdef class Pass:
                     self.data.run_count += 1
                 self.data.runs[self.data.run_count - 1].count += 1
 
-        cdef Draw* draw = self._new_draw(state, to_view.origin.z, owner)
+        cdef Draw* draw = self._new_draw(state, owner)
         self.triangles += triangles
         self.vertices += vertices
         draw.triangles = triangles
@@ -364,7 +369,7 @@ cdef class Pass:
             _turn_inside_out(draw)
         if state.flags & GLOW and self.data.retro.ordering_table:  # in one slot, the last added is drawn first
             draw.bias -= self.data.lens.far / self.data.retro.table_length
-        self.keys[self.data.draw_count - 1].key = _sort_key(&self.data, draw, to_view.origin.z)
+        self.keys[self.data.draw_count - 1] = _keyed(&self.data, draw, to_view.origin.z)
         return 1
 
     cdef int _add_layers(self, const DrawStateData* state, const Affine* to_view, int owner) except -1 nogil:
@@ -398,8 +403,9 @@ cdef class Pass:
         """Returns `count` billboards, which must be at least one, for the caller to fill."""
         cdef int first = self.data.billboard_count
         reserve(&self.data.billboards, &self.billboard_room, <Py_ssize_t>first + count, sizeof(Billboard))
-        cdef Draw* draw = self._new_draw(state, depth, owner)
+        cdef Draw* draw = self._new_draw(state, owner)
         draw.parts, draw.triangles = Run(first, count), 2 * count
+        self.keys[self.data.draw_count - 1] = _keyed(&self.data, draw, depth)
         self.vertices += 4 * count
         self.data.billboard_count += count
         self.triangles += 2 * count

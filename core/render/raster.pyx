@@ -275,7 +275,7 @@ cdef class Rasteriser:
         if data.has_world:
             screen.last_pixels = total
             screen.balance(self.painting.overtaken, count)
-        self.strips_used = count
+        self.strips_used, data.was_shared = count, count > 1
         return 0
 
     def draw(self, Pass scene not None):

@@ -1,6 +1,5 @@
 """A road's own coordinates: s metres along it, d to the right, and h above its surface, whichever way up that is."""
-from libc.math cimport floor
-
+from pyengine.core.base.elementary cimport floored
 from pyengine.core.base.linear cimport Affine, V3, add, cross, dot, lerp, norm, scaled, sub, unit
 from pyengine.core.road.road cimport GAP, Sections, index_within, level
 
@@ -11,7 +10,7 @@ ctypedef struct Place:
 
 cdef inline double within(const Sections* road, double s) noexcept nogil:
     if road.closed:
-        s -= road.length * floor(s / road.length)
+        s -= road.length * floored(s / road.length)
     return min(s, road.length) if s > 0.0 else 0.0
 
 

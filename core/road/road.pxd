@@ -44,6 +44,8 @@ cdef inline int index_within(int index, int count, bint closed) noexcept nogil:
     """Wraps round, or stops at the ends."""
     if 0 <= index < count:
         return index
+    if 0 <= index < count:  # an ARM11 cannot divide
+        return index
     return (index % count + count) % count if closed else min(max(index, 0), count - 1)
 
 

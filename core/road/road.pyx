@@ -182,20 +182,25 @@ cdef class Road:
     cdef bint surface_under(self, V3 point, double* height, V3* normal) noexcept nogil:
         """The highest stretch that the point is on or over, if there is one."""
         cdef int step = 0
-        cdef double y
+        cdef double y, gap, last = INFINITY  # the distance from the step before
         cdef Foot foot
         cdef V3 right
         cdef const V3* centres = self.sections.centres
         height[0] = -INFINITY
         while step < self.steps:
+            gap = norm(level(sub(point, centres[step]))) - self.widest - self.longest_step
+            if gap > 0.0:
+                step, last = step + 1 + _steps_within(self, gap), INFINITY
+                continue
             foot = self.foot(step, point)
-            if foot.beyond <= 0.0 and _is_abreast(self, step, point, abs(foot.across)):
+            gap = abs(foot.across)
+            if foot.beyond <= 0.0 and gap <= last and _is_abreast(self, step, point, gap):
                 right = lerp(self.sections.rights[step], self.sections.rights[step + 1], foot.along)
                 y = lerp(centres[step], centres[step + 1], foot.along).y
                 y += foot.across * right.y / max(norm(level(right)), 1e-3)
                 if height[0] < y < point.y + HEADROOM:
                     height[0], normal[0] = y, cross(right, sub(centres[step + 1], centres[step]))
-            step += 1 + _steps_within(self, abs(foot.across) - self.widest)
+            step, last = step + 1, gap
         return height[0] > -INFINITY
 
     def clearances(self, const double[:, ::1] points not None, double enough):
@@ -263,5 +268,5 @@ cdef inline int _steps_within(Road road, double distance) noexcept nogil:
 
 cdef inline bint _is_abreast(Road road, int step, V3 point, double distance) noexcept nogil:
     """Whether neither neighbouring step is nearer. An open road's ends are neighbours of nothing near."""
-    return (distance <= abs(road.foot((step + 1) % road.steps, point).across)
-            and distance <= abs(road.foot((step + road.steps - 1) % road.steps, point).across))
+    return (distance <= abs(road.foot(step + 1 if step + 1 < road.steps else 0, point).across)
+            and distance <= abs(road.foot((step or road.steps) - 1, point).across))

@@ -34,5 +34,6 @@ cdef inline void frustum_planes(const Frustum* f, const Affine* to_view, double 
     for k in range(6):
         normal = turn_back(to_view, normals[k])
         offset = dot(normals[k], to_view.origin) + offsets[k]
-        offset += reach * norm(normal) + slack * norm(normals[k]) + 2e-6 * fabs(offset) + 1e-4
+        offset += reach * norm(normal) if reach else 0.0
+        offset += slack * (1.0 + normals[k].z if k < 4 else 1.0) + 2e-6 * fabs(offset) + 1e-4
         out.abcd[k][0], out.abcd[k][1], out.abcd[k][2], out.abcd[k][3] = normal.x, normal.y, normal.z, offset

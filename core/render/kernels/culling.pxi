@@ -15,6 +15,8 @@ cdef inline vi points_inside(const Planes* planes, vf x, vf y, vf z) noexcept no
     cdef int k
     for k in range(6):
         outside |= as_int(plane_distance(planes.abcd[k], x, y, z))
+        if LANES == 1 and any_sign(outside):
+            break
     return ~outside
 
 
@@ -30,6 +32,8 @@ cdef inline vi boxes_inside(const Planes* planes, const Boxes* boxes, int i) noe
         abcd = planes.abcd[k]
         outside |= as_int(plane_distance(abcd, x, y, z) + hx * absf(splat(abcd[0]))
                           + hy * absf(splat(abcd[1])) + hz * absf(splat(abcd[2])))
+        if LANES == 1 and any_sign(outside):  # with more lanes, some are nearly always inside
+            break
     return ~outside
 
 
