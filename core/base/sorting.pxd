@@ -1,8 +1,11 @@
-"""A stable radix sort, the keys that are fed to it, and look-up in a sorted table."""
+"""A stable sort, the keys that are fed to it, and look-up in a sorted table."""
 from libc.stdint cimport int32_t, uint32_t
 from libc.string cimport memcpy, memset
 
 from pyengine.core.base.linear cimport Box, V3, add, largest, scaled, sub
+
+cdef enum:
+    FEW = 192  # are merged in less time than a radix sort spends on its 256 counts
 
 ctypedef struct Keyed:
     uint32_t key
@@ -19,6 +22,25 @@ cdef inline void _insertion_sort(Keyed* items, int count) noexcept nogil:
         items[place] = item
 
 
+cdef inline void _merge_sort(Keyed* items, Keyed* spare, int count) noexcept nogil:
+    cdef int first, middle, end, left, right, i, run = 8
+    cdef bint from_right
+    for first from 0 <= first < count by run:
+        _insertion_sort(items + first, min(count - first, run))
+    while run < count:
+        for first from 0 <= first < count - run by 2 * run:
+            middle, end = first + run, min(first + 2 * run, count)
+            if items[middle - 1].key <= items[middle].key:
+                continue
+            memcpy(spare, items + first, run * sizeof(Keyed))
+            left, right, i = 0, middle, first
+            while left < run:
+                from_right = right < end and items[right].key < spare[left].key
+                items[i] = items[right] if from_right else spare[left]
+                left, right, i = left + (not from_right), right + from_right, i + 1
+        run *= 2
+
+
 cdef inline void sort_keyed(Keyed* items, Keyed* spare, Py_ssize_t count) noexcept nogil:
     """Smallest key first. `spare` has room for `count` items."""
     cdef uint32_t starts[256]
@@ -26,8 +48,8 @@ cdef inline void sort_keyed(Keyed* items, Keyed* spare, Py_ssize_t count) noexce
     cdef Keyed* source = items
     cdef Py_ssize_t i
     cdef int shift
-    if count <= 24:  # sooner than the counts are cleared
-        _insertion_sort(items, count)
+    if count <= FEW:
+        _merge_sort(items, spare, count)
         return
     for i in range(count):
         varying |= items[i].key ^ items[0].key

@@ -2,17 +2,15 @@
 
 import gc
 from collections.abc import Callable
-from contextlib import suppress
 from functools import partial, wraps
 from types import FunctionType, ModuleType
-from typing import Any, cast
+from typing import Any
 
 from pyengine.base import checks
 from pyengine.base.handles import Handle
 from pyengine.core.scene.nodes import Node
 from pyengine.core.scene.widgets import Widget
-from pyengine.errors import StateError
-from pyengine.scene.scene import Member, Scene, entry_of
+from pyengine.scene.scene import Member, Scene, entry_of, facts_of
 from pyengine.scene.schedule import Action, Owner, Timer, Update
 
 _IN_A_SCENE = (Node, Widget, Member)
@@ -33,26 +31,11 @@ def add_timer(scene: Scene, seconds: float, action: Action, *, repeat: bool) -> 
     """A function that runs once may be there to replace its object, as in a respawn, so it is left to run."""
     checks.callback("the callback", action)
     if not repeat and (writer := _enclosing_owner(action)) is not None:
-        return scene.schedule.add_timer(seconds, _until_it_touches(writer, action), None, repeat=False)
+        return scene.schedule.add_timer(seconds, action, None, repeat=False, writer=writer)
     timer = scene.schedule.add_timer(seconds, action, owner := _owner_of(action), repeat=repeat)
     if isinstance(owner, Member):
         scene.schedule.cancel_with(entry_of(owner).cleanup, timer)
     return timer
-
-
-def _until_it_touches(owner: Owner, action: Action) -> Action:
-    """The action, stopping without an error where it first uses an owner that has been destroyed."""
-
-    @wraps(action)
-    def forgiving() -> object:
-        try:
-            return action()
-        except StateError as error:
-            if owner.exists or not str(error).startswith(f"{owner!r} has been destroyed"):
-                raise
-        return None
-
-    return forgiving
 
 
 def _bound_owner(callback: Callable[..., object]) -> Owner | None:
@@ -68,8 +51,10 @@ def _bound_owner(callback: Callable[..., object]) -> Owner | None:
 def _enclosing_owner(callback: Callable[..., object]) -> Owner | None:
     """The object in whose method it was written, if it uses that `self`."""
     if isinstance(callback, FunctionType) and "self" in (names := callback.__code__.co_freevars):
-        with suppress(ValueError):  # the name has no value yet
+        try:
             return _living((callback.__closure__ or ())[names.index("self")].cell_contents)
+        except ValueError:  # the name has no value yet
+            return None
     return None
 
 
@@ -82,7 +67,7 @@ def _living(thing: Any) -> Owner | None:
     """What `on_destroy` schedules is meant to outlast the object."""
     if not (isinstance(thing, _IN_A_SCENE) and thing.exists):  # type: ignore[union-attr]
         return None
-    return None if isinstance(thing, Member) and entry_of(thing).doomed else cast(Owner, thing)
+    return None if isinstance(thing, Member) and facts_of(thing).doomed else thing  # type: ignore[return-value]
 
 
 def when_its_owner_goes(callback: Callable[..., object], forget: Callable[[Any], object], what: object) -> None:

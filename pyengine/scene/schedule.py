@@ -9,6 +9,7 @@ from typing import Protocol, TypeAlias
 from pyengine.base import checks
 from pyengine.base.cleanup import Cleanup
 from pyengine.base.handles import Handle
+from pyengine.errors import StateError
 
 Update: TypeAlias = Callable[[float], object]
 Action: TypeAlias = Callable[[], object]
@@ -27,13 +28,14 @@ class Owner(Protocol):
 class Timer(Handle):
     """Made by `game.after` and `game.every`. One that calls an object's method ends when that object is destroyed."""
 
-    __slots__ = ("_action", "_cleanup", "_due", "_number", "_owner", "_period")
+    __slots__ = ("_action", "_cleanup", "_due", "_number", "_owner", "_period", "_writer")
 
     def __init__(self, action: Action, due: float, period: float | None, number: int, owner: Owner | None) -> None:
         self._action: Action | None = action
         self._due, self._period = due, period  # in ticks, with their fractions, so that a period never drifts
         self._owner, self._number = owner, number
         self._cleanup: Cleanup | None = None  # its owner's, which cancels it
+        self._writer: Owner | None = None
 
     @property
     def active(self) -> bool:
@@ -44,7 +46,7 @@ class Timer(Handle):
         """Stops it for good."""
         if self._cleanup is not None:
             self._cleanup.discard((Timer.cancel, self))
-        self._action = self._owner = self._cleanup = None
+        self._action = self._owner = self._cleanup = self._writer = None
 
     def __hash__(self) -> int:
         return self._number  # not its address, so that a set of timers has the same order in a replay
@@ -88,9 +90,13 @@ class Schedule:
         """Those of an owner that is going, and of any that has gone."""
         self._presses = [each for each in self._presses if each[2] is None or (each[2] is not gone and each[2].exists)]
 
-    def add_timer(self, seconds: float, action: Action, owner: Owner | None, *, repeat: bool) -> Timer:
+    def add_timer(
+        self, seconds: float, action: Action, owner: Owner | None, *, repeat: bool, writer: Owner | None = None
+    ) -> Timer:
+        """The action stops without an error where it first uses a `writer` that has been destroyed."""
         ticks = checks.number("seconds", seconds, 1e-3 if repeat else 0, 1e12) / self._dt
         timer = Timer(action, self._tick + ticks, ticks if repeat else None, next(self._numbers), owner)
+        timer._writer = writer
         if len(self._timers) >= self._sweep_at:
             self._sweep()
         self._queue(timer, self._tick + 1)
@@ -128,13 +134,18 @@ class Schedule:
             timer = heapq.heappop(self._timers)[2]
             if (action := timer._action) is None or not timer.active:
                 continue
+            writer = timer._writer
             if timer._period is None:
                 timer.cancel()
             else:
                 timer._due += timer._period
                 self._queue(timer, self._tick)
-            if (result := action() if call is None else call(action)) is not None:
-                checks.finished(result)
+            try:
+                if (result := action() if call is None else call(action)) is not None:
+                    checks.finished(result)
+            except StateError as error:
+                if writer is None or writer.exists or not str(error).startswith(f"{writer!r} has been destroyed"):
+                    raise
         dt = self._dt
         if call is None:
             for update in self._order:
