@@ -21,4 +21,4 @@ cdef inline int reserve(void* array, int* capacity, Py_ssize_t needed, size_t it
 
 cdef inline Py_ssize_t padded(Py_ssize_t count) noexcept nogil:
     """Rounded up to whole vectors of the widest kind."""
-    return (count + 7) & ~7
+    return (count + 15) & ~15

@@ -11,7 +11,7 @@ from pyengine.errors import PlatformError
 
 
 cdef extern from "cpu.h":
-    bint cpu_has_avx2()
+    int widest_vectors()
 
 cdef const Kernels* _kernels
 cdef str _name
@@ -22,7 +22,7 @@ cdef const Kernels* active_kernels() noexcept nogil:
 
 
 def available():
-    names = ("avx2", "sse2", "neon", "wasm", "scalar")[0 if cpu_has_avx2() else 1:]
+    names = ("avx512", "avx2", "sse2", "neon", "wasm", "scalar")[widest_vectors():]
     return [name for name in names if find_spec(f"pyengine.core.render.kernels_{name}")]
 
 

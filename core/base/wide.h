@@ -14,7 +14,9 @@
 #endif
 #define WIDE static CYTHON_INLINE
 
-#if defined(PE_AVX2)
+#if defined(PE_AVX512)
+enum { LANES = 16, BLOCK_W = 4, BLOCK_H = 4 };
+#elif defined(PE_AVX2)
 enum { LANES = 8, BLOCK_W = 4, BLOCK_H = 2 };
 #elif defined(PE_SCALAR)
 enum { LANES = 1, BLOCK_W = 1, BLOCK_H = 1 };
@@ -38,7 +40,12 @@ WIDE vi as_int(vf v) { return loadi(&v); }
 WIDE vf as_float(vi v) { return loadf(&v); }
 WIDE vf splat(float x) { return x - (vf){0}; }
 WIDE vi splati(int32_t x) { return x - (vi){0}; }
-WIDE vi lane_numbers(void) { static const int32_t n[8] = {0, 1, 2, 3, 4, 5, 6, 7}; return loadi(n); }
+WIDE vi lane_numbers(void) {
+    static const int32_t n[16] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+    return loadi(n);
+}
+WIDE vi block_columns(void) { return lane_numbers() & (BLOCK_W - 1); }
+WIDE vi block_rows(void) { return lane_numbers() >> 2; } /* BLOCK_W is 4, or LANES 1 */
 
 #if defined(PE_SCALAR)
 
@@ -85,10 +92,13 @@ WIDE vi high_bytes(vi v) { return (vi)((v16)v >> 8); }
 WIDE vi high_bits(vi v) { return (vi)((v16)v >> 15); }
 
 #endif
-#if defined(PE_AVX2) || defined(PE_SSE2)
+#if defined(PE_AVX512) || defined(PE_AVX2) || defined(PE_SSE2)
 
 #include <immintrin.h>
-#if defined(PE_AVX2)
+#if defined(PE_AVX512)
+#define X86(name) _mm512_##name
+typedef __m512i xi;
+#elif defined(PE_AVX2)
 #define X86(name) _mm256_##name
 typedef __m256i xi;
 #else
@@ -97,7 +107,6 @@ typedef __m128i xi;
 #endif
 WIDE vi truncated(vf v) { return (vi)X86(cvttps_epi32)(v); }
 WIDE vi rounded(vf v) { return (vi)X86(cvtps_epi32)(v); }
-WIDE int signs(vi v) { return X86(movemask_ps)((vf)v); }
 WIDE vf minf(vf a, vf b) { return X86(min_ps)(a, b); }
 WIDE vf maxf(vf a, vf b) { return X86(max_ps)(a, b); }
 WIDE vf root(vf v) { return X86(sqrt_ps)(v); }
@@ -120,67 +129,25 @@ WIDE void transpose(vi *q) {
 #include "wide_wasm.h"
 
 #endif
-#if defined(PE_AVX2)
+#if defined(PE_AVX2) || defined(PE_AVX512)
 
-WIDE vi pick(vi sign, vi a, vi b) { return (vi)_mm256_blendv_ps((vf)b, (vf)a, (vf)sign); }
-WIDE vi mini(vi a, vi b) { return (vi)_mm256_min_epi32((xi)a, (xi)b); }
-WIDE vi maxi(vi a, vi b) { return (vi)_mm256_max_epi32((xi)a, (xi)b); }
-WIDE vi join16(vi lo, vi hi) { return (vi)_mm256_blend_epi16((xi)lo, (xi)(hi << 16), 0xAA); }
+WIDE vi mini(vi a, vi b) { return (vi)X86(min_epi32)((xi)a, (xi)b); }
+WIDE vi maxi(vi a, vi b) { return (vi)X86(max_epi32)((xi)a, (xi)b); }
 WIDE vi mix16(vi a, vi b, vi shares) { /* negated, since -32768 fits and 32768 does not */
-    return (vi)((v16)a + (v16)_mm256_mulhrs_epi16((xi)((v16)a - (v16)b), (xi)(-(v16)shares << 7)));
+    return (vi)((v16)a + (v16)X86(mulhrs_epi16)((xi)((v16)a - (v16)b), (xi)(-(v16)shares << 7)));
 }
 /* Plain loads: the gather instruction is slower on AMD, and on Intel with current microcode. The empty
  * statement keeps the indices in memory, which is cheaper than taking them out of a register one by one. */
-#define SPILLED(name, v) uint32_t name[8]; storei(name, v); __asm__("" : "+m"(name))
-WIDE vi gather(const int32_t *p, vi index) {
-    SPILLED(at, index);
-#define TWO(k) _mm256_blend_epi32(_mm256_set1_epi32(p[at[k]]), _mm256_set1_epi32(p[at[k + 1]]), 0xAA)
-    return (vi)_mm256_blend_epi32(_mm256_blend_epi32(TWO(0), TWO(2), 0xCC), _mm256_blend_epi32(TWO(4), TWO(6), 0xCC), 0xF0);
-}
-WIDE xi load_pair(const int32_t *p) { int64_t pair; memcpy(&pair, p, 8); return _mm256_set1_epi64x(pair); }
-WIDE void gather_pairs(const int32_t *p, vi index, vi *pair) {
-    SPILLED(at, index);
-#define FOUR(k) _mm256_blend_epi32(load_pair(p + at[k]), load_pair(p + at[k + 1]), 0xCC)
-    vf a = (vf)_mm256_blend_epi32(FOUR(0), FOUR(4), 0xF0), b = (vf)_mm256_blend_epi32(FOUR(2), FOUR(6), 0xF0);
-    pair[0] = (vi)_mm256_shuffle_ps(a, b, 0x88), pair[1] = (vi)_mm256_shuffle_ps(a, b, 0xDD);
-}
-WIDE vi load_halves(const int32_t *lo, const int32_t *hi) {
-    return (vi)_mm256_loadu2_m128i((const __m128i *)hi, (const __m128i *)lo);
-}
-WIDE void store_halves(int32_t *lo, int32_t *hi, vi v) {
-    _mm256_storeu2_m128i((__m128i *)hi, (__m128i *)lo, (xi)v);
-}
-WIDE vi load_block(const int32_t *p, int stride) { return load_halves(p, p + stride); }
-WIDE void store_block(int32_t *p, int stride, vi v) { store_halves(p, p + stride, v); }
-WIDE void load_quads(const void *p, vi index, vi *q) {
-    SPILLED(at, index);
-    for (int k = 0; k < 4; k++) q[k] = load_halves((const int32_t *)p + at[k], (const int32_t *)p + at[k + 4]);
-    transpose(q);
-}
-WIDE void load_triples(const void *p, vi *q) {
-    for (int k = 0; k < 4; k++) q[k] = load_halves((const int32_t *)p + 3 * k, (const int32_t *)p + 3 * k + 12);
-    transpose(q);
-}
-WIDE void store_quads(void *p, vi a, vi b, vi c, vi d) {
-    vi q[4] = {a, b, c, d};
-    transpose(q);
-    for (int k = 0; k < 4; k++) store_halves((int32_t *)p + 4 * k, (int32_t *)p + 4 * k + 16, q[k]);
-}
+#define SPILLED(name, v) uint32_t name[LANES]; storei(name, v); __asm__("" : "+m"(name))
 WIDE vi pack_bytes(vi r, vi g, vi b, vi a) {
-    xi planar = _mm256_packus_epi16(_mm256_packs_epi32((xi)r, (xi)g), _mm256_packs_epi32((xi)b, (xi)a));
-    return (vi)_mm256_shuffle_epi8(planar, (xi)(0x0C080400 + (lane_numbers() & 3) * 0x01010101));
+    xi planar = X86(packus_epi16)(X86(packs_epi32)((xi)r, (xi)g), X86(packs_epi32)((xi)b, (xi)a));
+    return (vi)X86(shuffle_epi8)(planar, (xi)(0x0C080400 + (lane_numbers() & 3) * 0x01010101));
 }
-/* For each set of lanes, their numbers as nibbles. */
-#define NIBBLE(m, k) (((m) >> k & 1u) * k << 4 * __builtin_popcount((m) & ((1 << k) - 1)))
-#define ORDER(m) NIBBLE(m, 1) | NIBBLE(m, 2) | NIBBLE(m, 3) | NIBBLE(m, 4) | NIBBLE(m, 5) | NIBBLE(m, 6) | NIBBLE(m, 7)
-#define ORDERS_4(m) ORDER(m), ORDER(m + 1), ORDER(m + 2), ORDER(m + 3)
-#define ORDERS_16(m) ORDERS_4(m), ORDERS_4(m + 4), ORDERS_4(m + 8), ORDERS_4(m + 12)
-#define ORDERS_64(m) ORDERS_16(m), ORDERS_16(m + 16), ORDERS_16(m + 32), ORDERS_16(m + 48)
-WIDE int store_where(vi sign, vi v, int32_t *out) {
-    static const int32_t orders[256] = {ORDERS_64(0), ORDERS_64(64), ORDERS_64(128), ORDERS_64(192)};
-    storei(out, (vi)_mm256_permutevar8x32_epi32((xi)v, (xi)(splati(orders[signs(sign)]) >> 4 * lane_numbers())));
-    return __builtin_popcount(signs(sign));
-}
+#if defined(PE_AVX2)
+#include "wide_avx2.h"
+#else
+#include "wide_avx512.h"
+#endif
 
 #else
 
@@ -207,6 +174,7 @@ WIDE vi mix16(vi a, vi b, vi shares) {
 }
 #endif
 #if defined(PE_SSE2)
+WIDE int signs(vi v) { return _mm_movemask_ps((vf)v); }
 WIDE vi join16(vi lo, vi hi) { return (lo & 0xFFFF) | hi << 16; }
 WIDE void gather_pairs(const int32_t *p, vi at, vi *pair) {
 #define TWO(k) (vf)_mm_unpacklo_epi64(_mm_loadl_epi64((const xi *)(p + at[k])), _mm_loadl_epi64((const xi *)(p + at[k + 1])))
@@ -224,6 +192,7 @@ WIDE vi pack_bytes(vi r, vi g, vi b, vi a) {
     return byte_range(r) | byte_range(g) << 8 | byte_range(b) << 16 | byte_range(a) << 24;
 }
 #endif
+WIDE vi by_row(const vi *rows, int first) { return splati(((const int32_t *)rows)[first]); }
 WIDE void load_triples(const void *p, vi *q) { load_quads(p, lane_numbers() * 3, q); }
 WIDE vi load_block(const int32_t *p, int stride) { (void)stride; return loadi(p); }
 WIDE void store_block(int32_t *p, int stride, vi v) { (void)stride; storei(p, v); }
@@ -240,7 +209,7 @@ WIDE int store_where(vi sign, vi v, int32_t *out) {
 #if !defined(PE_NEON)
 WIDE int any_sign(vi v) { return signs(v); }
 WIDE int count_signs(vi v) {
-#if defined(PE_AVX2)
+#if defined(PE_AVX2) || defined(PE_AVX512)
     return __builtin_popcount(signs(v));
 #else
     return (int)(0x4332322132212110 >> 4 * signs(v) & 7); /* the bits set in each nibble */
@@ -265,8 +234,9 @@ WIDE int lane_sum(vi v) {
     for (int k = 0; k < LANES; k++) sum += lanes[k];
     return sum;
 }
-WIDE vi block_columns(void) { return lane_numbers() & (BLOCK_W - 1); }
-WIDE vi block_rows(void) { return lane_numbers() >> 2; } /* BLOCK_W is 4, or LANES 1 */
+#if !defined(PE_AVX512)
+WIDE void store_if(void *p, vi sign, vi v) { storei(p, pick(sign, v, loadi(p))); }
+#endif
 #if defined(__GNUC__)
 #define prefetch __builtin_prefetch
 #else

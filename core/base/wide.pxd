@@ -23,6 +23,7 @@ cdef extern from "wide.h" nogil:
     vi lane_numbers()
     vi block_columns()  # each lane's place in a block
     vi block_rows()
+    vi by_row(const vi* rows, int first)  # for a block, from a lane for each row
     void prefetch(const void* p)
     vi gather(const int32_t* p, vi index)
     void gather_pairs(const int32_t* p, vi index, vi* pair)  # and the word after each
@@ -47,6 +48,7 @@ cdef extern from "wide.h" nogil:
     int count_signs(vi v)
     int lane_sum(vi v)
     int store_where(vi sign, vi v, int32_t* out)  # side by side; returns how many, but may write all LANES
+    void store_if(void* p, vi sign, vi v)  # elsewhere it may write what was there
     vi pick(vi sign, vi a, vi b)  # a where the condition holds, else b
     vf pickf(vi sign, vf a, vf b)
 

@@ -75,8 +75,8 @@ cdef Box _bounds(const V3* points, const int32_t* used, Py_ssize_t count) noexce
 
 cdef tuple _cluster(const V3* points, Py_ssize_t vertex_count, const int32_t[:, ::1] triangles, Box bounds):
     cdef int i, count = triangles.shape[0]
-    corners, clusters = zeros("int32", count + 8), zeros("int32", count, 4)
-    sources = zeros("int32", 8 * count + CLUSTER_VERTICES)
+    corners, clusters = zeros("int32", count + 16), zeros("int32", count, 4)
+    sources = zeros("int32", 16 * count + CLUSTER_VERTICES)
     cdef int32_t[::1] corner_view = corners, source_view = sources, local = full(-1, "int32", vertex_count)
     cdef int32_t[:, ::1] cluster_view = clusters, keys = zeros("int32", 2 * count, 2)
     cdef Keyed* order = <Keyed*>&keys[0, 0]

@@ -25,7 +25,7 @@ cdef enum:  # work is counted in pixels
 
 cdef enum:
     CREEP = 4  # pixels a frame
-    OVERREAD = 4  # texels past a texture that the last block of a blit may load
+    OVERREAD = 3 * (4096 + 2)  # texels before and after a texture that the blocks of a blit may load
     MOST_SPARES = 16
     MOST_TEXELS = 1 << 29  # an address has no more bits
     MOST_SQUARES = 256 * 256
@@ -160,8 +160,8 @@ cdef class Rasteriser:
         self.threads, self.always_splits, self.workers, self.spares = threads, always_splits, ThreadPool(), {}
         self.scratch_blocks = [_aligned(self.kernels.scratch_bytes, &self.painting.strips[i].scratch)
                                for i in range(threads)]
-        reserve(&self.texels, &self.texel_room, 2, 4)
-        self.texels[0], self.texels[1], self.texel_count = WHITE, WHITE, 2
+        reserve(&self.texels, &self.texel_room, OVERREAD, 4)
+        self.texels[0], self.texels[1], self.texel_count = WHITE, WHITE, OVERREAD
 
     def __dealloc__(self):
         free(self.texels)

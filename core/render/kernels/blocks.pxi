@@ -8,8 +8,8 @@ cdef enum:
     SMALL = 64  # the most blocks in the box of a small triangle
 
 ctypedef struct BlockList:
-    int32_t places[SMALL * 8 + 8]  # x and y from the triangle's origin, as halves
-    int32_t lanes[SMALL * 8 + 8]
+    int32_t places[(SMALL + 1) * LANES]  # x and y from the triangle's origin, as halves
+    int32_t lanes[(SMALL + 1) * LANES]
     int count
 
 

@@ -69,7 +69,7 @@ cdef inline bint is_beside_strip(const Painter* p, const Point* corners) noexcep
 cdef void queue_clipped(Painter* p, int32_t triangle, int faces) noexcept nogil:
     """`triangle` numbers its corners within `p.view`."""
     cdef Point polygons[2][POLYGON]
-    cdef int32_t fan[POLYGON]
+    cdef int32_t fan[POLYGON + LANES]
     cdef Point* point
     cdef double room[POLYGON]
     cdef double least

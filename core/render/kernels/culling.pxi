@@ -51,7 +51,7 @@ cdef int cull_boxes(const Planes* planes, const Boxes* boxes, int count, int32_t
 cdef int cull_points(const Planes* planes, const float* xyz, int count, int32_t* out) noexcept nogil:
     """`xyz` is not padded."""
     cdef Planes local = planes[0]
-    cdef float tail[3 * 8 + 1]
+    cdef float tail[3 * LANES + 1]
     cdef const float* source
     cdef vi quad[4]
     cdef vi numbers, inside

@@ -207,7 +207,7 @@ cdef bint queue_lamplit(Painter* p, const Draw* draw, int number, int faces) noe
     cdef const MeshData* mesh = draw.state.mesh
     cdef const Cluster* cluster = &mesh.clusters[number]
     cdef const int32_t* triangles = mesh.corners + cluster.first_triangle
-    cdef int32_t small[CLUSTER_TRIANGLES + 8]
+    cdef int32_t small[CLUSTER_TRIANGLES + LANES]
     cdef int32_t large[CLUSTER_TRIANGLES]
     cdef LitPoint points[CLUSTER_VERTICES]
     cdef Pieces pieces

@@ -5,8 +5,8 @@ from libc.stdlib cimport realloc
 from libc.string cimport memcpy
 
 from pyengine.core.render.canvas cimport Canvas, Packet, PacketCorner
-from pyengine.core.render.drawing cimport (AFTER_OPAQUE, BACKDROP, CORNER_BITS, FOGGED, DrawStateData, NO_TEXTURE,
-                                           PassData, Retro)
+from pyengine.core.render.drawing cimport (AFTER_OPAQUE, BACKDROP, FOGGED, DrawStateData, NO_TEXTURE, PassData,
+                                           Retro)
 
 cdef enum:
     END_OF_LIST = -1
@@ -38,7 +38,6 @@ cdef int link_packets(Painter* p, bint by_table) noexcept nogil:
 
 cdef void queue_packet(Painter* p, const Packet* packet, int32_t number) noexcept nogil:
     """A `number` that is not negative is drawn as its colour."""
-    cdef int32_t[8] triangle = [1 << CORNER_BITS | 2 << 2 * CORNER_BITS, 0, 0, 0, 0, 0, 0, 0]
     cdef const PacketCorner* corner = &packet.corners[0]
     if (max(corner[0].x, corner[1].x, corner[2].x) < p.left * SUBPIXELS
             or min(corner[0].x, corner[1].x, corner[2].x) >= p.right * SUBPIXELS):
@@ -51,7 +50,7 @@ cdef void queue_packet(Painter* p, const Packet* packet, int32_t number) noexcep
         p.surface[4 * (first_slot + k) + 3] = packet.draw
         if number >= 0:
             p.surface[4 * (first_slot + k) + 2] = number
-    queue_whole(p, triangle, 1, first_slot, FRONT | BACK)
+    queue_whole(p, quad_corners, 1, first_slot, FRONT | BACK)
 
 
 cdef void start_picture(Painter* p, int32_t color) noexcept nogil:

@@ -84,8 +84,8 @@ ctypedef struct Painter:
     ViewVertices cut
     Normals normals  # of `view`, where lamps light it
     float side  # -1 while the inside of a mesh is lit
-    int32_t screen[4 * (MESH_SLOTS + CLIP_SLOTS)]  # x, y, 1 / depth, code
-    int32_t surface[4 * (MESH_SLOTS + CLIP_SLOTS)]  # u, v, colour, the draw's number
+    int32_t screen[4 * (MESH_SLOTS + CLIP_SLOTS + LANES)]  # x, y, 1 / depth, code
+    int32_t surface[4 * (MESH_SLOTS + CLIP_SLOTS + LANES)]  # u, v, colour, the draw's number
     int32_t queue[QUEUE_LENGTH]
     int mesh_slots_used, clip_slots_used, queued
     Canvas* canvas

@@ -98,7 +98,7 @@ cdef inline void paint_block(const Painter* p, const Target* target, const Row* 
         return
 
     cdef vf depth = splat(1.0) / q, w = splat(1.0) if mode & AFFINE else depth
-    cdef vi uv, under, shares, texel, address = target.address_flags, color = row.flat_color
+    cdef vi uv, shares, texel, address = target.address_flags, color = row.flat_color
     cdef Level level
     if mode & SMOOTH:
         color = pack_bytes(rounded(value_at(row.colors[0], dx) * w),
@@ -128,17 +128,16 @@ cdef inline void paint_block(const Painter* p, const Target* target, const Row* 
         seen &= lessi(target.most_cut, color >> 24 & 255)
 
     if mode & (FLAT | SMOOTH):
-        under = loadi(canvas.color + block)
         if mode & (BLENDING | HAZED):
-            color = blend(p, under, color, q, depth, mode)
+            color = blend(p, loadi(canvas.color + block), color, q, depth, mode)
         if mode & FIFTEEN_BITS:
             color = fifteen_bits(dithered(color, x, y) if mode & DITHERED else color)
-        storei(canvas.color + block, pick(seen, color, under))
+        store_if(canvas.color + block, seen, color)
     (canvas.painted if mode & NO_DEPTH_WRITE else canvas.covered)[block // TILE] = True
     if not mode & NO_DEPTH_WRITE:
         storef(canvas.depth + block, pickf(seen, q, nearest))
     if not mode & (NO_DEPTH_WRITE | DIRECT):
-        storei(canvas.addresses + block, pick(seen, address, loadi(canvas.addresses + block)))
+        store_if(canvas.addresses + block, seen, address)
     if mode & BILINEAR and not mode & FETCHED:
         shares = join16(shares | shares >> 8, target.sampler.pitch)
-        storei(canvas.filters + block, pick(seen, shares, loadi(canvas.filters + block)))
+        store_if(canvas.filters + block, seen, shares)

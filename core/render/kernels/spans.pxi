@@ -47,18 +47,15 @@ cdef inline void find_levels(const Sampler* sampler, const Setup* s, vi rows, Sp
     spans.level, spans.level_varies = level_at(sampler, first), ~equali(first, last) & spans.length
 
 
-cdef inline vi by_row(const vi* rows, int first) noexcept nogil:
-    """For a block, from a lane for each row."""
-    return pick(-block_rows(), splati(lanei(rows, first + BLOCK_H - 1)), splati(lanei(rows, first)))
-
-
 cdef inline void paint_row(const Painter* p, const Target* target, const Setup* s, const Spans* spans, int lane,
                            int y, int mode) noexcept nogil:
     """A row of blocks, whose first row of pixels is the spans' `lane`."""
-    cdef int origin_x = first_int(&s.origin_x), screen_y = first_int(&s.origin_y) + y, last = lane + BLOCK_H - 1
-    cdef int x = origin_x + min(lanei(&spans.start, lane), lanei(&spans.start, last))
-    cdef int end = origin_x + max(lanei(&spans.end, lane), lanei(&spans.end, last))
+    cdef int k, origin_x = first_int(&s.origin_x), screen_y = first_int(&s.origin_y) + y
+    cdef int x = lanei(&spans.start, lane), end = lanei(&spans.end, lane)
     cdef Row row
+    for k in range(1, BLOCK_H):
+        x, end = min(x, lanei(&spans.start, lane + k)), max(end, lanei(&spans.end, lane + k))
+    x, end = x + origin_x, end + origin_x
     if mode & DISTANT and not mode & DIRECT:
         x, end = max(x, p.sky[screen_y // TILE_H].left), min(end, p.sky[screen_y // TILE_H].right)
     if x >= end:
@@ -67,7 +64,9 @@ cdef inline void paint_row(const Painter* p, const Target* target, const Setup* 
     start_row(s, to_float(block_rows() + y), mode, &row)
     if mode & MIPMAPPED and row.level_varies:
         row.level.size, row.level.corner = by_row(&spans.level.size, lane), by_row(&spans.level.corner, lane)
-        row.level_varies = lanei(&spans.level_varies, lane) | lanei(&spans.level_varies, last)
+        row.level_varies = False
+        for k in range(BLOCK_H):
+            row.level_varies |= lanei(&spans.level_varies, lane + k)
     cdef vi columns = block_columns() + (x - origin_x)
     cdef vf dx = to_float(columns)
     # From the least integer, so that one signed comparison tests both ends.

@@ -88,7 +88,7 @@ cdef inline int set_up(const Painter* p, vi triangles, Setup* s) noexcept nogil:
     load_corners(p.screen, triangles, c)
     load_corners(p.surface, triangles, f)
     cdef Extent box = pixel_extent(p, c, 0)
-    cdef vi level, x = box.left & -4, y = box.top & -2  # the largest block's corner
+    cdef vi level, x = box.left & -4, y = box.top & -4  # the largest block's corner
     s.origin_x, s.origin_y = x, y
     s.box = extent((maxi(box.left, splati(p.left)) & -BLOCK_W) - x, (box.top & -BLOCK_H) - y, box.right - x,
                    box.bottom - y)

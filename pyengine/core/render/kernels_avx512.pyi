@@ -1,0 +1,1 @@
+table: object  # a capsule that core/base/simd.pyx opens
