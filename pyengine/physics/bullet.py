@@ -45,6 +45,7 @@ _BODY_BYTES, _REMOVED_BYTES = 5000, 1000  # roughly: what a body holds, and what
 _SPARE_BYTES, _GROWTH = 4 << 20, 4  # a world is renewed once it holds this much, and this many times what is in use
 _PUSH_OUT, _HULL_PUSH_OUT = 0.08, 0.2  # the share of an overlap that a step undoes: pybullet's, and Bullet's own
 _RIGID = 1e12  # a contact's damping, so that it does not give
+_MANY_REMOVALS = 256  # that left no spare body: the game's sizes are then taken to be random
 _PARKING = -1e7  # metres up, of spare bodies
 _REHEARSALS = (2, 2, 1)  # steps
 
@@ -159,7 +160,8 @@ class Bullet:
     # Bodies
 
     def add(self, body: Body, scale: Triple, position: Triple, rotation: Turn) -> tuple[int, Triple, Turn]:
-        shape, turn = self._shapes.of(body, scale), Quat(*rotation)
+        is_debris = body.dynamic and body.chassis is None and self._removals > _MANY_REMOVALS
+        shape, turn = self._shapes.of(body, scale, roughly=is_debris), Quat(*rotation)
         handle = self._create(_Member(body, scale, shape), turn * shape.offset + position, turn * shape.turn)
         x, y, z, w = shape.turn.inverse()
         return handle, shape.offset, (x, y, z, w)

@@ -17,6 +17,7 @@ from pyengine.physics.engine import NOTHING, Triple
 from pyengine.physics.tiles import exposed, is_box
 
 _SMALLEST = 1e-3  # metres
+_RUNG = 1.004  # so a size is within 0.2%
 _Z_TO_Y = Quat.from_angles(pitch=-90)  # a capsule lies along Z
 _SHAPE_BYTES, _CORNER_BYTES, _TRIANGLE_BYTES = 3000, 100, 250  # roughly, in this process
 
@@ -43,8 +44,14 @@ class CollisionShapes:
         self._known.clear()
         self.size = 0
 
-    def of(self, body: Body, scale: Triple) -> CollisionShape:
+    def of(self, body: Body, scale: Triple, *, roughly: bool = False) -> CollisionShape:
+        """`roughly` takes the nearest of a ladder of sizes, so that random ones soon need no more shapes."""
         points, radius = body.points * scale, max(body.radius * max(map(abs, scale)), _SMALLEST)
+        if roughly:
+            size = max(np.abs(points).max(), radius)
+            rung = _RUNG ** round(math.log(size, _RUNG))
+            points = (points / size).round(6) * rung + 0.0  # which makes -0 into 0
+            radius = round(radius / size, 6) * rung if body.radius else radius
         digest = blake2b(points.tobytes() + (b"" if body.triangles is None else body.triangles.tobytes())).digest()
         slides = body.dynamic and body.chassis is None
         key = (body.shape, radius, digest, slides)

@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable
 
-_MOST = 1024
+_MOST = 2048
 
 
 class SpareBodies:

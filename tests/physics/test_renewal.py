@@ -123,6 +123,18 @@ def test_a_steady_game_is_never_renewed(open_game, monkeypatch, resets):
     assert resets == []
 
 
+@pytest.mark.parametrize("make", [pe.Body.box, lambda size: pe.Body.sphere(size / 2)])
+def test_debris_of_random_sizes_soon_needs_nothing_new_and_rests_at_its_height(open_game, resets, make):
+    game, sizes = open_game("bullet"), np.random.default_rng(1).uniform(0.5, 1.5, 3000)
+    game.spawn(position=(0, -1, 0), body=pe.Body.box((50, 2, 50), static=True))
+    for size in sizes:
+        game.spawn(position=(0, 9, 0), body=make(size)).destroy()
+        game.step(draw=False)
+    last = [game.spawn(position=(3 * x, 1, 0), body=make(sizes[x])) for x in range(5)]
+    game.step(120, draw=False)
+    assert ([thing.y for thing in last], resets) == (pytest.approx(sizes[:5] / 2, rel=0.002, abs=0.002), [])
+
+
 def test_a_swaying_stack_gets_no_jolt_and_runs_repeat(open_game):
     """It is chaotic, so the twins part in time."""
     (paths, heard, _), (new_paths, new_heard, _), (again, *_) = (

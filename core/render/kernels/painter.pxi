@@ -46,6 +46,7 @@ cdef enum:  # what a pixel loop does
     DITHERED = 32768
     CONSOLE = 65536  # a tint of 128 is neutral, and alpha is none, half or full
     BLENDING = 64 | 128 | 1024
+    USES_ALPHA = 32 | 64 | 128 | 1024
     NO_DEPTH_WRITE = 64 | 128 | 512 | 1024 | 8192
     FETCHED = 32 | 64 | 128 | 512 | 1024 | 2048  # these cannot wait for their texel
 

@@ -104,7 +104,7 @@ cdef inline void paint_block(const Painter* p, const Target* target, const Row* 
         color = pack_bytes(rounded(value_at(row.colors[0], dx) * w),
                            rounded(value_at(row.colors[1], dx) * w),
                            rounded(value_at(row.colors[2], dx) * w),
-                           rounded(value_at(row.colors[3], dx) * w) if mode & FETCHED else splati(255))
+                           rounded(value_at(row.colors[3], dx) * w) if mode & USES_ALPHA else splati(255))
     if mode & TEXTURED:
         if mode & BOUNDED:
             uv = join16(wrapped(value_at(row.u, dx) * w, target.texture.wrap_u),

@@ -81,7 +81,7 @@ cdef inline vi filtered_alpha(vi square, vi shares) noexcept nogil:
 
 cdef inline bint fetch(const int32_t* texels, const TextureData* texture, vi address, vi shares, vi seen, int mode,
                        vi* texel) noexcept nogil:
-    """False if there is nothing to blend: most of a glyph, a cloud or a puff of smoke is clear."""
+    """False if there is nothing to draw: most of a glyph, a cloud or a leaf's quad is clear."""
     cdef vi above[2]
     cdef vi below[2]
     cdef vi alphas
@@ -94,7 +94,7 @@ cdef inline bint fetch(const int32_t* texels, const TextureData* texture, vi add
     else:
         texel[0] = gather(texels, address)
         alphas = texel[0] >> 24
-    if mode & BLENDING and not mode & FIFTEEN_BITS and not any_sign(seen & ~equali(alphas, splati(0))):
+    if mode & USES_ALPHA and not mode & FIFTEEN_BITS and not any_sign(seen & ~equali(alphas, splati(0))):
         return False
     if mode & ALPHA_ONLY:
         texel[0] = filtered_alpha(alphas, shares)

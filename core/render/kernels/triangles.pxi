@@ -123,7 +123,7 @@ cdef inline int set_up(const Painter* p, vi triangles, Setup* s) noexcept nogil:
     s.flat_color, s.draw_number = f[0].color, f[0].draw_number
     if mode & FLAT and any_sign(~(equali(f[0].color, f[1].color) & equali(f[0].color, f[2].color))):
         mode ^= FLAT | SMOOTH
-        for k in range(4 if mode & FETCHED else 3):
+        for k in range(4 if mode & USES_ALPHA else 3):
             s.colors[k] = plane_through(&g, channel(f[0].color, k) * c[0].q, channel(f[1].color, k) * c[1].q,
                                         channel(f[2].color, k) * c[2].q)
     return mode
