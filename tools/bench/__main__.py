@@ -14,7 +14,8 @@ PARTS = {name: partial(peers.compare, name) for name in scenes.NAMES} | {
     part.__name__: part
     for part in (
         scaling.lighting, scaling.threads, scaling.tenfold, overheads.python, overheads.growth, programs.start,
-        programs.racer, programs.lightness, real_games.filtered, real_games.spawning, estimates.estimates,
+        programs.racer, programs.lightness, real_games.filtered, real_games.spawning, real_games.debris,
+        estimates.estimates,
     )
 }  # fmt: skip
 POSITIVE = click.FloatRange(0, min_open=True)

@@ -1,9 +1,10 @@
-"""What real games pay for: lit, fogged and filtered pixels, and making objects."""
+"""What real games pay for: lit, fogged and filtered pixels, making objects, and Bullet's debris."""
 
 import statistics
+from collections import deque
 from collections.abc import Iterator
 from dataclasses import replace
-from time import perf_counter
+from time import perf_counter, thread_time
 
 import pyengine as pe
 
@@ -69,3 +70,35 @@ def spawning(plan: Plan) -> Iterator[Row]:
     lead = f"{peer['time'] / own['time']:.2f}x as fast"
     yield Row("spawning an object", microseconds(own["time"]), "Panda3D", microseconds(peer["time"]), lead)
     yield Row("its memory", f"{own['memory']:.0f} bytes", "Panda3D", f"{peer['memory']:.0f} bytes", "")
+
+
+def _debris(props: int, seed: int) -> Figures:
+    """By the thread's own clock, which other programs disturb less."""
+    with pe.Game(headless=True, renderer="software", physics="bullet", seed=seed) as game:
+        game.spawn(scale=400, body=pe.Body.mesh(pe.Mesh.plane(4)))
+        crate, debris, times, chance = pe.Body.box(1), deque[pe.GameObject](), [], game.random.uniform
+        for number in range(props):
+            game.spawn(position=(number % 40 * 2, 0.5, number // 40 * 2), body=crate)
+
+        @game.on_update
+        def throw(dt: float) -> None:
+            debris.append(
+                game.spawn(position=(chance(-90, -9), 1, chance(-90, -9)), scale=chance(0.5, 1.5), body=crate)
+            )
+            if len(debris) > 30:
+                debris.popleft().destroy()
+
+        game.step(1500, draw=False)
+        for _ in range(10_000):
+            started = thread_time()
+            game.step(draw=False)
+            times.append(thread_time() - started)
+    return {"usual": statistics.median(times), "slow": sorted(times)[-10], "worst": max(times)}
+
+
+def debris(plan: Plan) -> Iterator[Row]:
+    for props in (70, 1000):
+        (ticks,) = in_turns([job(_debris, props, plan.seed)], plan.rounds)
+        usual = f"a Bullet tick, {props:,} props and new debris", milliseconds(ticks["usual"])
+        for name, against in (("slow", "its slowest in 1,000"), ("worst", "its slowest in 10,000")):
+            yield Row(*usual, against, milliseconds(ticks[name]), f"{ticks[name] / ticks['usual']:.1f}x as long")
