@@ -23,7 +23,7 @@ else()
   set(Python_FIND_STRATEGY LOCATION)  # the one on PATH, which has Cython
   find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
 endif()
-target_include_directories(settings INTERFACE core/base ${Python_INCLUDE_DIRS})
+target_include_directories(settings INTERFACE core/base core/simd ${Python_INCLUDE_DIRS})
 target_compile_definitions(settings INTERFACE Py_LIMITED_API=0x030B0000)
 
 if(WIN32)

@@ -22,7 +22,7 @@ cdef enum:
 
 ctypedef struct Submitted:
     long long meshes, clusters, lit_draws, lit_vertices, batched_vertices, texture_changes, material_changes
-    long long lamplit_vertices, billboards, sprites, batched_triangles
+    long long lamplit_vertices, billboards, sprites, batched_meshes, batched_triangles
 
 ctypedef struct Covered:
     long long filled_triangles, blocks, textured_blocks, pixels, shown_pixels, blended_pixels, cutout_pixels
@@ -55,7 +55,7 @@ cdef inline int _lamps(const Draw* draw) noexcept nogil:
 
 
 def submitted(Pass scene not None, bint instancing):
-    cdef Submitted n = Submitted(0, 0, 0, 0, 0, 0, 0, 0, 0, scene.data.quad_count, 0)
+    cdef Submitted n = Submitted(0, 0, 0, 0, 0, 0, 0, 0, 0, scene.data.quad_count, 0, 0)
     cdef const Draw* draw
     cdef const DrawStateData* last = NULL
     cdef Run batch, run
@@ -76,6 +76,7 @@ def submitted(Pass scene not None, bint instancing):
             calls = added_calls(&scene.data, draw, instancing, &shared)
             n.lit_draws += calls if draw.state.flags & LIT or _lamps(draw) else 0
             n.batched_vertices += draw.state.mesh.vertices if draw.rewritten else 0
+            n.batched_meshes += draw.batching != ALONE
             n.batched_triangles += draw.triangles if draw.batching != ALONE else 0
             n.clusters += draw.state.mesh.cluster_count if draw.state.mesh.cluster_count > 1 else 0
             for part in range(max(draw.parts.count, 1) if draw.state.flags & LIT or _lamps(draw) else 0):

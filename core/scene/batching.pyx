@@ -114,14 +114,18 @@ cdef class Batcher:
     cdef int _gather(self, Pass scene, Py_ssize_t limit) except -1:
         cdef int i, count = scene.data.draw_count
         cdef Draw* draw
-        cdef Slot* group
+        cdef const DrawStateData* state = NULL
+        cdef Slot* group = NULL
         _empty(&self.materials, count)
         reserve(&self.groups, &self.group_room, count, sizeof(Slot*))
         for i in range(count):
             draw = scene.data.ordered[i]
-            self.groups[i] = _material_of(&self.materials, draw.state) if self._is_worth_it(draw) else NULL
-            if self.groups[i]:
-                self.groups[i].count += FEWEST // 2 if draw.owner < 0 else 1
+            self.groups[i] = NULL
+            if self._is_worth_it(draw):
+                if draw.state != state:
+                    state, group = draw.state, _material_of(&self.materials, draw.state)
+                self.groups[i] = group
+                group.count += FEWEST // 2 if draw.owner < 0 else 1
         for i in range(count):
             draw, group = scene.data.ordered[i], self.groups[i]
             draw.batching, draw.rewritten = ALONE, False

@@ -76,6 +76,7 @@ class Costs:
     material_change: Cost = FREE
     sprite: Cost = FREE
     batched_vertex: Cost = FREE
+    batched_mesh: Cost = FREE
     batched_triangle: Cost = FREE
     instance: Cost = FREE
     lit_vertex: Cost = FREE

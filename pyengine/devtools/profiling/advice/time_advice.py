@@ -113,7 +113,7 @@ class _Pricer:
         elif not instancing and meshes > 2 * draws:  # they are batched, but each is still culled and placed by itself
             gone = meshes / 2 if kind == "fewer" else meshes - left
             copied = min(gone / meshes * drawn.triangles / self._frames, self._work.batched_triangles)
-            less |= {"meshes": gone, "objects": gone, "batched_triangles": copied}
+            less |= {"meshes": gone, "objects": gone, "batched_meshes": gone, "batched_triangles": copied}
             return self._advice(kind, name, origin, f"{name}: {meshes:,.0f} meshes {way}", "meshes", gone, less)
         else:
             less |= {"meshes": gone, "objects": gone}

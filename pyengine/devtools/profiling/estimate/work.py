@@ -52,6 +52,7 @@ class Work(NamedTuple):
     lit_vertices: float = 0
     lamplit_vertices: float = 0  # once for each light that reaches them
     batched_vertices: float = 0  # that the CPU transforms, for want of instancing
+    batched_meshes: float = 0
     batched_triangles: float = 0  # whose indices it copies
     triangles: float = 0
     filled_triangles: float = 0  # that cover a pixel
@@ -133,6 +134,7 @@ KINDS = {  # by the name of the cost
     "gpu_draw": Kind("draws", "draws", "gpu", None),
     "instance": Kind("meshes", "draws", "gpu", DRAW),
     "batched_vertex": Kind("batched_vertices", "vertices", "cpu", None),
+    "batched_mesh": Kind("batched_meshes", "draws", "cpu", None),
     "batched_triangle": Kind("batched_triangles", "vertices", "cpu", None),
     "vertex": Kind("vertices", "vertices", "gpu", DRAW),
     "lit_vertex": Kind("lit_vertices", "vertices", "gpu", DRAW),
