@@ -67,4 +67,5 @@ def _own_libraries(game: Prepared, engine: Path | None, stage: Path) -> list[Whe
     own = [replace(game.project, files=[]).wheel(outline, (), game.platform, b""), numpy, outline]
     if missing := download_dependencies(own, (), WEB, runtime.PYTHON, stage)[0]:
         raise PlatformError(f"The game needs {missing[0]}, which a browser lacks. Nothing was built.")
-    return [*map(Wheel.read, sorted(stage.glob("*.whl")))]
+    game.libraries.check(wheels := sorted(stage.glob("*.whl")))
+    return [*map(Wheel.read, wheels)]

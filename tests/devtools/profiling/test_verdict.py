@@ -129,7 +129,7 @@ LEAKS = {  # and the bytes a tick
     "blocks": (lambda game, kept: kept.append(bytes(10_000)), 10_040),
     "small objects": (lambda game, kept: kept.append([game.tick + 0.5] * 40), 408),
     "textures": (lambda game, kept: kept.append(pe.Texture(np.zeros((64, 64)))), 8192),
-    "emitters": (lambda game, kept: game.emit(capacity=1000), 80_000),
+    "emitters": (lambda game, kept: game.emit(capacity=1000), {"linear": 80_000, "heap": 32_000}),
 }
 
 
@@ -140,6 +140,7 @@ def test_steady_growth_fails_with_its_line_and_time(leak):
     growth = report["memory"]["growth"]
     pool = report["memory"]["pools"][growth["pool"]]
     assert (faults_of(report), growth["origin"].split(":")[0]) == (["growth"], "test_verdict.py")
+    rate = rate[growth["pool"]] if isinstance(rate, dict) else rate  # the two fill at nearly the same time
     assert growth["bytes_a_second"] == pytest.approx(60 * rate, rel=0.25)
     assert growth["seconds"] == pytest.approx((200 + (pool["limit"] - pool["peak"]) / rate) / 60, rel=0.3)
 
