@@ -1,8 +1,8 @@
 """Chooses the draws that share a call on a device with no instancing, where each would otherwise be one.
 
 The CPU writes a mesh, placed and tinted, into one vertex buffer. It stays there for as long as it is in view and keeps
-still; a small one that moves is written each frame. The indices of all that a pass shows in one material are then copied
-side by side, and drawn with one call. So each thing is still culled, and given its level of detail, by itself.
+still; a small one that moves is written each frame. The indices of all that a pass shows in one material are then
+copied side by side, and drawn with one call. So each thing is still culled, and given its level of detail, by itself.
 """
 cimport cython
 from libc.stdint cimport int32_t, uint32_t, uint64_t, uintptr_t
@@ -11,8 +11,8 @@ from libc.string cimport memset
 
 from pyengine.core.base.memory cimport reserve
 from pyengine.core.render.draw_calls cimport MOST_BATCHED_VERTICES
-from pyengine.core.render.drawing cimport (AFTER_OPAQUE, ALONE, BACKDROP, Draw, DrawStateData, FACE_SCREEN, FACE_UPRIGHT,
-                                           JOINS, LIT, OPENS, SHINE)
+from pyengine.core.render.drawing cimport (AFTER_OPAQUE, ALONE, BACKDROP, Draw, DrawStateData, FACE_SCREEN,
+                                           FACE_UPRIGHT, JOINS, LIT, OPENS, SHINE)
 from pyengine.core.render.passes cimport Pass
 from pyengine.core.scene.nodes cimport Nodes
 
