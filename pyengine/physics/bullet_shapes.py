@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
@@ -36,16 +37,23 @@ class CollisionShapes:
     def __init__(self, pybullet: Any, client: int) -> None:
         self._library, self._create = pybullet, partial(pybullet.createCollisionShape, physicsClientId=client)
         self._known: dict[Hashable, CollisionShape] = {}
+        self._last = WeakKeyDictionary[Body, tuple[Triple, CollisionShape]]()  # saves working out its key again
         self._rows: list[list[float]] = []  # pybullet never lets go of a list of vertices, so lend it the same ones
         self._vertices: list[list[float]] = []
         self.size = 0
 
     def forget(self) -> None:
         self._known.clear()
+        self._last.clear()
         self.size = 0
 
     def of(self, body: Body, scale: Triple, *, roughly: bool = False) -> CollisionShape:
         """`roughly` takes the nearest of a ladder of sizes, so that random ones soon need no more shapes."""
+        if (last := self._last.get(body)) is None or last[0] != scale:
+            last = self._last[body] = scale, self._find(body, scale, roughly)
+        return last[1]
+
+    def _find(self, body: Body, scale: Triple, roughly: bool) -> CollisionShape:
         points, radius = body.points * scale, max(body.radius * max(map(abs, scale)), _SMALLEST)
         if roughly:
             size = max(np.abs(points).max(), radius)
