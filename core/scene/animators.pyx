@@ -8,7 +8,7 @@ from pyengine.core.base.linear cimport (Affine, Box, Pose, V3, absolute, add, bo
 from pyengine.core.render.draw_state cimport DrawableData
 from pyengine.core.render.drawing cimport FACE_SCREEN, FACE_UPRIGHT, DrawStateData, Planes
 from pyengine.core.render.passes cimport Pass
-from pyengine.core.scene.box_index cimport ABSENT, Entry
+from pyengine.core.scene.box_index cimport ABSENT, Shelved
 from pyengine.core.scene.nodes cimport MOVED, Node, Record
 from pyengine.core.scene.skeletons cimport Clip, Skeleton, blend
 from pyengine.core.scene.skinning cimport Deformer
@@ -201,10 +201,10 @@ cdef class Animator:
     cdef bint may_be_seen(self, const Planes* planes) noexcept:
         """A little more generous than culling, so that nothing is drawn in an old pose."""
         cdef double ahead, size, centre, half
-        cdef const Entry* box = &self.owner.nodes.index.entries[self.owner.slot]
         cdef int side, k
-        if box.where == ABSENT:
+        if self.owner.nodes.index.entries[self.owner.slot].where == ABSENT:
             return False
+        cdef Shelved box = self.owner.nodes.index.box_of(self.owner.slot)
         for side in range(6):
             ahead, size = planes.abcd[side][3], fabs(planes.abcd[side][3])
             for k in range(3):

@@ -12,11 +12,14 @@ cdef enum Where:
     ABSENT, LOOSE, SETTLED
 
 ctypedef struct Entry:
-    float centre[3]
-    float half[3]
     Where where
     int place  # on its shelf
     uint32_t added, changed  # by the clock
+
+ctypedef struct Shelved:  # an item and its box, off any shelf
+    float centre[3]
+    float half[3]
+    int32_t item
 
 ctypedef struct Shelf:  # boxes as the kernels sweep them
     Boxes boxes
@@ -39,8 +42,10 @@ cdef class BoxIndex:
     cdef void put(self, int item, const Box* box) noexcept nogil
     cdef void drop(self, int item) noexcept nogil
     cdef int cull(self, const Planes* planes, int32_t* out) except -1 nogil
+    cdef Shelved box_of(self, int item) noexcept nogil
     cdef bint is_calm(self, int item) noexcept nogil
 
     cdef int _settle(self) except -1 nogil
+    cdef void _build_tree(self, Shelved* settling, Keyed* keys) noexcept nogil
     cdef void _build_levels(self) noexcept nogil
     cdef int _descend(self, const Planes* planes, int level, int group, int32_t* out) noexcept nogil

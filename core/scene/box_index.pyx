@@ -6,7 +6,7 @@ which FAN neighbours share a box. Only the speed depends on where a box is: the 
 cimport cython
 from libc.math cimport fabsf
 from libc.stdint cimport int32_t
-from libc.stdlib cimport free
+from libc.stdlib cimport calloc, free
 from libc.string cimport memset
 
 from pyengine.core.base.linear cimport Box, V3, add, box_between, largest, lower, sub, upper, v3
@@ -40,18 +40,30 @@ cdef void _release(Shelf* shelf) noexcept nogil:
         free(shelf.boxes.half[k])
 
 
-cdef inline void _shelve(Shelf* shelf, int place, Entry* entry, int item) noexcept nogil:
+cdef inline void _shelve(Shelf* shelf, int place, Shelved given) noexcept nogil:
     cdef int k
-    entry.place, shelf.items[place] = place, item
+    shelf.items[place] = given.item
     for k in range(3):
-        shelf.boxes.centre[k][place], shelf.boxes.half[k][place] = entry.centre[k], entry.half[k]
+        shelf.boxes.centre[k][place], shelf.boxes.half[k][place] = given.centre[k], given.half[k]
 
 
-cdef inline void _set_box(Entry* entry, const Box* box) noexcept nogil:
+cdef inline Shelved _taken(const Shelf* shelf, int place) noexcept nogil:
+    cdef Shelved found
+    cdef int k
+    found.item = shelf.items[place]
+    for k in range(3):
+        found.centre[k], found.half[k] = shelf.boxes.centre[k][place], shelf.boxes.half[k][place]
+    return found
+
+
+cdef inline Shelved _rounded_out(const Box* box, int item) noexcept nogil:
     cdef double rounding = 1e-6 * (largest(box.centre) + largest(box.half))
+    cdef Shelved made
     cdef int k
+    made.item = item
     for k in range(3):
-        entry.centre[k], entry.half[k] = (&box.centre.x)[k], (&box.half.x)[k] + rounding
+        made.centre[k], made.half[k] = (&box.centre.x)[k], (&box.half.x)[k] + rounding
+    return made
 
 
 cdef Box _around(const Boxes* boxes, int first, int end) noexcept nogil:
@@ -64,11 +76,11 @@ cdef Box _around(const Boxes* boxes, int first, int end) noexcept nogil:
     return box_between(low, high)
 
 
-cdef inline V3 _middle(const Entry* entry) noexcept nogil:
+cdef inline V3 _middle(const Shelved* entry) noexcept nogil:
     return v3(entry.centre[0], entry.centre[1], entry.centre[2])
 
 
-cdef void _sort_in_space(const Entry* entries, Keyed* keys, Keyed* spare, int count) noexcept nogil:
+cdef void _sort_in_space(const Shelved* entries, Keyed* keys, Keyed* spare, int count) noexcept nogil:
     """A crowded cell is sorted again within its own bounds, so a few distant boxes do no harm."""
     cdef V3 low = _middle(&entries[keys[0].item]), high = low
     cdef int i, first = 0
@@ -112,60 +124,67 @@ cdef class BoxIndex:
             entry.where, entry.place = LOOSE, self.loose.count
             self.loose.count += 1
         entry.changed = self.clock
-        _set_box(entry, box)
-        _shelve(&self.loose, entry.place, entry, item)
+        _shelve(&self.loose, entry.place, _rounded_out(box, item))
 
     cdef void drop(self, int item) noexcept nogil:
         cdef Entry* entry = &self.entries[item]
-        cdef int last
         if entry.where == SETTLED:
             self.tree.items[entry.place] = LEFT
             self.tree.count -= 1
         elif entry.where == LOOSE:
             self.loose.count -= 1
-            last = self.loose.items[self.loose.count]
-            _shelve(&self.loose, entry.place, &self.entries[last], last)
+            _shelve(&self.loose, entry.place, _taken(&self.loose, self.loose.count))
+            self.entries[self.loose.items[entry.place]].place = entry.place
         entry.where = ABSENT
+
+    cdef Shelved box_of(self, int item) noexcept nogil:
+        return _taken(&self.loose if self.entries[item].where == LOOSE else &self.tree, self.entries[item].place)
 
     cdef bint is_calm(self, int item) noexcept nogil:
         """Whether it has never moved, or not for a while."""
         cdef const Entry* entry = &self.entries[item]
         cdef float reach = 0.0
         cdef int k
-        for k in range(3):
-            reach += fabsf(entry.centre[k]) + entry.half[k]
+        for k in range(3 if entry.where == LOOSE else 0):
+            reach += fabsf(self.loose.boxes.centre[k][entry.place]) + self.loose.boxes.half[k][entry.place]
         return reach < TOO_FAR and (entry.changed == entry.added or self.clock - entry.changed >= STILL_FOR)
 
     cdef int _settle(self) except -1 nogil:
         """Builds the tree anew if that brings in a good share more, which bounds the cost for each change."""
-        cdef int item, i, count = 0
+        cdef int item, count = 0
         for item in self.loose.items[:self.loose.count]:
             count += self.is_calm(item)
         self.newcomers = 0
         if count <= FEW + self.tree.count // FAN:
             return 0
         count += self.tree.count
-        reserve(&self.keys, &self.key_room, 2 * <Py_ssize_t>count, sizeof(Keyed))
         _widen(&self.tree, count + count // (FAN - 1) + MOST_LEVELS * FAN)
-        count = 0
+        cdef Shelved* settling = <Shelved*>calloc(count, sizeof(Shelved) + 2 * sizeof(Keyed))
+        if settling == NULL:
+            raise MemoryError()
+        self._build_tree(settling, <Keyed*>(settling + count))
+        free(settling)
+        return 0
+
+    cdef void _build_tree(self, Shelved* settling, Keyed* keys) noexcept nogil:
+        cdef Entry* entry
+        cdef int item, i, count = 0
         for item in range(self.entry_count):
-            if self.entries[item].where == SETTLED or self.entries[item].where == LOOSE and self.is_calm(item):
+            entry = &self.entries[item]
+            if entry.where == SETTLED or entry.where == LOOSE and self.is_calm(item):
+                settling[count], keys[count].item = self.box_of(item), count
                 self.drop(item)
-                self.keys[count].item = item
                 count += 1
-        _sort_in_space(self.entries, self.keys, self.keys + count, count)
+        _sort_in_space(settling, keys, keys + count, count)
         for i in range(count):
-            self.entries[self.keys[i].item].where = SETTLED
-            _shelve(&self.tree, i, &self.entries[self.keys[i].item], self.keys[i].item)
+            entry = &self.entries[settling[keys[i].item].item]
+            entry.where, entry.place = SETTLED, i
+            _shelve(&self.tree, i, settling[keys[i].item])
         self.tree.count = count
         self._build_levels()
-        free(self.keys)
-        self.keys, self.key_room = NULL, 0
-        return 0
 
     cdef void _build_levels(self) noexcept nogil:
         cdef Run below = Run(0, self.tree.count), above
-        cdef Entry entry
         cdef Box box
         cdef int i
         self.levels[0], self.top_level = below, 0
@@ -173,8 +192,7 @@ cdef class BoxIndex:
             above = Run(below.first + padded(below.count), (below.count + FAN - 1) // FAN)
             for i in range(above.count):
                 box = _around(&self.tree.boxes, below.first + i * FAN, below.first + min((i + 1) * FAN, below.count))
-                _set_box(&entry, &box)
-                _shelve(&self.tree, above.first + i, &entry, i)
+                _shelve(&self.tree, above.first + i, _rounded_out(&box, i))
             self.top_level += 1
             self.levels[self.top_level] = below = above
 

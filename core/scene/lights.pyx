@@ -7,7 +7,7 @@ from pyengine.core.render.drawing cimport Lamp
 from pyengine.core.render.lamps cimport keep_nearest
 from pyengine.core.render.passes cimport Pass
 from pyengine.core.scene.frustum cimport view_planes
-from pyengine.core.scene.nodes cimport Node, Record, extras_of
+from pyengine.core.scene.nodes cimport Extras, Node, Record, extras_of
 
 cdef double BRIGHT_SHARE = 0.6  # of a cone's angle, within which it has not begun to fade
 
@@ -27,11 +27,12 @@ cdef class LightSource:
 
     cdef int collect(self, Pass scene) except -1:
         cdef const Record* record = self.node.record()
+        cdef const Extras* extras = extras_of(self.node.record())
         cdef Lamp lamp = self.lamp
         if (not (record.shown and lamp.range > 0.0 and max(lamp.color[0], lamp.color[1], lamp.color[2]) > 0.0)
-                or record.total_hidden & scene.hides):
+                or extras.total_hidden & scene.hides):
             return 0
-        cdef Affine to_view = scene.to_view(&extras_of(self.node.record()).world)
+        cdef Affine to_view = scene.to_view(&extras.world)
         cdef V3 place = to_view.origin, ahead = v3(0.0, 0.0, 0.0)  # with no direction, the cosine is always 0
         cdef V3 normals[6]
         cdef double offsets[6]

@@ -20,6 +20,7 @@ ctypedef struct Extras:  # what most things never need: they stand alone, where 
     Affine world
     Pose before  # at the start of the tick, if it has moved
     double order_bias, total_bias  # its own, and with its ancestors'
+    uint32_t hidden, total_hidden  # likewise: the passes that do not show it
     const GridData* grid  # which may be raycast instead
 
 ctypedef struct Record:
@@ -33,7 +34,6 @@ ctypedef struct Record:
     Extras* extras  # NULL until `extras_of` is called, as it is for any parent or child
     V3 angles  # as the script set them, so that `yaw += 1` never wraps or drifts
     double draw_distance
-    uint32_t hidden, total_hidden  # the passes that do not show it; and those that do not show an ancestor
 
 cdef Extras* extras_of(Record* record) except NULL
 

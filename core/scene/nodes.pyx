@@ -76,9 +76,9 @@ cdef class Nodes:
         cdef Record* record = &self.records[node.slot]
         record.pose = Pose(v3(0.0, 0.0, 0.0), no_turn(), v3(1.0, 1.0, 1.0))
         record.angles, record.visible, record.draw_distance = v3(0.0, 0.0, 0.0), True, INFINITY
-        record.cosmetic, record.hidden = False, 0
+        record.cosmetic = False
         if record.extras:
-            record.extras.order_bias, record.extras.grid = 0.0, NULL
+            record.extras.order_bias, record.extras.grid, record.extras.hidden = 0.0, NULL, 0
         record.parent = record.first_child = record.next_sibling = record.previous_sibling = NOBODY
         if record.movement == STILL:
             self.moved[self.moved_count] = node.slot
@@ -117,14 +117,16 @@ cdef class Nodes:
 
     def hide(self, Node node not None, uint32_t bits, bint hidden):
         self.check_holds(node)
-        node.record().hidden = node.record().hidden & ~bits | (bits if hidden else 0)
+        cdef Extras* extras = extras_of(node.record())
+        extras.hidden = extras.hidden & ~bits | (bits if hidden else 0)
         self.mark_dirty(node.slot)
 
     def reveal(self, uint32_t bits):
         cdef int slot
         for slot in range(self.count):
-            self.records[slot].hidden &= ~bits
-            self.records[slot].total_hidden &= ~bits
+            if self.records[slot].extras:
+                self.records[slot].extras.hidden &= ~bits
+                self.records[slot].extras.total_hidden &= ~bits
 
     def handle(self, int slot):
         return self.handles[slot] if 0 <= slot < self.count else None
@@ -202,9 +204,9 @@ cdef class Nodes:
             pose = Pose(lerp(extras.before.position, pose.position, between),
                         q_slerp(extras.before.rotation, pose.rotation, between),
                         lerp(extras.before.scale, pose.scale, between))
-        unkept.order_bias = 0.0
+        unkept.order_bias, unkept.hidden = 0.0, 0
         extras.world, record.shown, record.dirty = posed(&pose), record.visible, False
-        extras.total_bias, record.total_hidden = extras.order_bias, record.hidden
+        extras.total_bias, extras.total_hidden = extras.order_bias, extras.hidden
         self.recomputed += 1
         if record.watch == WATCHED:
             record.watch, self.noticed[self.noticed_count] = NOTICED, slot
@@ -212,7 +214,7 @@ cdef class Nodes:
         if parent:
             extras.world = compose(&parent.extras.world, &extras.world)
             extras.total_bias += parent.extras.total_bias
-            record.total_hidden |= parent.total_hidden
+            extras.total_hidden |= parent.extras.total_hidden
             record.shown &= parent.shown
         if record.shown and record.drawable:
             box = EVERYWHERE if record.drawable.backdrop else moved_box(&extras.world, &record.drawable.bounds)
@@ -254,10 +256,9 @@ cdef class Nodes:
         scene.planes(&scene.world_to_view, 0.0, INFINITY, &planes)
         cdef int kept = self.index.cull(&planes, survivors)
         for slot in survivors[:kept]:
-            record = &self.records[slot]
-            if not (record.shown and record.drawable) or record.total_hidden & scene.hides:
+            record, extras = &self.records[slot], self.records[slot].extras
+            if not (record.shown and record.drawable) or extras != NULL and extras.total_hidden & scene.hides:
                 continue
-            extras = record.extras
             if (record.parent != NOBODY and extras.grid != NULL
                     and scene.add_grid(extras.grid, &self.records[record.parent].extras.world)):
                 seen += 1

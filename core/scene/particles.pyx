@@ -178,7 +178,7 @@ cdef class ParticlePool:
         cdef int i, k, kept
         cdef double depth, total_depth = 0.0, fastest = 0.0
         scene.particles += self.swarm.count
-        if not (self.swarm.count and self.node.record().shown) or self.node.record().total_hidden & scene.hides:
+        if not (self.swarm.count and self.node.record().shown) or self.node.record().extras.total_hidden & scene.hides:
             return 0
         for k in range(3):
             points.centre[k], points.half[k] = self.swarm.position[k], NULL
