@@ -58,8 +58,8 @@ costs: $(VENV)/.build build
 	$(BIN)/python -m tools.costs
 
 bench: $(VENV)/.test $(VENV)/.bench $(VENV)/.extras build
-	$(BIN)/pytest tests/benchmarks --benchmark-enable --benchmark-columns=median,iqr --benchmark-sort=name
 	$(BIN)/python -m tools.bench $(BENCH)
+	$(BIN)/pytest tests/benchmarks --benchmark-enable --benchmark-columns=median,iqr --benchmark-sort=name
 
 build: $(VENV)/.built
 
