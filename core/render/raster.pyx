@@ -3,16 +3,17 @@ cimport cython
 from libc.math cimport NAN
 from libc.stdint cimport int32_t, int64_t, uint8_t
 from libc.stdlib cimport free
-from libc.string cimport memcpy, memmove
+from libc.string cimport memmove
 
 from pyengine.core.base.dispatch cimport Kernels
 from pyengine.core.base.memory cimport reserve
 from pyengine.core.base.simd cimport active_kernels
 from pyengine.core.base.thread_pool cimport MOST_THREADS, ThreadPool, shared_read, shared_swap
 from pyengine.core.render.canvas cimport (CLAMP, Canvas, LONGEST_SIDE, LONGEST_TABLE, MIRROR, REPEAT, Strip, TILE_H,
-                                          TILE_W, TextureData, column_words, level_row)
+                                          TILE_W, TextureData, column_words)
 from pyengine.core.render.drawing cimport Draw, NO_TEXTURE, PassData, WHITE
 from pyengine.core.render.passes cimport Pass
+from pyengine.core.render.texture_layout cimport add_squares, copy_with_border, is_white, texel_count
 
 from pyengine.core.base.arrays import aligned, full
 from pyengine.errors import BadValueError
@@ -53,48 +54,6 @@ cdef object _aligned(Py_ssize_t size, void* address):
     cdef uint8_t[::1] view = block
     (<void**>address)[0] = &view[0]
     return block
-
-
-cdef inline Py_ssize_t _texel_count(const TextureData* texture) noexcept nogil:
-    cdef int last = texture.levels - 1
-    return <Py_ssize_t>(texture.width + 2) * (level_row(texture.height, last) + (texture.height >> last) + 2)
-
-
-cdef inline int _within(int at, int side, int wrap) noexcept nogil:
-    """For a place at most one texel outside, where clamping and mirroring agree."""
-    return (at + side) % side if wrap == REPEAT else min(max(at, 0), side - 1)
-
-
-cdef void _copy_with_border(const TextureData* texture, int level, const int32_t* image, int32_t* out) noexcept nogil:
-    cdef const int32_t* row
-    cdef int y, width = texture.width >> level, height = texture.height >> level
-    out += texture.base + level_row(texture.height, level) * (texture.width + 2)
-    for y in range(-1, height + 1):
-        row = image + _within(y, height, texture.wrap_v) * width
-        memcpy(out + 1, row, 4 * width)
-        out[0], out[width + 1] = row[_within(-1, width, texture.wrap_u)], row[_within(width, width, texture.wrap_u)]
-        out += texture.width + 2
-
-
-cdef bint _is_white(const TextureData* texture, const int32_t* texels) noexcept nogil:
-    cdef const int32_t* row
-    cdef int32_t texel, common = WHITE
-    cdef int level, y
-    for level in range(texture.levels):
-        for y in range((texture.height >> level) + 2):
-            row = texels + texture.base + (level_row(texture.height, level) + y) * (texture.width + 2)
-            for texel in row[:(texture.width >> level) + 2]:
-                common &= texel
-    return common | OPAQUE == WHITE
-
-
-cdef void _add_squares(TextureData* texture, int32_t* texels) noexcept nogil:
-    cdef const uint8_t* alpha = <const uint8_t*>(texels + texture.base) + 3
-    cdef int i, below = texture.width + 2
-    for i in range(texture.size - below - 1):
-        texels[texture.base + texture.size + i] = (alpha[4 * i] << 24 | alpha[4 * (i + 1)] << 16
-                                                   | alpha[4 * (i + below)] << 8 | alpha[4 * (i + below + 1)])
-    texture.squares, texture.size = texture.size, 2 * texture.size
 
 
 @cython.final
@@ -177,7 +136,7 @@ cdef class Rasteriser:
         wrap_u, wrap_v = [{"repeat": REPEAT, "clamp": CLAMP, "mirror": MIRROR}[each] for each in wrap]
         cdef TextureData texture = TextureData(self.texel_count, width, height, len(levels), bilinear, wrap_u, wrap_v,
                                                0, 0)
-        texture.size = _texel_count(&texture)
+        texture.size = texel_count(&texture)
         while handle < self.texture_count and self.textures[handle].levels:
             handle += 1
         reserve(&self.textures, &self.texture_room, handle + 1, sizeof(TextureData))
@@ -188,10 +147,10 @@ cdef class Rasteriser:
             image = levels[level]
             if (image.shape[0], image.shape[1], image.shape[2]) != (height >> level, width >> level, 4):
                 raise BadValueError(f"level {level} must be RGBA, half the size of the one before")
-            _copy_with_border(&texture, level, <const int32_t*>&image[0, 0, 0], self.texels)
-        if bilinear and width * height <= MOST_SQUARES and _is_white(&texture, self.texels):
+            copy_with_border(&texture, level, <const int32_t*>&image[0, 0, 0], self.texels)
+        if bilinear and width * height <= MOST_SQUARES and is_white(&texture, self.texels):
             reserve(&self.texels, &self.texel_room, texture.base + 2 * texture.size + OVERREAD, 4)
-            _add_squares(&texture, self.texels)
+            add_squares(&texture, self.texels)
         self.textures[handle] = texture
         self.texture_count = max(self.texture_count, handle + 1)
         self.texel_count += texture.size
@@ -234,7 +193,7 @@ cdef class Rasteriser:
         return screen
 
     cdef int _cut_strips(self, Pass scene, Screen screen, int count) except -1:
-        """Side by side, since scenes spread along the horizon: the shares are even, and few things are in two."""
+        """Side by side, since scenes spread along the horizon: the shares are about even, and few things are in two."""
         cdef int i, columns, slices, pitch = scene.data.draw_count + 16  # a cache line apart
         cdef Strip* strip
         cdef int64_t worthwhile = screen.last_pixels // (SLICE_WORK * count * (scene.triangles + 1))
@@ -307,7 +266,7 @@ cdef class Rasteriser:
         for y in range(texture.height):
             for x in range(width):
                 screen.rows[y * width + x] = screen.rows[y * screen.canvas.stride + x] | OPAQUE
-        _copy_with_border(texture, 0, screen.rows, self.texels)
+        copy_with_border(texture, 0, screen.rows, self.texels)
         texture.squares = 0
         return 0
 

@@ -90,7 +90,9 @@ cdef class Batcher:
     cdef inline bint _is_still(self, const Draw* draw) noexcept:
         if draw.state.flags & TURNING:
             return False
-        return draw.member > 0 if draw.owner < 0 else self.nodes.index.is_calm(draw.owner)
+        if draw.owner < 0:
+            return draw.member > 0
+        return draw.owner < self.nodes.count and self.nodes.index.is_calm(draw.owner)
 
     cdef inline bint _is_worth_it(self, const Draw* draw) noexcept:
         cdef const DrawStateData* state = draw.state
