@@ -26,6 +26,8 @@ cdef class Simulation:
             raise BadValueError("a race needs a tick of at most a second, a gate, and a countdown that ends")
         if not len(obstacles) == len(road.branches) + 1 <= MOST_WAYS or road.progress is not None:
             raise BadValueError(f"a race needs a main road with at most {MOST_BRANCHES} branches, and their obstacles")
+        if not cameras:
+            raise BadValueError("a race needs a camera")
         cdef int way
         for way, (prisms, corners) in enumerate(obstacles):
             self.course_bytes += (fill_chart(&self.courses[way], road.branches[way - 1], self.courses) if way

@@ -72,6 +72,7 @@ class Race(Handle):
         self, game: Game, track: "Track", *, laps: int = 3, checkpoints: int = 3, countdown: float = 3
     ) -> None:
         runtime = self._runtime = runtime_of(game)
+        runtime.scene.check_open()
         road, obstacles = road_of(track), tuple(track.obstacles)
         laps, gates = checks.integer("laps", laps, 1, 100_000), checks.integer("checkpoints", checkpoints, 0, 1000) + 1
         self._road, self._laps = road, laps if road.closed else 1

@@ -302,3 +302,10 @@ def test_a_race_keeps_no_memory_as_it_runs(game):
 def test_mistakes_are_named(game, mistake, message):
     with pytest.raises((pe.EngineError, TypeError), match=message):
         mistake(start(game, ring()))
+
+
+def test_a_closed_game_refuses_a_race(game):
+    track = ring()
+    game.close()
+    with pytest.raises(pe.StateError, match="closed"):
+        pe.Race(game, track)
