@@ -115,7 +115,6 @@ class Ledger:
         "_peak_at",
         "_profile",
         "_strict",
-        "lent",
         "overflows",
         "pools",
     )
@@ -129,7 +128,6 @@ class Ledger:
         self._charges = self._peak = self._peak_at = 0
         self._gone: dict[int, Asset] = {}  # what was there at the peak, and has been freed since
         self._loan: Asset | None = None
-        self.lent = 0  # its bytes
 
     @property
     def assets(self) -> tuple[Asset, ...]:
@@ -171,6 +169,10 @@ class Ledger:
             self._peak, self._peak_at, self._gone = total, self._charges, {}
         return asset
 
+    @property
+    def lent(self) -> int:
+        return 0 if self._loan is None else self._loan.bytes
+
     def lend(self, name: str, kind: str, size: int, detail: str) -> None:
         """Charges as much of `size` as is free, in place of the last loan, until its pool next changes.
 
@@ -180,11 +182,11 @@ class Ledger:
         if self._loan is None or pool.largest_free >= pool._alignment:
             self._recall(pool)
             if size := min(size, pool.largest_free - pool.largest_free % pool._alignment):
-                self._loan, self.lent = self.charge(name, kind, size, detail), size
+                self._loan = self.charge(name, kind, size, detail)
 
     def _recall(self, *pools: Pool) -> None:
         if (loan := self._loan) is not None and self.pools[loan.pool] in pools:
-            self._loan, self.lent = None, 0
+            self._loan = None
             self.free(loan)
 
     def free(self, asset: Asset) -> None:
